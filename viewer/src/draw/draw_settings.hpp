@@ -1,0 +1,45 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "sward/look.hpp"
+#include "sward/result.hpp"
+
+namespace sward::viewer {
+
+/// The named looks of sun, sky and haze.
+enum class Daylight { morning, noon, afternoon, golden_hour, overcast };
+
+/// In the order of Daylight.
+[[nodiscard]] std::span<const char* const> daylight_names();
+
+/// How the viewer draws all that isn't grass. By name, each is "render." + its member's.
+struct DrawSettings {
+    Daylight look = Daylight::afternoon;
+    float sun_turn = 0.0F;        ///< Degrees added to the look's sun direction.
+    float exposure = 0.0F;        ///< Stops added to the look's.
+    float haze = 1.0F;            ///< Multiplies the look's.
+    float resolution = 1.0F;      ///< Pixels drawn along a side for each pixel shown.
+    float msaa = 4.0F;            ///< Samples a pixel; 1 is off.
+    float shadow_size = 2048.0F;  ///< Texels along a cascade's side; 0 is off.
+    float terrain_detail = 3.0F;  ///< 0 to 3; each step doubles the reach of the finest triangles.
+    bool glow = true;
+    bool grass = true;
+
+    bool operator==(const DrawSettings&) const = default;
+};
+
+/// The settings that keep a software renderer usable.
+[[nodiscard]] DrawSettings cheap_draw_settings();
+
+/// Every member but `look`.
+[[nodiscard]] std::span<const Field<DrawSettings>> draw_fields();
+
+/// Whether a full name, such as "render.look", is one of these settings. Other "render." names are the GL backend's.
+[[nodiscard]] bool is_draw_setting(std::string_view name);
+
+/// Sets one from text, as in ("render.look", "golden-hour"). A refusal leaves `settings` as they were.
+Status set_by_name(DrawSettings& settings, std::string_view name, std::string_view value);
+
+}  // namespace sward::viewer
