@@ -1,0 +1,25 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "sward/io/description.hpp"
+#include "sward/mesh.hpp"
+#include "sward/result.hpp"
+
+namespace sward::io {
+
+struct LoadedPlant {
+    Mesh mesh;
+    std::vector<std::filesystem::path> files;  ///< All that were read.
+    std::vector<std::string> notes;            ///< What was left out or looks wrong.
+};
+
+/// A .gltf or .glb file's whole scene as one plant. Nodes whose names end in LOD0, LOD1 and so on, or that MSFT_lod
+/// lists, are its levels of detail; without any, levels are generated.
+SWARD_API Result<LoadedPlant> load_plant(const MeshPlant& plant);
+/// An image as crossed cards, cut out by its alpha.
+SWARD_API Result<LoadedPlant> load_plant(const CardPlant& plant);
+
+}  // namespace sward::io
