@@ -1,0 +1,217 @@
+#include "cli/command_line.hpp"
+
+#include <cstdio>
+#include <exception>
+#include <functional>
+#include <new>
+#include <string>
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include "cli/values.hpp"
+#include "commands/bench.hpp"
+#include "commands/check.hpp"
+#include "commands/init.hpp"
+#include "commands/render.hpp"
+#include "commands/scatter.hpp"
+#include "commands/view.hpp"
+#include "world/log.hpp"
+
+namespace sward::viewer {
+namespace {
+
+/// Declares one subcommand's flags. Every value arrives as text, so that our own parsers word the errors.
+class Flags {
+public:
+    Flags(CLI::App& program, const char* name, const char* description, Assignments& settings)
+        : command_(program.add_subcommand(name, description)) {
+        each("--set", "NAME=VALUE", "Change a setting; `sward settings` lists them",
+             [&settings](const auto& text) { settings.push_back(checked("--set", parse_assignment(text))); });
+    }
+
+    CLI::Option* text(const char* name, const char* type, const char* help,
+                      const std::function<void(const std::string&)>& take) {
+        return command_->add_option_function<std::string>(name, take, help)->type_name(type);
+    }
+
+    /// For a flag that may be repeated.
+    void each(const char* name, const char* type, const char* help, std::function<void(const std::string&)> take) {
+        const auto take_all = [take = std::move(take)](const std::vector<std::string>& texts) {
+            for (const auto& text : texts) take(text);
+        };
+        command_->add_option_function<std::vector<std::string>>(name, take_all, help)
+            ->type_name(type)
+            ->allow_extra_args(false);
+    }
+
+    template <class Target, class Value>
+    CLI::Option* value(const char* name, const char* type, const char* help, Target& target,
+                       Result<Value> (*parse)(std::string_view)) {
+        return text(name, type, help,
+                    [name, &target, parse](const auto& text) { target = checked(name, parse(text)); });
+    }
+
+    CLI::Option* file(const char* name, const char* help, std::filesystem::path& target) {
+        return text(name, "FILE", help, [name, &target](const auto& text) {
+            if (text.empty()) throw CLI::ValidationError(name, "the file name is empty");
+            target = text;
+        });
+    }
+
+    void toggle(const char* name, const char* help, bool& target) { command_->add_flag(name, target, help); }
+
+    CLI::Option* world(std::filesystem::path& target) {
+        return file("WORLD", "A world file or a bare heightmap; without one, the procedural world", target);
+    }
+
+    void picture(PictureSize& size, std::optional<Camera>& camera) {
+        value("--size", "WxH", "Pixels (1280x720)", size, parse_size);
+        value("--camera", "X,Y,Z,YAW,PITCH", "Metres and degrees; yaw 0 looks along -z (eye height over grass)", camera,
+              parse_camera);
+    }
+
+    bool chosen() const { return command_->parsed(); }
+
+private:
+    template <class Value>
+    static Value checked(const char* name, Result<Value> result) {
+        if (!result) throw CLI::ValidationError(name, result.error().message);
+        return *std::move(result);
+    }
+
+    CLI::App* command_;
+};
+
+Flags declare(CLI::App& program, ViewOptions& options) {
+    Flags flags(program, "view", "Fly over a world, edit it and save it", options.settings);
+    flags.world(options.world);
+    flags.picture(options.size, options.camera);
+    flags.file("--save-as", "The world file that Save writes (WORLD itself, if it is one)", options.save_as);
+    flags.file("--out", "The PNG to write when there is no display (sward.png)", options.out);
+    flags.toggle("--report", "Print a line of JSON for each frame", options.report);
+    return flags;
+}
+
+Flags declare(CLI::App& program, RenderOptions& options) {
+    Flags flags(program, "render", "Draw one frame to a PNG, with no display", options.settings);
+    flags.world(options.world);
+    flags.file("--out", "The PNG to write", options.out)->required();
+    flags.picture(options.size, options.camera);
+    flags.value("--time", "SECONDS", "The wind's clock (0)", options.time, parse_seconds);
+    return flags;
+}
+
+Flags declare(CLI::App& program, ScatterCommandOptions& options) {
+    Flags flags(program, "scatter", "Count, hash or export the grass in a rectangle", options.settings);
+    flags.world(options.world);
+    flags.value("--region", "X0,Z0,X1,Z1", "A half-open rectangle, in metres", options.region, parse_region)
+        ->required();
+    flags.value("--path", "reference|simd|gl", "Which scatter to run (simd)", options.path, parse_path);
+    flags.value("--threads", "N", "Worker threads (one to a core)", options.threads, parse_threads);
+    flags.toggle("--digest", "Also print a hash of the instances that ignores their order", options.digest);
+    flags.file("--out", "Write the instances to a .csv or a .glb", options.out);
+    return flags;
+}
+
+Flags declare(CLI::App& program, InitOptions& options, Assignments& settings) {
+    Flags flags(program, "init", "Write a commented world file to start from", settings);
+    flags.file("FILE", "The file to write (world.toml)", options.file);
+    flags.file("--heightmap", "The terrain's heights; without it, the procedural landscape", options.heightmap);
+    flags.file("--splat", "A weight map, whose channels become layers", options.splat);
+    flags.each("--plant", "FILE", "A glTF plant or a PNG card; may be repeated",
+               [&options](const auto& text) { options.plants.emplace_back(text); });
+    flags.toggle("--force", "Replace FILE if it exists", options.force);
+    return flags;
+}
+
+Flags declare(CLI::App& program, CheckOptions& options) {
+    Flags flags(program, "check", "Validate a world and print what was understood", options.settings);
+    flags.file("WORLD", "A world file or a bare heightmap", options.world)->required();
+    return flags;
+}
+
+Flags declare(CLI::App& program, BenchOptions& options) {
+    Flags flags(program, "bench", "Run a named benchmark and print JSON", options.settings);
+    flags
+        .text("SCENARIO", "NAME", "An unknown name lists them",
+              [&options](const auto& text) { options.scenario = text; })
+        ->required();
+    return flags;
+}
+
+/// CLI11 looks for missing arguments before stray ones, but a misspelt flag is the likelier cause of both.
+Error describe(const CLI::App& program, const CLI::ParseError& error) {
+    const auto commands = program.get_subcommands();
+    const std::string help = "; see `sward " + (commands.empty() ? "" : commands[0]->get_name() + " ") + "--help`";
+    const auto stray = program.remaining(true);
+    if (!stray.empty()) {
+        const char* kind = stray[0].starts_with('-') ? "unknown flag"
+                           : commands.empty()        ? "unknown command"
+                                                     : "stray argument";
+        return {std::string(kind) + " '" + stray[0] + "'" + help};
+    }
+    if (commands.empty()) return {"no command was given" + help};
+    return {error.what()};
+}
+
+Status parse_and_run(int argc, const char* const* argv) {
+    CLI::App program("Sward grows grass on terrain. Results go to stdout, and logs to stderr.", "sward");
+    program.set_version_flag("--version", "sward " SWARD_VERSION);
+    program.require_subcommand(1);
+
+    ViewOptions view;
+    RenderOptions render;
+    ScatterCommandOptions scatter;
+    InitOptions init;
+    CheckOptions check;
+    BenchOptions bench;
+    Assignments other_settings;
+    struct Command {
+        Flags flags;
+        std::function<Status()> run;
+    };
+    const Command commands[] = {
+        {declare(program, view), [&] { return run_view(view); }},
+        {declare(program, render), [&] { return run_render(render); }},
+        {declare(program, scatter), [&] { return run_scatter(scatter); }},
+        {declare(program, init, other_settings), [&] { return run_init(init); }},
+        {declare(program, check), [&] { return run_check(check); }},
+        {declare(program, bench), [&] { return run_bench(bench); }},
+    };
+
+    try {
+        program.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+        program.exit(request);
+        return {};
+    } catch (const CLI::ParseError& error) {
+        return describe(program, error);
+    }
+    for (const Command& command : commands) {
+        if (command.flags.chosen()) return command.run();
+    }
+    return {};
+}
+
+}  // namespace
+
+int run_command_line(int argc, const char* const* argv) {
+    Status status;
+    try {
+        status = parse_and_run(argc, argv);
+    } catch (const std::bad_alloc&) {
+        status = Error{"out of memory", ErrorKind::out_of_memory};
+    } catch (const std::exception& exception) {
+        status = Error{exception.what(), ErrorKind::failed};
+    }
+    if (status && (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)) {
+        status = Error{"cannot write the result to stdout", ErrorKind::failed};
+    }
+    if (status) return 0;
+    log_error(status.error().message);
+    return status.error().kind == ErrorKind::bad_input ? 2 : 1;
+}
+
+}  // namespace sward::viewer

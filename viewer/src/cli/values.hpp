@@ -1,0 +1,24 @@
+// The values of flags, from text. An error gives the cause, and the caller adds the flag's name.
+#pragma once
+
+#include <string_view>
+
+#include <sward/geometry.hpp>
+#include <sward/result.hpp>
+
+#include "commands/picture_size.hpp"
+#include "commands/scatter.hpp"
+#include "world/assignment.hpp"
+#include "world/camera.hpp"
+
+namespace sward::viewer {
+
+Result<Assignment> parse_assignment(std::string_view text);
+Result<Camera> parse_camera(std::string_view text);
+Result<ScatterPath> parse_path(std::string_view text);
+Result<Rect> parse_region(std::string_view text);
+Result<double> parse_seconds(std::string_view text);
+Result<PictureSize> parse_size(std::string_view text);
+Result<unsigned> parse_threads(std::string_view text);
+
+}  // namespace sward::viewer

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include <sward/result.hpp>
+
+#include "commands/picture_size.hpp"
+#include "world/assignment.hpp"
+#include "world/camera.hpp"
+
+namespace sward::viewer {
+
+struct RenderOptions {
+    std::filesystem::path world;  ///< empty for the procedural world
+    Assignments settings;
+    std::filesystem::path out;
+    PictureSize size;
+    std::optional<Camera> camera;
+    double time = 0;  ///< seconds
+};
+
+Status run_render(const RenderOptions& options);
+
+}  // namespace sward::viewer

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include <sward/result.hpp>
+
+#include "commands/picture_size.hpp"
+#include "world/assignment.hpp"
+#include "world/camera.hpp"
+
+namespace sward::viewer {
+
+struct ViewOptions {
+    std::filesystem::path world;  ///< empty for the procedural world
+    Assignments settings;
+    PictureSize size;
+    std::optional<Camera> camera;
+    std::filesystem::path save_as;            ///< empty to choose from the world's name
+    std::filesystem::path out = "sward.png";  ///< written instead when there is no display
+    bool report = false;                      ///< print a line of JSON for each frame
+};
+
+Status run_view(const ViewOptions& options);
+
+}  // namespace sward::viewer
