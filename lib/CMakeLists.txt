@@ -1,7 +1,5 @@
-find_package(Threads REQUIRED)
-
 sward_add_library(core)
-target_link_libraries(sward_core PRIVATE Threads::Threads)
+sward_use(sward_core threads)
 
 add_subdirectory(src/scatter)
 sward_add_part(src/scheduler)

@@ -1,0 +1,63 @@
+# shellcheck shell=bash
+# Shared by ./dev and the scripts beside this one. Progress goes to stderr, so that stdout holds only results.
+
+set -euo pipefail
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+jobs=${SWARD_JOBS:-$(nproc)}
+
+say() { printf '== %s\n' "$*" >&2; }
+
+fail() {
+    printf 'dev: %s\n' "$*" >&2
+    exit 2
+}
+
+# Shows a command's output only if it fails.
+quietly() {
+    local output
+    output=$("$@" 2>&1) || {
+        printf '%s\n' "$output" >&2
+        return 1
+    }
+}
+
+# first_of PROGRAM...: prints the first that is on PATH.
+first_of() {
+    local program
+    for program in "$@"; do
+        command -v "$program" && return
+    done
+    fail "none of these programs is installed: $*"
+}
+
+clang_cxx() { first_of clang++-19 clang++-18 clang++; }
+
+# configure PRESET [CMAKE_ARGUMENT...]
+configure() { quietly cmake -S "$root" --preset "$@"; }
+
+# Prints the flag that picks the mold linker, if it is there.
+fast_linker() {
+    if command -v mold >/dev/null; then echo -fuse-ld=mold; fi
+}
+
+# configure_release [CMAKE_ARGUMENT...]: what a command turns on stays on, and nothing else needs its packages.
+configure_release() {
+    local defaults=() werror=OFF
+    [[ -f $root/build/CMakeCache.txt ]] || defaults=(-DSWARD_TESTS=OFF -DSWARD_BENCHMARKS=OFF)
+    [[ -z ${CI:-} ]] || werror=ON
+    configure release "${defaults[@]}" -DSWARD_WERROR=$werror -DCMAKE_EXE_LINKER_FLAGS="$(fast_linker)" "$@"
+}
+
+# compile DIRECTORY [TARGET...]
+compile() {
+    local directory=$1
+    shift
+    cmake --build "$directory" --parallel "$jobs" --target "${@:-all}" >&2
+}
+
+# run_tests DIRECTORY [CTEST_ARGUMENT...]
+run_tests() { ctest --test-dir "$1" --parallel "$jobs" --output-on-failure --no-tests=error --timeout 600 "${@:2}"; }
+
+# shellcheck source=scripts/packages.sh
+source "$root/scripts/packages.sh"

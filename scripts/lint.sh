@@ -1,0 +1,54 @@
+#!/usr/bin/env bash
+# Checks the format of, and runs clang-tidy on, the given C++ files or all of them. --fix reformats instead.
+# shellcheck source=scripts/common.sh
+source "$(dirname "$0")/common.sh"
+
+fix=false
+if [[ ${1:-} == --fix ]]; then
+    fix=true
+    shift
+fi
+need_product test bench osg lint
+
+files=()
+if (($#)); then
+    for file in "$@"; do
+        [[ -f $file ]] || fail "no such file: $file"
+        files+=("$(realpath "$file")")
+    done
+else
+    mapfile -t files < <(find "$root"/{lib,backends,viewer,tests,examples} -name '*.[ch]pp' -not -path '*/build/*')
+fi
+cd "$root"
+
+clang_format=$(first_of clang-format-19 clang-format-18 clang-format)
+if $fix; then
+    exec "$clang_format" -i "${files[@]}"
+fi
+say "clang-format on ${#files[@]} files"
+"$clang_format" --dry-run -Werror "${files[@]}"
+
+if (($# == 0)); then
+    say "shellcheck"
+    shellcheck --external-sources dev .ci/run scripts/*.sh
+fi
+
+configure lint
+# Generated headers are all that has to be built, and they are what each target's objects wait for.
+mapfile -t generated < <(ninja -C build-lint -t targets all | grep -o '^cmake_object_order_depends_target_[^:]*')
+quietly compile build-lint "${generated[@]}"
+sources=()
+for file in "${files[@]}"; do
+    [[ $file == *.cpp ]] || continue
+    grep -qF "\"$file\"" build-lint/compile_commands.json || fail "no target builds $file"
+    sources+=("$file")
+done
+((${#sources[@]})) || exit 0
+
+say "clang-tidy on ${#sources[@]} sources and the headers that they include"
+clang_tidy=$(first_of clang-tidy-22 clang-tidy-19 clang-tidy-18 clang-tidy)
+export -f quietly
+printf '%s\0' "${sources[@]}" |
+    xargs -0 -n1 -P"$jobs" bash -c 'quietly "$@"' _ "$clang_tidy" -p build-lint --quiet \
+        --extra-arg=-Wno-unknown-warning-option --extra-arg=-Wno-ignored-optimization-argument
+say "lint is clean"

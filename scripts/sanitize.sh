@@ -1,0 +1,29 @@
+#!/usr/bin/env bash
+# Runs every test under AddressSanitizer and UBSan, and the threaded tests of the scheduler under ThreadSanitizer.
+# shellcheck source=scripts/common.sh
+source "$(dirname "$0")/common.sh"
+
+# Built with clang, which gives the code a second compiler's warnings as well.
+configure_with_clang() {
+    configure "$1" -DCMAKE_CXX_COMPILER="$(clang_cxx)" -DCMAKE_EXE_LINKER_FLAGS="$(fast_linker)"
+}
+
+asan() {
+    need_product test clang
+    configure_with_clang asan
+    compile "$root/build-asan"
+    UBSAN_OPTIONS=print_stacktrace=1 run_tests "$root/build-asan" "$@"
+}
+
+tsan() {
+    need core asio test clang
+    configure_with_clang tsan
+    compile "$root/build-tsan" asio_tests
+    TSAN_OPTIONS=halt_on_error=1 run_tests "$root/build-tsan" --label-regex asio "$@"
+}
+
+case ${1:-} in
+asan | tsan) "$@" ;;
+'') asan "$@"; tsan "$@" ;;
+*) fail "no sanitizer build is called '$1'; there are asan and tsan" ;;
+esac
