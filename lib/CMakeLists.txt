@@ -1,4 +1,4 @@
-sward_add_library(core)
+sward_add_library(core src/space.cpp)
 sward_use(sward_core threads)
 
 add_subdirectory(src/scatter)
