@@ -1,0 +1,100 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "sward/api.hpp"
+#include "sward/patch.hpp"
+#include "sward/result.hpp"
+
+namespace sward {
+
+/// The host's own name for a chunk.
+enum class ChunkId : std::uint64_t {};
+/// Counts the surfaces that a system has been given, from 1: a later surface has a higher revision.
+enum class Revision : std::uint64_t {};
+/// The system's name for a patch. It is never 0, and never used twice.
+enum class PatchId : std::uint64_t {};
+/// The renderer's own name for a patch: an index, a pointer, anything. The system never reads it.
+enum class PatchHandle : std::uint64_t {};
+
+struct PatchInfo {
+    PatchId id{};
+    ChunkId chunk{};
+    Revision revision{};  ///< that it was built from; it stays through later ones that leave its cell clean
+};
+
+struct Prepared {
+    PatchHandle handle{};
+    std::size_t bytes = 0;  ///< what it costs of the memory budget; 0 for the size of the patch's arrays
+    /// `bytes` is an upper bound, and a PatchReport will bring the true figure after the patch is shown.
+    bool provisional = false;
+};
+
+/// How a variety is drawn now. Any of this can change under its patches without a rebuild.
+struct VarietyInfo {
+    VarietyId id{};
+    LookHandle look{};
+    double padding = 1;  ///< as in Variety
+    Cull cull;           ///< at the current quality level, times both cull scales
+    bool operator==(const VarietyInfo&) const = default;
+};
+
+struct ShownPatch {
+    PatchInfo info;
+    PatchHandle handle{};
+    PatchFrame frame;
+    Box3f bounds;             ///< of the roots, relative to the datum
+    std::uint32_t count = 0;  ///< of instances; a tile's capacity
+};
+
+struct ReleasedPatch {
+    PatchId id{};
+    PatchHandle handle{};
+    bool was_shown = true;  ///< false when it was prepared and then not needed
+};
+
+/// One tick's changes. Apply a list whole between two frames, and lists in order. No patch is in both halves of one.
+struct Changes {
+    std::uint64_t tick = 0;
+    std::vector<ShownPatch> shown;
+    /// Every handle that `prepare` returned comes here exactly once.
+    std::vector<ReleasedPatch> released;
+    /// The varieties that grow now. Never null, and the same pointer until something in it changes.
+    std::shared_ptr<const std::vector<VarietyInfo>> varieties;
+};
+
+/// What a renderer has learnt about a shown patch. One about a patch that has since been released is ignored.
+struct PatchReport {
+    PatchId id{};
+    std::uint32_t count = 0;  ///< of instances; at 0 the system releases the patch and keeps the cell as empty
+    std::size_t bytes = 0;
+    bool lost = false;  ///< it can't be drawn: the system releases it and, after a back-off, builds it again
+};
+
+/// Takes patches from the system. No method may call the system.
+///
+/// The last call is a `commit` that releases every handle, from `System::set_renderer` or the system's destructor.
+/// Both first wait for any `prepare` that is running.
+class SWARD_API Renderer {
+public:
+    virtual ~Renderer() = default;
+
+    /// Asked once a tick, on its thread. A new answer rebuilds every patch.
+    virtual PatchContent content() const noexcept { return PatchContent::instances; }
+
+    /// Called on workers, several at once, and inside `tick`. The patch is never empty; keep any part of it. It must
+    /// not be drawn until a commit shows it. After an error or an exception the old grass stays and the build is
+    /// tried again.
+    virtual Result<Prepared> prepare(const PatchInfo& info, Patch&& patch) = 0;
+
+    /// Called once a tick, on its thread, even with nothing in the list. The list may be moved to another thread.
+    virtual void commit(Changes&& changes) noexcept = 0;
+
+    /// Called at the start of each tick, on its thread. Append what has been learnt since the last call.
+    virtual void take_reports(std::vector<PatchReport>& /*reports*/) {}
+};
+
+}  // namespace sward

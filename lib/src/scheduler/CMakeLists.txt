@@ -1,0 +1,3 @@
+target_sources(sward_core PRIVATE
+    executor.cpp
+)
