@@ -1,0 +1,43 @@
+// An OpenGL context that needs no display. For Sward's own program and tests; it is not installed.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "sward/result.hpp"
+
+namespace sward::gl {
+
+struct HeadlessOptions {
+    bool debug = false;          ///< Ask for a debug context.
+    bool compatibility = false;  ///< Ask for the compatibility profile rather than core.
+};
+
+/// Has no default framebuffer: draw into your own.
+class HeadlessContext {
+public:
+    using Proc = void (*)();
+
+    /// Takes the first EGL device that gives 4.5 or later, real GPUs before software, and makes it current.
+    static Result<HeadlessContext> create(const HeadlessOptions& options = {});
+    HeadlessContext(HeadlessContext&&) noexcept;
+    HeadlessContext& operator=(HeadlessContext&&) noexcept;
+    ~HeadlessContext();
+
+    static Proc get_proc_address(const char* name);
+
+    Status make_current() const;
+    /// Leaves the calling thread with no context, so that another can take this one.
+    void release() const;
+
+    /// GL_RENDERER.
+    [[nodiscard]] const std::string& renderer() const;
+    [[nodiscard]] bool is_software() const;
+
+private:
+    struct Handles;
+    explicit HeadlessContext(std::unique_ptr<Handles> handles);
+    std::unique_ptr<Handles> handles_;
+};
+
+}  // namespace sward::gl

@@ -1,0 +1,83 @@
+#include "device/device.hpp"
+
+#include <string>
+
+#include "device/layout.hpp"
+
+namespace sward::gl {
+namespace {
+
+Status check_features(const Gl& gl) {
+    if (gl.VERSION_4_6 != 0) return {};
+    std::string missing;
+    const auto need = [&](int present, const char* name) {
+        if (present == 0) missing += (missing.empty() ? "" : ", ") + std::string(name);
+    };
+    need(gl.VERSION_4_5, "OpenGL 4.5");
+    need(gl.ARB_indirect_parameters, "GL_ARB_indirect_parameters");
+    need(gl.ARB_shader_draw_parameters, "GL_ARB_shader_draw_parameters");
+    if (missing.empty()) return {};
+    return Error{std::string("the OpenGL context (") + reinterpret_cast<const char*>(gl.GetString(GL_VERSION)) +
+                     ") lacks " + missing,
+                 ErrorKind::unsupported};
+}
+
+Status check_bindings(const Device& device) {
+    struct Range {
+        const char* name;
+        std::uint64_t first;
+        std::uint64_t count;
+        GLenum limit;
+    };
+    const Bindings& bindings = device.bindings;
+    for (const Range& range : {
+             Range{"first_texture_unit", bindings.first_texture_unit, layout::texture_unit_count,
+                   GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS},
+             Range{"uniform_buffer", bindings.uniform_buffer, 1, GL_MAX_UNIFORM_BUFFER_BINDINGS},
+             Range{"first_storage_buffer", bindings.first_storage_buffer, layout::storage_binding_count,
+                   GL_MAX_SHADER_STORAGE_BUFFER_BINDINGS},
+         }) {
+        const auto limit = static_cast<std::uint64_t>(device.integer(range.limit));
+        if (range.first + range.count > limit) {
+            return Error{std::string("bindings.") + range.name + " is " + std::to_string(range.first) + " and takes " +
+                         std::to_string(range.count) + ", but the driver has only " + std::to_string(limit)};
+        }
+    }
+    return {};
+}
+
+}  // namespace
+
+Result<std::shared_ptr<Device>> Device::open(const BackendOptions& options) {
+    if (!options.get_proc_address) return Error{"BackendOptions::get_proc_address is not set"};
+    auto device = std::make_shared<Device>();
+    Gl& gl = device->gl;
+    auto loader = options.get_proc_address;
+    const auto load = [](void* user, const char* name) { return (*static_cast<decltype(loader)*>(user))(name); };
+    if (gladLoadGLContextUserPtr(&gl, load, &loader) == 0) return Error{"no OpenGL context is current on this thread"};
+    if (Status status = check_features(gl); !status) return status.error();
+    if (gl.VERSION_4_6 == 0) gl.MultiDrawElementsIndirectCount = gl.MultiDrawElementsIndirectCountARB;
+
+    device->bindings = options.bindings;
+    if (Status status = check_bindings(*device); !status) return status.error();
+    GLint64 block = 0;
+    gl.GetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &block);
+    device->max_storage_bytes = static_cast<std::size_t>(block);
+    device->max_draw_buffers = device->integer(GL_MAX_DRAW_BUFFERS);
+    device->max_clip_distances = device->integer(GL_MAX_CLIP_DISTANCES);
+    device->max_texture_size = device->integer(GL_MAX_TEXTURE_SIZE);
+    device->compatibility = (device->integer(GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_COMPATIBILITY_PROFILE_BIT) != 0;
+    device->restore_state = options.restore_state;
+    return device;
+}
+
+Status Device::check_context() {
+    if (!abandoned && gl.GetGraphicsResetStatus() != GL_NO_ERROR) abandoned = true;
+    if (abandoned)
+        return Error{"the OpenGL context is lost: make a new backend and give its renderer to the system",
+                     ErrorKind::failed};
+    if (gl.GetString(GL_VERSION) == nullptr) return Error{"no OpenGL context is current on this thread"};
+    return {};
+}
+
+}  // namespace sward::gl

@@ -1,0 +1,59 @@
+// The host's context as the backend sees it: a private function table, limits, and a tally of what it has made there.
+#pragma once
+
+#include <glad/gl.h>
+
+#include <cstdint>
+#include <memory>
+
+#include "sward/gl/backend.hpp"
+#include "sward/result.hpp"
+
+namespace sward::gl {
+
+using Gl = GladGLContext;
+
+struct Device {
+    Gl gl{};
+    Bindings bindings;
+    std::size_t max_storage_bytes = 0;  ///< Of one storage block.
+    GLint max_draw_buffers = 0;
+    GLint max_clip_distances = 0;
+    GLint max_texture_size = 0;
+    bool compatibility = false;
+    bool restore_state = true;
+    bool debug_groups = false;
+    bool abandoned = false;  ///< The context is gone: objects are forgotten rather than deleted.
+    std::uint64_t objects = 0;
+    std::uint64_t bytes = 0;  ///< Of all buffers and textures.
+
+    /// Names what the current context lacks.
+    static Result<std::shared_ptr<Device>> open(const BackendOptions& options);
+
+    /// Fails if no context is current or it has been lost.
+    Status check_context();
+
+    [[nodiscard]] GLint integer(GLenum name) const {
+        GLint value = 0;
+        gl.GetIntegerv(name, &value);
+        return value;
+    }
+};
+
+/// Names a scope for frame debuggers.
+class DebugGroup {
+public:
+    DebugGroup(const Device& device, const char* name) : gl_(device.debug_groups ? &device.gl : nullptr) {
+        if (gl_ != nullptr) gl_->PushDebugGroup(GL_DEBUG_SOURCE_THIRD_PARTY, 0, -1, name);
+    }
+    DebugGroup(const DebugGroup&) = delete;
+    DebugGroup& operator=(const DebugGroup&) = delete;
+    ~DebugGroup() {
+        if (gl_ != nullptr) gl_->PopDebugGroup();
+    }
+
+private:
+    const Gl* gl_;
+};
+
+}  // namespace sward::gl

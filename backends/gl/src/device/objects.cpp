@@ -1,0 +1,110 @@
+#include "device/objects.hpp"
+
+#include <algorithm>
+#include <string>
+
+namespace sward::gl {
+namespace {
+
+Error out_of_memory(const char* what, std::size_t bytes) {
+    return Error{std::string("out of GPU memory for a ") + what + " of " + std::to_string(bytes) + " bytes",
+                 ErrorKind::out_of_memory};
+}
+
+}  // namespace
+
+Object::Object(Device& device, Kind kind, GLuint name, std::size_t bytes)
+    : device_(&device), kind_(kind), name_(name), bytes_(bytes) {
+    ++device.objects;
+    device.bytes += bytes;
+}
+
+Object::~Object() {
+    if (device_ == nullptr) return;
+    --device_->objects;
+    device_->bytes -= bytes_;
+    if (device_->abandoned) return;
+    const Gl& gl = device_->gl;
+    switch (kind_) {
+        case Kind::buffer: gl.DeleteBuffers(1, &name_); break;
+        case Kind::texture: gl.DeleteTextures(1, &name_); break;
+        case Kind::sampler: gl.DeleteSamplers(1, &name_); break;
+        case Kind::vertex_array: gl.DeleteVertexArrays(1, &name_); break;
+        case Kind::program: gl.DeleteProgram(name_); break;
+        case Kind::shader: gl.DeleteShader(name_); break;
+        case Kind::query: gl.DeleteQueries(1, &name_); break;
+    }
+}
+
+Result<Buffer> make_buffer(Device& device, std::size_t bytes, const void* data, GLbitfield flags) {
+    GLuint name = 0;
+    device.gl.CreateBuffers(1, &name);
+    Buffer buffer(device, Object::Kind::buffer, name, bytes);
+    device.gl.NamedBufferStorage(name, static_cast<GLsizeiptr>(bytes), data, flags);
+    GLint64 size = 0;
+    device.gl.GetNamedBufferParameteri64v(name, GL_BUFFER_SIZE, &size);
+    if (static_cast<std::size_t>(size) != bytes) return out_of_memory("buffer", bytes);
+    return buffer;
+}
+
+Status fit_buffer(Device& device, Buffer& buffer, std::size_t bytes) {
+    constexpr std::size_t least = std::size_t{64} << 10;
+    constexpr std::size_t never_shrunk = std::size_t{16} << 20;
+    const bool enough = buffer && buffer.bytes() >= bytes;
+    if (enough && buffer.bytes() <= std::max(never_shrunk, bytes * 8)) return {};
+    const std::size_t roomy = std::min((bytes + bytes / 4 + least) / least * least, device.max_storage_bytes);
+    Result<Buffer> fitted = make_buffer(device, std::max(bytes, roomy));
+    if (!fitted) return enough ? Status{} : Status{fitted.error()};
+    buffer = std::move(*fitted);
+    return {};
+}
+
+Result<Texture> make_texture(Device& device, const TextureShape& shape) {
+    std::size_t bytes = 0;
+    for (GLsizei level = 0; level < shape.levels; ++level) {
+        bytes += shape.texel_bytes * static_cast<std::size_t>(std::max(shape.width >> level, 1)) *
+                 static_cast<std::size_t>(std::max(shape.height >> level, 1));
+    }
+    GLuint name = 0;
+    device.gl.CreateTextures(GL_TEXTURE_2D, 1, &name);
+    Texture texture(device, Object::Kind::texture, name, bytes);
+    device.gl.TextureStorage2D(name, shape.levels, shape.format, shape.width, shape.height);
+    GLint made = GL_FALSE;
+    device.gl.GetTextureParameteriv(name, GL_TEXTURE_IMMUTABLE_FORMAT, &made);
+    if (made == GL_FALSE) return out_of_memory("texture", bytes);
+    return texture;
+}
+
+Object make_sampler(Device& device, GLint min_filter, GLint wrap) {
+    GLuint name = 0;
+    device.gl.CreateSamplers(1, &name);
+    device.gl.SamplerParameteri(name, GL_TEXTURE_MIN_FILTER, min_filter);
+    device.gl.SamplerParameteri(name, GL_TEXTURE_MAG_FILTER, min_filter == GL_NEAREST ? GL_NEAREST : GL_LINEAR);
+    device.gl.SamplerParameteri(name, GL_TEXTURE_WRAP_S, wrap);
+    device.gl.SamplerParameteri(name, GL_TEXTURE_WRAP_T, wrap);
+    return {device, Object::Kind::sampler, name};
+}
+
+Object make_vertex_array(Device& device) {
+    GLuint name = 0;
+    device.gl.CreateVertexArrays(1, &name);
+    return {device, Object::Kind::vertex_array, name};
+}
+
+Fence::Fence(Device& device) : device_(&device), sync_(device.gl.FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0)) {
+    if (sync_ != nullptr) ++device.objects;
+}
+
+Fence::~Fence() {
+    if (sync_ == nullptr) return;
+    --device_->objects;
+    if (!device_->abandoned) device_->gl.DeleteSync(sync_);
+}
+
+bool Fence::passed() const {
+    if (sync_ == nullptr) return false;
+    const GLenum state = device_->gl.ClientWaitSync(sync_, GL_SYNC_FLUSH_COMMANDS_BIT, 0);
+    return state == GL_ALREADY_SIGNALED || state == GL_CONDITION_SATISFIED;
+}
+
+}  // namespace sward::gl

@@ -1,0 +1,105 @@
+// Owners of GL objects. All are made and changed by direct state access, so none disturbs a binding.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <utility>
+
+#include "device/device.hpp"
+
+namespace sward::gl {
+
+/// One GL name. The device must outlive it.
+class Object {
+public:
+    enum class Kind : std::uint8_t { buffer, texture, sampler, vertex_array, program, shader, query };
+
+    Object() = default;
+    Object(Device& device, Kind kind, GLuint name, std::size_t bytes = 0);
+    Object(Object&& other) noexcept { swap(other); }
+    Object& operator=(Object&& other) noexcept {
+        Object(std::move(other)).swap(*this);
+        return *this;
+    }
+    ~Object();
+
+    [[nodiscard]] GLuint name() const { return name_; }
+    [[nodiscard]] std::size_t bytes() const { return bytes_; }
+    explicit operator bool() const { return name_ != 0; }
+
+private:
+    void swap(Object& other) noexcept {
+        std::swap(device_, other.device_);
+        std::swap(kind_, other.kind_);
+        std::swap(name_, other.name_);
+        std::swap(bytes_, other.bytes_);
+    }
+
+    Device* device_ = nullptr;
+    Kind kind_ = Kind::buffer;
+    GLuint name_ = 0;
+    std::size_t bytes_ = 0;
+};
+
+using Buffer = Object;
+using Texture = Object;
+using Program = Object;
+
+/// Immutable storage. Running out of memory is seen from the buffer's size, which leaves the host's error queue alone.
+Result<Buffer> make_buffer(Device& device, std::size_t bytes, const void* data = nullptr,
+                           GLbitfield flags = GL_DYNAMIC_STORAGE_BIT);
+
+/// Makes a scratch buffer hold at least `bytes`, and gives memory back if it is far too large. Contents may be lost.
+Status fit_buffer(Device& device, Buffer& buffer, std::size_t bytes);
+
+template <class T>
+void write_buffer(const Device& device, const Buffer& buffer, std::span<const T> items, std::size_t offset = 0) {
+    if (items.empty()) return;
+    device.gl.NamedBufferSubData(buffer.name(), static_cast<GLintptr>(offset),
+                                 static_cast<GLsizeiptr>(items.size_bytes()), items.data());
+}
+
+/// Fits a scratch buffer to `items` and writes them.
+template <class T>
+Status upload(Device& device, Buffer& buffer, std::span<const T> items) {
+    Status status = fit_buffer(device, buffer, items.size_bytes());
+    if (status) write_buffer(device, buffer, items);
+    return status;
+}
+
+struct TextureShape {
+    GLenum format;
+    std::size_t texel_bytes;
+    GLsizei width;
+    GLsizei height;
+    GLsizei levels = 1;
+};
+
+Result<Texture> make_texture(Device& device, const TextureShape& shape);
+
+Object make_sampler(Device& device, GLint min_filter, GLint wrap);
+Object make_vertex_array(Device& device);
+
+/// Marks the commands given so far.
+class Fence {
+public:
+    Fence() = default;
+    explicit Fence(Device& device);
+    Fence(Fence&& other) noexcept : device_(other.device_), sync_(std::exchange(other.sync_, nullptr)) {}
+    Fence& operator=(Fence&& other) noexcept {
+        std::swap(device_, other.device_);
+        std::swap(sync_, other.sync_);
+        return *this;
+    }
+    ~Fence();
+
+    /// Never waits.
+    [[nodiscard]] bool passed() const;
+    explicit operator bool() const { return sync_ != nullptr; }
+
+private:
+    Device* device_ = nullptr;
+    GLsync sync_ = nullptr;
+};
+
+}  // namespace sward::gl

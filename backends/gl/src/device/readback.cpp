@@ -1,0 +1,67 @@
+#include "device/readback.hpp"
+
+#include <algorithm>
+
+namespace sward::gl {
+
+Status Readback::start(Device& device, const Buffer& source, std::size_t words) {
+    const std::size_t bytes = words * sizeof(std::uint32_t);
+    if (buffer_.bytes() < bytes) {
+        constexpr GLbitfield access = GL_MAP_READ_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
+        const std::size_t size = std::max<std::size_t>(bytes * 2, 4096);
+        Result<Buffer> buffer = make_buffer(device, size, nullptr, access | GL_CLIENT_STORAGE_BIT);
+        if (!buffer) return buffer.error();
+        const void* mapped = device.gl.MapNamedBufferRange(buffer->name(), 0, static_cast<GLsizeiptr>(size), access);
+        if (mapped == nullptr) return Error{"out of memory for mapping a GPU buffer", ErrorKind::out_of_memory};
+        buffer_ = std::move(*buffer);
+        mapped_ = static_cast<const std::uint32_t*>(mapped);
+    }
+    device.gl.CopyNamedBufferSubData(source.name(), buffer_.name(), 0, 0, static_cast<GLsizeiptr>(bytes));
+    words_ = words;
+    fence_ = Fence(device);
+    if (!fence_) return Error{"the driver could not make a fence", ErrorKind::failed};
+    return {};
+}
+
+std::optional<std::span<const std::uint32_t>> Readback::take() {
+    if (!fence_.passed()) return std::nullopt;
+    fence_ = Fence();
+    return std::span(mapped_, words_);
+}
+
+GpuTimer::Scope::Scope(GpuTimer& timer, Device& device, StateGuard& state, bool enabled) : gl_(device.gl) {
+    timer.poll(device, state);
+    if (!enabled || timer.started_ - timer.read_ == timer.spans_.size()) return;
+    Span& span = timer.spans_[timer.started_++ % timer.spans_.size()];
+    for (Object* query : {&span.begin, &span.end}) {
+        if (*query) continue;
+        GLuint name = 0;
+        gl_.CreateQueries(GL_TIMESTAMP, 1, &name);
+        *query = Object(device, Object::Kind::query, name);
+    }
+    gl_.QueryCounter(span.begin.name(), GL_TIMESTAMP);
+    end_ = span.end.name();
+}
+
+GpuTimer::Scope::~Scope() {
+    if (end_ != 0) gl_.QueryCounter(end_, GL_TIMESTAMP);
+}
+
+void GpuTimer::poll(const Device& device, StateGuard& state) {
+    for (; read_ < started_; ++read_) {
+        // With a query buffer bound, the pointers below would be taken for offsets into it.
+        state.bind_buffer(GL_QUERY_BUFFER, 0);
+        const Span& span = spans_[read_ % spans_.size()];
+        GLint ready = GL_FALSE;
+        device.gl.GetQueryObjectiv(span.end.name(), GL_QUERY_RESULT_AVAILABLE, &ready);
+        if (ready == GL_FALSE) return;
+        GLuint64 begin = 0;
+        GLuint64 end = 0;
+        device.gl.GetQueryObjectui64v(span.begin.name(), GL_QUERY_RESULT, &begin);
+        device.gl.GetQueryObjectui64v(span.end.name(), GL_QUERY_RESULT, &end);
+        latest_ms_ = static_cast<double>(end - begin) * 1e-6;
+        total_ms_ += latest_ms_;
+    }
+}
+
+}  // namespace sward::gl

@@ -1,0 +1,66 @@
+// Results that come back from the GPU without a wait.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "device/objects.hpp"
+#include "device/state_guard.hpp"
+
+namespace sward::gl {
+
+/// One copy in flight from a buffer to mapped memory.
+class Readback {
+public:
+    /// Shader writes to `source` must be behind a GL_BUFFER_UPDATE_BARRIER_BIT.
+    Status start(Device& device, const Buffer& source, std::size_t words);
+
+    [[nodiscard]] bool in_flight() const { return static_cast<bool>(fence_); }
+
+    /// The words, once only, if they have arrived. They last until the next start.
+    std::optional<std::span<const std::uint32_t>> take();
+
+private:
+    Buffer buffer_;
+    const std::uint32_t* mapped_ = nullptr;
+    std::size_t words_ = 0;
+    Fence fence_;
+};
+
+/// Times a span of commands. It uses timestamps, which may nest inside the host's own time queries.
+class GpuTimer {
+public:
+    /// Measures from construction to destruction, if `enabled`.
+    class Scope {
+    public:
+        Scope(GpuTimer& timer, Device& device, StateGuard& state, bool enabled);
+        Scope(const Scope&) = delete;
+        Scope& operator=(const Scope&) = delete;
+        ~Scope();
+
+    private:
+        const Gl& gl_;
+        GLuint end_ = 0;
+    };
+
+    void poll(const Device& device, StateGuard& state);
+
+    [[nodiscard]] double latest_ms() const { return latest_ms_; }
+    [[nodiscard]] double total_ms() const { return total_ms_; }
+
+private:
+    struct Span {
+        Object begin;
+        Object end;
+    };
+
+    std::array<Span, 8> spans_;
+    std::size_t started_ = 0;
+    std::size_t read_ = 0;
+    double latest_ms_ = 0.0;
+    double total_ms_ = 0.0;
+};
+
+}  // namespace sward::gl

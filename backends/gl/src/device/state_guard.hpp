@@ -1,0 +1,77 @@
+// The only way in which the backend changes context state.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "device/objects.hpp"
+
+namespace sward::gl {
+
+/// Reads each piece of state the first time it is set, and puts it back on destruction. So a call pays only for the
+/// state it touches, and nothing can be set without being restored.
+class StateGuard {
+public:
+    explicit StateGuard(const Device& device) : device_(device), gl_(device.gl) {}
+    StateGuard(const StateGuard&) = delete;
+    StateGuard& operator=(const StateGuard&) = delete;
+    ~StateGuard();
+
+    void use_program(const Program& program);
+    void bind_vertex_array(const Object& vertex_array);
+
+    /// Slots count from the host's Bindings: in GLSL, `binding = SWARD_STORAGE + slot`, `SWARD_TEXTURE + slot` and
+    /// `SWARD_UNIFORMS`.
+    void bind_storage(GLuint slot, const Buffer& buffer);
+    void bind_uniforms(const Buffer& buffer);
+    void bind_texture(GLuint slot, GLenum target, GLuint texture, const Object& sampler);
+
+    /// To image unit 0.
+    void bind_image_for_writing(const Texture& texture, GLenum format);
+
+    /// For the indirect, parameter, query and pixel unpack targets.
+    void bind_buffer(GLenum target, GLuint buffer);
+
+    void enable(GLenum capability, bool on);
+    void depth(GLenum function, bool write);
+    void fill_polygons();
+    /// Turns blending off in every draw buffer, and sets their masks.
+    void write_colour(bool on);
+    void unpack_tightly();
+
+private:
+    enum class Kind : std::uint8_t {
+        program,
+        vertex_array,
+        indexed_buffer,
+        texture,
+        image,
+        buffer,
+        capability,
+        depth,
+        polygon_mode,
+        draw_buffer,
+        pixel_store
+    };
+
+    struct Saved {
+        Kind kind;
+        GLenum target;
+        GLuint index;
+        std::array<GLint, 6> values;
+        GLint64 offset;
+        GLint64 size;
+    };
+
+    /// The entry to fill in, or null if there is no need.
+    Saved* first_touch(Kind kind, GLenum target = 0, GLuint index = 0);
+    void bind_indexed(GLenum target, GLuint index, GLuint buffer);
+    void restore(const Saved& saved) const;
+
+    const Device& device_;
+    const Gl& gl_;
+    std::array<Saved, 96> saved_;
+    std::size_t count_ = 0;
+};
+
+}  // namespace sward::gl
