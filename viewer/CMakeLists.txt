@@ -1,7 +1,3 @@
-find_package(CLI11 REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_package(spdlog REQUIRED)
-
 # Makes sward_viewer_<name>, a static library that includes from viewer/src.
 function(sward_add_viewer_part name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
@@ -11,18 +7,30 @@ function(sward_add_viewer_part name)
     target_link_libraries(sward_viewer_${name} PUBLIC sward::core ${arg_LIBRARIES})
 endfunction()
 
-sward_add_viewer_part(log SOURCES src/world/log.cpp)
-target_link_libraries(sward_viewer_log PRIVATE spdlog::spdlog)
+sward_add_viewer_part(log SOURCES src/world/log.cpp src/world/text.cpp)
+sward_use(sward_viewer_log spdlog)
 
 sward_add_part(src/procedural)
 
+sward_add_viewer_part(world
+    SOURCES src/world/brush.cpp src/world/chunk_maker.cpp src/world/editor.cpp src/world/file_watch.cpp
+            src/world/ground.cpp src/world/motion.cpp src/world/open.cpp src/world/probe.cpp src/world/residency.cpp
+            src/world/shown_ground.cpp src/world/start_camera.cpp src/world/world.cpp
+    LIBRARIES sward::asio $<TARGET_NAME_IF_EXISTS:sward::io> sward_viewer_log
+              $<TARGET_NAME_IF_EXISTS:sward_viewer_procedural>)
+target_include_directories(sward_viewer_world PUBLIC ${PROJECT_SOURCE_DIR}/backends/io/include)
+
 sward_add_part(src/draw)
+
+sward_add_viewer_part(stage SOURCES src/stage/settings.cpp src/stage/stage.cpp
+                      LIBRARIES sward::gl $<TARGET_NAME_IF_EXISTS:sward_viewer_draw> sward_viewer_world)
 
 sward_add_part(src/bench)
 
 add_library(sward_viewer_commands OBJECT src/commands/pending.cpp)
 sward_configure_target(sward_viewer_commands)
-target_link_libraries(sward_viewer_commands PUBLIC sward_viewer_log nlohmann_json::nlohmann_json)
+target_link_libraries(sward_viewer_commands PUBLIC sward_viewer_log)
+sward_use(sward_viewer_commands json)
 
 # view
 
@@ -33,7 +41,7 @@ target_link_libraries(sward_viewer_commands PUBLIC sward_viewer_log nlohmann_jso
 # bench
 
 sward_add_viewer_part(cli SOURCES src/cli/command_line.cpp src/cli/values.cpp LIBRARIES sward_viewer_log)
-target_link_libraries(sward_viewer_cli PRIVATE CLI11::CLI11)
+sward_use(sward_viewer_cli cli11)
 target_compile_definitions(sward_viewer_cli PRIVATE SWARD_VERSION="${PROJECT_VERSION}")
 
 add_executable(sward src/main.cpp)

@@ -11,6 +11,9 @@ namespace sward::viewer {
 inline constexpr double eye_height = 1.7;
 
 constexpr double to_radians(double degrees) { return degrees * std::numbers::pi / 180; }
+constexpr double to_degrees(double radians) { return radians * 180 / std::numbers::pi; }
+
+constexpr Vec2d plan_of(const Vec3d& point) { return {point.x, point.z}; }
 
 struct Ray {
     Vec3d origin;
@@ -25,20 +28,17 @@ struct Ray {
 /// Angles are degrees.
 struct Camera {
     Vec3d position;
-    double yaw = 0;    ///< about +y: 0 looks along -z, and 90 along -x
+    double yaw = 0;    ///< 0 looks along -z, and 90 along +x
     double pitch = 0;  ///< positive looks up
-    double fov = 55;   ///< from the top of the picture to the bottom
 
-    /// Through a point of the picture, which runs from -1 to 1 both ways with `up` upwards.
-    Ray ray(double right = 0, double up = 0, double aspect = 1) const {
-        const double x = right * aspect * std::tan(to_radians(fov) / 2);
-        const double y = up * std::tan(to_radians(fov) / 2);
+    /// Through the point (x, y) of a picture plane 1 m ahead, where x runs to the right and y upwards.
+    Ray ray(double x = 0, double y = 0) const {
         const double length = std::sqrt(x * x + y * y + 1);
         const double rise = y * std::cos(to_radians(pitch)) + std::sin(to_radians(pitch));
         const double ahead = std::cos(to_radians(pitch)) - y * std::sin(to_radians(pitch));
         const double sine = std::sin(to_radians(yaw));
         const double cosine = std::cos(to_radians(yaw));
-        return {position, {(x * cosine - ahead * sine) / length, rise / length, (-x * sine - ahead * cosine) / length}};
+        return {position, {(x * cosine + ahead * sine) / length, rise / length, (x * sine - ahead * cosine) / length}};
     }
 };
 

@@ -1,0 +1,56 @@
+// Every setting of the program, under the names that `--set` takes.
+#pragma once
+
+#include <string>
+#include <variant>
+#include <vector>
+
+#include <sward/gl/render_settings.hpp>
+#include <sward/settings.hpp>
+
+#include "draw/draw_settings.hpp"
+#include "world/assignment.hpp"
+
+namespace sward::viewer {
+
+/// The viewer's own. By name, each is "view." + its member's.
+struct ViewSettings {
+    float fov = 55;           ///< degrees
+    float fly_speed = 12;     ///< metres a second
+    float walk_speed = 2.2F;  ///< metres a second
+    float mouse_speed = 0.15F;
+    bool walk = false;
+    bool panels = true;
+    bool vsync = true;
+    bool reload = true;
+    bool show_cells = false;
+    bool show_bands = false;
+    bool second_view = false;
+};
+
+struct ViewerSettings {
+    Settings grass;
+    gl::RenderSettings render;
+    DrawSettings draw;
+    ViewSettings view;
+};
+
+/// Low enough to keep a window usable on a software renderer.
+ViewerSettings software_settings();
+
+/// One setting of a ViewerSettings, which must outlive it.
+struct NamedSetting {
+    std::string name;
+    std::variant<bool*, int*, float*, double*, Daylight*> value;
+    Range range;
+    const char* help = "";
+};
+
+std::vector<NamedSetting> list_settings(ViewerSettings& settings);
+/// As `--set` takes it.
+std::string value_text(const NamedSetting& setting);
+
+/// They are checked together, so their order doesn't matter. An error's message starts with "--set".
+Result<ViewerSettings> with_assignments(ViewerSettings settings, const Assignments& assignments);
+
+}  // namespace sward::viewer

@@ -1,0 +1,87 @@
+#include "stage/stage.hpp"
+
+#include <utility>
+
+namespace sward::viewer {
+
+Result<std::unique_ptr<Stage>> Stage::create(io::World loaded, const StageOptions& options) {
+    auto executor = options.executor ? options.executor : make_thread_pool();
+    if (!executor) return executor.error();
+    auto grass =
+        gl::Backend::create({.get_proc_address = options.get_proc_address, .settings = options.settings.render});
+    if (!grass) return grass.error();
+    std::unique_ptr<Stage> stage(new Stage(*std::move(grass), *std::move(executor)));
+
+    auto renderer = FrameRenderer::create(options.get_proc_address, stage->grass_);
+    if (!renderer) return renderer.error();
+    stage->renderer_ = *std::move(renderer);
+    stage->renderer_->set_settings(options.settings.draw);
+    stage->settings_ = options.settings;
+    if (Status opened = stage->replace_world(std::move(loaded)); !opened) return opened.error();
+    if (Status passed = stage->pass_changes_on(); !passed) return passed.error();
+    return stage;
+}
+
+Status Stage::replace_world(io::World loaded) {
+    auto world = World::create(std::move(loaded), {.settings = settings_.grass, .executor = executor_});
+    if (!world) return world.error();
+    // The old system hands its patches back before the new one gets the renderer.
+    world_ = *std::move(world);
+    renderer_->set_ground(&world_->shown_ground());
+    plantings_.reset();
+    return world_->system().set_renderer(grass_.renderer());
+}
+
+Status Stage::set_settings(const ViewerSettings& settings) {
+    if (Status valid = validate(settings.grass); !valid) return valid;
+    if (Status set = grass_.set_settings(settings.render); !set) return set;
+    renderer_->set_settings(settings.draw);
+    settings_ = settings;
+    return world_->system().set_settings(settings.grass);
+}
+
+Status Stage::tick() {
+    Status ticked = world_->tick();
+    Status passed = pass_changes_on();
+    return ticked ? passed : ticked;
+}
+
+Result<SettleEnd> Stage::settle(const Camera& camera, double timeout_seconds) {
+    if (Status set = world_->set_views({&camera.position, 1}); !set) return set.error();
+    // The GPU's counts have to come back, or the memory budget would go by upper bounds.
+    Status status = pass_changes_on();
+    const auto update_gpu = [&] {
+        if (status) status = grass_.update({.focus = camera.position, .wind = world_->description().wind});
+        if (status) status = grass_.finish();
+    };
+    auto end = world_->settle({.timeout_seconds = timeout_seconds, .after_tick = update_gpu});
+    if (status) status = pass_changes_on();
+    return status ? end : status.error();
+}
+
+Frame Stage::frame(const Camera& camera, FrameSize size, double time) const {
+    return {.eye = {camera.position, camera.yaw, camera.pitch, settings_.view.fov},
+            .size = size,
+            .time = time,
+            .wind = world_->description().wind,
+            .quality = settings_.grass.quality,
+            .cull_scale = settings_.grass.cull_scale * settings_.grass.host_cull_scale};
+}
+
+Status Stage::pass_changes_on() {
+    for (const Rect& rect : world_->take_ground_changes()) renderer_->ground_changed(rect);
+    if (std::exchange(plantings_, world_->plantings()) == world_->plantings()) return {};
+
+    const std::vector<io::Appearance>& appearances = world_->description().appearances;
+    Status status;
+    for (std::size_t i = 0; i < appearances.size(); ++i) {
+        if (Status set = grass_.set_look(LookHandle{i}, appearances[i].look); !set) status = set;
+    }
+    for (std::size_t i = appearances.size(); i < looks_; ++i) grass_.remove_look(LookHandle{i});
+    looks_ = appearances.size();
+    renderer_->set_grass(world_->description().types,
+                         [&](LookHandle handle) { return appearances[static_cast<std::size_t>(handle)].look; });
+    return status;
+}
+
+}  // namespace sward::viewer

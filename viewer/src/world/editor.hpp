@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+#include "world/brush.hpp"
+#include "world/world.hpp"
+
+namespace sward::viewer {
+
+/// Makes every change to a world, so that it can be undone and is known to be unsaved. Changes gather into one step of
+/// the history until `finish_step`. A refused change leaves the world and the history as they were.
+class Editor {
+public:
+    static constexpr std::size_t max_steps = 200;
+
+    /// `world` must outlive it.
+    explicit Editor(World& world) : world_(&world) {}
+
+    /// Also opens a stroke, which `finish_step` closes.
+    Status apply(const Brush& brush, Vec2d centre, double seconds);
+    /// See World::replant.
+    Status replant(const io::WorldDescription& description);
+    void finish_step();
+
+    bool can_undo() const { return !undo_.empty(); }
+    bool can_redo() const { return !redo_.empty(); }
+    Status undo() { return travel(undo_, redo_); }
+    Status redo() { return travel(redo_, undo_); }
+
+    bool unsaved() const { return state_ != saved_state_; }
+    Status save(const std::filesystem::path& path);
+
+private:
+    /// The world as it was on the far side of a step.
+    struct Snapshot {
+        io::WorldDescription description;
+        io::TerrainEdits edits;
+        std::uint64_t state = 0;
+        std::optional<Rect> changed_ground;
+        bool replanted = false;
+    };
+
+    Snapshot snapshot() const { return {world_->description(), world_->ground().edits, state_}; }
+    Snapshot& record(Snapshot before);
+    Status travel(std::vector<Snapshot>& from, std::vector<Snapshot>& to);
+
+    World* world_;
+    std::vector<Snapshot> undo_;
+    std::vector<Snapshot> redo_;
+    bool step_open_ = false;
+    std::uint64_t states_made_ = 0;
+    std::uint64_t state_ = 0;
+    std::uint64_t saved_state_ = 0;
+};
+
+}  // namespace sward::viewer

@@ -1,0 +1,106 @@
+#include "world/probe.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "world/text.hpp"
+
+namespace sward::viewer {
+namespace {
+
+/// The point being probed.
+struct Site {
+    const io::WorldDescription& world;
+    const Heightfield& quad;
+    Vec2d point;
+    const ProbeOptions& options;
+
+    const char* name_of(LayerId layer) const { return world.layers[static_cast<std::size_t>(layer)].name.c_str(); }
+    double weight_of(LayerId layer) const { return quad.weight_at(layer, point); }
+};
+
+std::vector<Area> areas_for(const GrassType& type, const std::vector<Exclusion>& exclusions) {
+    std::vector<Area> areas;
+    for (const Exclusion& exclusion : exclusions) {
+        const auto& names = exclusion.types;
+        if (!names.empty() && std::find(names.begin(), names.end(), type.name) == names.end()) continue;
+        if (auto area = Area::create(exclusion.shape)) areas.push_back(*std::move(area));
+    }
+    return areas;
+}
+
+std::string why_too_thin(const Site& site, const GrassType& type, const Variety& variety) {
+    if (variety.density[site.options.quality] == 0) {
+        return formatted("its density is 0 at quality %d", site.options.quality);
+    }
+    if (type.density_scaling && site.options.density_scale <= 0) return "the density scale is 0";
+    if (type.layer && site.weight_of(*type.layer) <= type.weight.min) {
+        return formatted("layer '%s' is %.2f here, and it needs over %.2f", site.name_of(*type.layer),
+                         site.weight_of(*type.layer), type.weight.min);
+    }
+    const auto lighter = [&](LayerId a, LayerId b) { return site.weight_of(a) < site.weight_of(b); };
+    const auto heaviest = std::max_element(type.suppressed_by.begin(), type.suppressed_by.end(), lighter);
+    if (heaviest != type.suppressed_by.end() && site.weight_of(*heaviest) > 0) {
+        return formatted("layer '%s' suppresses it (%.2f here)", site.name_of(*heaviest), site.weight_of(*heaviest));
+    }
+    return formatted("the weight here is not over %.2f", type.weight.min);
+}
+
+std::string why_refused(const Site& site, const GrassType& type, const Variety& variety, Refusal refusal) {
+    const GroundPoint ground = site.quad.ground_at(site.point).value_or(GroundPoint{});
+    switch (refusal) {
+        case Refusal::no_surface: return "there is a hole here";
+        case Refusal::excluded: return "an exclusion covers this point";
+        case Refusal::altitude:
+            return formatted("the altitude, %.1f m, is outside %g to %g", ground.height, variety.altitude.min,
+                             variety.altitude.max);
+        case Refusal::slope:
+            return formatted("the slope, %.1f degrees, is outside %g to %g",
+                             to_degrees(std::acos(std::min(1.0F, ground.normal.y))), variety.slope.min,
+                             variety.slope.max);
+        case Refusal::density: break;
+    }
+    return why_too_thin(site, type, variety);
+}
+
+void examine(const Site& site, const GrassType& type, const Variety& variety, std::span<const Area> areas,
+             Finding& finding) {
+    const auto placement = make_placement(site.world.grid, type, variety, site.options.quality);
+    if (!placement) {
+        finding.reason = placement.error().message;
+        return;
+    }
+    const Density density = density_at(*placement, site.quad, site.point,
+                                       {.density_scale = site.options.density_scale, .exclusions = areas});
+    finding.per_square_metre = density.per_square_metre;
+    finding.refusal = density.refusal;
+    const double end = variety.cull[site.options.quality].end;
+    if (density.refusal) {
+        finding.reason = why_refused(site, type, variety, *density.refusal);
+    } else if (end > 0 && site.options.distance > end * site.options.cull_scale) {
+        finding.reason = formatted("it grows here, but is culled beyond %.0f m", end * site.options.cull_scale);
+    }
+}
+
+}  // namespace
+
+std::vector<Finding> probe(const io::WorldDescription& world, const Ground& ground, Vec2d point,
+                           const ProbeOptions& options) {
+    const auto quad = ground.quad_at(point);
+    std::vector<Finding> findings;
+    for (const GrassType& type : world.types) {
+        const std::vector<Area> areas = areas_for(type, world.exclusions);
+        for (const Variety& variety : type.varieties) {
+            Finding& finding = findings.emplace_back(Finding{type.name + "/" + variety.name, variety.look});
+            if (quad) {
+                examine({world, *quad, point, options}, type, variety, areas, finding);
+            } else {
+                finding.refusal = Refusal::no_surface;
+                finding.reason = "this is off the terrain";
+            }
+        }
+    }
+    return findings;
+}
+
+}  // namespace sward::viewer

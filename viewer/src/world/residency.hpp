@@ -1,0 +1,34 @@
+// Which chunks the viewer keeps resident.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include <sward/io/terrain.hpp>
+#include <sward/settings.hpp>
+
+namespace sward::viewer {
+
+/// Metres from a view, on the ground plan.
+struct Reach {
+    double load = 0;      ///< a little beyond the widest guard band, so that ground arrives before its grass is wanted
+    double keep = 0;      ///< a little beyond the widest discard band
+    bool capped = false;  ///< the cull distances ask for more ground than the viewer will hold
+    bool operator==(const Reach&) const = default;
+};
+
+/// The views may move this far before the wanted chunks have to be listed again.
+inline constexpr double residency_slack = 8;
+
+/// Times both cull scales; 0 when nothing grows. Varieties with no limit don't count.
+double longest_cull(std::span<const GrassType> types, const Settings& settings);
+
+Reach reach_of(std::span<const GrassType> types, const Settings& settings, const io::TerrainLayout& layout);
+
+/// To the nearest view; infinite if there is none.
+double distance_to(const Rect& rect, std::span<const Vec3d> views);
+
+/// Nearest first.
+std::vector<io::ChunkKey> chunks_within(const io::Terrain& terrain, std::span<const Vec3d> views, double distance);
+
+}  // namespace sward::viewer

@@ -1,0 +1,246 @@
+#include "world/world.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <thread>
+#include <utility>
+
+#include <sward/asio/thread_pool.hpp>
+
+#include "world/log.hpp"
+#include "world/text.hpp"
+
+namespace sward::viewer {
+namespace {
+
+/// A renderer that never collects the ground's changes gets them merged, and not a list that grows for ever.
+constexpr std::size_t max_ground_changes = 64;
+
+class ProgramLog final : public LogSink {
+public:
+    void write(LogLevel level, std::string_view message) noexcept override {
+        switch (level) {
+            case LogLevel::debug: return log_debug(message);
+            case LogLevel::info: return log_info(message);
+            case LogLevel::warning: return log_warning(message);
+            case LogLevel::error: return log_error(message);
+        }
+    }
+};
+
+ChunkId id_of(io::ChunkKey key) {
+    return ChunkId{std::uint64_t{static_cast<std::uint32_t>(key.x)} << 32 | static_cast<std::uint32_t>(key.z)};
+}
+
+bool near_each_other(const Vec3d& a, const Vec3d& b) { return std::hypot(a.x - b.x, a.z - b.z) < residency_slack; }
+
+Status check_looks(const io::WorldDescription& description) {
+    for (const io::Appearance& appearance : description.appearances) {
+        if (Status valid = validate(appearance.look); !valid) return valid;
+    }
+    return validate(description.wind);
+}
+
+}  // namespace
+
+Result<std::shared_ptr<Executor>> make_thread_pool() {
+    // At least two, so that ground and grass can be made at once.
+    auto pool = asio::ThreadPool::create(std::max(3U, std::thread::hardware_concurrency()) - 1);
+    if (!pool) return pool.error();
+    return std::shared_ptr<Executor>(*std::move(pool));
+}
+
+Result<std::unique_ptr<World>> World::create(io::World loaded, Hosting hosting) {
+    auto executor = hosting.executor ? std::move(hosting.executor) : make_thread_pool();
+    if (!executor) return executor.error();
+    auto system = System::create({.grid = loaded.description.grid,
+                                  .types = loaded.description.types,
+                                  .settings = hosting.settings,
+                                  .renderer = std::move(hosting.renderer),
+                                  .executor = *executor,
+                                  .log = std::make_shared<ProgramLog>(),
+                                  .profiler = std::move(hosting.profiler)});
+    if (!system) return system.error();
+    std::unique_ptr<World> world(new World(std::move(loaded), *std::move(executor), *std::move(system)));
+    if (Status set = world->set_exclusions({}, world->description_.exclusions); !set) return set.error();
+    return world;
+}
+
+World::World(io::World loaded, std::shared_ptr<Executor> executor, System system)
+    : description_(std::move(loaded.description)),
+      ground_(std::make_shared<const Ground>(Ground{std::move(loaded.terrain), std::move(loaded.edits)})),
+      shown_(ground_),
+      maker_(std::move(executor), ground_),
+      system_(std::move(system)) {}
+
+Status World::set_views(std::span<const Vec3d> positions) {
+    for (std::size_t i = 0; i < positions.size(); ++i) {
+        if (Status set = system_.set_view({ViewId{i}, positions[i]}); !set) return set;
+        views_.resize(std::max(views_.size(), i + 1));
+        views_[i] = positions[i];
+    }
+    for (; views_.size() > positions.size(); views_.pop_back()) {
+        if (Status removed = system_.remove_view(ViewId{views_.size() - 1}); !removed) return removed;
+    }
+    return {};
+}
+
+Status World::tick() {
+    if (Status updated = update_residency(); !updated) return updated;
+    if (Status added = add_made_chunks(); !added) return added;
+    Status ticked = system_.tick();
+    show_edits();
+    return ticked;
+}
+
+Result<SettleEnd> World::settle(const SettleOptions& options) {
+    if (Status updated = update_residency(); !updated) return updated.error();
+    maker_.finish();
+    if (Status added = add_made_chunks(); !added) return added.error();
+
+    SettleOptions ours = options;
+    ours.after_tick = [&] {
+        show_edits();
+        if (options.after_tick) options.after_tick();
+    };
+    const auto end = system_.settle(ours);
+    // An edit far from any chunk gives the system nothing to wait for.
+    for (int i = 0; end && !shown_.up_to_date() && i < system_.settings().show_delay_ticks; ++i) {
+        if (Status ticked = system_.tick(); !ticked) return ticked.error();
+        ours.after_tick();
+    }
+    return end;
+}
+
+std::vector<Rect> World::take_ground_changes() { return std::exchange(ground_changes_, {}); }
+
+bool World::idle() const {
+    const Stats& stats = system_.stats();
+    const auto delay = static_cast<std::uint64_t>(system_.settings().show_delay_ticks);
+    return chunks_pending() == 0 && stats.tick >= arrival_tick_ + delay && stats.cells_in_flight == 0 &&
+           stats.chunks_edited == 0 && shown_.up_to_date();
+}
+
+Status World::edit_ground(io::TerrainEdits edits, const Rect& changed) {
+    auto ground = std::make_shared<const Ground>(Ground{ground_->terrain, std::move(edits)});
+    const io::Terrain& terrain = ground->terrain;
+    std::vector<std::pair<io::ChunkKey, ChunkSurface>> surfaces;
+    for (const io::ChunkKey key : chunks_over(terrain, changed)) {
+        const auto old = resident_.find(key);
+        if (old == resident_.end()) continue;
+        auto desc = terrain.chunk_desc(key, chunk_quads(terrain.layout()), ground->edits);
+        if (!desc) return desc.error();
+        auto surface = old->second->edited(*std::move(desc), changed);
+        if (!surface) return surface.error();
+        surfaces.emplace_back(key, *std::move(surface));
+    }
+
+    std::vector<ShownGround::EditedChunk> chunks;
+    for (auto& [key, surface] : surfaces) {
+        const auto revision = system_.set_surface(id_of(key), surface, changed);
+        if (!revision) return revision.error();
+        resident_[key] = std::move(surface);
+        chunks.push_back({key, *revision});
+    }
+    const auto delay = static_cast<std::uint64_t>(system_.settings().show_delay_ticks);
+    shown_.add({ground, changed, system_.stats().tick + delay}, chunks);
+    maker_.set_ground(ground, changed);
+    ground_ = std::move(ground);
+    return {};
+}
+
+void World::set_stroke_open(bool open) {
+    if (open != stroke_open_ && (open ? system_.begin_stroke() : system_.end_stroke())) stroke_open_ = open;
+}
+
+Status World::replant(const io::WorldDescription& description) {
+    if (Status valid = check_looks(description); !valid) return valid;
+    if (Status valid = validate(description.types); !valid) return valid;
+    for (const Exclusion& exclusion : description.exclusions) {
+        if (const auto area = Area::create(exclusion.shape); !area) return area.error();
+    }
+    if (description.types != description_.types) {
+        if (Status set = system_.set_types(description.types); !set) return set;
+    }
+    if (Status set = set_exclusions(description_.exclusions, description.exclusions); !set) return set;
+    description_.types = description.types;
+    description_.appearances = description.appearances;
+    description_.exclusions = description.exclusions;
+    description_.wind = description.wind;
+    ++plantings_;
+    return {};
+}
+
+Status World::save(const std::filesystem::path& path) { return io::save_world(path, description_, ground_->edits); }
+
+Status World::update_residency() {
+    const io::TerrainLayout& layout = ground_->terrain.layout();
+    const Reach reach = reach_of(description_.types, system_.settings(), layout);
+    const bool moved =
+        !std::equal(views_.begin(), views_.end(), listed_views_.begin(), listed_views_.end(), near_each_other);
+    if (!moved && reach == reach_) return {};
+    if (reach.capped && !reach_.capped) {
+        log_warning(formatted("the cull distances go beyond the %.0f m of ground that is kept, so grass ends there",
+                              reach.load));
+    }
+    reach_ = reach;
+    listed_views_ = views_;
+
+    for (auto chunk = resident_.begin(); chunk != resident_.end();) {
+        if (distance_to(chunk_rect(layout, chunk->first), views_) <= reach.keep) {
+            ++chunk;
+            continue;
+        }
+        if (Status removed = system_.remove_chunk(id_of(chunk->first)); !removed) return removed;
+        chunk = resident_.erase(chunk);
+    }
+    std::vector<io::ChunkKey> wanted = chunks_within(ground_->terrain, views_, reach.load);
+    std::erase_if(wanted, [this](io::ChunkKey key) { return resident_.contains(key); });
+    maker_.request(wanted);
+    return {};
+}
+
+Status World::add_made_chunks() {
+    Status status;
+    for (MadeChunk& chunk : maker_.take()) {
+        if (distance_to(chunk_rect(ground_->terrain.layout(), chunk.key), listed_views_) > reach_.keep) continue;
+        const auto added = chunk.surface ? system_.add_chunk(id_of(chunk.key), *chunk.surface) : chunk.surface.error();
+        if (!added) {
+            status = added.error();
+            continue;
+        }
+        resident_.emplace(chunk.key, *std::move(chunk.surface));
+        arrival_tick_ = system_.stats().tick;
+    }
+    return status;
+}
+
+Status World::set_exclusions(const std::vector<Exclusion>& before, const std::vector<Exclusion>& after) {
+    for (std::size_t i = 0; i < std::max(before.size(), after.size()); ++i) {
+        if (i < before.size() && i < after.size() && before[i] == after[i]) continue;
+        const ExclusionId id{i};
+        Status done = i < after.size() ? system_.set_exclusion(id, after[i]) : system_.remove_exclusion(id);
+        if (!done) return done;
+    }
+    return {};
+}
+
+void World::show_edits() {
+    if (shown_.up_to_date()) return;
+    // While a stroke holds the grass back, the artist still has to see the ground move.
+    const bool held = stroke_open_ && !system_.settings().during_stroke;
+    const auto ready = [&](const ShownGround::EditedChunk& chunk) {
+        if (held || !resident_.contains(chunk.key)) return true;
+        const auto status = system_.chunk_status(id_of(chunk.key));
+        return !status || status->shown >= chunk.revision;
+    };
+    for (const Rect& rect : shown_.advance(system_.stats().tick, ready)) {
+        if (ground_changes_.size() < max_ground_changes) {
+            ground_changes_.push_back(rect);
+        } else {
+            ground_changes_.back() = united(ground_changes_.back(), rect);
+        }
+    }
+}
+
+}  // namespace sward::viewer

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include <sward/io/world.hpp>
+#include <sward/system.hpp>
+
+#include "world/chunk_maker.hpp"
+#include "world/ground.hpp"
+#include "world/residency.hpp"
+#include "world/shown_ground.hpp"
+
+namespace sward::viewer {
+
+struct Hosting {
+    Settings settings;
+    std::shared_ptr<Renderer> renderer;
+    std::shared_ptr<Executor> executor;  ///< null for a thread pool of the world's own
+    std::shared_ptr<Profiler> profiler;
+};
+
+/// A world that is open: the host's side of a System, with no GL in it. It keeps the chunks around the views resident,
+/// and hands edits on as new surfaces. A refused call changes nothing.
+class World {
+public:
+    static Result<std::unique_ptr<World>> create(io::World loaded, Hosting hosting);
+
+    const io::WorldDescription& description() const { return description_; }
+    /// The newest revision. The reference lasts until the next edit.
+    const Ground& ground() const { return *ground_; }
+    /// What to draw on this tick.
+    const GroundSource& shown_ground() const { return shown_; }
+    /// For settings, statistics and queries. Leave its chunks, views, types, exclusions and strokes to the world.
+    System& system() { return system_; }
+    const System& system() const { return system_; }
+
+    Status set_views(std::span<const Vec3d> positions);
+    std::span<const Vec3d> views() const { return views_; }
+
+    /// Takes in the chunks that have been made, drops those left behind, and ticks the system.
+    Status tick();
+    /// Makes all the ground around the views, and then all its grass.
+    Result<SettleEnd> settle(const SettleOptions& options = {});
+    /// Where the shown ground has changed since the last call.
+    std::vector<Rect> take_ground_changes();
+    /// Chunks that are wanted and haven't arrived.
+    std::size_t chunks_pending() const { return maker_.pending(); }
+    /// Whether all the ground and grass that is wanted is shown, as of the latest tick.
+    bool idle() const;
+
+    /// `edits` differ from the present ones only inside `changed`, and so does all that follows from them: see `dab`.
+    Status edit_ground(io::TerrainEdits edits, const Rect& changed);
+    void set_stroke_open(bool open);
+
+    /// Takes the description's types, appearances, exclusions and wind. The rest of it would need a new world.
+    Status replant(const io::WorldDescription& description);
+    /// Counts the calls of `replant`, so that a renderer knows when to read the looks again.
+    std::uint64_t plantings() const { return plantings_; }
+
+    Status save(const std::filesystem::path& path);
+
+private:
+    World(io::World loaded, std::shared_ptr<Executor> executor, System system);
+
+    Status update_residency();
+    Status add_made_chunks();
+    Status set_exclusions(const std::vector<Exclusion>& before, const std::vector<Exclusion>& after);
+    void show_edits();
+
+    io::WorldDescription description_;
+    std::shared_ptr<const Ground> ground_;
+    ShownGround shown_;
+    std::vector<Rect> ground_changes_;
+    ChunkMaker maker_;
+    System system_;
+    std::map<io::ChunkKey, ChunkSurface> resident_;
+    std::vector<Vec3d> views_;
+    std::vector<Vec3d> listed_views_;  ///< where the views were when the wanted chunks were last listed
+    Reach reach_;
+    bool stroke_open_ = false;
+    std::uint64_t plantings_ = 0;
+    std::uint64_t arrival_tick_ = 0;  ///< the latest on which a chunk arrived
+};
+
+/// The executor that a world gets unless it is given one.
+Result<std::shared_ptr<Executor>> make_thread_pool();
+
+}  // namespace sward::viewer
