@@ -56,6 +56,13 @@ compile() {
     cmake --build "$directory" --parallel "$jobs" --target "${@:-all}" >&2
 }
 
+# generate_sources DIRECTORY: makes what the objects wait for (the loader, the embedded shaders) and compiles nothing.
+generate_sources() {
+    local targets
+    mapfile -t targets < <(ninja -C "$1" -t targets all | grep -o '^cmake_object_order_depends_target_[^:]*')
+    quietly compile "$1" "${targets[@]}"
+}
+
 # run_tests DIRECTORY [CTEST_ARGUMENT...]
 run_tests() { ctest --test-dir "$1" --parallel "$jobs" --output-on-failure --no-tests=error --timeout 600 "${@:2}"; }
 

@@ -31,12 +31,12 @@ say "clang-format on ${#files[@]} files"
 if (($# == 0)); then
     say "shellcheck"
     shellcheck --external-sources dev .ci/run scripts/*.sh
+    say "The code and the links in the docs"
+    python3 scripts/check_docs.py
 fi
 
 configure lint
-# Generated headers are all that has to be built, and they are what each target's objects wait for.
-mapfile -t generated < <(ninja -C build-lint -t targets all | grep -o '^cmake_object_order_depends_target_[^:]*')
-quietly compile build-lint "${generated[@]}"
+generate_sources build-lint
 sources=()
 for file in "${files[@]}"; do
     [[ $file == *.cpp ]] || continue

@@ -1,0 +1,93 @@
+#!/usr/bin/env bash
+# Checks the pinned digests of placement version 1 with other compilers, CPUs, systems, drivers and libraries.
+# shellcheck source=scripts/common.sh
+source "$(dirname "$0")/common.sh"
+
+work=$root/build-portability
+checks=(gcc-O0 gcc-O3 clang-O0 clang-O3 aarch64 windows mesa conda-mesa conda-libraries)
+
+# on_core FLAGS [CMAKE_ARGUMENT...]: builds the core inside a host, and runs the golden program and hello.
+on_core() {
+    need core
+    quietly cmake -S "$root/tests/host/project" -B "$work/$check" -G Ninja -DCMAKE_CXX_FLAGS="$1" "${@:2}"
+    compile "$work/$check"
+    run_tests "$work/$check" --verbose
+}
+
+# conda_environment PACKAGE...: sets $environment to a folder that holds them.
+conda_environment() {
+    command -v micromamba >/dev/null || fail "$check needs micromamba on PATH"
+    environment=$work/$check-environment
+    [[ -d $environment/conda-meta ]] || quietly micromamba create -y -p "$environment" -c conda-forge "$@"
+}
+
+build_gl_tests() {
+    need_product test
+    configure_release -DSWARD_TESTS=ON
+    compile "$root/build" gl_tests
+}
+
+run_gl_tests() { CI=true LIBGL_ALWAYS_SOFTWARE=1 "$@" "$root/build/bin/gl_tests" --gtest_brief=1; }
+
+run_check() {
+    case $check in
+    gcc-O?) on_core "${check#gcc} -march=native" -DCMAKE_CXX_COMPILER=g++ ;;
+    clang-O?)
+        need clang
+        on_core "${check#clang} -march=native" -DCMAKE_CXX_COMPILER="$(clang_cxx)"
+        ;;
+    aarch64)
+        need aarch64
+        on_core "-O2 -march=armv8-a+crypto" -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 \
+            -DCMAKE_{C_COMPILER=aarch64-linux-gnu-gcc,CXX_COMPILER=aarch64-linux-gnu-g++} \
+            -DCMAKE_EXE_LINKER_FLAGS=-static -DCMAKE_CROSSCOMPILING_EMULATOR=qemu-aarch64
+        ;;
+    windows)
+        need windows
+        mkdir -p "$work"
+        export WINEPREFIX=$work/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe='
+        [[ -d $WINEPREFIX ]] || wine wineboot --init >/dev/null 2>&1
+        on_core "-O2 -march=haswell -maes" -DCMAKE_SYSTEM_NAME=Windows -DCMAKE_SYSTEM_PROCESSOR=AMD64 \
+            -DCMAKE_{C_COMPILER=x86_64-w64-mingw32-gcc-posix,CXX_COMPILER=x86_64-w64-mingw32-g++-posix} \
+            -DCMAKE_EXE_LINKER_FLAGS=-static -DCMAKE_CROSSCOMPILING_EMULATOR=wine
+        ;;
+    mesa)
+        build_gl_tests
+        run_gl_tests env
+        ;;
+    conda-mesa)
+        build_gl_tests
+        conda_environment mesalib libegl
+        run_gl_tests env LD_LIBRARY_PATH="$environment/lib" \
+            __EGL_VENDOR_LIBRARY_FILENAMES="$environment/share/glvnd/egl_vendor.d/50_mesa.json"
+        ;;
+    conda-libraries)
+        need_product test
+        conda_environment libboost-devel glfw libhwy imgui
+        # Only these four are taken from the environment: it also holds its own copies of much else.
+        local view=$work/$check-view
+        mkdir -p "$view"/{include,lib/cmake}
+        ln -sf "$environment"/include/{boost,GLFW,hwy,imgui*} "$view/include"
+        ln -sf "$environment"/lib/lib{glfw,hwy,imgui}*.so* "$view/lib"
+        cp -r "$environment"/lib/cmake/{Boost*,boost_headers*,glfw3,hwy} "$view/lib/cmake"
+        configure release -B "$work/$check" -DCMAKE_PREFIX_PATH="$view" -DSWARD_BENCHMARKS=OFF \
+            -DCMAKE_CXX_FLAGS_RELEASE=-O1 -DCMAKE_EXE_LINKER_FLAGS="$(fast_linker)" -DCMAKE_BUILD_RPATH="$view/lib"
+        compile "$work/$check"
+        CI=true run_tests "$work/$check"
+        ;;
+    esac
+}
+
+if [[ ${1:-} == --list ]]; then
+    printf '%s\n' "${checks[@]}"
+    exit
+fi
+(($#)) || set -- "${checks[@]}"
+for check in "$@"; do
+    [[ " ${checks[*]} " == *" $check "* ]] || fail "no check is called '$check'; there are: ${checks[*]}"
+done
+for check in "$@"; do
+    say "$check"
+    run_check
+done
+say "The same grass on: $*"
