@@ -1,5 +1,5 @@
 sward_add_library(core src/space.cpp)
-sward_use(sward_core threads)
+sward_use(sward_core threads hwy)
 
 add_subdirectory(src/scatter)
 sward_add_part(src/scheduler)

@@ -62,12 +62,21 @@ enum class Path {
     simd,       ///< the same bytes, faster; the reference where the surface has no posts
 };
 
+/// An instruction set for the SIMD path.
+struct SimdTarget {
+    const char* name = "";  ///< such as "AVX2" or "NEON"
+};
+
+/// Those that this build has and this CPU runs, the best first. They all give the same bytes.
+SWARD_API std::span<const SimdTarget> simd_targets();
+
 struct ScatterOptions {
     double density_scale = 1;          ///< clamped to 0..1; ignored by types that don't allow it
     std::span<const Area> exclusions;  ///< those that apply to this type
     std::optional<Rect> region;        ///< only candidates rooted in it are considered and counted
     Path path = Path::simd;
     Tally* tally = nullptr;  ///< added to; a candidate on another chunk's part of the cell counts as `no_surface`
+    const SimdTarget* simd_target = nullptr;  ///< an element of `simd_targets()`; null for the best
 };
 
 /// A slot's plant, before anything is sampled. Slot `j * slots_per_side + i` is the i-th along x in the j-th row.

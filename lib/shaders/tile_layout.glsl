@@ -1,0 +1,27 @@
+// Where each field of a ground tile lies, in words. This file is both GLSL and C++.
+
+const uint tile_key = 0u;            // start, stride, salt
+const uint tile_slots = 3u;          // side, margin, span
+const uint tile_steps = 6u;          // x begin, x end, z begin, z end: the part of the cell to scatter
+const uint tile_triangulation = 10u;
+const uint tile_altitudes = 11u;     // begin, end
+const uint tile_slopes = 13u;        // max x, max z, min x, min z (each cap, shift, factor), least
+const uint tile_curve = 26u;         // low, width, gain, keep, shift
+const uint tile_base_weight = 31u;
+const uint tile_mask = 32u;          // where the exclusion mask starts; 0 without one
+const uint tile_plane_count = 33u;
+const uint tile_planes = 34u;        // the posts' plane, then each layer's
+
+const uint plane_x = 0u;             // base, slope, trim, bias, shift
+const uint plane_z = 5u;
+const uint plane_start = 10u;
+const uint plane_columns = 11u;
+const uint plane_rows = 12u;
+const uint plane_sign = 13u;
+const uint plane_words = 14u;
+
+const uint split_main = 0u;
+const uint split_anti = 1u;
+const uint split_alternating = 2u;
+const uint split_alternating_anti = 3u;
+const uint split_bilinear = 4u;

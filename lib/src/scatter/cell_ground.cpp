@@ -1,0 +1,114 @@
+#include "scatter/cell_ground.hpp"
+
+#include <cmath>
+
+namespace sward::detail {
+namespace {
+
+/// Midway, so that the whole range of heights fits an instance's 28 bits.
+double datum_height(Range heights) {
+    if (!(heights.min <= heights.max)) return 0;
+    const auto limited = [](double height) { return std::clamp(height, -limits::max_height, limits::max_height); };
+    return std::floor((limited(heights.min) + limited(heights.max)) / 2);
+}
+
+std::int32_t to_weight(float unit) {
+    return unit > 0 ? static_cast<std::int32_t>(std::floor(std::min(double{unit}, 1.0) * full_weight + 0.5)) : 0;
+}
+
+}  // namespace
+
+CellGround::CellGround(const Placement& placement, const Surface& surface, Cell cell)
+    : placement_(placement), surface_(surface), bounds_(surface.bounds()) {
+    const Grid& grid = placement.grid;
+    const Rect rect = cell_rect(grid, cell);
+    const Heightfield* field = surface.as_heightfield();
+    const bool overlaps = bounds_.overlaps(rect);
+    if (field == nullptr && overlaps) {
+        lent_ = surface.posts_under(rect);
+        field = lent_.get();
+    }
+    Range heights = no_heights;
+    if (field != nullptr) {
+        posts_ = &field->posts();
+        footprint_ = Footprint::of(*posts_, grid, cell);
+        heights = posts_->height_range(footprint_.posts);
+        const auto add_term = [&](LayerId id, std::int32_t sign) {
+            if (const Layer* layer = posts_->find(id)) terms_.push_back({LayerFootprint::of(*layer, grid, cell), sign});
+        };
+        if (placement.layer) add_term(*placement.layer, 1);
+        for (const LayerId id : placement.suppressed_by) add_term(id, -1);
+    } else if (overlaps) {
+        heights = surface.height_range(rect);
+    }
+    frame_ = {.variety = placement.variety,
+              .cell = cell,
+              .datum = {rect.min.x, datum_height(heights), rect.min.z},
+              .cell_size = grid.cell_size,
+              .slots_per_side = placement.slots_per_side,
+              .slope_unit_x = static_cast<float>(1 / (spacing().x * steps_per_metre)),
+              .slope_unit_z = static_cast<float>(1 / (spacing().z * steps_per_metre)),
+              .scale_min = static_cast<float>(placement.scale.min),
+              .scale_max = static_cast<float>(placement.scale.max),
+              .align_to_normal = static_cast<float>(placement.align_to_normal),
+              .random_yaw = placement.random_yaw};
+    if (posts_ != nullptr && heights.min <= heights.max) {
+        constexpr std::int32_t rounding = 3;  // the most by which a facet's arithmetic can pass its corners
+        heights_ = {to_steps(heights.min) - datum_steps() - rounding,
+                    to_steps(heights.max) - datum_steps() + rounding + 1};
+    }
+}
+
+Interval CellGround::altitudes() const {
+    return {to_steps(placement_.altitude.min) - datum_steps(), to_steps(placement_.altitude.max) - datum_steps() + 1};
+}
+
+Vec2d CellGround::point_at(std::int32_t x, std::int32_t z) const {
+    return {coordinate_of(frame_.datum.x, frame_.cell_size, x), coordinate_of(frame_.datum.z, frame_.cell_size, z)};
+}
+
+std::optional<Facet> CellGround::facet_at(std::int32_t x, std::int32_t z) const {
+    return posts_ != nullptr ? facet_between_posts(x, z) : facet_from_surface(point_at(x, z));
+}
+
+std::optional<Facet> CellGround::facet_between_posts(std::int32_t x, std::int32_t z) const {
+    if (!footprint_.steps.x.contains(x) || !footprint_.steps.z.contains(z)) return std::nullopt;
+    const std::int32_t i = footprint_.x.index_at(x);
+    const std::int32_t j = footprint_.z.index_at(z);
+    const auto metres = posts_->quad(i, j);
+    if (!metres) return std::nullopt;
+    Corners heights;
+    std::ranges::transform(*metres, heights.begin(), [&](double height) { return to_steps(height) - datum_steps(); });
+    return detail::facet_at(heights, split_of(posts_->desc.triangulation, i, j), footprint_.x.axis.at(x),
+                            footprint_.z.axis.at(z));
+}
+
+std::optional<Facet> CellGround::facet_from_surface(Vec2d point) const {
+    if (!bounds_.contains(point)) return std::nullopt;
+    const std::optional<GroundPoint> ground = surface_.ground_at(point);
+    if (!ground || !(std::abs(ground->height) <= limits::max_height)) return std::nullopt;
+    // Only a surface whose height range was untrue can be this far from the datum.
+    if (std::abs(ground->height - frame_.datum.y) > limits::max_height + 1) return std::nullopt;
+
+    // A normal that is level or points down counts as the steepest slope that can be stored.
+    const double up = std::max(double{ground->normal.y}, 1e-9);
+    const double dx = -ground->normal.x / up;
+    const double dz = -ground->normal.z / up;
+    if (!std::isfinite(dx + dz)) return std::nullopt;
+    const double ease = std::max(1.0, std::max(std::abs(dx), std::abs(dz)) / limits::max_height);
+    return Facet{to_steps(ground->height) - datum_steps(), to_steps(dx / ease), to_steps(dz / ease)};
+}
+
+std::int32_t CellGround::weight_at(std::int32_t x, std::int32_t z) const {
+    std::int32_t weight = base_weight();
+    if (posts_ != nullptr) {
+        for (const Term& term : terms_) weight += term.sign * term.layer.weight_at(x, z);
+    } else {
+        const Vec2d point = point_at(x, z);
+        if (placement_.layer) weight += to_weight(surface_.weight_at(*placement_.layer, point));
+        for (const LayerId id : placement_.suppressed_by) weight -= to_weight(surface_.weight_at(id, point));
+    }
+    return std::max(weight, 0);
+}
+
+}  // namespace sward::detail

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "scatter/posts.hpp"
+#include "sward/placement.hpp"
+
+namespace sward::detail {
+
+/// One surface under one cell, as one variety sees it, in placement's integers.
+class CellGround {
+public:
+    CellGround(const Placement& placement, const Surface& surface, Cell cell);
+
+    const PatchFrame& frame() const { return frame_; }
+    /// Null when the surface can only be asked point by point.
+    const Posts* posts() const { return posts_; }
+    const Footprint& footprint() const { return footprint_; }
+    /// What the rise of a facet is measured across.
+    Vec2d spacing() const { return posts_ != nullptr ? posts_->desc.spacing : Vec2d{1, 1}; }
+    std::int32_t datum_steps() const { return to_steps(frame_.datum.y); }
+    /// With posts: every height that a root can have, relative to the datum.
+    Interval heights() const { return heights_; }
+    /// The heights that pass the variety's altitude limits, relative to the datum.
+    Interval altitudes() const;
+
+    Vec2d point_at(std::int32_t x, std::int32_t z) const;
+    /// Relative to the datum. Nothing off this chunk, or in a hole.
+    std::optional<Facet> facet_at(std::int32_t x, std::int32_t z) const;
+    /// The type's layer less those that suppress it, 0 to `full_weight`.
+    std::int32_t weight_at(std::int32_t x, std::int32_t z) const;
+
+    /// With posts, the weight is `base_weight()` plus each term's times its sign, and at least 0.
+    struct Term {
+        LayerFootprint layer;
+        std::int32_t sign = 1;
+    };
+    std::int32_t base_weight() const { return placement_.layer ? 0 : full_weight; }
+    const std::vector<Term>& terms() const { return terms_; }
+
+private:
+    std::optional<Facet> facet_between_posts(std::int32_t x, std::int32_t z) const;
+    std::optional<Facet> facet_from_surface(Vec2d point) const;
+
+    const Placement& placement_;
+    const Surface& surface_;
+    std::shared_ptr<const Heightfield> lent_;
+    const Posts* posts_ = nullptr;
+    Footprint footprint_;
+    std::vector<Term> terms_;
+    Interval heights_;
+    Rect bounds_;
+    PatchFrame frame_;
+};
+
+}  // namespace sward::detail

@@ -1,0 +1,178 @@
+#include "sward/exclusion.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <span>
+
+#include "scatter/checks.hpp"
+#include "scatter/trigonometry.hpp"
+
+namespace sward {
+namespace {
+
+constexpr double hair = 1e-6;
+constexpr std::size_t edges_per_run = 16;
+constexpr Range extent_range{0, limits::max_coordinate};
+
+Vec2d operator-(Vec2d a, Vec2d b) { return {a.x - b.x, a.z - b.z}; }
+double dot(Vec2d a, Vec2d b) { return a.x * b.x + a.z * b.z; }
+double cross(Vec2d a, Vec2d b) { return a.x * b.z - a.z * b.x; }
+
+double squared_distance(Vec2d point, Vec2d a, Vec2d b) {
+    const Vec2d along = b - a;
+    const Vec2d offset = point - a;
+    const double length = dot(along, along);
+    const double t = length > 0 ? std::clamp(dot(offset, along) / length, 0.0, 1.0) : 0;
+    const Vec2d apart{offset.x - along.x * t, offset.z - along.z * t};
+    return dot(apart, apart);
+}
+
+double squared_distance(Vec2d point, const Rect& rect) {
+    const Vec2d apart =
+        point - Vec2d{std::clamp(point.x, rect.min.x, rect.max.x), std::clamp(point.z, rect.min.z, rect.max.z)};
+    return dot(apart, apart);
+}
+
+Rect bounds_of(std::span<const Vec2d> points, double margin) {
+    Rect rect{points[0], points[0]};
+    for (const Vec2d p : points) {
+        rect = {{std::min(rect.min.x, p.x), std::min(rect.min.z, p.z)},
+                {std::max(rect.max.x, p.x), std::max(rect.max.z, p.z)}};
+    }
+    return {{rect.min.x - margin, rect.min.z - margin}, {rect.max.x + margin, rect.max.z + margin}};
+}
+
+bool comes_within(Vec2d a, Vec2d b, const Rect& rect, double reach) {
+    const double limit = reach * reach;
+    if (squared_distance(a, rect) <= limit || squared_distance(b, rect) <= limit) return true;
+    int left = 0;
+    for (const Vec2d corner : {rect.min, rect.max, Vec2d{rect.min.x, rect.max.z}, Vec2d{rect.max.x, rect.min.z}}) {
+        if (squared_distance(corner, a, b) <= limit) return true;
+        left += cross(b - a, corner - a) > 0 ? 1 : 0;
+    }
+    return left % 4 != 0 && bounds_of(std::array{a, b}, hair).overlaps(rect);
+}
+
+/// Every shape is a chain of edges: either all that is within `radius` of it, or all that it encloses.
+struct Chain {
+    std::vector<Vec2d> points;  // at least two
+    double radius = 0;
+    bool closed = false;
+};
+
+detail::Checks check_points(const char* name, std::span<const Vec2d> points, std::size_t fewest) {
+    detail::Checks checks(name);
+    checks.require(points.size() >= fewest,
+                   "points must number at least " + std::to_string(fewest) + ", not " + std::to_string(points.size()));
+    for (const Vec2d point : points) checks.within("points", point, detail::coordinate_range);
+    return checks;
+}
+
+Result<Chain> chain_of(const RotatedBox& box) {
+    detail::Checks checks("box");
+    checks.within("centre", box.centre, detail::coordinate_range);
+    checks.within("half_size", box.half_size, extent_range);
+    checks.require(box.half_size.x > 0 && box.half_size.z > 0, "half_size must be above 0");
+    checks.require(std::isfinite(box.yaw), "yaw must be a finite number");
+    if (!checks.status()) return checks.status().error();
+
+    const detail::SinCos turn = detail::sin_cos(box.yaw);
+    Chain chain{.closed = true};
+    for (const Vec2d sign : {Vec2d{-1, -1}, Vec2d{1, -1}, Vec2d{1, 1}, Vec2d{-1, 1}, Vec2d{-1, -1}}) {
+        const Vec2d own{sign.x * box.half_size.x, sign.z * box.half_size.z};
+        chain.points.push_back({box.centre.x + (own.x * turn.cos + own.z * turn.sin),
+                                box.centre.z + (own.z * turn.cos - own.x * turn.sin)});
+    }
+    return chain;
+}
+
+Result<Chain> chain_of(const Circle& circle) {
+    detail::Checks checks("circle");
+    checks.within("centre", circle.centre, detail::coordinate_range);
+    checks.within("radius", circle.radius, extent_range);
+    checks.require(circle.radius > 0, "radius must be above 0");
+    if (!checks.status()) return checks.status().error();
+    return Chain{{circle.centre, circle.centre}, circle.radius};
+}
+
+Result<Chain> chain_of(const Polyline& line) {
+    detail::Checks checks = check_points("polyline", line.points, 2);
+    checks.within("width", line.width, extent_range);
+    checks.require(line.width > 0, "width must be above 0");
+    if (!checks.status()) return checks.status().error();
+    return Chain{line.points, line.width / 2};
+}
+
+Result<Chain> chain_of(const Polygon& polygon) {
+    const detail::Checks checks = check_points("polygon", polygon.points, 3);
+    if (!checks.status()) return checks.status().error();
+    Chain chain{polygon.points, 0, true};
+    chain.points.push_back(polygon.points[0]);
+    return chain;
+}
+
+}  // namespace
+
+struct Area::Impl {
+    Shape shape;
+    Chain chain;
+    Rect bounds;
+    std::vector<Rect> runs;  // the bounds of each run of edges, so that a long road costs only its nearby part
+
+    /// Visits the edges that may reach into a rectangle, until the visitor returns true.
+    template <class Visitor>
+    bool any_edge(const Rect& near, Visitor visit) const {
+        for (std::size_t run = 0; run < runs.size(); ++run) {
+            if (!runs[run].overlaps(near)) continue;
+            const std::size_t end = std::min((run + 1) * edges_per_run, chain.points.size() - 1);
+            for (std::size_t edge = run * edges_per_run; edge < end; ++edge) {
+                if (visit(chain.points[edge], chain.points[edge + 1])) return true;
+            }
+        }
+        return false;
+    }
+};
+
+Area::Area(std::shared_ptr<const Impl> impl) : impl_(std::move(impl)) {}
+
+Result<Area> Area::create(Shape shape) {
+    Result<Chain> chain = std::visit([](const auto& kind) { return chain_of(kind); }, shape);
+    if (!chain) return chain.error();
+    auto impl = std::make_shared<Impl>(Impl{std::move(shape), std::move(*chain)});
+    const std::span<const Vec2d> points = impl->chain.points;
+    const double margin = impl->chain.radius + hair;
+    impl->bounds = bounds_of(points, margin);
+    for (std::size_t first = 0; first + 1 < points.size(); first += edges_per_run) {
+        impl->runs.push_back(
+            bounds_of(points.subspan(first, std::min(edges_per_run + 1, points.size() - first)), margin));
+    }
+    return Area(std::move(impl));
+}
+
+const Shape& Area::shape() const noexcept { return impl_->shape; }
+const Rect& Area::bounds() const noexcept { return impl_->bounds; }
+
+bool Area::contains(Vec2d point) const noexcept {
+    if (!impl_->bounds.contains(point)) return false;
+    if (!impl_->chain.closed) {
+        const double limit = impl_->chain.radius * impl_->chain.radius;
+        return impl_->any_edge({point, point},
+                               [&](Vec2d a, Vec2d b) { return squared_distance(point, a, b) <= limit; });
+    }
+    bool inside = false;
+    impl_->any_edge({point, {impl_->bounds.max.x, point.z}}, [&](Vec2d a, Vec2d b) {
+        if ((a.z > point.z) != (b.z > point.z) && (cross(b - a, point - a) > 0) == (b.z > a.z)) inside = !inside;
+        return false;
+    });
+    return inside;
+}
+
+bool Area::touches(const Rect& rect) const noexcept {
+    if (!impl_->bounds.overlaps(rect)) return false;
+    const double reach = impl_->chain.radius + hair;
+    return impl_->any_edge(rect, [&](Vec2d a, Vec2d b) { return comes_within(a, b, rect, reach); }) ||
+           contains(rect.min);
+}
+
+}  // namespace sward

@@ -1,0 +1,419 @@
+// The SIMD scatter. It takes a block of slots through a few short loops, and not one long one, because a candidate's
+// chain of dependent operations is too long for a CPU to overlap with the next one's.
+#include "scatter/kernel.hpp"
+
+#include <cassert>
+#include <utility>
+#include <vector>
+
+// Vectors of unknown size can't be members of a struct.
+#define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "scatter/kernel.cpp"
+#include <hwy/foreach_target.h>
+// foreach_target.h has to come first.
+#include <hwy/highway.h>
+
+#if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
+
+namespace sward::detail::HWY_NAMESPACE {
+/// Without vector instructions the reference is as fast.
+Kernel kernel() { return nullptr; }
+}  // namespace sward::detail::HWY_NAMESPACE
+
+#else
+
+#include "scatter/ground-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace sward::detail::HWY_NAMESPACE {
+namespace {
+
+constexpr std::uint32_t block_slots = block_side * block_side;
+
+/// One block's candidates, as the stages hand them on.
+struct alignas(64) BlockValues {
+    std::int32_t position[block_slots];
+    std::int32_t draw[block_slots];
+    std::int32_t traits[block_slots];
+    std::int32_t outside[block_slots];  // `fault_no_surface` or 0; unused in a whole block
+    std::int32_t weight[block_slots];
+    std::int32_t height[block_slots];
+    std::int32_t gradient[block_slots];
+    std::int32_t faults[block_slots];
+};
+
+/// `weight_between`, added to or taken from the weight so far.
+template <bool first>
+struct LayerStage {
+    const std::int32_t* texels;
+    std::int32_t sign;
+    std::int32_t base;  // the weight so far, for the first layer
+    std::int32_t* weights;
+
+    template <class Reader>
+    HWY_INLINE void operator()(std::uint32_t at, Lanes u, Lanes v, const Reader& read) const {
+        const auto corners = as_halves(read(texels));
+        const auto left = hn::And(corners, hn::Set(halves, 0xff));
+        const auto s = hn::ShiftRight<9>(as_halves(join_halves(u, u)));
+        const auto t = hn::ShiftRight<9>(as_halves(join_halves(v, v)));
+        const auto rows = hn::Add(hn::ShiftLeft<7>(left), hn::Mul(hn::Sub(hn::ShiftRight<8>(corners), left), s));
+        const auto shares = hn::OddEven(t, hn::Sub(hn::Set(halves, 128), t));
+        const Lanes weight = hn::ShiftRight<6>(dot_halves(as_ints(rows), as_ints(shares)));
+        const Lanes before = first ? all(base) : hn::Load(ints, weights + at);
+        hn::Store(sign > 0 ? hn::Add(before, weight) : hn::Sub(before, weight), ints, weights + at);
+    }
+};
+
+/// `DensityCurve::threshold`.
+class LaneCurve {
+public:
+    HWY_INLINE explicit LaneCurve(const DensityCurve& curve)
+        : low_(all(curve.low)),
+          width_(all(curve.width)),
+          gain_(all(curve.gain)),
+          keep_(all(curve.keep)),
+          shift_(curve.shift) {}
+
+    HWY_INLINE Lanes threshold(Lanes weight) const {
+        const Lanes above = hn::Min(as_ints(hn::SaturatedSub(as_halves(weight), as_halves(low_))), width_);
+        const Lanes t = hn::ShiftRight<16>(times(above, gain_));
+        const Lanes smooth = times(dot_halves(t, t), hn::Sub(all(3072), hn::Add(t, t)));
+        return shift_.with_zeros(times(hn::ShiftRight<14>(smooth), keep_));
+    }
+
+private:
+    Lanes low_;
+    Lanes width_;
+    Lanes gain_;
+    Lanes keep_;
+    RightShift shift_;
+};
+
+class CellScatter {
+public:
+    explicit CellScatter(const KernelJob& job)
+        : job_(job),
+          header_(job.tile.header()),
+          samplers_(job.memory),
+          starts_(job.memory),
+          triangles_(job.memory),
+          out_(job.instances) {
+        const SlotGrid& grid = header_.slots;
+        samplers_.reserve(header_.plane_count);
+        for (std::uint32_t plane = 0; plane < header_.plane_count; ++plane)
+            samplers_.emplace_back(header_, job.tile.plane(plane), job.memory);
+        // Lanes past the last slot repeat it, and are thrown away.
+        starts_.resize(blocks_per_side(grid.side) * block_side);
+        for (std::uint32_t slot = 0; slot < starts_.size(); ++slot)
+            starts_[slot] = grid.step_of(std::min(slot, grid.side - 1), 0);
+
+        const TilePlane& posts = samplers_[0].plane();
+        by_triangles_ = header_.triangulation != Triangulation::bilinear &&
+                        posts.columns * posts.rows < grid.side * grid.side &&
+                        triangles_.prepare(header_, posts, job.tile.values(posts));
+    }
+
+    std::size_t run() {
+        const SlotGrid& grid = header_.slots;
+        const Window wanted{grid.slots_under(header_.steps.x), grid.slots_under(header_.steps.z)};
+        for_each_block(grid.side, [&](Block block) {
+            const Window slots = block.slots(grid.side) & wanted;
+            if (!slots.empty()) scatter_block(part_of(block, slots));
+        });
+        return static_cast<std::size_t>(out_ - job_.instances);
+    }
+
+private:
+    BlockPart part_of(Block block, const Window& slots) const {
+        const auto span = static_cast<std::int32_t>(header_.slots.span);
+        const auto inside = [&](Interval steps, std::uint32_t first, std::uint32_t end) {
+            return starts_[first] >= steps.begin && starts_[end - 1] + std::max(span, 1) <= steps.end;
+        };
+        BlockPart part{block, static_cast<std::uint32_t>(slots.z.begin), static_cast<std::uint32_t>(slots.z.end),
+                       static_cast<std::uint32_t>(slots.x.begin) / lanes * lanes,
+                       static_cast<std::uint32_t>(slots.x.end)};
+        part.whole = part.end_column % lanes == 0 && inside(header_.steps.x, part.first_column, part.end_column) &&
+                     inside(header_.steps.z, part.first_row, part.end_row);
+        return part;
+    }
+
+    /// The weight of a layer that is the same all over a block; -1 if it isn't.
+    std::int32_t even_weight(const Sampler& layer, const BlockPart& part) const {
+        if (!layer.close()) return -1;
+        const Window window = layer.words_under(part);
+        const std::int32_t* texels = job_.tile.values(layer.plane());
+        const auto stride = static_cast<std::int32_t>(layer.plane().columns);
+        const std::uint32_t value = texels[window.z.begin * stride + window.x.begin] & 0xff;
+        for (std::int32_t j = window.z.begin; j < window.z.end; ++j) {
+            for (std::int32_t i = window.x.begin; i < window.x.end; ++i) {
+                if (static_cast<std::uint32_t>(texels[j * stride + i]) != value * 0x01010101) return -1;
+            }
+        }
+        return static_cast<std::int32_t>(value * 256);
+    }
+
+    void scatter_block(const BlockPart& part) {
+        std::int32_t weight = header_.base_weight;
+        bool may_rise = false;
+        uneven_.clear();
+        for (const Sampler& layer : std::span(samplers_).subspan(1)) {
+            if (const std::int32_t even = even_weight(layer, part); even >= 0) {
+                weight += layer.plane().sign * even;
+            } else {
+                uneven_.push_back(&layer);
+                may_rise |= layer.plane().sign > 0;
+            }
+        }
+        if (!may_rise && header_.curve.threshold(weight) == 0 && job_.tally == nullptr) return;
+
+        draw_candidates(part);
+        if (!part.whole) clip_candidates(part);
+        for (const Sampler* layer : uneven_) {
+            if (layer == uneven_.front()) {
+                sample_layer<true>(*layer, part, weight);
+            } else {
+                sample_layer<false>(*layer, part, 0);
+            }
+        }
+        sample_ground(part);
+        if (!part.whole || header_.mask != 0) add_faults(part);
+        if (uneven_.empty()) {
+            place<true>(part, std::max(weight, 0));
+        } else {
+            place<false>(part, 0);
+        }
+    }
+
+    /// `hash`, `jitter_hash` and `SlotGrid::step_of`.
+    HWY_NOINLINE void draw_candidates(const BlockPart part) {
+        const CellKey key = header_.key;
+        const std::uint32_t side = header_.slots.side;
+        const Lanes next_row = all(side * key.stride);
+        const Lanes salt = all(key.salt);
+        const auto span = hn::Set(halves, static_cast<std::uint16_t>(header_.slots.span));
+        const std::int32_t* starts = starts_.data();
+        for (std::uint32_t column = part.first_column; column < part.end_column; column += lanes) {
+            Lanes walk = hn::Add(all(key.start + (part.first_row * side + column) * key.stride),
+                                 times(hn::Iota(ints, 0), all(key.stride)));
+            const Lanes lefts = hn::LoadU(ints, starts + column);
+            std::uint32_t at = slot_in_block(column, part.first_row);
+            for (std::uint32_t row = part.first_row; row < part.end_row;
+                 ++row, at += block_side, walk = hn::Add(walk, next_row)) {
+                Lanes first = times(hn::Xor(walk, shift_down<16>(walk)), all(slot_mix_first));
+                first = times(hn::Xor(first, shift_down<15>(first)), all(slot_mix_second));
+                first = hn::Xor(first, shift_down<16>(first));
+                Lanes second = times(hn::Xor(first, salt), all(jitter_mix));
+                second = hn::Xor(second, shift_down<16>(second));
+                const Lanes corner = join_halves(lefts, all(starts[row]));
+                hn::Store(hn::Add(corner, as_ints(hn::MulHigh(as_halves(second), span))), ints, values_.position + at);
+                hn::Store(shift_down<8>(first), ints, values_.draw + at);
+                hn::Store(hn::ShiftLeft<8>(second), ints, values_.traits + at);
+            }
+        }
+    }
+
+    /// Marks the lanes that aren't this tile's to scatter, and moves them to where the planes can be read.
+    HWY_NOINLINE void clip_candidates(const BlockPart part) {
+        const Window& steps = header_.steps;
+        const auto least = as_halves(all(join_halves(steps.x.begin, steps.z.begin)));
+        const auto most = as_halves(all(join_halves(steps.x.end - 1, steps.z.end - 1)));
+        for (std::uint32_t column = part.first_column; column < part.end_column; column += lanes) {
+            const LaneMask is_slot = hn::Lt(hn::Iota(ints, 0), all(header_.slots.side - column));
+            for (std::uint32_t row = part.first_row; row < part.end_row; ++row) {
+                const std::uint32_t at = slot_in_block(column, row);
+                const Lanes position = hn::Load(ints, values_.position + at);
+                const Lanes clipped = as_ints(hn::Min(hn::Max(as_halves(position), least), most));
+                hn::Store(clipped, ints, values_.position + at);
+                hn::Store(hn::IfThenZeroElse(hn::And(is_slot, hn::Eq(position, clipped)), all(fault_no_surface)), ints,
+                          values_.outside + at);
+            }
+        }
+    }
+
+    template <bool first>
+    HWY_NOINLINE void sample_layer(const Sampler& layer, const BlockPart part, std::int32_t base) {
+        layer.run(part, values_.position,
+                  LayerStage<first>{job_.tile.values(layer.plane()), layer.plane().sign, base, values_.weight});
+    }
+
+    HWY_NOINLINE void sample_ground(const BlockPart part) {
+        const Sampler& posts = samplers_[0];
+        const GroundOut out{values_.height, values_.gradient, values_.faults};
+        if (!by_triangles_) {
+            posts.run(part, values_.position,
+                      AnyGround{header_, job_.tile.values(posts.plane()),
+                                static_cast<std::int32_t>(posts.plane().columns), out});
+        } else if (header_.triangulation >= Triangulation::alternating) {
+            posts.run(part, values_.position, triangles_.stage<true>(out));
+        } else {
+            posts.run(part, values_.position, triangles_.stage<false>(out));
+        }
+    }
+
+    HWY_NOINLINE void add_faults(const BlockPart part) {
+        for (std::uint32_t column = part.first_column; column < part.end_column; column += lanes) {
+            const Lanes own_bit = hn::Shl(all(1), hn::Iota(ints, static_cast<std::int32_t>(column % block_side)));
+            for (std::uint32_t row = part.first_row; row < part.end_row; ++row) {
+                const std::uint32_t at = slot_in_block(column, row);
+                Lanes faults = hn::IfThenElseZero(has_any(all(job_.tile.excluded(part.block.x, row)), own_bit),
+                                                  all(fault_excluded));
+                if (!part.whole) faults = hn::Or(faults, hn::Load(ints, values_.outside + at));
+                hn::Store(hn::Or(faults, hn::Load(ints, values_.faults + at)), ints, values_.faults + at);
+            }
+        }
+    }
+
+    /// Tests altitude and density, and packs what is left, in the order of the slots.
+    template <bool even>
+    HWY_NOINLINE void place(const BlockPart part, std::int32_t even_weight) {
+        const LaneCurve curve(header_.curve);
+        const Lanes even_threshold = all(header_.curve.threshold(even_weight));
+        const Lanes below = all(header_.altitudes.begin - 1);
+        const Lanes above = all(header_.altitudes.end);
+        Lanes lowest = all(INT32_MAX);
+        Lanes highest = all(INT32_MIN);
+        Instance* out = out_;
+        for (std::uint32_t row = part.first_row; row < part.end_row; ++row) {
+            const std::uint32_t begin = slot_in_block(part.first_column, row);
+            for (std::uint32_t at = begin; at < begin + part.end_column - part.first_column; at += lanes) {
+                const Lanes weight =
+                    even ? all(even_weight) : hn::Max(hn::Load(ints, values_.weight + at), hn::Zero(ints));
+                const Lanes packed_height = hn::Load(ints, values_.height + at);
+                const Lanes height = hn::ShiftRight<4>(packed_height);
+                const LaneMask sound = hn::And(hn::Eq(hn::Load(ints, values_.faults + at), hn::Zero(ints)),
+                                               hn::And(hn::Gt(height, below), hn::Gt(above, height)));
+                const LaneMask keep = hn::And(
+                    sound, hn::Lt(hn::Load(ints, values_.draw + at), even ? even_threshold : curve.threshold(weight)));
+                lowest = hn::Min(lowest, hn::IfThenElse(keep, height, above));
+                highest = hn::Max(highest, hn::IfThenElse(keep, height, below));
+                out += store_kept(keep, hn::Load(ints, values_.position + at), packed_height,
+                                  hn::Load(ints, values_.gradient + at),
+                                  hn::Or(hn::Load(ints, values_.traits + at), hn::ShiftRight<8>(weight)), out);
+            }
+        }
+        const auto count = static_cast<std::uint32_t>(out - out_);
+        out_ = out;
+        if (count > 0) {
+            job_.runs->push_back({part.block, count, hn::GetLane(hn::MinOfLanes(ints, lowest)),
+                                  hn::GetLane(hn::MaxOfLanes(ints, highest))});
+        }
+        if (job_.tally != nullptr) count_refusals(part, count);
+    }
+
+    HWY_NOINLINE void count_refusals(const BlockPart part, std::uint32_t placed) const {
+        // How many candidates come through each test in turn.
+        std::size_t on_surface = 0;
+        std::size_t included = 0;
+        std::size_t high_enough = 0;
+        std::size_t level_enough = 0;
+        for (std::uint32_t column = part.first_column; column < part.end_column; column += lanes) {
+            for (std::uint32_t row = part.first_row; row < part.end_row; ++row) {
+                const std::uint32_t at = slot_in_block(column, row);
+                const Lanes height = hn::ShiftRight<4>(hn::Load(ints, values_.height + at));
+                const LaneMask allowed = hn::And(hn::Gt(height, all(header_.altitudes.begin - 1)),
+                                                 hn::Lt(height, all(header_.altitudes.end)));
+                const Lanes faults =
+                    hn::Or(hn::Load(ints, values_.faults + at), hn::IfThenZeroElse(allowed, all(fault_altitude)));
+                on_surface += without(faults, fault_no_surface);
+                included += without(faults, fault_no_surface | fault_excluded);
+                high_enough += without(faults, fault_no_surface | fault_excluded | fault_altitude);
+                level_enough += without(faults, ~0);
+            }
+        }
+        Tally& tally = *job_.tally;
+        tally[Refusal::excluded] += on_surface - included;
+        tally[Refusal::altitude] += included - high_enough;
+        tally[Refusal::slope] += high_enough - level_enough;
+        tally[Refusal::density] += level_enough - placed;
+        tally.placed += placed;
+    }
+
+    static HWY_INLINE std::size_t without(Lanes faults, std::int32_t bits) {
+        return hn::CountTrue(ints, hn::Eq(hn::And(faults, all(bits)), hn::Zero(ints)));
+    }
+
+    BlockValues values_;
+    const KernelJob& job_;
+    const TileHeader header_;
+    std::pmr::vector<Sampler> samplers_;     // the posts', then each layer's
+    std::pmr::vector<std::int32_t> starts_;  // the least step of a candidate in each column, or row
+    Triangles triangles_;
+    std::pmr::vector<const Sampler*> uneven_{job_.memory};  // the layers that vary over the block in hand
+    bool by_triangles_ = false;
+    Instance* out_;
+};
+
+std::size_t scatter_tile(const KernelJob& job) { return job.tile.header().steps.empty() ? 0 : CellScatter(job).run(); }
+
+}  // namespace
+
+Kernel kernel() { return &scatter_tile; }
+
+}  // namespace sward::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
+
+#if HWY_ONCE
+
+namespace sward {
+namespace detail {
+namespace {
+
+struct Kernels {
+    std::vector<SimdTarget> targets;
+    std::vector<Kernel> kernels;
+
+    void add(std::int64_t target, Kernel kernel) {
+        if (kernel == nullptr) return;
+        targets.push_back({hwy::TargetName(target)});
+        kernels.push_back(kernel);
+    }
+};
+
+#if (HWY_TARGETS & (HWY_TARGETS - 1)) == 0
+Kernels find_kernels() {
+    Kernels found;
+    found.add(HWY_STATIC_TARGET, HWY_STATIC_DISPATCH(kernel)());
+    return found;
+}
+#else
+HWY_EXPORT(kernel);
+
+/// Highway's own choice of target is global, and the host may use it too. This leaves it alone.
+Kernels find_kernels() {
+    Kernels found;
+    for (std::int64_t left = hwy::SupportedTargets() & HWY_TARGETS; left != 0; left &= left - 1) {
+        const std::int64_t best = left & -left;
+        hwy::ChosenTarget chosen;
+        chosen.Update(best);
+        found.add(best, HWY_DISPATCH_TABLE(kernel)[chosen.GetIndex()]());
+    }
+    return found;
+}
+#endif
+
+const Kernels& kernels() {
+    static const Kernels found = find_kernels();
+    return found;
+}
+
+}  // namespace
+
+Kernel kernel_for(const SimdTarget* target) {
+    const Kernels& found = kernels();
+    for (std::size_t index = 0; index < found.targets.size(); ++index) {
+        if (target == nullptr || target == &found.targets[index]) return found.kernels[index];
+    }
+    assert(target == nullptr && "simd_target must be an element of simd_targets()");
+    return nullptr;
+}
+
+}  // namespace detail
+
+std::span<const SimdTarget> simd_targets() { return detail::kernels().targets; }
+
+}  // namespace sward
+
+#endif

@@ -1,0 +1,119 @@
+// The vector type of the SIMD kernel and the few operations that Highway lacks. Included once for each target.
+#if defined(SWARD_SCATTER_LANES_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef SWARD_SCATTER_LANES_INL
+#undef SWARD_SCATTER_LANES_INL
+#else
+#define SWARD_SCATTER_LANES_INL
+#endif
+
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace sward::detail::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+using Ints = hn::CappedTag<std::int32_t, block_side>;
+using Lanes = hn::Vec<Ints>;
+using LaneMask = hn::Mask<Ints>;
+
+constexpr Ints ints;
+constexpr hn::RebindToUnsigned<Ints> words;
+constexpr hn::Repartition<std::int16_t, Ints> shorts;
+constexpr hn::Repartition<std::uint16_t, Ints> halves;
+constexpr auto lanes = static_cast<std::uint32_t>(hn::MaxLanes(ints));
+
+template <class T>
+HWY_INLINE Lanes all(T value) {
+    return hn::Set(ints, static_cast<std::int32_t>(value));
+}
+
+template <class V>
+HWY_INLINE Lanes as_ints(V v) {
+    return hn::BitCast(ints, v);
+}
+
+HWY_INLINE auto as_halves(Lanes v) { return hn::BitCast(halves, v); }
+
+/// Shifts zeros in.
+template <int bits>
+HWY_INLINE Lanes shift_down(Lanes v) {
+    return as_ints(hn::ShiftRight<bits>(hn::BitCast(words, v)));
+}
+
+/// A shift whose count is known only at run time. From AVX2 on, a count in each lane is the cheaper form.
+class RightShift {
+public:
+    template <class T>
+    HWY_INLINE explicit RightShift(T bits) : each_(all(bits)), bits_(static_cast<int>(bits)) {}
+
+    HWY_INLINE Lanes with_sign(Lanes v) const { return lanes > 4 ? hn::Shr(v, each_) : hn::ShiftRightSame(v, bits_); }
+    HWY_INLINE Lanes with_zeros(Lanes v) const {
+        const auto bits = hn::BitCast(words, v);
+        return as_ints(lanes > 4 ? hn::Shr(bits, hn::BitCast(words, each_)) : hn::ShiftRightSame(bits, bits_));
+    }
+
+private:
+    Lanes each_;
+    int bits_;
+};
+
+/// The low 32 bits of the product, which may wrap.
+HWY_INLINE Lanes times(Lanes a, Lanes b) { return as_ints(hn::Mul(hn::BitCast(words, a), hn::BitCast(words, b))); }
+
+/// low(a) low(b) + high(a) high(b), of signed 16-bit halves.
+HWY_INLINE Lanes dot_halves(Lanes a, Lanes b) {
+    Lanes second = hn::Zero(ints);
+    const Lanes first =
+        hn::ReorderWidenMulAccumulate(ints, hn::BitCast(shorts, a), hn::BitCast(shorts, b), hn::Zero(ints), second);
+    return hn::RearrangeToOddPlusEven(first, second);
+}
+
+/// The low halves of two vectors, side by side.
+HWY_INLINE Lanes join_halves(Lanes low, Lanes high) {
+    return as_ints(hn::OddEven(as_halves(hn::ShiftLeft<16>(high)), as_halves(low)));
+}
+
+constexpr std::uint32_t join_halves(std::int32_t low, std::int32_t high) {
+    return (static_cast<std::uint32_t>(low) & 0xffff) | static_cast<std::uint32_t>(high) << 16;
+}
+
+HWY_INLINE LaneMask is_negative(Lanes v) { return hn::Lt(v, hn::Zero(ints)); }
+HWY_INLINE LaneMask has_any(Lanes v, Lanes bits) { return hn::Gt(hn::And(v, bits), hn::Zero(ints)); }
+
+/// For each mask of eight lanes, the lanes that it holds, first to last.
+struct KeptLanes {
+    alignas(32) std::int32_t of[256][8] = {};
+
+    constexpr KeptLanes() {
+        for (int mask = 0; mask < 256; ++mask) {
+            for (int lane = 0, count = 0; lane < 8; ++lane) {
+                if ((mask >> lane & 1) != 0) of[mask][count++] = lane;
+            }
+        }
+    }
+};
+
+/// Writes the kept lanes of four vectors as instances, and returns how many. It stores a whole vector's worth.
+HWY_INLINE std::size_t store_kept(LaneMask keep, Lanes a, Lanes b, Lanes c, Lanes d, Instance* out) {
+    auto* to = reinterpret_cast<std::int32_t*>(out);
+    if constexpr (lanes > 8) {
+        hn::StoreInterleaved4(hn::Compress(a, keep), hn::Compress(b, keep), hn::Compress(c, keep),
+                              hn::Compress(d, keep), ints, to);
+        return hn::CountTrue(ints, keep);
+    } else {
+        // Highway's own Compress is slower than scalar code here: g++ 12 copies its table inside the loop.
+        static constexpr KeptLanes table;
+        std::uint8_t bits[8];
+        hn::StoreMaskBits(ints, keep, bits);
+        const auto order = hn::SetTableIndices(ints, table.of[bits[0]]);
+        hn::StoreInterleaved4(hn::TableLookupLanes(a, order), hn::TableLookupLanes(b, order),
+                              hn::TableLookupLanes(c, order), hn::TableLookupLanes(d, order), ints, to);
+        return hn::CountTrue(ints, keep);
+    }
+}
+
+}  // namespace sward::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,110 @@
+#pragma once
+
+#include <cstddef>
+#include <cstring>
+#include <memory_resource>
+#include <span>
+
+#include "scatter/arithmetic.hpp"
+#include "scatter/cell_ground.hpp"
+#include "sward/patch.hpp"
+
+namespace sward::detail {
+
+/// The first words of a ground tile.
+struct TileHeader {
+    CellKey key;
+    SlotGrid slots;
+    Window steps;
+    Triangulation triangulation{};  // with quad (0, 0) of the tile as the even one
+    Interval altitudes;
+    SlopeLimits slopes;
+    DensityCurve curve;
+    std::int32_t base_weight = 0;
+    /// One bit for each slot, set where it is excluded. A row of a block is one half of a word: see `mask_row`.
+    std::uint32_t mask = 0;
+    std::uint32_t plane_count = 0;
+};
+
+/// A rectangle of words, row by row. For the posts a word is height << 1 | whether the quad that starts there is a
+/// hole. For a layer it is the four texels around one square: (i, j), (i+1, j), (i, j+1), (i+1, j+1), low byte first.
+struct TilePlane {
+    Axis x;
+    Axis z;
+    std::uint32_t start = 0;
+    std::uint32_t columns = 0;
+    std::uint32_t rows = 0;
+    std::int32_t sign = 0;
+};
+
+/// A kernel may read this many words past any plane.
+inline constexpr std::uint32_t tile_padding = 2 * block_side;
+
+/// Which 16 bits of the mask hold the slots of one row in one column of blocks.
+constexpr std::uint32_t mask_row(std::uint32_t slots_per_side, std::uint32_t block_x, std::uint32_t row) {
+    return block_x * slots_per_side + row;
+}
+
+/// Reads a tile's words.
+class TileView {
+public:
+    explicit TileView(std::span<const std::uint32_t> words) : words_(words), header_(read<TileHeader>(0)) {}
+
+    const TileHeader& header() const { return header_; }
+    TilePlane plane(std::uint32_t index) const {
+        return read<TilePlane>(sizeof(TileHeader) + index * sizeof(TilePlane));
+    }
+    const std::int32_t* values(const TilePlane& plane) const {
+        return reinterpret_cast<const std::int32_t*>(&words_[plane.start]);
+    }
+    std::uint32_t excluded(std::uint32_t block_x, std::uint32_t row) const {
+        const std::uint32_t half = mask_row(header_.slots.side, block_x, row);
+        return header_.mask == 0 ? 0 : words_[header_.mask + half / 2] >> (half % 2 * 16) & 0xffff;
+    }
+
+private:
+    template <class T>
+    T read(std::size_t byte) const {
+        T value;
+        std::memcpy(static_cast<void*>(&value), words_.data() + byte / sizeof(std::uint32_t), sizeof(T));
+        return value;
+    }
+
+    std::span<const std::uint32_t> words_;
+    TileHeader header_;
+};
+
+/// Measures a cell's tile before anything is copied, and then cuts it. The ground must have posts.
+class TileCutter {
+public:
+    TileCutter(const Placement& placement, const CellGround& ground, const ScatterOptions& options);
+
+    /// Whether the paint, the altitude limits or the chunk's edge leave nothing to grow.
+    bool barren() const { return barren_; }
+    /// The words of the planes.
+    std::size_t size() const { return size_; }
+    std::uint32_t capacity() const;
+    std::uint32_t estimate() const;
+    const Window& steps() const { return header_.steps; }
+
+    GroundTile cut(std::pmr::memory_resource* memory) const;
+
+private:
+    struct Source {
+        const LayerFootprint* layer = nullptr;  // null for the posts
+        Window samples;
+        TilePlane plane;
+    };
+
+    void add_plane(const LayerFootprint* layer, const CellAxis& x, const CellAxis& z, std::int32_t sign);
+
+    const Placement& placement_;
+    const CellGround& ground_;
+    std::span<const Area> exclusions_;
+    TileHeader header_;
+    std::vector<Source> sources_;
+    std::size_t size_ = 0;
+    bool barren_ = true;
+};
+
+}  // namespace sward::detail

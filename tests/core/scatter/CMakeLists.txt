@@ -1,0 +1,3 @@
+sward_add_test(scatter_tests LIBRARIES sward::core SOURCES
+    parity_test.cpp
+)
