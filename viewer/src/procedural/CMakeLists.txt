@@ -1,0 +1,7 @@
+sward_add_viewer_part(procedural SOURCES default_world.cpp landscape.cpp plant_builder.cpp plant_textures.cpp plants.cpp)
+sward_use(sward_viewer_procedural glm)
+
+file(READ default_world.toml text)
+file(CONFIGURE OUTPUT generated/default_world.inc CONTENT "R\"toml(@text@)toml\"\n" @ONLY)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS default_world.toml)
+target_include_directories(sward_viewer_procedural PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
