@@ -23,7 +23,8 @@ struct DrawSettings {
     float resolution = 1.0F;      ///< Pixels drawn along a side for each pixel shown.
     float msaa = 4.0F;            ///< Samples a pixel; 1 is off.
     float shadow_size = 2048.0F;  ///< Texels along a cascade's side; 0 is off.
-    float terrain_detail = 3.0F;  ///< 0 to 3; each step doubles the reach of the finest triangles.
+    float terrain_detail = 2.0F;  ///< 0 to 3; each step doubles the reach of the finest triangles.
+    float sky_detail = 3.0F;      ///< 0 to 3; each step doubles the sharpness of the clouds.
     bool glow = true;
     bool grass = true;
 
@@ -33,13 +34,13 @@ struct DrawSettings {
 /// The settings that keep a software renderer usable.
 [[nodiscard]] DrawSettings cheap_draw_settings();
 
-/// Every member but `look`.
+/// Every member but `look`. The samples, the size and the details count in whole numbers.
 [[nodiscard]] std::span<const Field<DrawSettings>> draw_fields();
 
-/// Whether a full name, such as "render.look", is one of these settings. Other "render." names are the GL backend's.
-[[nodiscard]] bool is_draw_setting(std::string_view name);
+/// The look of this name. A refusal lists them all.
+Result<Daylight> parse_daylight(std::string_view name);
 
-/// Sets one from text, as in ("render.look", "golden-hour"). A refusal leaves `settings` as they were.
-Status set_by_name(DrawSettings& settings, std::string_view name, std::string_view value);
+/// Names the first setting that is out of range, or isn't a whole number and should be.
+Status validate(const DrawSettings& settings);
 
 }  // namespace sward::viewer

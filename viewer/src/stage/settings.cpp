@@ -36,7 +36,13 @@ void append(std::vector<NamedSetting>& list, const std::string& prefix, std::spa
     }
 }
 
-Status set_view_setting(const NamedSetting& setting, const std::string& text) {
+Status set_named(const NamedSetting& setting, const std::string& text) {
+    if (Daylight* const* look = std::get_if<Daylight*>(&setting.value)) {
+        const Result<Daylight> named = parse_daylight(text);
+        if (!named) return named.error();
+        **look = *named;
+        return {};
+    }
     if (bool* const* toggle = std::get_if<bool*>(&setting.value)) {
         const bool on = text == "true" || text == "on" || text == "1";
         if (!on && text != "false" && text != "off" && text != "0") {
@@ -77,9 +83,7 @@ Status assign(ViewerSettings& settings, const Assignment& assignment) {
                      "', and `sward settings` lists them all"};
     }
     if (name.starts_with("grass.")) return set_setting(settings.grass, name, value);
-    if (name.starts_with("view.")) return set_view_setting(*nearest, value);
-    return is_draw_setting(name) ? set_by_name(settings.draw, name, value)
-                                 : gl::set_by_name(settings.render, name, value);
+    return set_named(*nearest, value);
 }
 
 }  // namespace
@@ -124,6 +128,7 @@ Result<ViewerSettings> with_assignments(ViewerSettings settings, const Assignmen
         if (status) status = assign(settings, assignment);
     }
     if (status) status = validate(settings.grass);
+    if (status) status = validate(settings.draw);
     if (!status) return Error{"--set: " + status.error().message};
     return settings;
 }

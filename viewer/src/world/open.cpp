@@ -8,10 +8,6 @@
 #include "world/log.hpp"
 
 namespace sward::viewer {
-std::vector<std::string> builtin_mesh_names();
-}
-
-namespace sward::viewer {
 namespace {
 
 constexpr double landscape_spacing = 1;

@@ -1,0 +1,32 @@
+sward_add_viewer_part(draw
+    SOURCES
+        clipmap.cpp
+        daylight.cpp
+        draw_settings.cpp
+        eye_space.cpp
+        film.cpp
+        frame_renderer.cpp
+        gl_objects.cpp
+        ground_cover.cpp
+        ground_maps.cpp
+        noise_textures.cpp
+        programs.cpp
+        shadow_pass.cpp
+        shape_pass.cpp
+        sky_pass.cpp
+        terrain_pass.cpp
+    LIBRARIES sward::gl)
+target_link_libraries(sward_viewer_draw PRIVATE sward_glad)
+sward_use(sward_viewer_draw glm threads)
+
+file(GLOB shaders CONFIGURE_DEPENDS shaders/*.glsl)
+string(REPLACE ";" "|" shader_list "${shaders}")
+set(embed ${PROJECT_SOURCE_DIR}/backends/gl/embed_shaders.cmake)
+add_custom_command(
+    OUTPUT generated/embedded_shaders.inc
+    COMMAND ${CMAKE_COMMAND} -DFILES=${shader_list} -DOUTPUT=generated/embedded_shaders.inc -P ${embed}
+    DEPENDS ${shaders} ${embed}
+    COMMENT "Embedding the viewer's shaders"
+    VERBATIM)
+target_sources(sward_viewer_draw PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated/embedded_shaders.inc)
+target_include_directories(sward_viewer_draw PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)

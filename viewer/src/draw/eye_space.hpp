@@ -1,0 +1,40 @@
+// The matrices of the eye and of the sun's shadow cascades, all from positions relative to the eye. No GL here.
+#pragma once
+
+#include <array>
+#include <glm/mat3x3.hpp>
+#include <glm/mat4x4.hpp>
+
+#include "draw/frame.hpp"
+#include "draw/scene_block.hpp"
+
+namespace sward::viewer {
+
+/// Depth is reversed and runs from 0 to 1.
+struct Pose {
+    glm::mat4 view;
+    glm::mat4 projection;
+
+    [[nodiscard]] glm::mat4 to_clip() const { return projection * view; }
+    [[nodiscard]] gl::CameraPose at(const Vec3d& eye) const;
+};
+
+struct Cascade {
+    Pose pose;
+    float texel = 0.0F;  ///< Metres.
+};
+
+/// Degrees, as in Eye.
+[[nodiscard]] glm::dvec3 direction_of(double yaw, double pitch);
+
+/// It has no far plane.
+[[nodiscard]] Pose pose_of(const Eye& eye, FrameSize size);
+
+/// From (x, y, 1) in normalised device coordinates to the direction that is seen there.
+[[nodiscard]] glm::mat3 screen_to_ray(const Pose& pose);
+
+/// Nearest first. Their size doesn't change as the eye turns, and they move by whole texels, so shadows don't crawl.
+[[nodiscard]] std::array<Cascade, cascade_count> fit_cascades(const Eye& eye, FrameSize size, const glm::vec3& to_sun,
+                                                              int texels);
+
+}  // namespace sward::viewer

@@ -1,0 +1,249 @@
+#include "draw/frame_renderer.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <glm/common.hpp>
+#include <optional>
+
+#include "draw/daylight.hpp"
+#include "draw/film.hpp"
+#include "draw/noise_textures.hpp"
+#include "draw/shadow_pass.hpp"
+#include "draw/sky_pass.hpp"
+#include "draw/terrain_pass.hpp"
+#include "draw/vectors.hpp"
+
+namespace sward::viewer {
+namespace {
+
+/// Metres a second.
+constexpr double cloud_speed = 7.0;
+/// Seconds for the clouds to sway across the sky and back. Their lighting is fixed, so they can't go far.
+constexpr double cloud_sway_period = 900.0;
+
+SceneBlock describe_scene(const Frame& frame, const Pose& eye, const Atmosphere& air) {
+    const glm::dvec3 position = to_glm(frame.eye.position);
+    const glm::dvec3 among_clouds = position - direction_of(frame.wind.direction, 0.0) * (cloud_speed * frame.time);
+    SceneBlock scene{};
+    scene.view_projection = eye.to_clip();
+    scene.sun_direction = air.to_sun();
+    scene.sun_colour = air.sun_colour;
+    scene.sky_light = air.sky_light;
+    scene.bounce_light = air.bounce_light;
+    scene.zenith = air.zenith;
+    scene.horizon = air.horizon;
+    scene.sun_glow = air.sun_glow;
+    scene.haze = 1.0F / air.visibility;
+    scene.cloud_cover = air.cloud_cover;
+    scene.cloud_shadow = air.cloud_shadow;
+    scene.cloud_turn = static_cast<float>(0.04 * direction_of(360.0 * frame.time / cloud_sway_period, 0.0).x);
+    scene.cloud_origin = glm::fract(glm::dvec2(among_clouds.x, among_clouds.z) / double{cloud_period});
+    scene.noise_origin = glm::mod(position, double{noise_period});
+    return scene;
+}
+
+FilmDesc film_for(FrameSize size, const DrawSettings& settings) {
+    const auto scaled = [&](int pixels) {
+        return std::max(1, static_cast<int>(std::lround(pixels * double{settings.resolution})));
+    };
+    return {{scaled(size.width), scaled(size.height)}, static_cast<int>(settings.msaa), settings.glow};
+}
+
+/// The state that every pass starts from.
+void set_base_state(const Gl& gl) {
+    gl.ClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
+    gl.ClearDepth(0.0);
+    gl.DepthFunc(GL_GEQUAL);
+    gl.DepthMask(GL_TRUE);
+    gl.Enable(GL_DEPTH_TEST);
+    for (const GLenum capability : {GL_BLEND, GL_CULL_FACE, GL_SCISSOR_TEST, GL_FRAMEBUFFER_SRGB})
+        gl.Disable(capability);
+}
+
+}  // namespace
+
+struct FrameRenderer::Parts {
+    Gl gl{};
+    gl::Backend* grass = nullptr;
+    gl::Shading grass_shading = gl::Shading::built_in;
+    gl::Camera camera;
+    DrawSettings settings;
+    const GroundSource* ground = nullptr;
+    GroundCover cover;
+    std::uint64_t terrain_triangles = 0;
+
+    Programs programs;
+    Buffer scene_buffer;
+    Texture noise;
+    std::optional<ShapePass> shapes;
+    // Each of these is dropped when what it was made from changes, and made again by the next frame.
+    std::optional<GroundMaps> maps;
+    std::optional<TerrainPass> terrain;
+    std::optional<ShadowPass> shadows;
+    std::optional<SkyPass> sky;
+    std::optional<Film> film;
+
+    ~Parts() {
+        if (grass_shading != gl::Shading::built_in) grass->remove_shading(grass_shading);
+    }
+
+    Status make_missing(FrameSize size) {
+        if (const FilmDesc desc = film_for(size, settings); !film || film->desc() != desc) {
+            film.reset();
+            Result<Film> made = Film::create(gl, desc);
+            if (!made) return made.error();
+            film = std::move(*made);
+        }
+        if (!maps) {
+            maps.emplace(gl, ground, 128 << static_cast<int>(settings.terrain_detail));
+            terrain.emplace(gl, maps->clipmap());
+        }
+        if (!shadows) shadows.emplace(gl, static_cast<int>(settings.shadow_size));
+        return {};
+    }
+
+    /// Brings the ground maps, the sky and the scene block up to date, and binds them.
+    void prepare(const Frame& frame, SceneBlock& scene) {
+        scene.gusts = grass->gusts(frame.eye.position);
+        const double grass_distance = settings.grass ? cover.grass_distance(frame.quality) * frame.cull_scale : 0.0;
+        scene.grass_distance = static_cast<float>(grass_distance > 1.0 ? std::min(grass_distance, 200.0) : 1.0);
+        maps->update({frame.eye.position.x, frame.eye.position.z}, cover, scene);
+        shadows->fit(frame, scene);
+        gl.NamedBufferData(scene_buffer.name(), sizeof(scene), &scene, GL_STREAM_DRAW);
+        gl.BindBufferBase(GL_UNIFORM_BUFFER, scene_block_binding, scene_buffer.name());
+        gl.BindTextureUnit(unit::noise, noise.name());
+        maps->bake(programs);
+        if (!sky) sky.emplace(gl, programs, static_cast<int>(settings.sky_detail));
+    }
+
+    Status cull_grass(const Frame& frame, const Pose& eye) {
+        return grass->cull(camera, {.pose = eye.at(frame.eye.position),
+                                    .depth = {.reversed = true, .zero_to_one = true, .infinite = true},
+                                    .viewport_height = static_cast<std::uint32_t>(film->desc().size.height)});
+    }
+
+    Status draw_grass(const Atmosphere& air) {
+        return grass->draw(camera,
+                           {.shading = grass_shading,
+                            .lighting = {to_plain(air.to_sun()), air.sun_colour, air.sky_light, air.bounce_light},
+                            .shadows = shadows->for_grass(),
+                            .alpha_to_coverage = film->multisampled()});
+    }
+};
+
+Result<FrameRenderer> FrameRenderer::create(const std::function<gl::Proc(const char*)>& get_proc_address,
+                                            gl::Backend& grass) {
+    auto parts = std::make_unique<Parts>();
+    Gl& gl = parts->gl;
+    auto load = get_proc_address;
+    const auto call = [](void* loader, const char* name) { return (*static_cast<decltype(load)*>(loader))(name); };
+    if (gladLoadGLContextUserPtr(&gl, call, &load) < GLAD_MAKE_VERSION(4, 5)) {
+        return Error{"the viewer needs a current context of OpenGL 4.5 or later", ErrorKind::unsupported};
+    }
+    Result<Programs> programs = compile_programs(gl);
+    if (!programs) return programs.error();
+    if (Status hooked = grass.set_plant_hooks(grass_hooks_glsl()); !hooked) return hooked.error();
+    const Result<gl::Shading> shading = grass.add_shading(grass_shading_glsl());
+    if (!shading) return shading.error();
+
+    parts->grass = &grass;
+    parts->grass_shading = *shading;
+    parts->programs = std::move(*programs);
+    parts->scene_buffer = make_buffer(gl);
+    parts->noise = make_noise_texture(gl);
+    parts->shapes.emplace(gl);
+    return FrameRenderer(std::move(parts));
+}
+
+FrameRenderer::FrameRenderer(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
+FrameRenderer::FrameRenderer(FrameRenderer&&) noexcept = default;
+FrameRenderer& FrameRenderer::operator=(FrameRenderer&&) noexcept = default;
+FrameRenderer::~FrameRenderer() = default;
+
+const DrawSettings& FrameRenderer::settings() const { return parts_->settings; }
+
+void FrameRenderer::set_settings(const DrawSettings& settings) {
+    Parts& parts = *parts_;
+    const DrawSettings before = std::exchange(parts.settings, settings);
+    const bool sun_moved = settings.look != before.look || settings.sun_turn != before.sun_turn;
+    if (sun_moved && parts.maps) parts.maps->sun_moved();
+    if (sun_moved || settings.sky_detail != before.sky_detail) parts.sky.reset();
+    if (settings.terrain_detail != before.terrain_detail) parts.maps.reset();
+    if (settings.shadow_size != before.shadow_size) parts.shadows.reset();
+}
+
+void FrameRenderer::set_ground(const GroundSource* ground) {
+    parts_->ground = ground;
+    parts_->maps.reset();
+}
+
+void FrameRenderer::ground_changed(const Rect& rect) {
+    if (parts_->maps) parts_->maps->changed(rect);
+}
+
+void FrameRenderer::set_grass(std::span<const GrassType> types, const LookOf& look_of) {
+    parts_->cover = GroundCover(types, look_of);
+    if (parts_->maps) parts_->maps->cover_changed();
+}
+
+Status FrameRenderer::draw(const Frame& frame, std::uint32_t framebuffer) {
+    if (frame.size.width < 1 || frame.size.height < 1) return Error{"a frame must be at least one pixel wide and high"};
+    Parts& parts = *parts_;
+    if (Status made = parts.make_missing(frame.size); !made) return made;
+    const gl::Frame grass_frame{
+        .time = frame.time, .focus = frame.eye.position, .wind = frame.wind, .tramplers = frame.tramplers};
+    if (Status updated = parts.grass->update(grass_frame); !updated) return updated;
+
+    const Atmosphere air = atmosphere_of(parts.settings);
+    const Pose eye = pose_of(frame.eye, frame.size);
+    SceneBlock scene = describe_scene(frame, eye, air);
+    parts.prepare(frame, scene);
+    set_base_state(parts.gl);
+
+    const gl::Camera* camera = parts.settings.grass ? &parts.camera : nullptr;
+    if (Status culled = camera ? parts.cull_grass(frame, eye) : Status{}; !culled) return culled;
+    if (Status cast = parts.shadows->draw(parts.programs, frame, *parts.shapes, *parts.grass, camera); !cast)
+        return cast;
+
+    // Front to back: grass hides most of the ground, whose shading costs more than its own.
+    parts.film->expose();
+    parts.shapes->draw_spheres(parts.programs, frame, scene.view_projection, gl::Pass::colour);
+    if (Status drawn = camera ? parts.draw_grass(air) : Status{}; !drawn) return drawn;
+    parts.terrain_triangles = parts.terrain->draw(parts.programs, *parts.maps, scene, frame.eye.position.y);
+    parts.sky->draw(parts.programs, eye);
+
+    parts.film->develop(parts.programs, air.exposure, framebuffer, frame.size);
+    parts.shapes->draw_lines(parts.programs, frame, parts.film->resolved());
+    return {};
+}
+
+Result<Picture> FrameRenderer::capture(const Frame& frame) {
+    const Gl& gl = parts_->gl;
+    // The film refuses a size that the driver can't draw, so it comes before the target.
+    if (Status made = parts_->make_missing(frame.size); !made) return made.error();
+    const Target target(gl, frame.size, GL_RGBA8);
+    if (Status drawn = draw(frame, target.framebuffer.name()); !drawn) return drawn.error();
+    if (Status finished = parts_->grass->finish(); !finished) return finished.error();
+
+    const auto row = static_cast<std::ptrdiff_t>(frame.size.width) * 3;
+    Picture picture{frame.size, std::vector<std::uint8_t>(static_cast<std::size_t>(row * frame.size.height))};
+    gl.PixelStorei(GL_PACK_ALIGNMENT, 1);
+    gl.ReadPixels(0, 0, frame.size.width, frame.size.height, GL_RGB, GL_UNSIGNED_BYTE, picture.pixels.data());
+    for (auto top = picture.pixels.begin(), bottom = picture.pixels.end() - row; top < bottom;
+         top += row, bottom -= row) {
+        std::swap_ranges(top, top + row, bottom);
+    }
+    if (const GLenum error = gl.GetError(); error != GL_NO_ERROR) {
+        return Error{"the driver failed to draw the picture (GL error " + std::to_string(error) + ")",
+                     error == GL_OUT_OF_MEMORY ? ErrorKind::out_of_memory : ErrorKind::failed};
+    }
+    return picture;
+}
+
+FrameStats FrameRenderer::stats() const {
+    const Parts& parts = *parts_;
+    if (!parts.settings.grass || !parts.shadows) return {.terrain_triangles = parts.terrain_triangles};
+    return {parts.camera.stats(), parts.shadows->stats(), parts.terrain_triangles};
+}
+
+}  // namespace sward::viewer

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "draw/gl_objects.hpp"
+
+namespace sward::viewer {
+
+/// Four tiling fields of fractal noise around 0.5. Red is the smoothest and alpha the roughest.
+[[nodiscard]] Texture make_noise_texture(const Gl& gl);
+
+/// A tiling volume of the distance to the nearest of some scattered points, which carves clouds into billows.
+[[nodiscard]] Texture make_billow_texture(const Gl& gl);
+
+}  // namespace sward::viewer

@@ -1,0 +1,64 @@
+// What every pass knows of the frame, the grass's included. Positions are relative to the eye.
+
+// The twin of SceneBlock.
+layout(std140, binding = SCENE_BLOCK) uniform Scene {
+    mat4 view_projection;
+    mat4 cascades[CASCADES];
+    vec4 cascade_texels;
+    vec4 gusts[3];
+    vec3 sun_direction;
+    float cloud_cover;
+    vec3 sun_colour;
+    float cloud_turn;
+    vec3 sky_light;
+    float cloud_shadow;
+    vec3 bounce_light;
+    float haze;
+    vec3 zenith;
+    float grass_distance;
+    vec3 horizon;
+    float horizon_distance;
+    vec3 sun_glow;
+    float level_reach;
+    vec3 noise_origin;
+    float last_level;
+    vec2 cloud_origin;
+    vec2 posts_per_metre;
+    vec4 level_origins[MAX_LEVELS];
+} scene;
+
+// Four fields of tiling noise around 0.5.
+layout(binding = NOISE_UNIT) uniform sampler2D scene_noise;
+
+float pixel_noise(vec2 pixel) {
+    uvec2 bits = uvec2(pixel) * uvec2(0x9E3779B1u, 0x85EBCA77u);
+    uint mixed = (bits.x ^ (bits.y >> 13) ^ bits.y) * 0x7FEB352Du;
+    return float(((mixed ^ (mixed >> 15)) * 0x846CA68Bu) >> 8) / 16777216.0;
+}
+
+// Schlick's phase function, scaled so that even scattering is 1.
+float forward_scatter(float cosine, float forwardness) {
+    float spread = 1.0 - forwardness * cosine;
+    return (1.0 - forwardness * forwardness) / (spread * spread);
+}
+
+vec3 clear_sky(vec3 ray) {
+    float low = exp2(-7.5 * max(ray.y, 0.0));
+    float toward_sun = dot(ray, scene.sun_direction);
+    float glow = forward_scatter(toward_sun, 0.55) * (0.05 + 0.25 * low) + 0.012 * forward_scatter(toward_sun, 0.975);
+    return mix(scene.zenith, scene.horizon, low) + scene.sun_glow * glow;
+}
+
+// Blue is lost and gained first. The air thins with height, so steep sight lines see less of it.
+vec3 through_haze(vec3 light, vec3 position) {
+    float range = length(position);
+    vec3 clear = exp2(vec3(-1.0, -1.25, -1.7) * (range * scene.haze / (1.0 + abs(position.y) / 500.0)));
+    return mix(clear_sky(position / range), light, clear);
+}
+
+float under_clouds(vec3 position) {
+    vec2 uv = scene.cloud_origin + position.xz / CLOUD_PERIOD;
+    float cloud = textureLod(scene_noise, uv, 1.0).g;
+    float edge = mix(0.70, 0.42, scene.cloud_cover);
+    return 1.0 - scene.cloud_shadow * smoothstep(edge - 0.04, edge + 0.07, cloud);
+}
