@@ -166,6 +166,9 @@ GroundTexels GroundCover::texels(const GroundSource& ground, const Clipmap& clip
     const GroundLayout& layout = clipmap.layout();
     const Vec2d spacing{layout.spacing_x * static_cast<double>(step), layout.spacing_z * static_cast<double>(step)};
 
+    // A path that is narrower than a far level's quads would show as a row of dots.
+    const bool close_gaps = level >= 2;
+
     GroundTexels texels;
     for (std::int64_t z = posts.min_z; z < posts.max_z; ++z) {
         std::size_t index = static_cast<std::size_t>(z - posts.min_z + 1) * row + 1;
@@ -183,7 +186,12 @@ GroundTexels GroundCover::texels(const GroundSource& ground, const Clipmap& clip
                               layout.origin_z + static_cast<double>(z) * spacing.z};
             Mixture mixture;
             for (const Type& type : types_) {
-                const float share = growth(type.rules, source, index);
+                const auto growth_at = [&](std::size_t post) { return growth(type.rules, source, post); };
+                float share = growth_at(index);
+                if (close_gaps && share < 1.0F) {
+                    share = std::max({share, std::min(growth_at(index - 1), growth_at(index + 1)),
+                                      std::min(growth_at(index - row), growth_at(index + row))});
+                }
                 const auto holds_point = [&](const Area& area) { return area.contains(point); };
                 if (share == 0.0F || std::ranges::any_of(type.exclusions, holds_point)) continue;
                 for (const Canopy& canopy : type.canopies) {

@@ -46,15 +46,15 @@ public:
         // Valleys follow the zero line of one field, which never ends or branches into a dead end.
         const float from_valley = soft_abs(valleys_(bent) + 0.10F * coarse, 0.03F);
         const float upland = ramp(0.0F, 0.36F, from_valley);
-        const float hills = 34.0F * hills_(third) + 15.0F * knolls_(bent) + 5.5F * coarse;
-        float height = 4.0F + upland * 36.0F + (0.22F + 0.78F * upland) * hills + 1.5F * medium;
+        const float hills = 64.0F * hills_(third) + 36.0F * knolls_(bent) + 19.0F * coarse;
+        float height = 4.0F + upland * 52.0F + (0.34F + 0.66F * upland) * hills + 1.9F * medium;
 
         // The ground within a walk of the origin stays gentle, so that every seed starts in a meadow.
         const float metres_x = static_cast<float>(at.x) / NoisePoint::units_per_metre;
         const float metres_z = static_cast<float>(at.z) / NoisePoint::units_per_metre;
         const float from_origin = std::sqrt(metres_x * metres_x + metres_z * metres_z);
 
-        const float range = ramp(-0.08F, 0.42F, ranges_(second)) * ramp(700.0F, 3200.0F, from_origin);
+        const float range = ramp(-0.14F, 0.30F, ranges_(second)) * ramp(900.0F, 3400.0F, from_origin);
         if (range > 0.0F) height += range * mountains(bent, second, third, coarse);
 
         // A cliff is a step along the zero line of a field, where another field lets it stand.
@@ -72,16 +72,17 @@ public:
 
         const float speckle = speckle_(second);
         const float mottle = medium + 0.6F * fine + 0.3F * speckle;
-        const float grassy = (1.0F - path) * (1.0F - rock) * ramp(330.0F, 220.0F, height + 90.0F * coarse);
-        const float wet = ramp(4.4F, 2.6F, height + 1.6F * mottle) * ramp(0.07F, 0.02F, from_valley);
-        const float dry = ramp(30.0F, 46.0F, height + 22.0F * coarse + 9.0F * mottle) * (1.0F - wet);
+        const float grassy = (1.0F - path) * (1.0F - rock) * ramp(520.0F, 380.0F, height + 160.0F * coarse);
+        const float wet = ramp(3.6F, 1.4F, height + 1.6F * mottle) * ramp(0.07F, 0.02F, from_valley);
+        const float moor = height + 26.0F * coarse + 9.0F * mottle;
+        const float dry = ramp(38.0F, 54.0F, moor) * ramp(170.0F, 100.0F, moor);
         // Feet keep the verges short.
         const float verge = ramp(0.002F, 0.011F, from_path + 0.004F * speckle);
         const float meadow = grassy * (1.0F - wet) * (1.0F - dry);
         const float drift = drifts_(bent) + 0.35F * fine + 0.25F * speckle;
 
         return {std::clamp(height, Landscape::lowest, Landscape::highest),
-                {meadow * std::max(verge, 1.0F - ramp(0.30F, 0.10F, range)), grassy * wet * verge, grassy * dry,
+                {meadow * std::max(verge, ramp(0.10F, 0.30F, range)), grassy * wet * verge, grassy * dry,
                  meadow * verge * ramp(0.08F, 0.40F, drift), meadow * ramp(-0.06F, -0.38F, drift), 1.0F - grassy}};
     }
 
@@ -91,7 +92,7 @@ private:
         const float crest = std::max(0.0F, 1.0F - 1.9F * soft_abs(crests_(third), 0.012F));
         const float spur = 1.0F - 2.0F * soft_abs(spurs_(second), 0.02F);
         const float gully = 1.0F - 2.0F * soft_abs(gullies_(bent), 0.03F);
-        return 40.0F + crest * (crest * 300.0F + spur * (120.0F + 46.0F * gully) + 20.0F * coarse);
+        return crest * (crest * 420.0F + spur * (220.0F + 90.0F * gully) + 40.0F * coarse);
     }
 
     Noise field(std::uint32_t stream, int exponent) const { return {seed_, stream, Octave{exponent}}; }

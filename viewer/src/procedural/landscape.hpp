@@ -35,8 +35,8 @@ struct LandscapePosts {
 class Landscape {
 public:
     /// Every height lies between these, in metres.
-    static constexpr float lowest = -64.0F;
-    static constexpr float highest = 768.0F;
+    static constexpr float lowest = -128.0F;
+    static constexpr float highest = 1024.0F;
 
     explicit Landscape(std::uint64_t seed) : seed_(seed) {}
 

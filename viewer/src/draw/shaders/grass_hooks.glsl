@@ -6,5 +6,5 @@ vec4 sward_ground(SwardPlant plant) {
 }
 
 float sward_sunlight(SwardPlant plant) {
-    return ground_sample(ground_relief, plant.root.xz).z * under_clouds(plant.root);
+    return sun_on_grass(ground_sample(ground_relief, plant.root.xz)) * under_clouds(plant.root);
 }

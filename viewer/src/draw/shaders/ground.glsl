@@ -29,10 +29,18 @@ vec4 ground_sample(sampler2DArray map, vec2 offset) {
     return mix(fine, textureLod(map, ground_uv(offset, min(level + 1.0, scene.last_level)), 0.0), blend);
 }
 
+vec3 relief_normal(vec4 relief) { return vec3(relief.x, sqrt(max(1.0 - dot(relief.xy, relief.xy), 0.0)), relief.y); }
+
+// A slope that faces away from the sun shades its own grass. This is what gives far hills their shape.
+float sun_on_grass(vec4 relief) {
+    float facing = dot(relief_normal(relief), scene.sun_direction) - scene.sun_direction.y;
+    return relief.z * clamp(0.72 + 1.7 * facing, 0.2, 1.0);
+}
+
 // A field is never one colour: it has lush drifts and sunburnt ones.
 vec3 drifted(vec3 grass, vec4 drifts) {
     float sunburn = (drifts.r - 0.5) * 3.0;
-    return grass * (1.0 + sunburn * vec3(0.55, 0.22, 0.10)) * (0.62 + 0.76 * drifts.b);
+    return grass * (1.0 + sunburn * vec3(0.45, 0.20, 0.10)) * (0.62 + 0.76 * drifts.b);
 }
 
 vec2 drift_uv(vec2 offset) { return (scene.noise_origin.xz + offset) / NOISE_PERIOD; }

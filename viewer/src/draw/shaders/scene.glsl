@@ -45,7 +45,7 @@ float forward_scatter(float cosine, float forwardness) {
 vec3 clear_sky(vec3 ray) {
     float low = exp2(-7.5 * max(ray.y, 0.0));
     float toward_sun = dot(ray, scene.sun_direction);
-    float glow = forward_scatter(toward_sun, 0.55) * (0.05 + 0.25 * low) + 0.012 * forward_scatter(toward_sun, 0.975);
+    float glow = forward_scatter(toward_sun, 0.55) * (0.015 + 0.22 * low) + 0.012 * forward_scatter(toward_sun, 0.98);
     return mix(scene.zenith, scene.horizon, low) + scene.sun_glow * glow;
 }
 

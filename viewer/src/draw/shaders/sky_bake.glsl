@@ -43,7 +43,7 @@ vec4 cumulus(vec3 ray, float dither) {
         // The second term stands for light that has scattered many times.
         float sun = phase * exp(-9.0 * shade) + 0.30 * exp(-2.2 * shade);
         float up = clamp((p.y + dot(p.xz, p.xz) / (2.0 * planet) - base) / depth, 0.0, 1.0);
-        vec3 light = scene.sun_colour * sun * 0.42 + scene.sky_light * mix(0.55, 1.0, up);
+        vec3 light = scene.sun_colour * sun * 0.5 + scene.sky_light * mix(0.55, 1.0, up);
         light = mix(clear_sky(ray), light, exp(-along / 30.0));
         float through = exp(-density * stride * 11.0);
         sum.rgb += sum.a * (1.0 - through) * light;
@@ -55,9 +55,9 @@ vec4 cumulus(vec3 ray, float dither) {
 vec4 cirrus(vec3 ray) {
     vec2 p = ray.xz * distance_to_altitude(ray.y, 8.0);
     p = mat2(0.8, 0.6, -0.6, 0.8) * p + 9.0 * textureLod(scene_noise, p / 170.0, 0.0).rg;
-    float streaks = 0.55 * textureLod(scene_noise, p / vec2(190.0, 60.0), 0.0).b +
-                    0.45 * textureLod(scene_noise, p / vec2(70.0, 11.0), 0.0).a;
-    float cover = 0.45 * smoothstep(0.50, 0.78, streaks) * smoothstep(0.02, 0.2, ray.y);
+    float streaks = 0.7 * textureLod(scene_noise, p / vec2(190.0, 60.0), 0.0).g +
+                    0.3 * textureLod(scene_noise, p / vec2(120.0, 9.0), 0.0).b;
+    float cover = 0.3 * smoothstep(0.50, 0.80, streaks) * smoothstep(0.02, 0.2, ray.y);
     float phase = 0.22 + 0.06 * forward_scatter(dot(ray, scene.sun_direction), 0.6);
     return vec4((scene.sun_colour * phase + 0.6 * scene.sky_light) * cover, 1.0 - cover);
 }

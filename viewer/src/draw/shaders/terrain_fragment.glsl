@@ -42,21 +42,25 @@ void main() {
     vec4 cover = ground_sample(ground_cover, position.xz);
     vec4 drifts = texture(scene_noise, drift_uv(position.xz));
     vec4 clumps = grain(at.xz, 32.0);
-    vec3 normal = vec3(relief.x, sqrt(max(1.0 - dot(relief.xy, relief.xy), 0.0)), relief.y);
+    vec3 normal = relief_normal(relief);
     float range = length(position);
-    float sun = relief.z * under_clouds(position) * cascade_shadow(position, normal);
+    float shade = under_clouds(position) * cascade_shadow(position, normal);
+    float sun = relief.z * shade;
 
     Material earth = soil(at, normal, clumps, drifts);
     Material stone = rock(at, normal, drifts);
-    float stony = smoothstep(0.86, 0.78, normal.y + 0.25 * (clumps.b + drifts.a - 1.0));
+    // Far levels are smoother than the ground, so a gentler slope counts as rock there.
+    float stony = smoothstep(0.86, 0.78, normal.y + 0.25 * (clumps.b + drifts.a - 1.0) - min(range / 25000.0, 0.15));
     vec3 bare = mix(earth.albedo, stone.albedo, stony) *
                 matte_light(normalize(mix(earth.normal, stone.normal, stony)), sun, relief.w);
 
     // Near the eye this is the thatch between the blades. Where they give out it stands in for them.
     vec3 grass = drifted(cover.rgb * cover.rgb, drifts) * (0.45 + 0.55 * (clumps.a + clumps.b));
+    grass *= 1.0 - 0.45 * smoothstep(300.0, 2500.0, range);  // Darker far off, so that the haze shows depth.
     float canopy = smoothstep(0.0, 0.7 * scene.grass_distance, range);
-    vec3 field = sward_field_light(grass, normal, -position / range, scene.sun_direction, scene.sun_colour * sun,
-                                   scene.sky_light * relief.w, sward_gust(position.xz, scene.gusts));
+    vec3 field = sward_field_light(grass, normal, -position / range, scene.sun_direction,
+                                   scene.sun_colour * (sun_on_grass(relief) * shade), scene.sky_light * relief.w,
+                                   sward_gust(position.xz, scene.gusts));
     vec3 thatch = mix(grass, earth.albedo, 0.25) * (0.25 + 1.6 * earth.albedo.r) * matte_light(earth.normal, sun, 0.8);
     float grassy = smoothstep(0.12, 0.75, cover.a + 0.9 * (clumps.a - 0.5) * min(4.0 * cover.a, 1.0));
     vec3 light = through_haze(mix(bare, mix(thatch, field, canopy), grassy), position);

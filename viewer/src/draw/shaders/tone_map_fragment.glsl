@@ -9,9 +9,9 @@ out vec4 colour;
 // Film's curve: each channel rolls off by itself, after a little of the others has leaked into it, so that bright
 // colours pale towards white.
 vec3 develop(vec3 light) {
-    light = mix(light, vec3(dot(light, vec3(0.30, 0.55, 0.15))), 0.06);
-    vec3 contrast = pow(light, vec3(1.22));
-    return contrast / (contrast + 0.62) * 1.04;
+    light = mix(light, vec3(dot(light, vec3(0.30, 0.55, 0.15))), 0.04);
+    vec3 contrast = pow(light, vec3(1.42));
+    return contrast / (contrast + 0.52) * 1.02;
 }
 
 vec3 to_srgb(vec3 linear) {
