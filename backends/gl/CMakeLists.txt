@@ -16,6 +16,8 @@ sward_add_library(gl
     ${embedded}
     $<TARGET_OBJECTS:sward_glad>
     src/device/device.cpp
+    src/scatter_pass.cpp
+    src/scatterer.cpp
     src/device/objects.cpp
     src/device/program.cpp
     src/device/readback.cpp

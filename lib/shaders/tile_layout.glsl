@@ -9,8 +9,9 @@ const uint tile_slopes = 13u;        // max x, max z, min x, min z (each cap, sh
 const uint tile_curve = 26u;         // low, width, gain, keep, shift
 const uint tile_base_weight = 31u;
 const uint tile_mask = 32u;          // where the exclusion mask starts; 0 without one
-const uint tile_plane_count = 33u;
-const uint tile_planes = 34u;        // the posts' plane, then each layer's
+const uint tile_blocks = 33u;        // where the blocks are listed, in the order of the walk: x | z << 8
+const uint tile_plane_count = 34u;
+const uint tile_planes = 35u;        // the posts' plane, then each layer's
 
 const uint plane_x = 0u;             // base, slope, trim, bias, shift
 const uint plane_z = 5u;

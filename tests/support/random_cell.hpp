@@ -30,8 +30,8 @@ private:
     std::uint64_t state_;
 };
 
-struct RandomCell {
-    Terrain terrain;
+/// One variety in one cell.
+struct CellCase {
     std::shared_ptr<const Heightfield> ground;
     Placement placement;
     Cell cell;
@@ -93,17 +93,18 @@ inline double shape_at_random(Terrain& terrain, const Rect& cell, Dice& dice) {
     return level;
 }
 
-inline RandomCell random_cell(std::uint64_t seed, double most_slots = 20'000) {
+inline CellCase random_cell(std::uint64_t seed, double most_slots = 20'000) {
     Dice dice(seed);
-    RandomCell result;
+    CellCase result;
     Grid grid{dice.bits(), dice.pick({1.0, 4.0, 7.3, 16.0, 16.0, 64.0})};
     if (dice.one_in(3)) grid.origin = {dice.between(-50, 50), dice.between(-50, 50)};
     const double reach = dice.pick({100.0, 990'000.0});
     result.cell = cell_at(grid, {dice.between(-reach, reach), dice.between(-reach, reach)});
     const Rect rect = cell_rect(grid, result.cell);
-    const double level = shape_at_random(result.terrain, rect, dice);
-    paint_at_random(result.terrain, dice);
-    result.ground = result.terrain.whole();
+    Terrain terrain;
+    const double level = shape_at_random(terrain, rect, dice);
+    paint_at_random(terrain, dice);
+    result.ground = terrain.whole();
 
     GrassType type{.name = "type"};
     if (!dice.one_in(4)) type.layer = LayerId{0};

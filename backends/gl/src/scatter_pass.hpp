@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "device/objects.hpp"
 #include "device/state_guard.hpp"
@@ -18,12 +19,38 @@ struct ScatterJob {
     std::uint32_t count_index = 0;  ///< The uint of the counts buffer that gets the number of instances.
 };
 
+namespace layout {
+using uint = std::uint32_t;  // NOLINT(readability-identifier-naming): GLSL's name
+#include "../shaders/scatter/stretch.glsl"
+}  // namespace layout
+
 class ScatterPass {
 public:
-    static Result<ScatterPass> create(Device& device);
+    /// One that counts refusals is slower. It adds them to the buffer at `layout::scatter_tally_slot`, by Refusal.
+    static Result<ScatterPass> create(Device& device, bool count_refusals = false);
 
     /// Never waits. The caller puts barriers before and after it. It may bind storage slots 0 to 5.
     Status run(StateGuard& state, std::span<const ScatterJob> jobs, const Buffer& storage, const Buffer& counts);
+
+    /// The two halves of `run`, for jobs that `batch_size` has allowed.
+    Status send(std::span<const ScatterJob> jobs);
+    void dispatch(StateGuard& state, const Buffer& storage, const Buffer& counts);
+    /// How many of the first jobs can be sent at once; at least one.
+    static std::size_t batch_size(std::span<const ScatterJob> jobs);
+
+private:
+    ScatterPass(Device& device, Program count, Program write)
+        : device_(&device), count_(std::move(count)), write_(std::move(write)) {}
+
+    Device* device_;
+    Program count_;
+    Program write_;
+    Buffer tiles_;
+    Buffer stretches_;
+    Buffer subtotals_;
+    std::vector<std::uint32_t> words_;
+    std::vector<layout::Stretch> planned_;
+    bool split_ = false;  // whether some tile has more than one stretch
 };
 
 }  // namespace sward::gl

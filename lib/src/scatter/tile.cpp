@@ -22,6 +22,7 @@ SWARD_LIES_AT(TileHeader, slopes, tile_slopes);
 SWARD_LIES_AT(TileHeader, curve, tile_curve);
 SWARD_LIES_AT(TileHeader, base_weight, tile_base_weight);
 SWARD_LIES_AT(TileHeader, mask, tile_mask);
+SWARD_LIES_AT(TileHeader, blocks, tile_blocks);
 SWARD_LIES_AT(TileHeader, plane_count, tile_plane_count);
 SWARD_LIES_AT(TilePlane, x, plane_x);
 SWARD_LIES_AT(TilePlane, z, plane_z);
@@ -204,8 +205,8 @@ GroundTile TileCutter::cut(std::pmr::memory_resource* memory) const {
     const std::uint32_t mask_words = std::ranges::any_of(exclusions_, near) ? (blocks * side + 1) / 2 : 0;
 
     std::uint32_t next = layout::tile_planes + header_.plane_count * layout::plane_words;
-    GroundTile tile{std::pmr::vector<std::uint32_t>(next + size_ + mask_words + tile_padding, memory), side,
-                    blocks * blocks, capacity()};
+    GroundTile tile{std::pmr::vector<std::uint32_t>(next + size_ + blocks * blocks + mask_words + tile_padding, memory),
+                    side, blocks * blocks, capacity()};
     std::uint32_t* words = tile.words.data();
     for (std::size_t index = 0; index < sources_.size(); ++index) {
         Source source = sources_[index];
@@ -219,6 +220,8 @@ GroundTile TileCutter::cut(std::pmr::memory_resource* memory) const {
         }
     }
     TileHeader header = header_;
+    header.blocks = next;
+    for_each_block(side, [&](Block block) { words[next++] = block.x | block.z << 8; });
     if (mask_words > 0) {
         header.mask = next;
         for (const Area& area : exclusions_) {

@@ -23,6 +23,7 @@ struct TileHeader {
     std::int32_t base_weight = 0;
     /// One bit for each slot, set where it is excluded. A row of a block is one half of a word: see `mask_row`.
     std::uint32_t mask = 0;
+    std::uint32_t blocks = 0;  // where they are listed, in the order of the walk: x | z << 8
     std::uint32_t plane_count = 0;
 };
 

@@ -9,7 +9,7 @@
 namespace sward::testing {
 namespace {
 
-Patch patch_of(const RandomCell& random, Path path, const SimdTarget* target, Tally* tally) {
+Patch patch_of(const CellCase& random, Path path, const SimdTarget* target, Tally* tally) {
     ScatterOptions options = random.options();
     options.path = path;
     options.simd_target = target;
@@ -23,7 +23,7 @@ TEST(Parity, EverySimdTargetGivesTheReferencesBytesClustersAndTally) {
 #endif
     Tally total;
     for (std::uint64_t seed = 0; seed < 600; ++seed) {
-        const RandomCell random = random_cell(seed);
+        const CellCase random = random_cell(seed);
         Tally expected_tally;
         const Patch expected = patch_of(random, Path::reference, nullptr, &expected_tally);
         for (const SimdTarget& target : simd_targets()) {
@@ -57,7 +57,7 @@ TEST(Parity, TheLargestCellIsNotTruncated) {
 
 TEST(Parity, ConsideringEachSlotGivesWhatScatterGives) {
     for (std::uint64_t seed = 0; seed < 60; ++seed) {
-        RandomCell random = random_cell(seed, 300);
+        CellCase random = random_cell(seed, 300);
         random.region.reset();
         const PatchFrame frame = frame_of(random.placement, *random.ground, random.cell);
         Tally scattered_tally;
@@ -80,9 +80,10 @@ TEST(Parity, ConsideringEachSlotGivesWhatScatterGives) {
 
 TEST(Parity, RootsLieOnTheDrawnGroundOverTheWholeRange) {
     for (std::uint64_t seed = 0; seed < 600; ++seed) {
-        const RandomCell random = random_cell(seed, 2000);
+        const CellCase random = random_cell(seed, 2000);
         const Patch patch = patch_of(random, Path::simd, nullptr, nullptr);
-        const double tolerance = std::max(random.terrain.spacing.x, random.terrain.spacing.z) > 4 ? 0.02 : 0.002;
+        const double tolerance =
+            std::max(random.ground->desc().spacing.x, random.ground->desc().spacing.z) > 4 ? 0.02 : 0.002;
         for (const Instance& instance : patch.instances) {
             const Plant plant = decode(patch.frame, instance);
             // Beside a crease the nearest ground is the next triangle's, so look all around.
@@ -111,7 +112,7 @@ TEST(ClusterTree, EachNodeBoundsARunThatItsChildrenShareOut) {
     std::size_t deepest_seen = 0;
     for (std::uint64_t seed = 0; seed < 150; ++seed) {
         SCOPED_TRACE(seed);
-        const RandomCell random = random_cell(seed);
+        const CellCase random = random_cell(seed);
         const Patch patch =
             build_patch(random.placement, *random.ground, random.cell, {random.options(), PatchContent::transforms});
         ASSERT_EQ(patch.transforms.size(), patch.instances.size());
@@ -138,7 +139,7 @@ TEST(GroundTile, ItsCapacityAndBoundsHoldWhatGrows) {
     int tiles = 0;
     for (std::uint64_t seed = 0; seed < 300; ++seed) {
         SCOPED_TRACE(seed);
-        const RandomCell random = random_cell(seed, 5000);
+        const CellCase random = random_cell(seed, 5000);
         const Patch grown =
             build_patch(random.placement, *random.ground, random.cell, {random.options(), PatchContent::transforms});
         const Patch sent =

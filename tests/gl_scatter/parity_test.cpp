@@ -1,0 +1,96 @@
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+
+#include "headless_context.hpp"
+#include "support/golden.hpp"
+#include "sward/gl/scatter.hpp"
+
+namespace sward::testing {
+namespace {
+
+class ShaderScatter : public ::testing::Test {
+protected:
+    void SetUp() override {
+        Result<gl::HeadlessContext> context = gl::HeadlessContext::create();
+        if (!context && std::getenv("CI") == nullptr) GTEST_SKIP() << context.error().message;
+        ASSERT_TRUE(context) << context.error().message;
+        context_.emplace(std::move(*context));
+        scatterer_.emplace(
+            value_of(gl::Scatterer::create({.get_proc_address = &gl::HeadlessContext::get_proc_address})));
+    }
+
+    std::vector<std::vector<Instance>> on_gpu(std::span<const CellCase> cells, Tally* tally = nullptr) {
+        std::vector<GroundTile> tiles;
+        for (const CellCase& one : cells)
+            tiles.push_back(cut_tile(one.placement, *one.ground, one.cell, one.options()).value());
+        return value_of(scatterer_->scatter(tiles, tally));
+    }
+
+    void expect_reference_bytes(std::span<const CellCase> cells, bool counting) {
+        Tally tally;
+        const auto found = on_gpu(cells, counting ? &tally : nullptr);
+        Tally expected_tally;
+        for (std::size_t index = 0; index < cells.size(); ++index) {
+            ScatterOptions options = cells[index].options();
+            options.path = Path::reference;
+            options.tally = &expected_tally;
+            std::vector<Instance> expected;
+            scatter(cells[index].placement, *cells[index].ground, cells[index].cell, expected, options);
+            ASSERT_EQ(found[index].size(), expected.size()) << "cell " << index;
+            ASSERT_TRUE(found[index] == expected) << "cell " << index;
+        }
+        EXPECT_GT(expected_tally.placed, 0U);
+        expected_tally.candidates = 0;
+        expected_tally[Refusal::no_surface] = 0;
+        EXPECT_EQ(tally, counting ? expected_tally : Tally{});
+    }
+
+private:
+    std::optional<gl::HeadlessContext> context_;
+    std::optional<gl::Scatterer> scatterer_;
+};
+
+TEST_F(ShaderScatter, GivesTheReferencesBytesInOrderOnRandomCells) {
+    std::vector<CellCase> cells;
+    for (std::uint64_t seed = 1000; seed < 1400; ++seed) cells.push_back(random_cell(seed));
+    expect_reference_bytes(cells, false);
+    expect_reference_bytes(cells, true);
+    // A small batch is split into more and shorter stretches.
+    expect_reference_bytes(std::span(cells).first(12), false);
+}
+
+TEST_F(ShaderScatter, FillsTheLargestCellWithoutTruncating) {
+    const Terrain terrain{.quads = {64, 64},
+                          .height = [](int i, int j) { return noise(i, j, 1); },
+                          .hole = [](int i, int j) { return i == 63 && j == 63; }};
+    const CellCase largest{terrain.whole(), placement_of({.density = 1000.0}, {}, {.cell_size = 64})};
+    expect_reference_bytes({&largest, 1}, false);
+}
+
+TEST_F(ShaderScatter, AgreesOnCliffsSlopesAtTheLimitAndHoles) {
+    const Placement up_to_45 = placement_of({.density = 16.0, .slope = {0, 45}});
+    const CellCase cells[] = {
+        {Terrain{.height = [](int i, int) { return i < 8 ? 0.0 : 900.0; }}.whole(), placement_of({.density = 16.0})},
+        {Terrain{.height = [](int i, int) { return 1.0 * i; }}.whole(), up_to_45},
+        {Terrain{.height = [](int i, int j) { return 0.6 * i + 0.8 * j; }}.whole(), up_to_45},
+        {Terrain{.hole = [](int i, int j) { return i == 5 && j == 9; }}.whole(), up_to_45},
+        {Terrain{}.whole(), up_to_45, {3, 3}},
+    };
+    expect_reference_bytes(cells, true);
+}
+
+TEST_F(ShaderScatter, MatchesThePinnedDigests) {
+    for (const GoldenWorld& world : golden_worlds()) {
+        const auto found = on_gpu(world.cells);
+        Digest digest;
+        for (std::size_t index = 0; index < found.size(); ++index) {
+            const CellCase& one = world.cells[index];
+            digest.add(frame_of(one.placement, *one.ground, one.cell), found[index]);
+        }
+        EXPECT_EQ(digest.value(), world.digest) << world.name;
+    }
+}
+
+}  // namespace
+}  // namespace sward::testing

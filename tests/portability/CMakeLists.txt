@@ -1,0 +1,6 @@
+add_executable(golden golden.cpp)
+sward_configure_target(golden)
+target_include_directories(golden PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(golden PRIVATE sward::core)
+sward_use(golden threads)
+add_test(NAME Golden.EveryCpuPathMatchesThePinnedDigests COMMAND golden)
