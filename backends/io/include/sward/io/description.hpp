@@ -59,10 +59,10 @@ struct Band {
 };
 
 struct NoisePatches {
-    double size = 24;       ///< Metres across a patch.
-    double coverage = 0.5;  ///< About this share of the ground is in a patch.
-    double blend = 0.2;     ///< 0 for hard edges, up to 1.
-    std::uint64_t seed = 0;
+    double size = 24;        ///< Metres across a patch.
+    double coverage = 0.5;   ///< About this share of the ground is in a patch.
+    double blend = 0.2;      ///< 0 for hard edges, up to 1.
+    std::uint64_t seed = 0;  ///< Layers with the same one share their patches. 0: made from the layer's name.
     bool operator==(const NoisePatches&) const = default;
 };
 

@@ -2,21 +2,22 @@
 
 #include <cstdint>
 
-/// What sward::io accepts. Each limit is checked before the memory that it guards is allocated.
-namespace sward::io::limits {
+// What sward::io accepts, beyond the core's limits. Each is checked before the memory that it guards is allocated.
+namespace sward::limits {
 
-inline constexpr std::uint32_t image_side = 16'385;  ///< Posts of a heightmap, texels of a weight map.
-inline constexpr std::uint32_t texture_side = 8'192;
-inline constexpr std::uint64_t texture_bytes = std::uint64_t{512} << 20;  ///< Decoded, for one plant.
+inline constexpr std::uint32_t max_image_side = 16'385;  ///< Posts of a heightmap, texels of a weight map.
+inline constexpr std::uint64_t max_texture_bytes = std::uint64_t{512} << 20;  ///< Decoded, for one plant.
 
-inline constexpr std::uint64_t world_file_bytes = std::uint64_t{2} << 20;
-inline constexpr std::uint32_t layers = 64;
+inline constexpr std::uint64_t max_world_file_bytes = std::uint64_t{2} << 20;
+inline constexpr std::uint32_t max_layers = 64;
 
-inline constexpr std::uint64_t mesh_file_bytes = std::uint64_t{128} << 20;  ///< A glTF file, or one that it names.
-inline constexpr std::uint32_t mesh_vertices = 1'000'000;
-inline constexpr std::uint32_t mesh_triangles = 1'000'000;
-inline constexpr std::uint32_t mesh_primitives = 256;
+inline constexpr std::uint64_t max_mesh_file_bytes = std::uint64_t{128}
+                                                     << 20;  ///< A glTF file; those that it names, together.
+inline constexpr std::uint32_t max_mesh_vertices = 1'000'000;
+inline constexpr std::uint32_t max_mesh_triangles = 1'000'000;
+inline constexpr std::uint32_t max_mesh_materials = 256;
 
-inline constexpr std::uint32_t edit_tiles = 131'072;  ///< Of 64 x 64 samples, over all of a save's grids.
+inline constexpr std::uint32_t max_edit_tiles = 131'072;  ///< Of 64 x 64 samples, over all of a save's grids.
+inline constexpr std::uint64_t max_edits_file_bytes = std::uint64_t{1} << 30;
 
-}  // namespace sward::io::limits
+}  // namespace sward::limits

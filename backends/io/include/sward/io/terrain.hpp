@@ -80,7 +80,8 @@ public:
     /// Held by its decoded images.
     std::uint64_t bytes() const noexcept;
 
-    // In these three, a sample beyond the edge takes the value of the nearest one inside.
+    // In these three, a sample beyond the edge takes the value of the nearest one inside. With a step over 1,
+    // slope rules and the holes of voids are judged at that step.
     Posts read(const Window& posts, const TerrainEdits& edits) const;
     std::vector<float> read_heights(const Window& posts, const TerrainEdits& edits) const;
     /// The window counts that layer's own texels.

@@ -1,0 +1,40 @@
+sward_add_library(io
+    src/export/csv.cpp
+    src/export/exporter.cpp
+    src/export/glb.cpp
+    src/export/glb_file.cpp
+    src/image/decoder.cpp
+    src/image/exr.cpp
+    src/image/geotiff.cpp
+    src/image/jpeg.cpp
+    src/image/plane.cpp
+    src/image/png.cpp
+    src/image/raw.cpp
+    src/image/tiff.cpp
+    src/input.cpp
+    src/output.cpp
+    src/plant/card_plant.cpp
+    src/plant/detail_levels.cpp
+    src/plant/gltf.cpp
+    src/plant/mesh_plant.cpp
+    src/plant/scene.cpp
+    src/terrain/edits.cpp
+    src/terrain/heightmap.cpp
+    src/terrain/rules.cpp
+    src/terrain/terrain.cpp
+    src/terrain/window_reader.cpp
+    src/text.cpp
+    src/world/comments.cpp
+    src/world/document.cpp
+    src/world/edits_file.cpp
+    src/world/fields.cpp
+    src/world/load.cpp
+    src/world/parse.cpp
+    src/world/parse_grass.cpp
+    src/world/parse_ground.cpp
+    src/world/save.cpp
+    src/world/typed_text.cpp
+    src/world/value.cpp
+    src/world/write.cpp)
+target_link_libraries(sward_io PUBLIC sward::core)
+sward_use(sward_io glm toml png zlib tiff jpeg openexr tinygltf meshoptimizer)

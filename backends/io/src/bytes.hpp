@@ -1,0 +1,22 @@
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <string>
+
+namespace sward::io {
+
+/// Appends a number of 1 or 4 bytes, the least first.
+template <class T>
+void put(std::string& out, T value) {
+    if constexpr (sizeof(T) == 1) {
+        out += static_cast<char>(value);
+    } else {
+        const auto word = std::bit_cast<std::uint32_t>(value);
+        const char bytes[] = {static_cast<char>(word), static_cast<char>(word >> 8), static_cast<char>(word >> 16),
+                              static_cast<char>(word >> 24)};
+        out.append(bytes, sizeof bytes);
+    }
+}
+
+}  // namespace sward::io

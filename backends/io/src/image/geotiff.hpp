@@ -1,0 +1,12 @@
+#pragma once
+
+#include <tiffio.h>
+
+#include "image/decoder.hpp"
+
+namespace sward::io {
+
+/// Fills in `no_data` and `survey` from GeoTIFF's and GDAL's tags. The header's size must be set.
+void read_survey_tags(TIFF* tiff, ImageHeader& header);
+
+}  // namespace sward::io

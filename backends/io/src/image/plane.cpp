@@ -1,0 +1,228 @@
+#include "image/plane.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <limits>
+
+#include "failure.hpp"
+
+namespace sward::io {
+namespace {
+
+/// Calls `work` with a zero of the sample type.
+template <class Work>
+auto with_type(SampleType type, Work work) {
+    switch (type) {
+        case SampleType::u8: return work(std::uint8_t{});
+        case SampleType::i8: return work(std::int8_t{});
+        case SampleType::u16: return work(std::uint16_t{});
+        case SampleType::i16: return work(std::int16_t{});
+        case SampleType::u32: return work(std::uint32_t{});
+        case SampleType::i32: return work(std::int32_t{});
+        case SampleType::f32: return work(float{});
+        case SampleType::f64: break;
+    }
+    return work(double{});
+}
+
+template <class From>
+From load(const Run& run, std::size_t pixel, int channel) {
+    const std::size_t index = pixel * static_cast<std::size_t>(run.channels) + static_cast<std::size_t>(channel);
+    From value;
+    std::memcpy(&value, static_cast<const char*>(run.samples) + index * sizeof value, sizeof value);
+    return value;
+}
+
+template <class From>
+using HeightType =
+    std::conditional_t<sizeof(From) >= 4, float, std::conditional_t<std::is_signed_v<From>, std::int16_t, From>>;
+
+template <class From>
+HeightType<From> to_height(From value) {
+    if constexpr (std::is_same_v<From, double>) value = std::clamp(value, -1e38, 1e38);
+    return static_cast<HeightType<From>>(value);
+}
+
+template <class From>
+std::uint8_t to_weight(From value) {
+    if constexpr (std::is_same_v<From, std::uint8_t>) {
+        return value;
+    } else {
+        constexpr double largest = std::is_integral_v<From> ? static_cast<double>(std::numeric_limits<From>::max()) : 1;
+        const double share = static_cast<double>(value) / largest;
+        return share > 0 ? static_cast<std::uint8_t>(std::floor(std::min(share, 1.0) * 255 + 0.5)) : 0;
+    }
+}
+
+enum class Use : std::uint8_t { heights, weights };
+
+/// Keeps one channel. If none was named it keeps the first, and watches for others that say something else.
+class PlaneSink final : public ImageSink {
+public:
+    PlaneSink(Use use, const ImageOptions& options) : use_(use), options_(options) {}
+
+    void begin(const ImageHeader& header) override {
+        plane_.header = header;
+        alpha_ = header.channels == 2 ? 1 : header.channels >= 4 ? 3 : -1;
+        if (options_.channel == Channel::a) {
+            if (alpha_ < 0) fail("channel is \"a\", and the image has no alpha");
+            kept_ = alpha_;
+        } else if (options_.channel && header.channels >= 3) {
+            kept_ = static_cast<int>(*options_.channel);
+        }
+        if (use_ == Use::weights) {
+            plane_.samples = std::make_unique_for_overwrite<std::uint8_t[]>(plane_.size());
+        } else {
+            with_type(header.type, [&]<class From>(From) {
+                plane_.samples = std::make_unique_for_overwrite<HeightType<From>[]>(plane_.size());
+            });
+        }
+    }
+
+    void write(const Run& run) override {
+        with_type(plane_.header.type, [&]<class From>(From) {
+            if (use_ == Use::heights) return take<From>(run, [](From value) { return to_height(value); });
+            const double no_data = plane_.header.no_data.value_or(0);
+            take<From>(run, [no_data](From value) {
+                return static_cast<double>(value) == no_data ? std::uint8_t{0} : to_weight(value);
+            });
+        });
+    }
+
+    Plane finish() {
+        // Some engines export heights in red and leave green and blue empty.
+        if (colours_differ_ && (use_ == Use::weights || green_or_blue_)) {
+            fail("its red, green and blue differ: say which to use with channel = \"r\", \"g\", \"b\" or \"a\"");
+        }
+        if (alpha_varies_) plane_.header.notes.emplace_back("its alpha varies and is ignored; channel = \"a\" uses it");
+        return std::move(plane_);
+    }
+
+private:
+    template <class From, class Convert>
+    void take(const Run& run, Convert convert) {
+        using To = decltype(convert(From{}));
+        const std::size_t y = options_.flip_rows ? plane_.header.height - 1 - run.y : run.y;
+        To* const out = std::get<Buffer<To>>(plane_.samples).get() + y * plane_.header.width + run.x;
+        if (std::is_same_v<From, To> && use_ == Use::heights && plane_.header.channels == 1 && run.step == 1) {
+            std::memcpy(out, run.samples, run.count * sizeof(To));
+            return;
+        }
+        for (int c = 0; c < run.channels; ++c) {
+            const int channel = run.first_channel + c;
+            const auto each = [&](auto use) {
+                for (std::size_t i = 0; i < run.count; ++i) use(out[i * run.step], convert(load<From>(run, i, c)));
+            };
+            if (channel == kept_) {
+                each([](To& kept, To value) { kept = value; });
+            } else if (!options_.channel && channel == alpha_) {
+                if (!first_alpha_) first_alpha_ = convert(load<From>(run, 0, c));
+                each([&](To, To value) { alpha_varies_ |= value != *first_alpha_; });
+            } else if (!options_.channel && channel < 3) {
+                each([&](To kept, To value) {
+                    colours_differ_ |= value != kept && !(std::isnan(value) && std::isnan(kept));
+                    green_or_blue_ |= value != 0;
+                });
+            }
+        }
+    }
+
+    Use use_;
+    ImageOptions options_;
+    Plane plane_;
+    int kept_ = 0;
+    int alpha_ = -1;
+    std::optional<double> first_alpha_;
+    bool alpha_varies_ = false;
+    bool colours_differ_ = false;
+    bool green_or_blue_ = false;
+};
+
+struct FanOut final : ImageSink {
+    void begin(const ImageHeader& header) override {
+        for (PlaneSink& sink : sinks) sink.begin(header);
+    }
+    void write(const Run& run) override {
+        for (PlaneSink& sink : sinks) sink.write(run);
+    }
+
+    std::vector<PlaneSink> sinks;
+};
+
+struct TextureSink final : ImageSink {
+    void begin(const ImageHeader& image) override {
+        if (std::max(image.width, image.height) > max_mesh_texture_size) {
+            fail("the texture is ", image.width, " x ", image.height, ", and the limit is ", max_mesh_texture_size,
+                 " a side");
+        }
+        const std::size_t bytes = std::size_t{4} * image.width * image.height;
+        if (bytes > most_bytes) fail("it needs ", bytes, " bytes, and the limit on textures leaves ", most_bytes);
+        header = image;
+        texture = {image.width, image.height, {}};
+        texture.pixels.assign(bytes, 255);
+    }
+
+    void write(const Run& run) override {
+        std::uint8_t* const row = &texture.pixels[4 * (std::size_t{run.y} * header.width + run.x)];
+        const bool grey = header.channels < 3;
+        with_type(header.type, [&]<class From>(From) {
+            for (int c = 0; c < std::min(run.channels, 4); ++c) {
+                const int channel = run.first_channel + c;
+                const int first = grey && channel == 1 ? 3 : channel;
+                const int count = grey && channel == 0 ? 3 : 1;
+                for (std::size_t i = 0; i < run.count; ++i) {
+                    std::fill_n(row + 4 * i * run.step + first, count, to_weight(load<From>(run, i, c)));
+                }
+            }
+        });
+    }
+
+    std::uint64_t most_bytes = 0;
+    ImageHeader header;
+    MeshTexture texture;
+};
+
+}  // namespace
+
+std::uint64_t Plane::bytes() const {
+    return size() * std::visit([](const auto& buffer) { return sizeof buffer[0]; }, samples);
+}
+
+double full_scale(SampleType type) {
+    return with_type(type, []<class T>(T) {
+        return std::is_integral_v<T> ? static_cast<double>(std::numeric_limits<T>::max()) : 1.0;
+    });
+}
+
+std::string describe(const ImageHeader& header) {
+    const char* kind = with_type(header.type, []<class T>(T) {
+        return std::is_floating_point_v<T> ? "float " : std::is_signed_v<T> ? "signed " : "";
+    });
+    return text(header.width, " x ", header.height, ' ', 8 * size_of(header.type), "-bit ", kind, header.format);
+}
+
+Plane read_height_plane(Input& input, std::string_view extension, const ImageOptions& options) {
+    PlaneSink sink(Use::heights, options);
+    decode_image(input, extension, options, sink);
+    return sink.finish();
+}
+
+std::vector<Plane> read_weight_planes(Input& input, std::string_view extension, std::span<const ImageOptions> options) {
+    FanOut all;
+    for (const ImageOptions& one : options) all.sinks.emplace_back(Use::weights, one);
+    decode_image(input, extension, options.front(), all);
+    std::vector<Plane> planes;
+    planes.reserve(options.size());
+    for (PlaneSink& sink : all.sinks) planes.push_back(sink.finish());
+    return planes;
+}
+
+MeshTexture read_texture(Input& input, std::uint64_t most_bytes) {
+    TextureSink sink;
+    sink.most_bytes = most_bytes;
+    decode_image(input, "", {}, sink);
+    return std::move(sink.texture);
+}
+
+}  // namespace sward::io

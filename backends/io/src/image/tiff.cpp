@@ -1,0 +1,241 @@
+#include <half.h>
+#include <tiffio.h>
+
+#include <algorithm>
+#include <cstdarg>
+#include <cstdio>
+#include <cstring>
+#include <memory>
+
+#include "failure.hpp"
+#include "image/decoder.hpp"
+#include "image/geotiff.hpp"
+
+namespace sward::io {
+namespace {
+
+class TiffFile {
+public:
+    explicit TiffFile(Input& input) : input_(input) {
+        const auto no_write = [](thandle_t, void*, tmsize_t) { return tmsize_t{0}; };
+        const auto no_close = [](thandle_t) { return 0; };
+        const auto size = [](thandle_t self) -> toff_t { return of(self).input_.size(); };
+#if TIFFLIB_VERSION >= 20221213
+        TIFFOpenOptions* options = TIFFOpenOptionsAlloc();
+        if (options == nullptr) throw std::bad_alloc();
+        TIFFOpenOptionsSetErrorHandlerExtR(options, on_error, this);
+        TIFFOpenOptionsSetWarningHandlerExtR(
+            options, [](TIFF*, void*, const char*, const char*, va_list) { return 1; }, nullptr);
+        tiff_.reset(
+            TIFFClientOpenExt("TIFF", "rm", this, read, no_write, seek, no_close, size, nullptr, nullptr, options));
+        TIFFOpenOptionsFree(options);
+#else
+        // Before 4.5 the handlers are global, and so the host's.
+        tiff_.reset(TIFFClientOpen("TIFF", "rm", this, read, no_write, seek, no_close, size, nullptr, nullptr));
+#endif
+        require(tiff_ != nullptr);
+    }
+
+    TIFF* get() const { return tiff_.get(); }
+
+    void require(bool succeeded) const {
+        if (!succeeded)
+            fail("the TIFF is truncated or corrupt: ", message_[0] != 0 ? message_ : "it cannot be decoded");
+    }
+
+    template <class Value>
+    Value field(std::uint32_t tag, Value otherwise) const {
+        TIFFGetField(get(), tag, &otherwise);
+        return otherwise;
+    }
+
+private:
+    static TiffFile& of(void* self) { return *static_cast<TiffFile*>(self); }
+
+    static tmsize_t read(thandle_t self, void* out, tmsize_t count) {
+        return static_cast<tmsize_t>(of(self).input_.read_some(out, static_cast<std::size_t>(count)));
+    }
+
+    static toff_t seek(thandle_t self, toff_t offset, int from) {
+        Input& input = of(self).input_;
+        input.seek(offset + (from == SEEK_CUR ? input.position() : from == SEEK_END ? input.size() : 0));
+        return input.position();
+    }
+
+    [[gnu::format(printf, 4, 0)]] static int on_error(TIFF*, void* self, const char*, const char* format,
+                                                      va_list args) {
+        std::vsnprintf(of(self).message_, sizeof message_, format, args);
+        return 1;
+    }
+
+    Input& input_;
+    char message_[200] = {};
+    std::unique_ptr<TIFF, decltype(&TIFFClose)> tiff_{nullptr, TIFFClose};
+};
+
+/// How samples are stored, and their conversion where that is not one of the sample types.
+class Encoding {
+public:
+    explicit Encoding(const TiffFile& file)
+        : bits_(file.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE, 1)),
+          format_(file.field<std::uint16_t>(TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_UINT)),
+          samples_(file.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL, 1)) {
+        const auto colours = file.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
+        const bool small_unsigned = format_ == SAMPLEFORMAT_UINT && bits_ <= 16;
+        if (colours == PHOTOMETRIC_YCBCR && file.field<std::uint16_t>(TIFFTAG_COMPRESSION, 0) == COMPRESSION_JPEG) {
+            file.require(TIFFSetField(file.get(), TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB) == 1);
+        } else if (colours == PHOTOMETRIC_PALETTE) {
+            file.require(small_unsigned && samples_ == 1 &&
+                         TIFFGetField(file.get(), TIFFTAG_COLORMAP, &palette_[0], &palette_[1], &palette_[2]) == 1);
+        } else if (colours > PHOTOMETRIC_RGB) {
+            fail("the TIFF is neither grey, RGB nor a palette image");
+        }
+        inverted_ = colours == PHOTOMETRIC_MINISWHITE && small_unsigned;
+        widened_ = small_unsigned && (inverted_ || palette_[0] != nullptr || bits_ % 8 != 0);
+        if (samples_ < 1 || samples_ > 16) fail("the TIFF has ", samples_, " channels, and the limit is 16");
+    }
+
+    int channels() const { return palette_[0] != nullptr ? 3 : samples_; }
+
+    SampleType type() const {
+        if (widened_ && bits_ > 0) return SampleType::u16;
+        if (format_ == SAMPLEFORMAT_IEEEFP && (bits_ == 16 || bits_ == 32)) return SampleType::f32;
+        if (format_ == SAMPLEFORMAT_IEEEFP && bits_ == 64) return SampleType::f64;
+        const bool is_signed = format_ == SAMPLEFORMAT_INT;
+        if (is_signed || format_ == SAMPLEFORMAT_UINT || format_ == SAMPLEFORMAT_VOID) {
+            if (bits_ == 8) return is_signed ? SampleType::i8 : SampleType::u8;
+            if (bits_ == 16) return is_signed ? SampleType::i16 : SampleType::u16;
+            if (bits_ == 32) return is_signed ? SampleType::i32 : SampleType::u32;
+        }
+        fail("the TIFF's samples (", bits_, " bits, format ", format_, ") are not supported: use 16 or 32 bits");
+    }
+
+    /// The samples of `run` as `type()`; valid until the next call.
+    const void* convert(const std::uint8_t* row, const Run& run) {
+        const std::size_t count = std::size_t{run.count} * static_cast<std::size_t>(palette_[0] ? 1 : run.channels);
+        if (format_ == SAMPLEFORMAT_IEEEFP && bits_ == 16) {
+            floats_.resize(count);
+            for (std::size_t i = 0; i < count; ++i) floats_[i] = imath_half_to_float(stored(row, i));
+            return floats_.data();
+        }
+        if (!widened_) return row;
+        words_.clear();
+        const std::uint32_t largest = (1U << bits_) - 1;
+        for (std::size_t i = 0; i < count; ++i) {
+            const std::uint32_t value = stored(row, i);
+            if (palette_[0] != nullptr) {
+                for (const std::uint16_t* colour : palette_) words_.push_back(colour[value]);
+            } else {
+                words_.push_back(static_cast<std::uint16_t>((inverted_ ? largest - value : value) * 65535U / largest));
+            }
+        }
+        return words_.data();
+    }
+
+private:
+    std::uint16_t stored(const std::uint8_t* row, std::size_t index) const {
+        std::uint16_t value = 0;
+        if (bits_ == 16) {
+            std::memcpy(&value, row + 2 * index, sizeof value);
+            return value;
+        }
+        for (std::size_t bit = index * bits_; bit < (index + 1) * bits_; ++bit) {
+            value = static_cast<std::uint16_t>(value << 1 | (row[bit / 8] >> (7 - bit % 8) & 1));
+        }
+        return value;
+    }
+
+    std::uint16_t bits_;
+    std::uint16_t format_;
+    std::uint16_t samples_;
+    std::array<std::uint16_t*, 3> palette_{};
+    bool inverted_ = false;
+    bool widened_ = false;
+    std::vector<std::uint16_t> words_;
+    std::vector<float> floats_;
+};
+
+void check_complete(const TiffFile& file, std::uint64_t file_size) {
+    TIFF* tiff = file.get();
+    const std::uint32_t blocks = TIFFIsTiled(tiff) != 0 ? TIFFNumberOfTiles(tiff) : TIFFNumberOfStrips(tiff);
+    for (std::uint32_t block = 0; block < blocks; ++block) {
+        const std::uint64_t start = TIFFGetStrileOffset(tiff, block);
+        if (start > file_size || TIFFGetStrileByteCount(tiff, block) > file_size - start) {
+            fail("the file is truncated: it ends after ", file_size, " bytes");
+        }
+    }
+}
+
+template <class Emit>
+void read_strips(const TiffFile& file, const ImageHeader& header, std::uint16_t plane, Emit emit) {
+    const tmsize_t row_bytes = TIFFScanlineSize(file.get());
+    file.require(row_bytes > 0);
+    std::vector<std::uint8_t> row(static_cast<std::size_t>(row_bytes));
+    for (std::uint32_t y = 0; y < header.height; ++y) {
+        file.require(TIFFReadScanline(file.get(), row.data(), y, plane) == 1);
+        emit(row.data(), 0, y, header.width);
+    }
+}
+
+template <class Emit>
+void read_tiles(const TiffFile& file, const ImageHeader& header, std::uint16_t plane, Emit emit) {
+    constexpr tmsize_t largest_tile = tmsize_t{1} << 28;
+    const auto width = file.field<std::uint32_t>(TIFFTAG_TILEWIDTH, 0);
+    const auto height = file.field<std::uint32_t>(TIFFTAG_TILELENGTH, 0);
+    const tmsize_t tile_bytes = TIFFTileSize(file.get());
+    file.require(width > 0 && height > 0 && tile_bytes > 0);
+    if (tile_bytes > largest_tile) fail("a tile of the TIFF has ", tile_bytes, " bytes; the limit is ", largest_tile);
+    const auto row_bytes = static_cast<std::size_t>(TIFFTileRowSize(file.get()));
+    std::vector<std::uint8_t> tile(static_cast<std::size_t>(tile_bytes));
+    for (std::uint32_t top = 0; top < header.height; top += height) {
+        for (std::uint32_t left = 0; left < header.width; left += width) {
+            file.require(TIFFReadTile(file.get(), tile.data(), left, top, 0, plane) == tile_bytes);
+            for (std::uint32_t row = 0; row < std::min(height, header.height - top); ++row) {
+                emit(&tile[row * row_bytes], left, top + row, std::min(width, header.width - left));
+            }
+        }
+    }
+}
+
+}  // namespace
+
+void decode_tiff(Input& input, ImageSink& sink) {
+    const TiffFile file(input);
+    ImageHeader header;
+    header.format = "TIFF";
+    header.width = file.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH, 0);
+    header.height = file.field<std::uint32_t>(TIFFTAG_IMAGELENGTH, 0);
+    check_image_size(header.width, header.height);
+    check_complete(file, input.size());
+
+    const auto orientation = file.field<std::uint16_t>(TIFFTAG_ORIENTATION, ORIENTATION_TOPLEFT);
+    const bool bottom_up = orientation == ORIENTATION_BOTLEFT;
+    if (orientation != ORIENTATION_TOPLEFT && !bottom_up)
+        fail("the TIFF is stored turned or mirrored: save it upright");
+    Encoding encoding(file);
+    header.channels = encoding.channels();
+    header.type = encoding.type();
+    read_survey_tags(file.get(), header);
+    sink.begin(header);
+
+    const bool planar = file.field<std::uint16_t>(TIFFTAG_PLANARCONFIG, 0) == PLANARCONFIG_SEPARATE &&
+                        file.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL, 1) > 1;
+    for (int plane = 0; plane < (planar ? std::min(header.channels, 4) : 1); ++plane) {
+        const auto emit = [&](const std::uint8_t* row, std::uint32_t x, std::uint32_t y, std::uint32_t count) {
+            Run run{.x = x,
+                    .y = bottom_up ? header.height - 1 - y : y,
+                    .count = count,
+                    .first_channel = plane,
+                    .channels = planar ? 1 : header.channels};
+            run.samples = encoding.convert(row, run);
+            sink.write(run);
+        };
+        if (TIFFIsTiled(file.get()) != 0) {
+            read_tiles(file, header, static_cast<std::uint16_t>(plane), emit);
+        } else {
+            read_strips(file, header, static_cast<std::uint16_t>(plane), emit);
+        }
+    }
+}
+
+}  // namespace sward::io

@@ -1,0 +1,103 @@
+#include "output.hpp"
+
+#include <cerrno>
+#include <utility>
+#include <vector>
+
+#ifdef _WIN32
+#include <io.h>
+#else
+#include <fcntl.h>
+#include <unistd.h>
+#endif
+
+#include "failure.hpp"
+
+namespace sward::io {
+namespace fs = std::filesystem;
+namespace {
+
+#ifdef _WIN32
+std::FILE* create_new(const fs::path& path) { return _wfopen(path.c_str(), L"w+bx"); }
+bool flush_to_disk(std::FILE* file) { return _commit(_fileno(file)) == 0; }
+void flush_folder(const fs::path&) {}
+#else
+std::FILE* create_new(const fs::path& path) { return std::fopen(path.c_str(), "w+bx"); }
+bool flush_to_disk(std::FILE* file) { return fsync(fileno(file)) == 0 || errno == EINVAL; }
+
+/// Orders renames on the disk. Not every file system can, and the rename has happened either way.
+void flush_folder(const fs::path& folder) {
+    const int handle = open(folder.empty() ? "." : folder.c_str(), O_RDONLY);
+    if (handle < 0) return;
+    fsync(handle);
+    close(handle);
+}
+#endif
+
+}  // namespace
+
+Output::Output(const fs::path& path) : path_(path), target_(path) {
+    std::error_code error;
+    if (fs::exists(path, error)) {
+        if (!fs::is_regular_file(path, error)) fail(path, ": cannot be written: it is not a regular file");
+        target_ = fs::canonical(path, error);
+        if (error) fail_to_write(error);
+    }
+    // A name is taken by another writer, or by one that was killed.
+    for (int attempt = 0; file_ == nullptr; ++attempt) {
+        temporary_ = target_.parent_path() / from_utf8(text('.', target_.filename(), '.', attempt, ".tmp"));
+        file_ = create_new(temporary_);
+        if (file_ == nullptr && errno == ENOENT) fail(path, ": cannot be written: its folder does not exist");
+        check(file_ != nullptr || errno == EEXIST);
+    }
+}
+
+Output::~Output() {
+    if (file_ != nullptr) std::fclose(file_);
+    std::error_code ignored;
+    if (!temporary_.empty()) fs::remove(temporary_, ignored);
+}
+
+void Output::fail_to_write(std::error_code cause) const {
+    throw Failure(text(path_, ": cannot be written: ", cause.message()), ErrorKind::failed);
+}
+
+void Output::check(bool succeeded) const {
+    if (!succeeded) fail_to_write({errno, std::generic_category()});
+}
+
+void Output::write(std::string_view bytes) {
+    check(bytes.empty() || std::fwrite(bytes.data(), 1, bytes.size(), file_) == bytes.size());
+    size_ += bytes.size();
+}
+
+void Output::copy_to(Output& other) {
+    check(std::fflush(file_) == 0 && std::fseek(file_, 0, SEEK_SET) == 0);
+    std::vector<char> block(std::size_t{1} << 20);
+    while (const std::size_t count = std::fread(block.data(), 1, block.size(), file_))
+        other.write({block.data(), count});
+    check(std::ferror(file_) == 0);
+}
+
+void Output::commit() {
+    check(std::fflush(file_) == 0 && flush_to_disk(file_));
+    check(std::fclose(std::exchange(file_, nullptr)) == 0);
+    std::error_code error;
+    if (const fs::file_status old = fs::status(target_, error); fs::exists(old)) {
+        fs::permissions(temporary_, old.permissions(), error);
+    }
+    fs::rename(temporary_, target_, error);
+    if (error) fail_to_write(error);
+    temporary_.clear();
+    flush_folder(target_.parent_path());
+}
+
+void refuse_overwriting(const fs::path& path, std::span<const fs::path> sources) {
+    for (const fs::path& source : sources) {
+        std::error_code missing;
+        if (fs::equivalent(path, source, missing))
+            fail(path, ": the world is read from this file, so it is not overwritten");
+    }
+}
+
+}  // namespace sward::io

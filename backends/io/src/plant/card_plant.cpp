@@ -1,0 +1,32 @@
+#include "failure.hpp"
+#include "image/plane.hpp"
+#include "sward/io/limits.hpp"
+#include "sward/io/plants.hpp"
+
+namespace sward::io {
+namespace {
+
+LoadedPlant load_card(const CardPlant& plant) {
+    Input input(plant.path);
+    MeshTexture texture = read_texture(input, limits::max_texture_bytes);
+    std::size_t opaque = 0;
+    for (std::size_t alpha = 3; alpha < texture.pixels.size(); alpha += 4)
+        opaque += texture.pixels[alpha] >= 128 ? 1 : 0;
+    if (opaque == 0) fail("it is transparent everywhere, so nothing would be seen");
+
+    LoadedPlant loaded{.files = {plant.path}};
+    if (opaque == texture.pixels.size() / 4)
+        loaded.notes.emplace_back("it has no transparency, so the cards are solid rectangles");
+    const auto width = static_cast<float>(plant.height * texture.width / texture.height);
+    loaded.mesh = crossed_cards(std::move(texture), width, static_cast<float>(plant.height), plant.count);
+    require(validate(loaded.mesh));
+    return loaded;
+}
+
+}  // namespace
+
+Result<LoadedPlant> load_plant(const CardPlant& plant) {
+    return guarded<Result<LoadedPlant>>([&] { return within(plant.path, [&] { return load_card(plant); }); });
+}
+
+}  // namespace sward::io

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <charconv>
+#include <concepts>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <type_traits>
+
+// Everything here ignores the locale, so that files and messages are the same on every machine.
+namespace sward::io {
+
+std::string to_utf8(const std::filesystem::path& path);
+std::filesystem::path from_utf8(std::string_view text);
+std::string lower_case(std::string_view text);
+std::optional<double> parse_number(std::string_view text);
+/// Sixteen digits.
+std::string to_hex(std::uint64_t value);
+/// As a string of TOML and of JSON, which escape alike.
+std::string in_quotes(std::string_view text);
+
+/// The candidate that takes the fewest keystrokes to reach from `word`; empty if there are none.
+std::string_view nearest_name(std::string_view word, std::span<const std::string_view> candidates);
+
+template <class Part>
+void append(std::string& out, const Part& part) {
+    if constexpr (std::same_as<Part, std::filesystem::path>) {
+        out += to_utf8(part);
+    } else if constexpr (std::is_floating_point_v<Part>) {
+        // The shortest digits that read back exactly; with an exponent only where that is easier on the eye.
+        char digits[64];
+        const bool plain = part == 0 || (part * part > Part(1e-10) && part * part < Part(1e24));
+        const auto style = plain ? std::chars_format::fixed : std::chars_format::general;
+        out.append(digits, std::to_chars(digits, digits + sizeof digits, part, style).ptr);
+    } else if constexpr (std::is_integral_v<Part> && !std::same_as<Part, char>) {
+        out += std::to_string(part);
+    } else {
+        out += part;
+    }
+}
+
+/// Joins strings, paths and numbers.
+template <class... Parts>
+std::string text(const Parts&... parts) {
+    std::string out;
+    (append(out, parts), ...);
+    return out;
+}
+
+}  // namespace sward::io

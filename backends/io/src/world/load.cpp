@@ -1,0 +1,272 @@
+#include <algorithm>
+
+#include "input.hpp"
+#include "sward/io/limits.hpp"
+#include "sward/io/plants.hpp"
+#include "terrain/source.hpp"
+#include "world/edits_file.hpp"
+#include "world/parse.hpp"
+
+namespace sward::io {
+namespace fs = std::filesystem;
+namespace {
+
+bool on_one_grid(std::uint32_t posts, std::uint32_t texels) {
+    return texels > 1 && ((texels - 1) % (posts - 1) == 0 || (posts - 1) % (texels - 1) == 0);
+}
+
+Lattice texels_of(const ImageLayer& layer, Size2 size, const Lattice& posts) {
+    const bool fits = on_one_grid(posts.size->x, size.x) && on_one_grid(posts.size->z, size.z);
+    const bool on_posts = layer.alignment ? layer.alignment == ImageAlignment::posts : fits;
+    if (on_posts && size == posts.size) return posts;
+    const Vec2d extent{(posts.size->x - 1) * posts.spacing.x, (posts.size->z - 1) * posts.spacing.z};
+    if (on_posts && size.x > 1 && size.z > 1)
+        return {posts.origin, {extent.x / (size.x - 1), extent.z / (size.z - 1)}, size};
+    const Vec2d spacing{extent.x / size.x, extent.z / size.z};
+    return {{posts.origin.x + spacing.x / 2, posts.origin.z + spacing.z / 2}, spacing, size};
+}
+
+bool decodes_alike(const ImageLayer& a, const ImageLayer& b) {
+    return a.path == b.path && a.image.size == b.image.size && a.image.bits == b.image.bits &&
+           a.image.byte_order == b.image.byte_order;
+}
+
+double hundredths(double value) { return std::round(value * 100) / 100 + 0.0; }
+
+enum class Scale : std::uint8_t { as_described, assumed };
+
+class Loader {
+public:
+    Loader(WorldDescription description, const WorldOptions& options)
+        : world_{std::move(description), Terrain(source_)}, options_(options) {}
+
+    World load(Scale scale) && {
+        WorldDescription& description = world_.description;
+        require(validate(description.grid));
+        require(validate(description.types));
+        if (!description.path.empty()) world_.files.push_back(description.path);
+        source_->seed = description.grid.seed;
+
+        // The heightmap comes last but for what needs its size, so that a fault in a small file is reported at once.
+        check_images_exist();
+        load_plants();
+        if (!description.edits_file.empty()) load_edits(description.edits_file);
+        if (description.terrain) {
+            within(description.terrain->heightmap, [&] { load_heightmap(*description.terrain, scale); });
+        } else {
+            use_procedural_ground();
+        }
+        load_layers();
+        return std::move(world_);
+    }
+
+private:
+    Input open(const fs::path& path) {
+        depend_on(path);
+        return Input(path);
+    }
+
+    void depend_on(const fs::path& path) {
+        if (std::find(world_.files.begin(), world_.files.end(), path) == world_.files.end())
+            world_.files.push_back(path);
+    }
+
+    void note(const fs::path& path, const std::vector<std::string>& notes) {
+        for (const std::string& one : notes) world_.notes.push_back(text(path, ": ", one));
+    }
+
+    void check_images_exist() {
+        const auto check = [&](const fs::path& path) { within(path, [&] { open(path); }); };
+        if (world_.description.terrain) check(world_.description.terrain->heightmap);
+        for (const LayerDescription& layer : world_.description.layers) {
+            if (const auto* image = std::get_if<ImageLayer>(&layer.source)) check(image->path);
+        }
+    }
+
+    void load_heightmap(TerrainDescription& terrain, Scale scale) {
+        Input input = open(terrain.heightmap);
+        Heightmap& map = source_->heightmap.emplace(read_heightmap(input, terrain));
+        const std::string format = describe(map.plane.header);
+        if (scale == Scale::assumed) assume_scale(map, terrain);
+        apply_scale(map, terrain);
+
+        const Range heights = map.heights();
+        source_->layout.posts = {terrain.origin.value_or(Vec2d{}), map.spacing,
+                                 Size2{map.plane.header.width, map.plane.header.height}};
+        source_->layout.triangulation = terrain.triangulation;
+        source_->layout.heights = heights;
+        world_.findings.push_back(text(terrain.heightmap, ": ", format, ", values ",
+                                       static_cast<float>(map.samples.min), " to ", static_cast<float>(map.samples.max),
+                                       ", heights ", hundredths(heights.min), " to ", hundredths(heights.max), " m"));
+        note(terrain.heightmap, map.plane.header.notes);
+    }
+
+    void use_procedural_ground() {
+        const double spacing = options_.procedural.spacing;
+        if (!options_.procedural.fill)
+            fail(name(), ": the world has no [terrain], and this program has no procedural ground");
+        if (!(spacing >= limits::spacing.min && spacing <= limits::spacing.max)) {
+            fail("the procedural ground's spacing is ", spacing, " m, which is out of range");
+        }
+        source_->procedural = options_.procedural;
+        source_->layout.posts.spacing = {spacing, spacing};
+    }
+
+    void load_layers() {
+        const std::vector<LayerDescription>& layers = world_.description.layers;
+        source_->layers.resize(layers.size());
+        for (const LayerDescription& layer : layers)
+            source_->layout.layers.push_back({layer.name, source_->layout.posts});
+        for (std::size_t index = 0; index < layers.size(); ++index) {
+            const LayerDescription& layer = layers[index];
+            if (const auto* rules = std::get_if<RuleLayer>(&layer.source)) {
+                source_->layers[index] = Rules(*rules, layer.name, source_->seed);
+            } else if (const auto* image = std::get_if<ImageLayer>(&layer.source)) {
+                if (!std::holds_alternative<Plane>(source_->layers[index]))
+                    within(image->path, [&] { load_image(*image); });
+            } else {
+                const std::vector<std::string>& supplied = source_->procedural.layers;
+                const auto found = std::find(supplied.begin(), supplied.end(), layer.name);
+                if (found == supplied.end()) fail(name(), ": the ground supplies no layer \"", layer.name, '"');
+                source_->layers[index] = detail::SuppliedIndex{static_cast<std::size_t>(found - supplied.begin())};
+            }
+        }
+    }
+
+    /// Loads every layer that is a channel of this one's image.
+    void load_image(const ImageLayer& first) {
+        if (!source_->heightmap) fail("an image layer needs a [terrain] to cover");
+        const std::vector<LayerDescription>& layers = world_.description.layers;
+        std::vector<std::size_t> indices;
+        std::vector<ImageOptions> options;
+        for (std::size_t index = 0; index < layers.size(); ++index) {
+            const auto* image = std::get_if<ImageLayer>(&layers[index].source);
+            if (image == nullptr || !decodes_alike(*image, first)) continue;
+            indices.push_back(index);
+            options.push_back(image->image);
+        }
+        Input input = open(first.path);
+        std::vector<Plane> planes = read_weight_planes(input, extension_of(first.path), options);
+        for (std::size_t n = 0; n < indices.size(); ++n) adopt(indices[n], std::move(planes[n]));
+    }
+
+    void adopt(std::size_t index, Plane plane) {
+        const LayerDescription& layer = world_.description.layers[index];
+        const auto& image = std::get<ImageLayer>(layer.source);
+        const std::span weights(std::get<Buffer<std::uint8_t>>(plane.samples).get(), plane.size());
+        const std::uint8_t flip = image.invert ? 255 : 0;
+        std::uint64_t sum = 0;
+        for (std::uint8_t& weight : weights) sum += weight ^= flip;
+
+        const double mean = static_cast<double>(sum) / 255 / static_cast<double>(plane.size());
+        world_.findings.push_back(text(image.path, ": ", describe(plane.header), ", layer \"", layer.name,
+                                       "\" has a mean weight of ", hundredths(mean)));
+        if (sum == 0 && !world_.edits.paint.contains(layer.name)) {
+            plane.header.notes.push_back(text("layer \"", layer.name, "\" is 0 everywhere: is it the right channel?"));
+        }
+        note(image.path, plane.header.notes);
+        source_->layout.layers[index].texels =
+            texels_of(image, {plane.header.width, plane.header.height}, source_->layout.posts);
+        source_->layers[index] = std::move(plane);
+    }
+
+    void load_edits(const fs::path& path) {
+        world_.edits = within(path, [&] { return decode_edits(open(path).read_all(limits::max_edits_file_bytes)); });
+        const std::vector<std::string_view> layers = names_of(world_.description.layers);
+        std::size_t tiles = world_.edits.heights.tiles().size() + world_.edits.holes.tiles().size();
+        for (const auto& [layer, grid] : world_.edits.paint) {
+            tiles += grid.tiles().size();
+            if (std::find(layers.begin(), layers.end(), layer) != layers.end()) continue;
+            note(path,
+                 {text("it has paint for \"", layer, "\", which is not a layer of the world; the paint is kept")});
+        }
+        world_.findings.push_back(text(path, ": ", tiles, " edited tiles"));
+    }
+
+    void load_plants() {
+        std::vector<Appearance>& all = world_.description.appearances;
+        for (auto one = all.begin(); one != all.end(); ++one) {
+            const auto same =
+                std::find_if(all.begin(), one, [&](const Appearance& other) { return other.plant == one->plant; });
+            one->look.mesh = same != one
+                                 ? same->look.mesh
+                                 : std::visit([&](const auto& plant) { return this->mesh_of(plant); }, one->plant);
+        }
+    }
+
+    static std::shared_ptr<const Mesh> mesh_of(const Blades&) { return nullptr; }
+
+    std::shared_ptr<const Mesh> mesh_of(const BuiltinPlant& plant) {
+        auto mesh = options_.make_builtin_plant ? options_.make_builtin_plant(plant.name) : nullptr;
+        if (!mesh) fail(name(), ": this program has no built-in plant \"", plant.name, '"');
+        return mesh;
+    }
+
+    template <class FilePlant>
+    std::shared_ptr<const Mesh> mesh_of(const FilePlant& plant) {
+        Result<LoadedPlant> loaded = load_plant(plant);
+        if (!loaded) require(loaded.error());
+        for (const fs::path& file : loaded->files) depend_on(file);
+        note(plant.path, loaded->notes);
+        std::string triangles;
+        for (const MeshLevel& level : loaded->mesh.levels) {
+            std::size_t count = 0;
+            for (const MeshPart& part : level.parts) count += part.indices.size() / 3;
+            triangles += text(triangles.empty() ? "" : " / ", count);
+        }
+        world_.findings.push_back(text(plant.path, ": ", triangles, " triangles by level, materials ",
+                                       loaded->mesh.materials.size(), ", textures ", loaded->mesh.textures.size()));
+        return std::make_shared<const Mesh>(std::move(loaded->mesh));
+    }
+
+    std::string name() const { return world_.description.path.empty() ? "world" : to_utf8(world_.description.path); }
+
+    std::shared_ptr<detail::TerrainSource> source_ = std::make_shared<detail::TerrainSource>();
+    World world_;
+    const WorldOptions& options_;
+};
+
+constexpr std::string_view default_grass = R"(
+[[types]]
+name = "meadow"
+[[types.varieties]]
+name = "grass"
+density = [12, 24, 40, 64]
+scale = [0.7, 1.3]
+max_slope = 50
+cull = [[30, 45], [50, 70], [70, 100], [100, 140]]
+)";
+
+World open_bare_heightmap(const fs::path& path, const WorldOptions& options) {
+    WorldDescription description = parse_description(default_grass, {}, {});
+    description.terrain.emplace().heightmap = path;
+    World world = Loader(std::move(description), options).load(Scale::assumed);
+    world.notes.push_back(text(path, ": there is no world file, so it is centred on the origin and has default grass"));
+    return world;
+}
+
+}  // namespace
+
+Result<World> open_world(const fs::path& path, const WorldOptions& options) {
+    return guarded<Result<World>>([&] {
+        const std::string extension = extension_of(path);
+        if (is_image_extension(extension)) return open_bare_heightmap(path, options);
+        const std::string bytes = within(path, [&] {
+            if (extension == ".glb" || extension == ".gltf")
+                fail("a plant is not a world: name it in one, as mesh = \"...\"");
+            return Input(path).read_all(limits::max_world_file_bytes);
+        });
+        return Loader(parse_description(bytes, path, options), options).load(Scale::as_described);
+    });
+}
+
+Result<World> open_world_text(std::string_view toml, const WorldOptions& options) {
+    return guarded<Result<World>>(
+        [&] { return Loader(parse_description(toml, {}, options), options).load(Scale::as_described); });
+}
+
+Result<World> load_world(WorldDescription description, const WorldOptions& options) {
+    return guarded<Result<World>>([&] { return Loader(std::move(description), options).load(Scale::as_described); });
+}
+
+}  // namespace sward::io

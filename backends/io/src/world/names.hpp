@@ -1,0 +1,22 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+
+// How a world file spells the values of enumerations, in their order.
+namespace sward::io::names {
+
+template <class... Names>
+constexpr auto list(Names... names) {
+    return std::array{std::string_view(names)...};
+}
+
+inline constexpr auto channels = list("r", "g", "b", "a", "red", "green", "blue", "alpha");
+inline constexpr auto byte_orders = list("little", "big");
+inline constexpr auto alignments = list("posts", "texels");
+inline constexpr auto triangulations =
+    list("main_diagonal", "anti_diagonal", "alternating", "alternating_anti", "bilinear");
+inline constexpr auto shapes = list("box", "circle", "polyline", "polygon");
+inline constexpr std::string_view builtin_prefix = "builtin:";
+
+}  // namespace sward::io::names

@@ -1,0 +1,92 @@
+#include "world/parse.hpp"
+
+#include "sward/io/limits.hpp"
+#include "world/names.hpp"
+
+namespace sward::io {
+namespace {
+
+constexpr Range length{0, 2 * limits::max_coordinate};
+
+std::vector<Vec2d> parse_points(const Value& list) {
+    std::vector<Vec2d> points;
+    for (const Value& item : list.items()) points.push_back(item.point());
+    return points;
+}
+
+Shape parse_shape(const Value& table) {
+    table.expect_table({"shape", "types", "centre", "size", "yaw", "radius", "points", "width"}, "an exclusion");
+    const std::string_view kind = names::shapes[table.required("shape", "an exclusion").choice(names::shapes)];
+    const std::string what = text("a ", kind);
+    const auto need = [&](std::string_view key) { return table.required(key, what); };
+    if (kind == "box") {
+        table.expect_table({"shape", "types", "centre", "size", "yaw"}, what);
+        const Vec2d size = need("size").size(length);
+        const double yaw = table["yaw"] ? table["yaw"]->number({-1e6, 1e6}) : 0;
+        return RotatedBox{need("centre").point(), {size.x / 2, size.z / 2}, yaw};
+    }
+    if (kind == "circle") {
+        table.expect_table({"shape", "types", "centre", "radius"}, what);
+        return Circle{need("centre").point(), need("radius").number(length)};
+    }
+    if (kind == "polyline") {
+        table.expect_table({"shape", "types", "points", "width"}, what);
+        const double width = need("width").number(length);
+        return Polyline{parse_points(need("points")), width};
+    }
+    table.expect_table({"shape", "types", "points"}, what);
+    return Polygon{parse_points(need("points"))};
+}
+
+Exclusion parse_exclusion(const Value& table, const WorldDescription& world) {
+    Exclusion exclusion{parse_shape(table), {}};
+    if (const Result<Area> area = Area::create(exclusion.shape); !area) table.refuse(area.error().message);
+    if (const auto types = table["types"]) {
+        const std::vector<std::string_view> known = names_of(world.types);
+        for (const Value& name : one_or_many(*types))
+            exclusion.types.emplace_back(known[name.name_among(known, "type")]);
+    }
+    return exclusion;
+}
+
+}  // namespace
+
+WorldDescription parse_description(std::string_view bytes, const std::filesystem::path& path,
+                                   const WorldOptions& options) {
+    const Origin origin{path.empty() ? "world" : to_utf8(path), path.parent_path()};
+    if (bytes.size() > limits::max_world_file_bytes) {
+        fail(origin.name, ": the file has ", bytes.size(), " bytes, and the limit is ", limits::max_world_file_bytes);
+    }
+    const Node document = parse_document(normalise_text(bytes), origin.name);
+    const Value root(document, "the world", origin);
+
+    // A newer file has keys that we don't know, and saying so would mislead.
+    if (const auto format = root["format"]; format && format->integer({1, 1e9}) > world_format) {
+        format->refuse("format ", format->node().number, " is newer than this version of Sward, which reads format ",
+                       world_format);
+    }
+    root.expect_table(
+        {"format", "seed", "cell_size", "grid_origin", "edits", "terrain", "layers", "types", "exclusions", "wind"},
+        "the world");
+
+    WorldDescription world;
+    world.path = path;
+    if (const auto seed = root["seed"]) world.grid.seed = seed->bits();
+    if (const auto size = root["cell_size"]) world.grid.cell_size = size->number(limits::cell_size);
+    if (const auto corner = root["grid_origin"]) world.grid.origin = corner->point();
+    within(origin.name, [&] { require(validate(world.grid)); });
+    if (const auto edits = root["edits"]) world.edits_file = edits->path();
+    parse_ground(root, options, world);
+    parse_grass(root, options, world);
+    if (const auto list = root["exclusions"]) {
+        for (const Value& table : list->tables("exclusions")) world.exclusions.push_back(parse_exclusion(table, world));
+    }
+    return world;
+}
+
+Result<WorldDescription> parse_world(std::string_view toml, const std::filesystem::path& path,
+                                     const WorldOptions& options) {
+    return guarded<Result<WorldDescription>>([&] { return parse_description(toml, path, options); });
+}
+
+}  // namespace sward::io

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "sward/io/world.hpp"
+#include "world/value.hpp"
+
+namespace sward::io {
+
+WorldDescription parse_description(std::string_view bytes, const std::filesystem::path& path,
+                                   const WorldOptions& options);
+
+/// [terrain] and [layers].
+void parse_ground(const Value& root, const WorldOptions& options, WorldDescription& world);
+/// [[types]] and [wind]. The layers must have been read.
+void parse_grass(const Value& root, const WorldOptions& options, WorldDescription& world);
+
+template <class Items>
+std::vector<std::string_view> names_of(const Items& items) {
+    std::vector<std::string_view> names;
+    names.reserve(std::size(items));
+    for (const auto& item : items) names.emplace_back(item.name);
+    return names;
+}
+
+/// The items of a list of names, or the one name that stands in for it.
+inline std::vector<Value> one_or_many(const Value& value) {
+    return value.node().kind == Node::Kind::string ? std::vector{value} : value.items();
+}
+
+}  // namespace sward::io

@@ -1,0 +1,277 @@
+#include "world/write.hpp"
+
+#include <algorithm>
+
+#include "failure.hpp"
+#include "sward/io/fields.hpp"
+#include "world/names.hpp"
+
+namespace sward::io {
+namespace fs = std::filesystem;
+namespace {
+
+/// Text that is already TOML.
+struct Spelt {
+    std::string text;
+};
+
+std::string spell(const Spelt& value) { return value.text; }
+std::string spell(bool value) { return value ? "true" : "false"; }
+std::string spell(int value) { return text(value); }
+std::string spell(std::uint32_t value) { return text(value); }
+std::string spell(std::string_view value) { return in_quotes(value); }
+
+std::string spell(std::uint64_t value) { return value <= INT64_MAX ? text(value) : text("\"0x", to_hex(value), '"'); }
+
+template <std::floating_point Real>
+std::string spell(Real value) {
+    const std::string digits = text(value);
+    return digits.find_first_of(".ein") == std::string::npos ? digits + ".0" : digits;
+}
+
+template <class... Items>
+std::string list(const Items&... items) {
+    std::string out;
+    ((out += text(out.empty() ? "[" : ", ", spell(items))), ...);
+    return out + ']';
+}
+
+std::string spell(Vec2d value) { return list(value.x, value.z); }
+std::string spell(Range value) { return list(value.min, value.max); }
+std::string spell(Cull value) { return list(value.start, value.end); }
+std::string spell(Rgb value) { return list(value.r, value.g, value.b); }
+
+template <class Items>
+Spelt list_of(const Items& items) {
+    std::string out;
+    for (const auto& item : items) out += text(out.empty() ? "" : ", ", spell(item));
+    return {text('[', out, ']')};
+}
+
+template <class T>
+std::string spell(const PerQuality<T>& value) {
+    return value == PerQuality<T>(value[0]) ? spell(value[0]) : list_of(value.levels).text;
+}
+
+template <class Enum, class Names>
+std::optional<std::string_view> name_of(std::optional<Enum> value, const Names& names) {
+    return value ? std::optional(names.at(static_cast<std::size_t>(*value))) : std::nullopt;
+}
+
+std::string spell_key(std::string_view key) {
+    const auto bare = [](char c) {
+        return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' || c == '-';
+    };
+    return !key.empty() && std::all_of(key.begin(), key.end(), bare) ? std::string(key) : in_quotes(key);
+}
+
+class Writer {
+public:
+    Writer(const WorldDescription& world, const Comments& comments) : world_(world), comments_(comments) {}
+
+    std::string write() && {
+        key("format", world_format);
+        key("seed", world_.grid.seed);
+        key("cell_size", world_.grid.cell_size, Grid{}.cell_size);
+        key("grid_origin", world_.grid.origin, Grid{}.origin);
+        if (!world_.edits_file.empty()) path("edits", world_.edits_file);
+        if (world_.types.empty()) key("types", Spelt{"[]"});
+        if (world_.terrain) write_terrain(*world_.terrain);
+        for (const LayerDescription& layer : world_.layers) {
+            if (std::holds_alternative<SuppliedLayer>(layer.source)) continue;
+            table(text("[layers.", spell_key(layer.name), ']'), text("/layers/", layer.name));
+            if (const auto* rules = std::get_if<RuleLayer>(&layer.source)) write_rules(*rules);
+            if (const auto* image = std::get_if<ImageLayer>(&layer.source)) write_image_layer(*image);
+        }
+        table("[wind]", "/wind");
+        fields(wind_fields(), world_.wind, Wind{});
+        for (const GrassType& type : world_.types) write_type(type);
+        for (std::size_t index = 0; index < world_.exclusions.size(); ++index) {
+            table("[[exclusions]]", text("/exclusions/", index));
+            write_exclusion(world_.exclusions[index]);
+        }
+        return comments_.at_end.empty() ? std::move(out_) : text(out_, '\n', comments_.at_end);
+    }
+
+private:
+    void line(std::string_view code, const std::string& path) {
+        const auto comment = comments_.of_keys.find(path);
+        if (comment == comments_.of_keys.end()) {
+            out_ += text(code, '\n');
+        } else {
+            out_ += text(comment->second.above, code, comment->second.beside, '\n');
+        }
+    }
+
+    /// The header is written with the table's first key, so a table with none leaves no trace.
+    void table(std::string header, std::string path) {
+        header_ = std::move(header);
+        table_ = std::move(path);
+    }
+
+    template <class T>
+    void key(std::string_view name, const T& value) {
+        if (!header_.empty()) {
+            out_ += '\n';
+            line(header_, table_);
+            header_.clear();
+        }
+        line(text(name, " = ", spell(value)), text(table_, '/', name));
+    }
+
+    template <class T>
+    void key(std::string_view name, const std::optional<T>& value) {
+        if (value) key(name, *value);
+    }
+
+    template <class T>
+    void key(std::string_view name, const T& value, const T& usual) {
+        if (!(value == usual) || comments_.of_keys.contains(text(table_, '/', name))) key(name, value);
+    }
+
+    /// Relative to the world file, unless the two have only the root in common.
+    void path(std::string_view name, const fs::path& file) {
+        const auto resolved = [](const fs::path& of) { return fs::weakly_canonical(fs::absolute(of).parent_path()); };
+        const fs::path from = resolved(world_.path);
+        const fs::path to = resolved(file) / file.filename();
+        const bool apart = from.has_relative_path() && *from.relative_path().begin() != *to.relative_path().begin();
+        key(name, to_utf8(apart ? to : to.lexically_proximate(from)));
+    }
+
+    template <class Owner>
+    void fields(std::span<const Field<Owner>> all, const Owner& owner, const Owner& usual) {
+        for (const Field<Owner>& field : all) {
+            std::visit([&](auto member) { this->key(field.name, owner.*member, usual.*member); }, field.member);
+        }
+    }
+
+    template <class Owner>
+    void fields(std::span<const GrassField<Owner>> all, Owner owner) {
+        Owner usual;
+        for (const GrassField<Owner>& field : all) {
+            std::visit([&]<class T>(T* value) { this->key(field.name, *value, *std::get<T*>(field.of(usual))); },
+                       field.of(owner));
+        }
+    }
+
+    void write_image_options(const ImageOptions& options) {
+        key("channel", name_of(options.channel, names::channels));
+        key("flip_rows", options.flip_rows, false);
+        if (options.size) key("size", list_of(*options.size));
+        key("bits", options.bits);
+        key("byte_order", name_of(options.byte_order, names::byte_orders));
+    }
+
+    void write_terrain(const TerrainDescription& terrain) {
+        table("[terrain]", "/terrain");
+        path("heightmap", terrain.heightmap);
+        write_image_options(terrain.image);
+        if (terrain.spacing && terrain.spacing->x == terrain.spacing->z) {
+            key("spacing", terrain.spacing->x);
+        } else {
+            key("spacing", terrain.spacing);
+        }
+        key("height", terrain.height);
+        key("origin", terrain.origin);
+        key("no_data", terrain.no_data);
+        key("triangulation", *name_of(std::optional(terrain.triangulation), names::triangulations),
+            names::triangulations[0]);
+    }
+
+    void write_image_layer(const ImageLayer& layer) {
+        path("image", layer.path);
+        write_image_options(layer.image);
+        key("align", name_of(layer.alignment, names::alignments));
+        key("invert", layer.invert, false);
+    }
+
+    void write_band(std::string_view name, const std::optional<Band>& band) {
+        if (!band) return;
+        key(name, band->range);
+        key(text(name, "_blend"), band->blend, 0.0);
+    }
+
+    void write_rules(const RuleLayer& rules) {
+        key("fill", rules.fill, rules.height || rules.slope || rules.noise ? 1.0 : -1.0);
+        write_band("height", rules.height);
+        write_band("slope", rules.slope);
+        if (const auto& noise = rules.noise) {
+            key("noise", Spelt{text("{ size = ", spell(noise->size), ", coverage = ", spell(noise->coverage),
+                                    ", blend = ", spell(noise->blend),
+                                    noise->seed != 0 ? ", seed = " + spell(noise->seed) : "", " }")});
+        }
+    }
+
+    const std::string& layer_name(LayerId id) const {
+        const auto index = static_cast<std::size_t>(id);
+        if (index >= world_.layers.size()) fail("a type names layer ", index, " of ", world_.layers.size());
+        return world_.layers[index].name;
+    }
+
+    void write_type(const GrassType& type) {
+        const std::string place = text("/types/", type.name);
+        table("[[types]]", place);
+        key("name", type.name);
+        if (type.layer) key("layer", layer_name(*type.layer));
+        std::vector<std::string_view> suppressors;
+        suppressors.reserve(type.suppressed_by.size());
+        for (const LayerId id : type.suppressed_by) suppressors.emplace_back(layer_name(id));
+        if (!suppressors.empty()) key("suppressed_by", list_of(suppressors));
+        fields(type_fields(), type);
+        if (type.varieties.empty()) key("varieties", Spelt{"[]"});
+        for (const Variety& variety : type.varieties) write_variety(variety, text(place, "/varieties/", variety.name));
+    }
+
+    void write_variety(const Variety& variety, const std::string& place) {
+        const auto index = static_cast<std::size_t>(variety.look);
+        if (index >= world_.appearances.size()) fail("variety \"", variety.name, "\" has no appearance");
+        const Appearance& appearance = world_.appearances[index];
+        table("[[types.varieties]]", place);
+        key("name", variety.name);
+        if (variety.id) key("id", static_cast<std::uint64_t>(*variety.id));
+        if (const auto* builtin = std::get_if<BuiltinPlant>(&appearance.plant))
+            key("mesh", text(names::builtin_prefix, builtin->name));
+        if (const auto* mesh = std::get_if<MeshPlant>(&appearance.plant)) path("mesh", mesh->path);
+        if (const auto* card = std::get_if<CardPlant>(&appearance.plant)) {
+            path("card", card->path);
+            key("card_height", card->height, CardPlant{}.height);
+            key("card_count", card->count, CardPlant{}.count);
+        }
+        fields(variety_fields(), variety);
+        table("[types.varieties.look]", place + "/look");
+        fields(look_fields(), appearance.look,
+               std::holds_alternative<Blades>(appearance.plant) ? Look{} : mesh_look(nullptr));
+    }
+
+    void write_exclusion(const Exclusion& exclusion) {
+        key("shape", names::shapes[exclusion.shape.index()]);
+        if (const auto* box = std::get_if<RotatedBox>(&exclusion.shape)) {
+            key("centre", box->centre);
+            key("size", Vec2d{2 * box->half_size.x, 2 * box->half_size.z});
+            key("yaw", box->yaw, 0.0);
+        } else if (const auto* circle = std::get_if<Circle>(&exclusion.shape)) {
+            key("centre", circle->centre);
+            key("radius", circle->radius);
+        } else if (const auto* polyline = std::get_if<Polyline>(&exclusion.shape)) {
+            key("points", list_of(polyline->points));
+            key("width", polyline->width);
+        } else {
+            key("points", list_of(std::get<Polygon>(exclusion.shape).points));
+        }
+        if (!exclusion.types.empty()) key("types", list_of(exclusion.types));
+    }
+
+    const WorldDescription& world_;
+    const Comments& comments_;
+    std::string out_;
+    std::string header_;
+    std::string table_;
+};
+
+}  // namespace
+
+std::string write_description(const WorldDescription& world, const Comments& comments) {
+    return Writer(world, comments).write();
+}
+
+}  // namespace sward::io
