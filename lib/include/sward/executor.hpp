@@ -17,7 +17,7 @@ class SWARD_API Executor {
 public:
     virtual ~Executor() = default;
 
-    /// Called from `tick`, and from workers if SystemDesc::cells_per_task is set; never after the system is destroyed.
+    /// Called from `tick` and from the tasks themselves, so from any thread; never after the system is destroyed.
     /// Run the task once, on any thread, now or later, or drop it. It never throws, and it may outlive the system.
     virtual void run(Task task) = 0;
 };

@@ -67,8 +67,8 @@ SWARD_API const char* name_of(SettleEnd end);
 
 /// Keeps grass built around the views, on the chunks that the host makes resident.
 ///
-/// Call it from one thread at a time, and never from one of its own callbacks; either is refused with an error.
-/// A refused call changes nothing. Changes take effect in the next `tick`.
+/// Call it from one thread at a time (its const calls from any number), and never from one of its own callbacks;
+/// either is refused with an error. A refused call changes nothing. Changes take effect in the next `tick`.
 class SWARD_API System {
 public:
     static Result<System> create(SystemDesc desc);

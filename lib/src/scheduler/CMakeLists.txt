@@ -1,3 +1,24 @@
 target_sources(sward_core PRIVATE
+    budget.cpp
+    build_queue.cpp
+    builder.cpp
+    chunk.cpp
+    chunk_table.cpp
     executor.cpp
+    ground.cpp
+    handover.cpp
+    inspect.cpp
+    ledger.cpp
+    plan.cpp
+    presenter.cpp
+    refresher.cpp
+    residency.cpp
+    settings.cpp
+    settle.cpp
+    site.cpp
+    state.cpp
+    streaming.cpp
+    system.cpp
+    tick.cpp
+    workers.cpp
 )

@@ -1,0 +1,103 @@
+#include "scheduler/chunk_table.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace sward::detail {
+namespace {
+
+double side_of(std::size_t level) { return static_cast<double>(std::uint64_t{1} << level); }
+
+std::size_t level_of(const Rect& rect) {
+    const double extent = std::max(rect.max.x - rect.min.x, rect.max.z - rect.min.z);
+    std::size_t level = 0;
+    while (side_of(level) < extent) ++level;
+    return level;
+}
+
+Cell square_at(Vec2d point, std::size_t level) {
+    const auto index = [level](double coordinate) {
+        constexpr double beyond_any_chunk = 8 * limits::max_coordinate;
+        const double inside = std::clamp(coordinate, -beyond_any_chunk, beyond_any_chunk);
+        return static_cast<std::int32_t>(std::floor(inside / side_of(level)));
+    };
+    return {index(point.x), index(point.z)};
+}
+
+std::uint64_t key_of(Cell square) {
+    return std::uint64_t{static_cast<std::uint32_t>(square.x)} << 32 | static_cast<std::uint32_t>(square.z);
+}
+
+template <class Map>
+void erase_entry(Map& map, const typename Map::key_type& key, const Chunk* chunk) {
+    const auto [first, last] = map.equal_range(key);
+    map.erase(std::find_if(first, last, [chunk](const auto& entry) { return entry.second == chunk; }));
+}
+
+}  // namespace
+
+Chunk* ChunkTable::find(ChunkId id) const {
+    const auto found = by_id_.find(id);
+    return found == by_id_.end() ? nullptr : found->second;
+}
+
+std::vector<Chunk*> ChunkTable::overlapping(const Rect& rect) const {
+    std::vector<Chunk*> result;
+    const auto consider = [&](const Squares::value_type& entry) {
+        if (entry.second->rect.overlaps(rect)) result.push_back(entry.second);
+    };
+    for (std::size_t level = 0; level < levels; ++level) {
+        const Squares& squares = by_place_[level];
+        if (squares.empty()) continue;
+        const Cell first = square_at(rect.min, level);
+        const Cell last = square_at(rect.max, level);
+        const CellRange range{{first.x - 1, first.z - 1}, {last.x + 1, last.z + 1}};
+        const std::int64_t area = std::int64_t{range.max.x - range.min.x} * (range.max.z - range.min.z);
+        if (area > std::ssize(squares)) {
+            std::for_each(squares.begin(), squares.end(), consider);
+            continue;
+        }
+        for_each_cell(range, [&](Cell square) {
+            const auto [begin, end] = squares.equal_range(key_of(square));
+            std::for_each(begin, end, consider);
+        });
+    }
+    std::sort(result.begin(), result.end(), [](const Chunk* a, const Chunk* b) { return a->id < b->id; });
+    return result;
+}
+
+Chunk& ChunkTable::add(std::unique_ptr<Chunk> chunk) {
+    make_room(rows_, 1);
+    make_room(chunks_, 1);
+    const std::size_t level = level_of(chunk->rect);
+    const auto named = by_id_.emplace(chunk->id, chunk.get());
+    try {
+        by_place_[level].emplace(key_of(square_at(chunk->rect.min, level)), chunk.get());
+    } catch (...) {
+        by_id_.erase(named);
+        throw;
+    }
+    chunk->row = rows_.size();
+    rows_.emplace_back();
+    update_row(*chunk);
+    return *chunks_.emplace_back(std::move(chunk));
+}
+
+void ChunkTable::remove(Chunk& chunk) noexcept {
+    const std::size_t level = level_of(chunk.rect);
+    erase_entry(by_id_, chunk.id, &chunk);
+    erase_entry(by_place_[level], key_of(square_at(chunk.rect.min, level)), &chunk);
+    const std::size_t row = chunk.row;
+    rows_[row] = rows_.back();
+    std::swap(chunks_[row], chunks_.back());
+    chunks_[row]->row = row;
+    rows_.pop_back();
+    chunks_.pop_back();
+}
+
+void ChunkTable::update_row(const Chunk& chunk) noexcept {
+    rows_[chunk.row] = {{chunk.rect, chunk.shown->heights}, !chunk.pages.empty()};
+}
+
+}  // namespace sward::detail
