@@ -37,6 +37,9 @@ sward_use(sward_viewer_commands json)
 # render
 
 # scatter, init and check
+target_sources(sward_viewer_commands PRIVATE src/commands/check.cpp src/commands/growing.cpp src/commands/init.cpp
+               src/commands/progress.cpp src/commands/region_scatter.cpp src/commands/scatter.cpp)
+target_link_libraries(sward_viewer_commands PUBLIC sward_viewer_stage sward_headless)
 
 # bench
 

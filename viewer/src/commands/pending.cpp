@@ -12,9 +12,6 @@ namespace sward::viewer {
     [[gnu::weak]] Status name(const Options&) { return Error{#name " is not built yet", ErrorKind::unsupported}; }
 SWARD_PENDING(run_view, ViewOptions)
 SWARD_PENDING(run_render, RenderOptions)
-SWARD_PENDING(run_scatter, ScatterCommandOptions)
-SWARD_PENDING(run_init, InitOptions)
-SWARD_PENDING(run_check, CheckOptions)
 SWARD_PENDING(run_bench, BenchOptions)
 
 }  // namespace sward::viewer
