@@ -15,6 +15,11 @@ add_custom_command(
 sward_add_library(gl
     ${embedded}
     $<TARGET_OBJECTS:sward_glad>
+    src/backend.cpp
+    src/cull/cull_plan.cpp
+    src/cull/cull_result.cpp
+    src/cull/culler.cpp
+    src/cull/projection.cpp
     src/device/device.cpp
     src/scatter_pass.cpp
     src/scatterer.cpp
@@ -23,7 +28,17 @@ sward_add_library(gl
     src/device/readback.cpp
     src/device/shader_files.cpp
     src/device/state_guard.cpp
-    src/render_settings.cpp)
+    src/draw/draw_uniforms.cpp
+    src/draw/painter.cpp
+    src/looks/gpu_mesh.cpp
+    src/looks/look_table.cpp
+    src/looks/mipmaps.cpp
+    src/motion/trample_map.cpp
+    src/motion/wind_field.cpp
+    src/render_settings.cpp
+    src/store/heap.cpp
+    src/store/intake.cpp
+    src/store/patch_store.cpp)
 target_include_directories(sward_gl PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 target_link_libraries(sward_gl PUBLIC sward::core PRIVATE $<BUILD_INTERFACE:sward_glad>)
 sward_use(sward_gl glm)

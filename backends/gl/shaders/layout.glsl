@@ -1,6 +1,8 @@
 // What C++ and GLSL share, written once: src/device/layout.hpp includes this file too, so it keeps to what both
 // languages accept. Structs are packed by hand, so that std140, std430 and C++ agree on them.
 
+#include "gust_layers.glsl"
+
 const uint texture_unit_count = 3u;
 const uint storage_binding_count = 6u;
 
@@ -106,7 +108,7 @@ struct DrawUniforms {
     mat4 view_projection;
     mat4 previous_view_projection;
     mat4 cascades[4];  // to texture coordinates and depth
-    vec4 cascade_texel;  // metres across the whole map, for each cascade
+    vec4 cascade_span;  // metres across the whole map, for each cascade
     vec4 eye;
     vec3 to_sun;
     uint stride;
@@ -155,4 +157,18 @@ SWARD_SHARED uint blade_indices(uint level) { return 3u * (2u * blade_segments(l
 const float thinning_band = 1.25f;
 SWARD_SHARED float kept_rank(LookRecord look, float range) {
     return pow(look.thin_distance / max(range, look.thin_distance * 0.5f), look.thinning);
+}
+
+// What makes up for the plants that have dropped out. A mesh grows whole, and only a little.
+const float max_blade_widening = 48.0f;
+const float max_mesh_growth = 1.6f;
+SWARD_SHARED float widening_of(LookRecord look, float kept) {
+    float widening = max(2.0f / (kept * (1.0f + thinning_band)), 1.0f);
+    return look.mesh_levels == 0u ? min(widening, max_blade_widening) : min(sqrt(widening), max_mesh_growth);
+}
+
+// No part of a plant of scale 1 is further than this from its root, however it bends: plants keep their length.
+SWARD_SHARED float reach_at(LookRecord look, float range) {
+    float widening = widening_of(look, kept_rank(look, range));
+    return look.mesh_levels == 0u ? look.reach + look.width * widening * 1.5f : look.reach * widening;
 }

@@ -15,7 +15,7 @@ namespace sward::gl::layout {
 
 using uint = std::uint32_t;
 using glm::ivec2, glm::mat4, glm::uvec3, glm::uvec4, glm::vec2, glm::vec3, glm::vec4;
-using std::max, std::pow;
+using std::max, std::min, std::pow, std::sqrt;
 
 #define SWARD_SHARED inline
 #include "../../shaders/layout.glsl"

@@ -75,6 +75,13 @@ Result<Texture> make_texture(Device& device, const TextureShape& shape) {
     return texture;
 }
 
+Result<Texture> make_white_texture(Device& device) {
+    Result<Texture> texture = make_texture(device, {GL_RGBA8, 4, 1, 1});
+    constexpr std::uint32_t white = 0xffffffffU;
+    if (texture) device.gl.ClearTexImage(texture->name(), 0, GL_RGBA, GL_UNSIGNED_BYTE, &white);
+    return texture;
+}
+
 Object make_sampler(Device& device, GLint min_filter, GLint wrap) {
     GLuint name = 0;
     device.gl.CreateSamplers(1, &name);

@@ -45,6 +45,13 @@ using Buffer = Object;
 using Texture = Object;
 using Program = Object;
 
+/// Keeps what `object` held if `made` is a failure.
+inline Status assign(Object& object, Result<Object> made) {
+    if (!made) return made.error();
+    object = std::move(*made);
+    return {};
+}
+
 /// Immutable storage. Running out of memory is seen from the buffer's size, which leaves the host's error queue alone.
 Result<Buffer> make_buffer(Device& device, std::size_t bytes, const void* data = nullptr,
                            GLbitfield flags = GL_DYNAMIC_STORAGE_BIT);
@@ -76,6 +83,9 @@ struct TextureShape {
 };
 
 Result<Texture> make_texture(Device& device, const TextureShape& shape);
+
+/// One opaque texel, for a sampler that has nothing else to read.
+Result<Texture> make_white_texture(Device& device);
 
 Object make_sampler(Device& device, GLint min_filter, GLint wrap);
 Object make_vertex_array(Device& device);

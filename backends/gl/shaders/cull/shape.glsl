@@ -1,0 +1,239 @@
+// Turns each selected instance into a plant: its clump, its size at this distance, its bend and its colours.
+
+#include "cull/common.glsl"
+#include "cull/clumps.glsl"
+#include "cull/forces.glsl"
+#include "plant.glsl"
+
+layout(local_size_x = cull_group_size) in;
+
+layout(std430, binding = SWARD_STORAGE + 4) writeonly buffer SwardPlants { uvec4 plants[]; };
+layout(binding = SWARD_TEXTURE + 0) uniform sampler2D trample_now;
+layout(binding = SWARD_TEXTURE + 1) uniform sampler2D trample_before;
+layout(binding = SWARD_TEXTURE + 2) uniform sampler2D ground_map;
+
+// What the host's hooks are told.
+struct SwardPlant {
+    vec3 root;  // from the camera's position, or a shadow camera's parent's
+    vec3 ground_normal;
+    float height;
+    float stiffness;
+    float phase;
+    bool previous;  // this is for its pose one frame ago
+};
+
+#include "host"
+
+struct Plant {
+    SwardPlant site;
+    Clump clump;
+    mat3 frame;   // x and z turned by the yaw; y is the way it grows
+    vec4 draws;   // height, lean, curve, dryness
+    float tint;
+    float scale;
+    float size;   // a blade's length, or a mesh's scale
+    float width;
+    float range;
+    float fade;   // 0 at the start cull distance, 1 at the end
+    float detail;
+};
+
+vec2 direction_of(float turns) { return vec2(cos(turns * 6.283185307), sin(turns * 6.283185307)); }
+vec2 limited(vec2 v, float most) { return v * (most / max(length(v), most)); }
+vec2 unit(vec2 v) { return v / max(length(v), 1e-4); }
+
+// look.reach allows for the greatest value of this.
+float height_factor(Plant plant, LookRecord look, float weight) {
+    float clumped = 1.0 + look.clump_height * (0.55 * (2.0 * plant.clump.draws.x - 1.0) +
+                                               0.45 * clamp(4.0 * plant.clump.drifts.x - 2.0, -1.0, 1.0));
+    float own = 1.0 + look.height_variation * (2.0 * plant.draws.x - 1.0);
+    float rim = look.mesh_levels == 0u ? 1.0 - look.tufting * 0.6 * smoothstep(0.15, 0.8, length(plant.clump.outward)) : 1.0;
+    return clumped * own * rim * mix(look.edge_height, 1.0, smoothstep(0.1, 0.9, weight));
+}
+
+Plant grow(uvec4 instance, PatchRecord record, LookRecord look) {
+    SwardFrame frame = SwardFrame(record.cell_size, record.slope_unit, record.scale, record.align_to_normal,
+                                  record.random_yaw != 0u);
+    vec3 local = sward_root(instance, record.cell_size);
+    uint seed = sward_mix32(instance.w & 0xffffff00u);
+    Plant plant;
+    plant.draws = unpackUnorm4x8(seed);
+    plant.clump = clump_at(record, look, local.xz, (unpackUnorm2x16(sward_mix32(seed)) - 0.5) * 0.3);
+    plant.frame = sward_rotation(instance, frame);
+    plant.tint = sward_draw(instance, sward_stream_tint);
+    plant.scale = sward_scale(instance, frame);
+    plant.range = length(record.offset + local);
+    plant.fade = clamp((plant.range - record.cull.x) / max(record.cull.y - record.cull.x, 1e-3), 0.0, 1.0);
+    plant.detail = detail_at(look, plant.range);
+
+    float kept = kept_rank(look, plant.range);
+    float presence = presence_of(sward_draw(instance, sward_stream_rank), kept);
+    if (cull.casts_shadow != 0u) presence *= 1.0 - smoothstep(0.5, 1.0, plant.range / look.shadow_distance);
+    float standing = 1.0 - plant.fade * plant.fade;
+    plant.size = plant.scale * height_factor(plant, look, sward_weight(instance)) * standing;
+    if (look.mesh_levels == 0u) {
+        // Coarser levels cut a blade's corners, and this gives the area back.
+        float fullness = 1.0 + (0.45 - 0.4 * look.taper) * smoothstep(1.0, 3.0, plant.detail);
+        float width = look.width * plant.scale * (0.75 + 0.5 * plant.tint) * widening_of(look, kept) * fullness;
+        plant.width = max(width, dot(cull.min_width, vec4(record.offset + local, 1.0))) * presence * min(standing * 4.0, 1.0);
+        plant.size *= look.height;
+    } else {
+        plant.width = 0.0;
+        plant.size *= widening_of(look, kept) * presence;
+    }
+    plant.site = SwardPlant(record.offset + local, sward_ground_normal(instance, record.slope_unit),
+                            look.mesh_levels == 0u ? plant.size : plant.size * look.height, look.stiffness,
+                            sward_draw(instance, sward_stream_phase), false);
+    return plant;
+}
+
+// A blade that is seen edge-on turns part of its width to the eye. A far one stands for many, and turns all of it.
+vec3 thickened(vec3 side, vec3 chord, vec3 root, float widening) {
+    vec3 to_eye = cull.eye.xyz - root * cull.eye.w;
+    vec3 across = cross(chord, to_eye);
+    across /= max(length(across), 0.05 * length(to_eye) + 1e-6);
+    float shown = dot(side, across);
+    float least = mix(0.8, 0.3, 1.0 / widening);
+    float wanted = sqrt(mix(shown * shown, 1.0, least * least));
+    return side * (1.0 - 0.5 * least) + across * ((shown < 0.0 ? -wanted : wanted) - shown * (1.0 - 0.5 * least));
+}
+
+void pose_blade(inout Pose pose, Plant plant, LookRecord look, Forces forces) {
+    vec2 own = unit(plant.frame[2].xz);
+    vec2 facing = unit(own * (1.0 - look.clump_lean) + direction_of(plant.clump.draws.y) * look.clump_lean * 0.9 +
+                       plant.clump.outward * look.tufting * 3.0);
+    float lean = look.lean * (0.3 + 1.4 * plant.draws.y) + look.tufting * 0.45 * length(plant.clump.outward);
+    float curve = look.curve * (0.25 + 1.5 * plant.draws.z);
+    vec2 root_tilt = limited(facing * lean + forces.sway * 0.42, 1.25);
+    vec2 tip_tilt = limited(facing * (lean + curve) + forces.sway * 1.25 + forces.flutter, max_tilt);
+
+    // Flattened blades fan out a little, and lie along the ground rather than level.
+    vec2 pushed = unit(forces.pushed + own * 0.35 * forces.trampled);
+    root_tilt = mix(root_tilt, pushed * (1.2 + 0.25 * plant.draws.y), forces.trampled);
+    tip_tilt = mix(tip_tilt, pushed * 1.65, forces.trampled);
+    vec3 up = normalize(mix(plant.frame[1], plant.site.ground_normal, forces.trampled));
+    vec3 first = swing(tilted(root_tilt), vec3(0, 1, 0), up);
+    vec3 last = swing(tilted(tip_tilt), vec3(0, 1, 0), up);
+
+    // Simpson's rule for the curve's length, which the legs are then scaled to keep at 1.
+    float cosine_squared = 0.5 + 0.5 * dot(first, last);
+    float arc = (sqrt(cosine_squared) + 4.0 * sqrt(0.25 + 0.75 * cosine_squared) + 1.0) / 6.0;
+    pose.a = first * (0.5 / arc);
+    pose.b = pose.a + last * (0.5 / arc);
+
+    vec3 chord = normalize(pose.b + up * 1e-3);
+    vec3 side = swing(vec3(-facing.y, 0.0, facing.x), vec3(0, 1, 0), chord);
+    pose.side = thickened(side, chord, pose.root, widening_of(look, kept_rank(look, plant.range)));
+    // The stored vector must fit in -1..1.
+    float excess = max(length(pose.side), 1.0);
+    pose.side /= excess;
+    pose.width *= excess;
+}
+
+void pose_mesh(inout Pose pose, Plant plant, Forces forces) {
+    vec2 pushed = unit(forces.pushed + unit(plant.frame[2].xz) * 0.2 * forces.trampled);
+    vec2 tilt = mix(limited(forces.sway * 0.6 + forces.flutter * 0.35, 1.2), pushed * 1.4, forces.trampled);
+    pose.a = plant.frame[1];
+    pose.b = vec3(tilt.x, 0.0, tilt.y) / max_tilt;
+    pose.side = plant.frame[0];
+}
+
+Pose pose_at(Plant plant, LookRecord look, Motion motion, sampler2D trample, bool previous, out Forces forces) {
+    plant.site.previous = previous;
+    forces = Forces(vec2(0.0), vec2(0.0), 0.0, vec2(0.0), 0.0);
+    blow(forces, motion, plant.site.root.xz, plant.site.phase, (1.0 - look.stiffness) * (0.8 + 0.4 * plant.draws.z));
+#ifdef SWARD_HOST_BEND
+    forces.sway = sward_host_bend(plant.site, forces.sway);
+#endif
+    Pose pose = Pose(plant.site.root, plant.size, plant.width, vec3(0.0), vec3(0.0), vec3(0.0), 1.0);
+#ifdef SWARD_HOST_ROOT
+    pose.root = sward_host_root(plant.site);
+#endif
+    tread(forces, motion, trample, pose.root, plant.site.height);
+    forces.pushed *= look.trample;
+    forces.trampled *= look.trample;
+    if (look.mesh_levels == 0u) {
+        pose_blade(pose, plant, look, forces);
+    } else {
+        pose_mesh(pose, plant, forces);
+    }
+    return pose;
+}
+
+// The colour under a plant, and in alpha how far it is known.
+vec4 ground_under(SwardPlant site) {
+#ifdef SWARD_HOST_GROUND
+    return sward_host_ground(site);
+#else
+    vec2 uv = site.root.xz * cull.ground_map.xy + cull.ground_map.zw;
+    bool inside = cull.has_ground_map != 0u && all(equal(uv, clamp(uv, 0.0, 1.0)));
+    return inside ? textureLod(ground_map, uv, 0.0) : vec4(0.0);
+#endif
+}
+
+Finish finish_of(Plant plant, LookRecord look, Forces forces, uint level) {
+    Finish finish;
+    // By 60 m a blade is too small for its own shading to be more than noise.
+    float farness = mix(plant.range * plant.range / (plant.range * plant.range + 900.0), 1.0, plant.fade);
+    float contrast = 1.0 - 0.7 * farness;
+    float brightness = 1.0 + look.colour_variation * (2.0 * plant.tint - 1.0) * contrast +
+                       look.clump_colour * (plant.clump.draws.z - 0.5) * (1.0 - 0.6 * farness);
+    vec4 ground = ground_under(plant.site);
+    float grounded = ground.a * mix(look.ground_blend, look.far_ground_blend, smoothstep(0.0, 0.8, plant.fade));
+
+    if (look.mesh_levels == 0u) {
+        float drifted = (plant.clump.drifts.y - 0.5) * 3.2 + (plant.clump.draws.w - 0.5) * look.clump_colour * 1.5;
+        float dryness = clamp(look.dryness + drifted * sqrt(look.dryness * (1.0 - look.dryness)), 0.0, 1.0);
+        float dead = plant.draws.w < look.dryness * 0.2 ? contrast : 0.0;
+        vec3 tip = mix(look.tip_colour, look.dry_colour, max(dryness, dead));
+        vec3 root = mix(look.root_colour, look.dry_colour * 0.5, dead * 0.7);
+        vec3 field = mix(root, tip, 0.75);
+        float shine = sward_gust_brightness(forces.gust * mix(0.5, 1.0, farness));
+        finish.root_colour = mix(mix(root, field, farness) * brightness, ground.rgb, grounded) * shine;
+        finish.tip_colour = mix(mix(tip, field, farness) * brightness, ground.rgb, grounded) * shine;
+        finish.roundness = look.roundness;
+        finish.taper = look.taper;
+    } else {
+        finish.root_colour = vec3(0.5 * brightness);
+        finish.tip_colour = ground.rgb;
+        finish.roundness = level > uint(plant.detail) ? 1.0 : 0.0;
+        finish.taper = grounded;
+    }
+    finish.ground_normal = plant.site.ground_normal;
+    finish.occlusion = look.occlusion * (1.0 - 0.55 * farness) * (1.0 - plant.fade) * (1.0 - 0.5 * forces.trampled);
+    finish.translucency = look.translucency;
+    // The selection decides the level. Where rounding puts this a hair to the other side, so does the morph.
+    finish.morph = look.mesh_levels == 0u && level != uint(plant.detail) ? float(level < uint(plant.detail))
+                                                                       : morph_of(look, plant.detail);
+    finish.farness = farness;
+    finish.sheen = look.sheen * (1.0 - plant.fade);
+    finish.roughness = look.roughness;
+    return finish;
+}
+
+void main() {
+    uint nth = (gl_WorkGroupID.y * max_groups + gl_WorkGroupID.x) * cull_group_size + gl_LocalInvocationIndex;
+    if (nth >= counters.selected) return;
+    uvec2 claim = selected[3u * nth + 2u];
+    uint level = claim.x & 3u;
+    PatchRecord record = patches[claim.x >> 2];
+    LookRecord look = looks[record.look];
+    Plant plant = grow(uvec4(selected[3u * nth], selected[3u * nth + 1u]), record, look);
+    uint word = (bins[look.first_bin + level].y + claim.y) * cull.stride;
+
+    Forces forces;
+    Pose pose = pose_at(plant, look, cull.now, trample_now, false, forces);
+#ifdef SWARD_HOST_SUNLIGHT
+    if (cull.casts_shadow == 0u) pose.sunlight = clamp(sward_host_sunlight(plant.site), 0.0, 1.0);
+#endif
+    uvec4 first, second;
+    pack_pose(pose, first, second);
+    plants[word] = first;
+    plants[word + 1u] = second;
+    plants[word + 2u] = pack_finish(finish_of(plant, look, forces, level));
+    if (cull.stride > plant_words) {
+        pack_pose(pose_at(plant, look, cull.before, trample_before, true, forces), first, second);
+        plants[word + plant_words] = first;
+        plants[word + plant_words + 1u] = second;
+    }
+}

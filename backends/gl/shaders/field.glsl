@@ -1,0 +1,51 @@
+// How a field of grass looks from afar. Far blades use these very functions, so a host's terrain that calls them
+// carries on where the grass ends. It follows gust_layers.glsl.
+
+// Smooth value noise from 0 to 1 that repeats every 256 units.
+float sward_lattice(ivec2 point) {
+    uint x = (uint(point.x) & 255u) * 0x9e3779b1u + (uint(point.y) & 255u) * 0x85ebca77u;
+    x = (x ^ (x >> 15)) * 0x2c1b3c6du;
+    x = (x ^ (x >> 13)) * 0x297a2d39u;
+    return float(x >> 8) * (1.0 / 16777216.0);
+}
+
+float sward_noise(ivec2 cell, vec2 fraction) {
+    vec2 t = fraction * fraction * (3.0 - 2.0 * fraction);
+    return mix(mix(sward_lattice(cell), sward_lattice(cell + ivec2(1, 0)), t.x),
+               mix(sward_lattice(cell + ivec2(0, 1)), sward_lattice(cell + ivec2(1, 1)), t.x), t.y);
+}
+
+float sward_noise(vec2 point) { return sward_noise(ivec2(floor(point)), fract(point)); }
+
+// The wind's strength above or below its mean, at an offset in the ground plan.
+//   gusts[0]  from an offset to the noise's coordinates, along and across the wind
+//   gusts[1]  those coordinates at the origin, for the large and the small gusts
+//   gusts[2]  x: the amplitude; y: the mean; zw: the coordinates of the swell, which bends the gusts' fronts
+float sward_gust(vec2 offset, vec4 gusts[3]) {
+    vec2 point = vec2(dot(offset, gusts[0].xy), dot(offset, gusts[0].zw));
+    float swell = sward_noise(point * sward_swell + gusts[2].zw) - 0.5;
+    float large = sward_noise(point * sward_large_gusts + gusts[1].xy + vec2(swell * 2.0, 0.0)) - 0.5;
+    float small = sward_noise(point * sward_small_gusts + gusts[1].zw) - 0.5;
+    return clamp(large * 1.9 + small * 0.8 + swell * 0.9, -1.0, 1.0) * gusts[2].x;
+}
+
+// The share of the sun that a canopy reflects (x) and lets through (y). Upright blades catch a low sun that the
+// ground does not, and hide their own shadows when it is behind the eye.
+vec2 sward_canopy(vec3 ground_normal, vec3 to_eye, vec3 to_sun) {
+    float reached = clamp(dot(ground_normal, to_sun) * 2.5 + 0.3, 0.0, 1.0);
+    float behind = 0.5 - 0.5 * dot(to_eye, to_sun);
+    float reflected = (0.42 + 0.4 * max(dot(ground_normal, to_sun), 0.0)) * (1.15 - 0.7 * behind);
+    return reached * vec2(reflected, 0.15 + 0.85 * behind * behind * behind);
+}
+
+// Light that has passed through a leaf is warmer and more saturated than light that has bounced off it.
+const vec3 sward_through_tint = vec3(1.45, 1.3, 0.55);
+
+// Blades that a gust has bent show their paler sides.
+float sward_gust_brightness(float gust) { return 1.0 + 0.55 * gust; }
+
+// The radiance of a field of `colour` (see sward::field_colour), with a default look's translucency.
+vec3 sward_field_light(vec3 colour, vec3 normal, vec3 to_eye, vec3 to_sun, vec3 sun, vec3 sky, float gust) {
+    vec2 canopy = sward_canopy(normal, to_eye, to_sun);
+    return colour * sward_gust_brightness(gust) * (sun * (canopy.x + 0.6 * canopy.y * sward_through_tint) + sky * 0.85);
+}

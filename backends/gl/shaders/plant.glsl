@@ -1,0 +1,77 @@
+// A plant as the shaping pass leaves it for the vertex shaders. All that is the same for its vertices is worked out
+// once, in compute.
+
+#include "layout.glsl"
+
+// A blade is the quadratic curve root, root + size * a, root + size * b, with `side` across it.
+// A mesh has `a` as its up axis and `side` as its x axis, is scaled by `size`, and bends by b.xz * max_tilt radians.
+struct Pose {
+    vec3 root;
+    float size;
+    float width;
+    vec3 a;
+    vec3 b;
+    vec3 side;
+    float sunlight;
+};
+
+// Every field is from 0 to 1, but for the normal.
+struct Finish {
+    vec3 root_colour;  // of a mesh: half its tint
+    vec3 tip_colour;   // of a mesh: the ground's colour
+    vec3 ground_normal;
+    float occlusion;
+    float translucency;
+    float morph;     // towards the next level of detail
+    float farness;   // how far its light has become the field's
+    float sheen;
+    float roughness;
+    float roundness;  // of a mesh: 1 if this is the level that is fading in
+    float taper;      // of a mesh: how much it takes the ground's colour
+};
+
+const float max_tilt = 2.2;
+
+void pack_pose(Pose pose, out uvec4 first, out uvec4 second) {
+    first = uvec4(floatBitsToUint(pose.root), packHalf2x16(vec2(pose.size, pose.width)));
+    second = uvec4(packSnorm2x16(pose.a.xy), packSnorm2x16(vec2(pose.a.z, pose.b.x)), packSnorm2x16(pose.b.yz),
+                   packSnorm4x8(vec4(pose.side, pose.sunlight)));
+}
+
+Pose unpack_pose(uvec4 first, uvec4 second) {
+    vec2 sizes = unpackHalf2x16(first.w);
+    vec2 middle = unpackSnorm2x16(second.y);
+    vec4 last = unpackSnorm4x8(second.w);
+    return Pose(uintBitsToFloat(first.xyz), sizes.x, sizes.y, vec3(unpackSnorm2x16(second.x), middle.x),
+                vec3(middle.y, unpackSnorm2x16(second.z)), last.xyz, last.w);
+}
+
+// Colours are stored as square roots, which spends the 8 bits where the eye notices.
+uvec4 pack_finish(Finish finish) {
+    return uvec4(packUnorm4x8(vec4(sqrt(max(finish.root_colour, 0.0)), finish.occlusion)),
+                 packUnorm4x8(vec4(sqrt(max(finish.tip_colour, 0.0)), finish.translucency)),
+                 packUnorm4x8(vec4(finish.ground_normal.xz * 0.5 + 0.5, finish.morph, finish.farness)),
+                 packUnorm4x8(vec4(finish.sheen, finish.roughness, finish.roundness, finish.taper)));
+}
+
+Finish unpack_finish(uvec4 words) {
+    vec4 root = unpackUnorm4x8(words.x);
+    vec4 tip = unpackUnorm4x8(words.y);
+    vec4 far = unpackUnorm4x8(words.z);
+    vec4 rest = unpackUnorm4x8(words.w);
+    vec2 plan = far.xy * 2.0 - 1.0;
+    return Finish(root.rgb * root.rgb, tip.rgb * tip.rgb, vec3(plan.x, sqrt(max(1.0 - dot(plan, plan), 0.0)), plan.y),
+                  root.a, tip.a, far.z, far.w, rest.x, rest.y, rest.z, rest.w);
+}
+
+// Turns `v` by the shortest rotation that takes the unit vector `from` to `to`.
+vec3 swing(vec3 v, vec3 from, vec3 to) {
+    return v + 2.0 * dot(v, from) * to - (from + to) * (dot(v, from + to) / max(1.0 + dot(from, to), 1e-3));
+}
+
+// Up, tilted towards `tilt` by its length in radians.
+vec3 tilted(vec2 tilt) {
+    float angle = max(length(tilt), 1e-4);
+    vec2 plan = tilt * (sin(angle) / angle);
+    return vec3(plan.x, cos(angle), plan.y);
+}

@@ -1,0 +1,238 @@
+#include "sward/gl/backend.hpp"
+
+#include <algorithm>
+#include <new>
+#include <string>
+#include <vector>
+
+#include "cull/culler.hpp"
+#include "device/program.hpp"
+#include "device/shader_files.hpp"
+#include "draw/painter.hpp"
+#include "to_glm.hpp"
+
+namespace sward::gl {
+namespace {
+
+Status validate(const Frame& frame) {
+    if (!std::isfinite(frame.time)) return Error{"frame.time is not finite"};
+    if (!is_finite(to_glm(frame.focus))) return Error{"frame.focus is not finite"};
+    for (std::size_t i = 0; i < frame.tramplers.size(); ++i) {
+        const Trampler& trampler = frame.tramplers[i];
+        const bool placed = is_finite(to_glm(trampler.from)) && is_finite(to_glm(trampler.to));
+        if (placed && trampler.radius > 0 && trampler.radius <= 1000) continue;
+        return Error{"frame.tramplers[" + std::to_string(i) +
+                     (placed ? "].radius must be above 0 and at most 1000" : "] has an end that is not finite")};
+    }
+    const GroundColour& ground = frame.ground;
+    const bool mapped = is_finite(glm::dvec2(ground.min_x, ground.min_z)) && std::isnormal(ground.size_x) &&
+                        std::isnormal(ground.size_z);
+    if (ground.texture != 0 && !mapped) return Error{"frame.ground needs a finite corner and a size that is not 0"};
+    return sward::validate(frame.wind);
+}
+
+/// Keeps a failed allocation from crossing the public interface.
+template <class Call>
+auto without_exceptions(const Call& call) -> decltype(call()) {
+    try {
+        return call();
+    } catch (const std::bad_alloc&) {
+        return Error{"out of memory", ErrorKind::out_of_memory};
+    }
+}
+
+}  // namespace
+
+struct Backend::Parts {
+    Parts(std::shared_ptr<Device> opened, ScatterPass scatter, Program trample_program)
+        : device(std::move(opened)),
+          store(*device, intake, std::move(scatter)),
+          looks(*device),
+          trample(*device, std::move(trample_program)),
+          culler(*device),
+          painter(*device) {}
+
+    std::shared_ptr<Device> device;  ///< First, so that it outlives every GL object.
+    std::shared_ptr<Intake> intake = std::make_shared<Intake>();
+    RenderSettings settings;
+    PatchStore store;
+    LookTable looks;
+    WindField wind;
+    WindField previous_wind;
+    TrampleMap trample;
+    GroundColour ground;
+    Culler culler;
+    Painter painter;
+    GpuTimer update_timer;
+    bool updated = false;
+    std::vector<std::weak_ptr<Camera::State>> cameras;
+
+    /// Runs a call that needs the context.
+    template <class Call>
+    auto in_context(const Call& call) {
+        return without_exceptions([&]() -> decltype(call()) {
+            if (Status status = device->check_context(); !status) return status.error();
+            return call();
+        });
+    }
+
+    [[nodiscard]] bool has_culled(const std::shared_ptr<Camera::State>& camera) const {
+        return camera && camera->device == device;
+    }
+
+    Status cull(std::shared_ptr<Camera::State>& camera, const CameraView& view, const Viewpoint& viewpoint,
+                bool casts_shadow) {
+        if (Status status = validate(view); !status) return status;
+        if (!has_culled(camera)) {
+            // New, or left over from a backend that has been replaced.
+            auto fresh = std::make_shared<Camera::State>();
+            fresh->device = device;
+            std::erase_if(cameras, [](const auto& known) { return known.expired(); });
+            cameras.push_back(fresh);
+            camera = std::move(fresh);
+        }
+        camera->view = view;
+        camera->viewpoint = viewpoint;
+        camera->casts_shadow = casts_shadow;
+        return culler.cull(*camera, {store, looks, settings, wind, previous_wind, trample, ground});
+    }
+};
+
+Backend::Backend(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
+Backend::Backend(Backend&&) noexcept = default;
+Backend& Backend::operator=(Backend&&) noexcept = default;
+Backend::~Backend() = default;
+
+Result<Backend> Backend::create(const BackendOptions& options) {
+    return without_exceptions([&]() -> Result<Backend> {
+        const Result<std::shared_ptr<Device>> device = Device::open(options);
+        if (!device) return device.error();
+        Result<ScatterPass> scatter = ScatterPass::create(**device);
+        if (!scatter) return scatter.error();
+        Result<Program> trample = make_compute_program(**device, {"trample.glsl"});
+        if (!trample) return trample.error();
+
+        Backend backend(std::make_unique<Parts>(*device, std::move(*scatter), std::move(*trample)));
+        Status status = backend.set_settings(options.settings);
+        if (status) status = backend.parts_->culler.create_objects();
+        if (status) status = backend.parts_->painter.create_objects();
+        if (!status) return status.error();
+        return backend;
+    });
+}
+
+std::shared_ptr<Renderer> Backend::renderer() const { return parts_->intake; }
+
+Status Backend::set_look(LookHandle handle, const Look& look) {
+    return parts_->in_context([&] { return parts_->looks.set(handle, look); });
+}
+
+void Backend::remove_look(LookHandle handle) { parts_->looks.remove(handle); }
+
+RenderSettings Backend::settings() const { return parts_->settings; }
+
+Status Backend::set_settings(const RenderSettings& settings) {
+    return without_exceptions([&]() -> Status {
+        if (Status status = validate(settings); !status) return status;
+        parts_->settings = settings;
+        parts_->device->debug_groups = settings.debug_groups;
+        parts_->intake->set_content(settings.gpu_scatter ? PatchContent::tiles : PatchContent::instances);
+        return {};
+    });
+}
+
+Result<Shading> Backend::add_shading(std::string_view glsl) {
+    return parts_->in_context([&] { return parts_->painter.add_shading(glsl); });
+}
+
+void Backend::remove_shading(Shading shading) { parts_->painter.remove_shading(shading); }
+
+Status Backend::set_plant_hooks(std::string_view glsl, float reach) {
+    return parts_->in_context([&] { return parts_->culler.set_plant_hooks(glsl, reach); });
+}
+
+Status Backend::update(const Frame& frame) {
+    Parts& parts = *parts_;
+    return parts.in_context([&]() -> Status {
+        if (Status status = validate(frame); !status) return status;
+        const DebugGroup group(*parts.device, "Sward update");
+        StateGuard state(*parts.device);
+        const GpuTimer::Scope timing(parts.update_timer, *parts.device, state, parts.settings.timers);
+
+        parts.ground = frame.ground;
+        parts.previous_wind = parts.wind;
+        parts.wind.advance(frame.wind, frame.time, frame.focus);
+        if (!std::exchange(parts.updated, true)) parts.previous_wind = parts.wind;
+        const Status stored = parts.store.update(state, frame.tick, parts.settings.timers);
+        const Status trampled =
+            parts.trample.advance(state, frame, frame.time - parts.previous_wind.time(), parts.settings);
+        return stored ? trampled : stored;
+    });
+}
+
+Status Backend::cull(Camera& camera, const CameraView& view) {
+    const Viewpoint viewpoint{to_glm(view.pose.position), view.distance_scale,
+                              view.detail_scale * parts_->settings.detail_scale};
+    return parts_->in_context([&] { return parts_->cull(camera.state_, view, viewpoint, false); });
+}
+
+Status Backend::cull_shadow(Camera& camera, const CameraView& view, const Camera& parent) {
+    return parts_->in_context([&]() -> Status {
+        if (&camera == &parent) return Error{"a shadow camera can't be its own parent"};
+        if (!parts_->has_culled(parent.state_)) return Error{"cull the parent camera before its shadow cameras"};
+        return parts_->cull(camera.state_, view, parent.state_->viewpoint, true);
+    });
+}
+
+Status Backend::draw(const Camera& camera, const DrawOptions& options) {
+    return parts_->in_context([&]() -> Status {
+        if (!parts_->has_culled(camera.state_)) return Error{"cull a camera with this backend before drawing it"};
+        return parts_->painter.draw(*camera.state_, options, parts_->settings.timers);
+    });
+}
+
+Status Backend::finish() {
+    Parts& parts = *parts_;
+    return parts.in_context([&]() -> Status {
+        StateGuard state(*parts.device);
+        parts.device->gl.Finish();
+        parts.store.settle(state);
+        parts.update_timer.poll(*parts.device, state);
+        for (const auto& known : parts.cameras) {
+            const std::shared_ptr<Camera::State> camera = known.lock();
+            if (!camera) continue;
+            camera->poll(state);
+            if (!camera->newest_counts_owed) continue;
+            camera->request_counts();
+            parts.device->gl.Finish();
+            camera->poll(state);
+        }
+        return {};
+    });
+}
+
+void Backend::abandon() { parts_->device->abandoned = true; }
+
+BackendStats Backend::stats() const {
+    BackendStats stats;
+    parts_->store.add_to(stats);
+    stats.scratch_bytes = parts_->device->bytes - stats.instance_bytes;
+    stats.gl_objects = parts_->device->objects;
+    stats.update_ms = parts_->update_timer.latest_ms();
+    return stats;
+}
+
+std::array<float, 12> Backend::gusts(const Vec3d& origin) const {
+    layout::Motion motion{};
+    parts_->wind.write(motion, to_glm(origin));
+    std::array<float, 12> values{};
+    for (std::size_t i = 0; i < values.size(); ++i) values[i] = motion.gusts[i / 4][static_cast<int>(i % 4)];
+    return values;
+}
+
+std::string_view field_glsl() {
+    static const std::string text = std::string(shader_file("gust_layers.glsl")).append(shader_file("field.glsl"));
+    return text;
+}
+
+}  // namespace sward::gl

@@ -1,0 +1,63 @@
+#include "draw/draw_uniforms.hpp"
+
+#include <glm/geometric.hpp>
+
+#include "cull/projection.hpp"
+#include "to_glm.hpp"
+
+namespace sward::gl {
+namespace {
+
+Status write_lighting(layout::DrawUniforms& uniforms, const Lighting& lighting) {
+    uniforms.to_sun = glm::normalize(to_glm(lighting.to_sun));
+    uniforms.sun_colour = to_glm(lighting.sun_colour);
+    uniforms.sky_colour = to_glm(lighting.sky_colour);
+    uniforms.bounce_colour = to_glm(lighting.bounce_colour);
+    if (!is_finite(uniforms.to_sun)) return Error{"lighting.to_sun is zero or not finite"};
+    if (!is_finite(uniforms.sun_colour + uniforms.sky_colour + uniforms.bounce_colour)) {
+        return Error{"a colour of the lighting is not finite"};
+    }
+    return {};
+}
+
+Status write_shadows(layout::DrawUniforms& uniforms, const Shadows& shadows, const glm::dvec3& origin) {
+    if (shadows.texture == 0) return {};
+    Status status = check_range("shadows.cascade_count", static_cast<float>(shadows.cascade_count), 0, max_cascades);
+    if (status) status = check_range("shadows.bias", shadows.bias, 0, 100);
+    if (!status) return status;
+    if (!shadows.depth.orthographic) return Error{"shadows.depth.orthographic must be set: cascades are the sun's"};
+
+    glm::dmat4 to_texture(0.5);
+    to_texture[3] = {0.5, 0.5, shadows.depth.zero_to_one ? 0.0 : 0.5, 1};
+    if (shadows.depth.zero_to_one) to_texture[2][2] = 1;
+    for (std::uint32_t i = 0; i < shadows.cascade_count; ++i) {
+        if (status = validate(shadows.cascades[i], shadows.depth, "shadows.cascades[]"); !status) return status;
+        const glm::dmat4 matrix = view_projection(shadows.cascades[i], origin);
+        uniforms.cascades[i] = to_texture * matrix;
+        uniforms.cascade_span[static_cast<int>(i)] = static_cast<float>(view_height(matrix));
+    }
+    uniforms.cascade_count = shadows.cascade_count;
+    uniforms.shadow_bias = shadows.bias;
+    return {};
+}
+
+}  // namespace
+
+Result<layout::DrawUniforms> draw_uniforms(const Camera::State& camera, const DrawOptions& options) {
+    const CameraView& view = camera.view;
+    const glm::dvec3& origin = camera.viewpoint.origin;
+    const glm::dmat4 matrix = view_projection(view.pose, origin);
+    layout::DrawUniforms uniforms{};
+    uniforms.view_projection = matrix;
+    uniforms.previous_view_projection = view.previous ? view_projection(*view.previous, origin) : matrix;
+    uniforms.eye = eye_of(matrix, view.depth);
+    uniforms.jitter = {view.jitter[0], view.jitter[1]};
+    uniforms.stride = camera.stride;
+    uniforms.alpha_to_coverage = options.alpha_to_coverage ? 1 : 0;
+    if (options.pass != Pass::colour) return uniforms;
+    if (Status status = write_lighting(uniforms, options.lighting); !status) return status.error();
+    if (Status status = write_shadows(uniforms, options.shadows, origin); !status) return status.error();
+    return uniforms;
+}
+
+}  // namespace sward::gl

@@ -1,0 +1,79 @@
+// The patches that are shown, on the GPU. A tile's patch is reserved at its upper bound and drawn at once; when its
+// count comes back it shrinks, or goes.
+#pragma once
+
+#include <list>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "device/readback.hpp"
+#include "scatter_pass.hpp"
+#include "store/heap.hpp"
+#include "store/intake.hpp"
+
+namespace sward::gl {
+
+struct StoredPatch {
+    static constexpr std::uint32_t no_variety = ~std::uint32_t{0};
+
+    PatchFrame frame;
+    Box3f bounds;
+    Heap::BlockId block{};
+    std::uint32_t clusters = 0;
+    std::uint32_t count = 0;             ///< An upper bound while `pending`.
+    std::uint32_t variety = no_variety;  ///< An index into PatchStore::varieties.
+    bool pending = false;
+    std::shared_ptr<StagedPatch> source;
+};
+
+class PatchStore {
+public:
+    PatchStore(Device& device, std::shared_ptr<Intake> intake, ScatterPass scatter);
+    PatchStore(const PatchStore&) = delete;
+    PatchStore& operator=(const PatchStore&) = delete;
+    ~PatchStore() { intake_->close(); }
+
+    /// Applies the commits up to `tick`. A patch that can't be stored is reported lost, and the first cause returned.
+    Status update(StateGuard& state, std::uint64_t tick, bool timed);
+
+    /// For when the GPU has caught up: takes every count, and gives back spare memory now rather than in a while.
+    void settle(StateGuard& state);
+
+    [[nodiscard]] std::span<const StoredPatch> patches() const { return patches_; }
+    [[nodiscard]] std::span<const VarietyInfo> varieties() const { return *varieties_; }
+    [[nodiscard]] const Heap& heap() const { return heap_; }
+    void add_to(BackendStats& stats) const;
+
+private:
+    using Staged = std::vector<std::shared_ptr<StagedPatch>>;
+
+    /// The tiles of one update, waiting for their counts.
+    struct Batch {
+        Staged patches;
+        Readback counts;
+    };
+
+    Status admit(StateGuard& state, const Staged& shown, bool timed);
+    Status scatter(StateGuard& state, const Staged& tiles, bool timed);
+    void take_counts();
+    void remove(StagedPatch& patch);
+    void lose(const std::shared_ptr<StagedPatch>& patch);
+    [[nodiscard]] std::uint32_t index_of(VarietyId variety) const;
+
+    Device& device_;
+    std::shared_ptr<Intake> intake_;
+    ScatterPass scatter_;
+    Heap heap_;
+    Varieties varieties_ = std::make_shared<std::vector<VarietyInfo>>();
+    std::vector<StoredPatch> patches_;
+    Buffer counts_;
+    std::list<Batch> in_flight_;
+    std::list<Batch> idle_;
+    GpuTimer scatter_timer_;
+    std::uint64_t updates_ = 0;
+    std::uint64_t last_change_ = 0;
+    std::uint64_t lost_ = 0;
+};
+
+}  // namespace sward::gl

@@ -1,0 +1,16 @@
+# The tests are a host with a glad of its own: the ordinary kind, with global function pointers.
+set(glad_dir ${CMAKE_CURRENT_BINARY_DIR}/host_glad)
+add_custom_command(
+    OUTPUT ${glad_dir}/src/gl.c ${glad_dir}/include/glad/gl.h
+    COMMAND ${SWARD_GLAD_EXECUTABLE} --quiet --reproducible --api gl:core=4.5 --extensions GL_ARB_indirect_parameters
+            --out-path ${glad_dir} c
+    COMMENT "Generating the test host's OpenGL loader"
+    VERBATIM)
+add_library(test_host_glad STATIC ${glad_dir}/src/gl.c)
+target_include_directories(test_host_glad SYSTEM PUBLIC ${glad_dir}/include)
+
+sward_add_test(gl_tests LIBRARIES sward::gl sward_headless test_host_glad SOURCES
+    rig.cpp
+    culling_test.cpp
+)
+sward_use(gl_tests glm)

@@ -1,0 +1,158 @@
+// A small host for the OpenGL backend: a context, targets to read back, cameras, and a meadow to draw.
+#pragma once
+
+#include <glad/gl.h>
+#include <gtest/gtest.h>
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <glm/vec2.hpp>
+#include <glm/vec4.hpp>
+
+#include "headless_context.hpp"
+#include "support/terrain.hpp"
+#include "sward/gl/backend.hpp"
+#include "sward/renderer.hpp"
+
+namespace sward::testing {
+
+::testing::AssertionResult succeeded(const Status& status);
+
+/// A failure whose message holds `words`.
+::testing::AssertionResult refused(const Status& status, std::string_view words);
+
+template <class T>
+::testing::AssertionResult refused(const Result<T>& result, std::string_view words) {
+    return refused(result ? Status{} : Status{result.error()}, words);
+}
+
+/// Each test gets a new context, and fails if the driver has anything to say about it.
+class GlTest : public ::testing::Test {
+protected:
+    void SetUp() override { open({.debug = true}); }
+    void TearDown() override;
+    void open(const gl::HeadlessOptions& options);
+
+    std::optional<gl::HeadlessContext> context;
+    std::vector<std::string> debug_messages;
+};
+
+/// Rows run from the bottom up. Alpha is 0 where nothing was drawn.
+struct Image {
+    int width = 0;
+    int height = 0;
+    std::vector<glm::vec4> pixels;
+
+    const glm::vec4& at(int x, int y) const { return pixels[static_cast<std::size_t>(y * width + x)]; }
+    /// The sum of alpha: how many pixels' worth was drawn.
+    double covered() const;
+    /// Of what was drawn.
+    glm::vec4 mean() const;
+    /// The middle of what was drawn, in pixels.
+    glm::vec2 centroid() const;
+    /// The highest row in which anything was drawn, or -1.
+    int top() const;
+    Image crop(int x, int y, int crop_width, int crop_height) const;
+};
+
+/// The pixels in which some channel differs by more than `tolerance`.
+int differing(const Image& a, const Image& b, float tolerance = 0);
+
+struct TargetShape {
+    int width = 128;
+    int height = 96;
+    int samples = 0;
+    int outputs = 1;
+};
+
+/// A framebuffer of floats.
+class Target {
+public:
+    explicit Target(const TargetShape& shape = {});
+    Target(const Target&) = delete;
+    Target& operator=(const Target&) = delete;
+    ~Target();
+
+    /// Binds and clears it, and sets the viewport and clip control.
+    void begin(const gl::DepthConvention& depth = {}) const;
+    /// With SWARD_TEST_IMAGES set to a folder, it is also saved there.
+    Image read(int output = 0) const;
+    /// In every channel. Not for a multisampled target.
+    Image read_depth() const;
+
+    const TargetShape shape;
+
+private:
+    GLuint framebuffer_ = 0;
+    std::vector<GLuint> renderbuffers_;
+};
+
+struct Lens {
+    double field_of_view = 60;  ///< Degrees from bottom to top.
+    double span = 4;            ///< Metres from bottom to top, when orthographic.
+    double near_plane = 0.1;
+    double far_plane = 500;
+    gl::DepthConvention depth;
+    TargetShape target;
+};
+
+gl::CameraView view_from(const Vec3d& eye, const Vec3d& towards, const Lens& lens = {});
+
+inline constexpr LookHandle meadow_look{1};
+inline constexpr Wind still_air{.strength = 0};
+
+gl::BackendOptions backend_options();
+
+/// Level ground, centred on `centre`.
+Terrain level_ground(std::uint32_t side = 16, const Vec3d& centre = {});
+
+/// A backend that is given patches directly, as a system would give them.
+class Meadow {
+public:
+    explicit Meadow(const gl::BackendOptions& options = backend_options());
+    Meadow(const Meadow&) = delete;
+    Meadow& operator=(const Meadow&) = delete;
+    ~Meadow();
+
+    /// Commits a variety on all the terrain. Its look's handle is the number of varieties so far, from 1.
+    void sow(const Terrain& terrain, Variety variety, const Look& look = {}, const GrassType& type = {});
+    /// Commits just one plant, rooted at (0, 0, 0) and unturned.
+    void sow_one(const Look& look, Cull cull = {0, 0});
+    void set_cull(Cull cull);
+    /// Releases the patches that `chosen` picks by their order of sowing, or all.
+    void mow(const std::function<bool(std::size_t)>& chosen = {});
+
+    void set(std::string_view name, std::string_view value);
+    void update();
+    /// Updates, culls and draws one pass into a new target.
+    Image picture(const gl::CameraView& view, const gl::DrawOptions& options = {}, const TargetShape& shape = {});
+    /// Of `camera`, up to date.
+    gl::CameraStats stats();
+
+    gl::Backend backend;
+    gl::Camera camera;
+    gl::Frame frame{.wind = still_air};
+    Grid grid;
+
+private:
+    void commit(Changes changes);
+
+    std::vector<VarietyInfo> varieties_;
+    std::vector<ReleasedPatch> held_;
+    std::uint64_t last_id_ = 0;
+    std::uint64_t tick_ = 0;
+};
+
+/// An upright rectangle in the plane z = 0, standing on the origin.
+Mesh panel(float width, float height, Rgb colour = {1, 1, 1});
+
+/// A mesh that nothing tints, resizes or thins.
+Look plain_look(Mesh mesh);
+
+/// Writes the albedo alone.
+gl::DrawOptions unlit(gl::Backend& backend);
+
+}  // namespace sward::testing
