@@ -18,7 +18,7 @@ layout(std430, binding = SWARD_STORAGE + scatter_counts_slot) restrict writeonly
 layout(std430, binding = SWARD_STORAGE + scatter_tally_slot) restrict buffer Tally { uint tally[]; };
 #endif
 
-Stretch stretch;
+Stretch stretch = Stretch(0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u);  // Mesa warns of a global with no value
 uint tile_word(uint index) { return tiles[stretch.tile + index]; }
 
 #include "placement.glsl"
