@@ -41,7 +41,8 @@ target_sources(sward_viewer_commands PRIVATE src/commands/check.cpp src/commands
                src/commands/progress.cpp src/commands/region_scatter.cpp src/commands/scatter.cpp)
 target_link_libraries(sward_viewer_commands PUBLIC sward_viewer_stage sward_headless)
 
-# bench
+target_sources(sward_viewer_commands PRIVATE src/commands/bench.cpp)
+target_link_libraries(sward_viewer_commands PUBLIC sward_viewer_bench)
 
 sward_add_viewer_part(cli SOURCES src/cli/command_line.cpp src/cli/values.cpp LIBRARIES sward_viewer_log)
 sward_use(sward_viewer_cli cli11)

@@ -134,10 +134,9 @@ Flags declare(CLI::App& program, CheckOptions& options) {
 
 Flags declare(CLI::App& program, BenchOptions& options) {
     Flags flags(program, "bench", "Run a named benchmark and print JSON", options.settings);
-    flags
-        .text("SCENARIO", "NAME", "An unknown name lists them",
-              [&options](const auto& text) { options.scenario = text; })
+    flags.text("SCENARIO", "NAME", scenario_names().c_str(), [&options](const auto& text) { options.scenario = text; })
         ->required();
+    flags.value("--length", "N", "How many ticks, frames or rounds to run", options.length, parse_length);
     return flags;
 }
 

@@ -99,6 +99,12 @@ Result<PictureSize> parse_size(std::string_view text) {
     return PictureSize{width, height};
 }
 
+Result<std::uint64_t> parse_length(std::string_view text) {
+    const auto length = parse_number<std::uint32_t>(text);
+    if (!length || *length < 1) return refuse(text, "is not a whole number from 1 to 4,294,967,295");
+    return *length;
+}
+
 Result<unsigned> parse_threads(std::string_view text) {
     const auto threads = parse_number<unsigned>(text);
     if (!threads || *threads < 1 || *threads > max_threads) {

@@ -15,6 +15,7 @@ namespace sward::viewer {
 
 Result<Assignment> parse_assignment(std::string_view text);
 Result<Camera> parse_camera(std::string_view text);
+Result<std::uint64_t> parse_length(std::string_view text);
 Result<ScatterPath> parse_path(std::string_view text);
 Result<Rect> parse_region(std::string_view text);
 Result<double> parse_seconds(std::string_view text);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <string>
 
 #include <sward/result.hpp>
@@ -10,8 +12,13 @@ namespace sward::viewer {
 
 struct BenchOptions {
     std::string scenario;
+    /// Replaces the scenario's own number of ticks, frames or rounds.
+    std::optional<std::uint64_t> length;
     Assignments settings;
 };
+
+/// Separated by commas.
+std::string scenario_names();
 
 Status run_bench(const BenchOptions& options);
 

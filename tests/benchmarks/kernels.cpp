@@ -1,0 +1,69 @@
+// The scatter's kernels on one core. An item is a candidate, unless a benchmark says otherwise.
+#include <benchmark/benchmark.h>
+
+#include <functional>
+#include <string>
+
+#include "bench/baseline.hpp"
+#include "bench/yardstick.hpp"
+
+namespace {
+
+using namespace sward;
+using namespace sward::viewer;
+
+void add(const std::string& name, double items, const std::function<std::uint64_t()>& work) {
+    benchmark::RegisterBenchmark(name.c_str(), [=](benchmark::State& state) {
+        for ([[maybe_unused]] auto iteration : state) benchmark::DoNotOptimize(work());
+        state.SetItemsProcessed(state.iterations() * static_cast<std::int64_t>(items));
+    })->Unit(benchmark::kMillisecond);
+}
+
+void add_patches(const std::string& name, const Yardstick& yardstick, const PatchOptions& options = {}) {
+    add(name, yardstick.candidates, [=] { return yardstick.build_all(options); });
+}
+
+Yardstick at_density(Yardstick yardstick, double density) {
+    Variety variety = yardstick.type.varieties[0];
+    yardstick.candidates *= density / variety.density[0];
+    variety.density = density;
+    yardstick.placement = *make_placement(yardstick.grid, yardstick.type, variety);
+    return yardstick;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+    benchmark::Initialize(&argc, argv);
+    if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
+
+    Baseline baseline;
+    const Yardstick plain = *Yardstick::create();
+    const Yardstick awkward = *Yardstick::create(awkward_layout);
+    const Yardstick small = *Yardstick::create({.quads_per_chunk = 128});
+
+    add("baseline", Baseline::candidates, [&] { return baseline.run(); });
+    for (const SimdTarget& target : simd_targets()) {
+        add_patches(std::string("patch/yardstick/") + target.name, plain, {{.simd_target = &target}});
+        add_patches(std::string("patch/awkward/") + target.name, awkward, {{.simd_target = &target}});
+    }
+    add_patches("patch/reference", small, {{.path = Path::reference}});
+    add_patches("patch/posts_closer_than_slots", *Yardstick::create({.quads_per_chunk = 1280, .spacing = 0.1}));
+    add_patches("patch/density_1", at_density(plain, 1));
+    add_patches("patch/density_1000", at_density(small, 1000));
+    add_patches("patch/with_transforms", small, {.content = PatchContent::transforms});
+    add_patches("patch/tile_only", plain, {.content = PatchContent::tiles});
+    const Area road = *Area::create(Polyline{{{0, 0}, {60, 70}, {128, 90}}, 6});
+    add_patches("patch/with_a_road", small, {{.exclusions = {&road, 1}}});
+
+    const Patch patch = build_patch(plain.placement, *plain.chunks[0], {0, 0});
+    add("digest/instances", static_cast<double>(patch.instances.size()), [&] {
+        Digest digest;
+        digest.add(patch.frame, patch.instances);
+        return digest.value();
+    });
+
+    benchmark::RunSpecifiedBenchmarks();
+    benchmark::Shutdown();
+    return 0;
+}

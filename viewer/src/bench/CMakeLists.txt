@@ -1,0 +1,10 @@
+sward_add_viewer_part(bench
+    SOURCES
+        baseline.cpp
+        gpu_scatter.cpp
+        report.cpp
+        scatter.cpp
+        yardstick.cpp
+    LIBRARIES sward_viewer_stage sward_headless)
+target_link_libraries(sward_viewer_bench PRIVATE sward_glad)
+sward_use(sward_viewer_bench json)

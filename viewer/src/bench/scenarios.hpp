@@ -1,0 +1,18 @@
+// The scenarios of `sward bench`. docs/performance.md says what each measures.
+#pragma once
+
+#include <sward/result.hpp>
+
+#include "bench/report.hpp"
+#include "commands/bench.hpp"
+
+namespace sward::viewer {
+
+Result<Report> bench_scatter(const BenchOptions& options);
+Result<Report> bench_gpu_scatter(const BenchOptions& options);
+
+// sched: threads, idle, teleport, edit, soak
+
+// gl: fly, frame, memory, gl-soak
+
+}  // namespace sward::viewer

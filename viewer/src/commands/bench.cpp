@@ -1,0 +1,45 @@
+#include "commands/bench.hpp"
+
+#include <iostream>
+#include <string_view>
+
+#include "bench/scenarios.hpp"
+#include "stage/settings.hpp"
+
+namespace sward::viewer {
+namespace {
+
+struct Scenario {
+    std::string_view name;
+    Result<Report> (*run)(const BenchOptions&);
+};
+
+constexpr Scenario scenarios[] = {
+    {"scatter", bench_scatter},
+    // sched
+
+    {"gpu-scatter", bench_gpu_scatter},
+    // gl
+};
+
+}  // namespace
+
+std::string scenario_names() {
+    std::string names;
+    for (const Scenario& scenario : scenarios) names.append(names.empty() ? "" : ", ").append(scenario.name);
+    return names;
+}
+
+Status run_bench(const BenchOptions& options) {
+    for (const Scenario& scenario : scenarios) {
+        if (scenario.name != options.scenario) continue;
+        if (const auto settings = with_assignments({}, options.settings); !settings) return settings.error();
+        const Result<Report> report = scenario.run(options);
+        if (!report) return report.error();
+        std::cout << report->json() << '\n';
+        return {};
+    }
+    return Error{"no benchmark is called '" + options.scenario + "'; there are " + scenario_names()};
+}
+
+}  // namespace sward::viewer
