@@ -35,6 +35,10 @@ sward_use(sward_viewer_commands json)
 # view
 
 # render
+sward_add_viewer_part(still SOURCES src/still/png_file.cpp src/still/trail.cpp LIBRARIES sward_viewer_stage)
+sward_use(sward_viewer_still png)
+target_sources(sward_viewer_commands PRIVATE src/commands/render.cpp)
+target_link_libraries(sward_viewer_commands PUBLIC sward_viewer_still sward_headless)
 
 # scatter, init and check
 target_sources(sward_viewer_commands PRIVATE src/commands/check.cpp src/commands/growing.cpp src/commands/init.cpp

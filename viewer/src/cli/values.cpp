@@ -83,6 +83,20 @@ Result<Rect> parse_region(std::string_view text) {
     return Rect{{x0, z0}, {x1, z1}};
 }
 
+Result<std::vector<Vec2d>> parse_trail(std::string_view text) {
+    std::vector<Vec2d> points;
+    for (std::size_t start = 0; start <= text.size();) {
+        const std::size_t end = std::min(text.find(',', std::min(text.find(',', start), text.size()) + 1), text.size());
+        const auto point = parse_list<double, 2>(text.substr(start, end - start), ",");
+        if (!point) return refuse(text, "is not pairs of finite numbers, X,Z,X,Z,...");
+        if (!std::all_of(point->begin(), point->end(), in_range))
+            return refuse(text, "is over 1,000 km from the origin");
+        points.push_back({(*point)[0], (*point)[1]});
+        start = end + 1;
+    }
+    return points;
+}
+
 Result<double> parse_seconds(std::string_view text) {
     const auto seconds = parse_number<double>(text);
     if (!seconds || *seconds < 0 || *seconds > max_seconds) return refuse(text, "is not seconds from 0 to 1e10");

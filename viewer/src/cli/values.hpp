@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string_view>
+#include <vector>
 
 #include <sward/geometry.hpp>
 #include <sward/result.hpp>
@@ -21,5 +22,6 @@ Result<Rect> parse_region(std::string_view text);
 Result<double> parse_seconds(std::string_view text);
 Result<PictureSize> parse_size(std::string_view text);
 Result<unsigned> parse_threads(std::string_view text);
+Result<std::vector<Vec2d>> parse_trail(std::string_view text);
 
 }  // namespace sward::viewer

@@ -11,7 +11,6 @@ namespace sward::viewer {
 #define SWARD_PENDING(name, Options) \
     [[gnu::weak]] Status name(const Options&) { return Error{#name " is not built yet", ErrorKind::unsupported}; }
 SWARD_PENDING(run_view, ViewOptions)
-SWARD_PENDING(run_render, RenderOptions)
 SWARD_PENDING(run_bench, BenchOptions)
 
 }  // namespace sward::viewer

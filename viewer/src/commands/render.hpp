@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <vector>
 
 #include <sward/result.hpp>
 
@@ -17,7 +18,8 @@ struct RenderOptions {
     std::filesystem::path out;
     PictureSize size;
     std::optional<Camera> camera;
-    double time = 0;  ///< seconds
+    double time = 0;           ///< seconds
+    std::vector<Vec2d> trail;  ///< along which a ball has just rolled
 };
 
 Status run_render(const RenderOptions& options);

@@ -135,7 +135,7 @@ MeshTexture daisy_texture() {
 MeshTexture plume_texture() {
     Canvas canvas(128, 384, {226, 212, 188});
     canvas.line({0, -3}, {0, 1.5F}, {0.05F, {170, 150, 95}}, {0.02F, {205, 185, 145}});
-    for (int strand = 0; strand < 46; ++strand) {
+    for (int strand = 0; strand < 85; ++strand) {
         const vec2 from(0.0F, canvas.random(-2.9F, 0.9F));
         const float length = canvas.random(1.3F, 2.0F);
         const float aside = canvas.random(-0.82F, 0.82F) * (1.0F - 0.22F * std::max(from.y + 1.0F, 0.0F));
@@ -143,10 +143,10 @@ MeshTexture plume_texture() {
         const vec2 to = from + vec2(aside, length);
         const vec3 silk = vec3(242, 232, 212) * canvas.random(0.88F, 1.0F);
         canvas.stroke(from, pull, to, {0.02F, {190, 165, 125}}, {0.014F, silk});
-        for (int hair = 0; hair < 26; ++hair) {
+        for (int hair = 0; hair < 40; ++hair) {
             const float t = canvas.random(0.25F, 1.0F);
             const vec2 root = glm::mix(glm::mix(from, pull, t), glm::mix(pull, to, t), t);
-            canvas.line(root, root + vec2(canvas.random(-0.13F, 0.13F), 0.1F), {0.009F, silk}, {0.004F, silk});
+            canvas.line(root, root + vec2(canvas.random(-0.11F, 0.11F), 0.17F), {0.011F, silk}, {0.005F, silk});
         }
     }
     return canvas.finish();
