@@ -1,1 +1,2 @@
-sward_add_test(gl_scatter_tests SOURCES parity_test.cpp LIBRARIES sward::gl sward_headless)
+sward_add_test(gl_scatter_tests SOURCES decode_test.cpp parity_test.cpp LIBRARIES sward::gl sward_headless sward_glad)
+target_compile_definitions(gl_scatter_tests PRIVATE SWARD_SHADER_DIR="${SWARD_SHADER_DIR}")

@@ -1,0 +1,93 @@
+// Which cells an edit dirties.
+#include "scatter/diff.hpp"
+
+#include <gtest/gtest.h>
+
+#include "ground.hpp"
+#include "sward/patch.hpp"
+
+namespace sward::testing {
+namespace {
+
+std::vector<Cell> dirty_cells(const Surface& before, const Surface& after, const GrassType& type = painted,
+                              const std::optional<Rect>& changed = {}) {
+    const detail::SurfaceDiff difference = detail::diff({}, before, after, changed);
+    std::vector<Cell> cells;
+    for_each_cell({}, after.bounds(), [&](Cell cell) {
+        if (difference.dirties(placement_of({}, type), cell)) cells.push_back(cell);
+    });
+    return cells;
+}
+
+using Cells = std::vector<Cell>;
+
+TEST(Diff, APostDirtiesTheCellsOfItsQuadsAlone) {
+    const auto before = rough().whole();
+    EXPECT_EQ(dirty_cells(*before, *rough().whole()), Cells{});
+    EXPECT_EQ(dirty_cells(*before, *with_post(rough(), 15, 17, 3).whole()), (Cells{{0, 1}}));
+    EXPECT_EQ(dirty_cells(*before, *with_post(rough(), 16, 32, NAN).whole()), (Cells{{0, 1}, {1, 1}, {0, 2}, {1, 2}}));
+    Terrain holed = rough();
+    holed.hole = [](int i, int j) { return i == 16 && j == 15; };
+    EXPECT_EQ(dirty_cells(*before, *holed.whole()), (Cells{{1, 0}}));
+}
+
+TEST(Diff, PaintDirtiesOnlyTheTypesThatReadItsLayer) {
+    Terrain repainted = rough();
+    repainted.paints[1].weight = [](int i, int j) { return i == 40 && j == 3 ? 0 : 100; };
+    const auto before = rough().whole();
+    EXPECT_EQ(dirty_cells(*before, *repainted.whole()), Cells{});
+    EXPECT_EQ(dirty_cells(*before, *repainted.whole(), {.layer = other_paint}), (Cells{{2, 0}}));
+    EXPECT_EQ(dirty_cells(*before, *repainted.whole(), {.layer = paint, .suppressed_by = {other_paint}}),
+              (Cells{{2, 0}}));
+    repainted.paints.pop_back();
+    EXPECT_EQ(dirty_cells(*before, *repainted.whole(), {.layer = other_paint}).size(), 9U);
+}
+
+TEST(Diff, WithoutPostsItTrustsTheHostsRectangleOrDirtiesEverything) {
+    const PointSurface before(rough());
+    const PointSurface after(rough());
+    EXPECT_EQ(dirty_cells(before, after, painted, Rect{{20, 3}, {33, 4}}), (Cells{{1, 0}, {2, 0}}));
+    EXPECT_EQ(dirty_cells(before, after).size(), 9U);
+}
+
+TEST(Diff, ACellThatItCallsCleanGrowsTheSameBytes) {
+    const Placement placement = placement_of({.density = 30.0}, painted, {.cell_size = 3.1, .origin = {0.4, -0.2}});
+    int clean = 0;
+    int changed = 0;
+    for (int seed = 0; seed < 60; ++seed) {
+        const auto pick = [seed](int stream, int count) { return static_cast<int>(noise(seed, stream, 9) * count); };
+        Terrain before = rough();
+        before.spacing = {0.7, 1.3};
+        before.quads = {14, 10};
+        before.paints[0].texels_per_quad = 2;
+        before.paints[0].alignment = seed % 4 < 2 ? LayerAlignment::posts : LayerAlignment::texel_centres;
+        Terrain after = before;
+        Vec2d at{pick(0, 15) * 0.7, pick(1, 11) * 1.3};
+        if (seed % 2 == 0) {
+            after = with_post(before, pick(0, 15), pick(1, 11), 2);
+        } else {
+            const double half = seed % 4 < 2 ? 0 : 0.5;
+            at = {(pick(0, 28) + half) * 0.35, (pick(1, 20) + half) * 0.65};
+            after.paints[0].weight = [&](int i, int j) {
+                return (before.paints[0].weight(i, j) + (i == pick(0, 28) && j == pick(1, 20) ? 128 : 0)) % 256;
+            };
+        }
+        const auto a = before.whole();
+        const auto b = after.whole();
+        const detail::SurfaceDiff searched = detail::diff(placement.grid, *a, *b, {});
+        const detail::SurfaceDiff named = detail::diff(placement.grid, *a, *b, Rect{at, at});
+        for_each_cell(placement.grid, a->bounds(), [&](Cell cell) {
+            const Patch old_patch = build_patch(placement, *a, cell);
+            const Patch new_patch = build_patch(placement, *b, cell);
+            const bool same = old_patch.instances == new_patch.instances && old_patch.frame == new_patch.frame;
+            EXPECT_TRUE(same || (searched.dirties(placement, cell) && named.dirties(placement, cell))) << seed;
+            clean += searched.dirties(placement, cell) ? 0 : 1;
+            changed += same ? 0 : 1;
+        });
+    }
+    EXPECT_GT(clean, 900);
+    EXPECT_GT(changed, 60);
+}
+
+}  // namespace
+}  // namespace sward::testing
