@@ -75,6 +75,7 @@ struct FrameRenderer::Parts {
     Programs programs;
     Buffer scene_buffer;
     Texture noise;
+    Texture litter;
     std::optional<ShapePass> shapes;
     // Each of these is dropped when what it was made from changes, and made again by the next frame.
     std::optional<GroundMaps> maps;
@@ -103,7 +104,7 @@ struct FrameRenderer::Parts {
     }
 
     /// Brings the ground maps, the sky and the scene block up to date, and binds them.
-    void prepare(const Frame& frame, SceneBlock& scene) {
+    void prepare(const Frame& frame, const Pose& eye, SceneBlock& scene) {
         scene.gusts = grass->gusts(frame.eye.position);
         const double grass_distance = settings.grass ? cover.grass_distance(frame.quality) * frame.cull_scale : 0.0;
         scene.grass_distance = static_cast<float>(grass_distance > 1.0 ? std::min(grass_distance, 200.0) : 1.0);
@@ -112,8 +113,12 @@ struct FrameRenderer::Parts {
         gl.NamedBufferData(scene_buffer.name(), sizeof(scene), &scene, GL_STREAM_DRAW);
         gl.BindBufferBase(GL_UNIFORM_BUFFER, scene_block_binding, scene_buffer.name());
         gl.BindTextureUnit(unit::noise, noise.name());
+        gl.BindTextureUnit(unit::litter, litter.name());
         maps->bake(programs);
-        if (!sky) sky.emplace(gl, programs, static_cast<int>(settings.sky_detail));
+        const int sky_detail =
+            std::min(static_cast<int>(settings.sky_detail), SkyPass::detail_for(eye, film->desc().size));
+        if (!sky || sky->detail() != sky_detail) sky.emplace(gl, sky_detail);
+        sky->bake(programs, eye, scene.cloud_turn);
     }
 
     Status cull_grass(const Frame& frame, const Pose& eye) {
@@ -151,6 +156,7 @@ Result<FrameRenderer> FrameRenderer::create(const std::function<gl::Proc(const c
     parts->programs = std::move(*programs);
     parts->scene_buffer = make_buffer(gl);
     parts->noise = make_noise_texture(gl);
+    parts->litter = make_litter_texture(gl);
     parts->shapes.emplace(gl);
     return FrameRenderer(std::move(parts));
 }
@@ -167,7 +173,7 @@ void FrameRenderer::set_settings(const DrawSettings& settings) {
     const DrawSettings before = std::exchange(parts.settings, settings);
     const bool sun_moved = settings.look != before.look || settings.sun_turn != before.sun_turn;
     if (sun_moved && parts.maps) parts.maps->sun_moved();
-    if (sun_moved || settings.sky_detail != before.sky_detail) parts.sky.reset();
+    if (sun_moved) parts.sky.reset();
     if (settings.terrain_detail != before.terrain_detail) parts.maps.reset();
     if (settings.shadow_size != before.shadow_size) parts.shadows.reset();
 }
@@ -197,7 +203,7 @@ Status FrameRenderer::draw(const Frame& frame, std::uint32_t framebuffer) {
     const Atmosphere air = atmosphere_of(parts.settings);
     const Pose eye = pose_of(frame.eye, frame.size);
     SceneBlock scene = describe_scene(frame, eye, air);
-    parts.prepare(frame, scene);
+    parts.prepare(frame, eye, scene);
     set_base_state(parts.gl);
 
     const gl::Camera* camera = parts.settings.grass ? &parts.camera : nullptr;

@@ -3,8 +3,12 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <glm/common.hpp>
 #include <glm/geometric.hpp>
+#include <glm/trigonometric.hpp>
+#include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
+#include <glm/vec4.hpp>
 #include <numeric>
 #include <random>
 #include <vector>
@@ -40,11 +44,74 @@ void add_octave(std::vector<float>& field, std::size_t size, std::size_t cells, 
     std::ranges::transform(field, values, field.begin(), std::plus{});
 }
 
+constexpr int tile_size = 512;
+
+/// It repeats, and has mipmaps.
+Texture make_tile(const Gl& gl, GLenum format, GLenum type, const void* texels) {
+    Texture texture = make_texture(gl, {GL_TEXTURE_2D, format, tile_size, tile_size, 1, 10, GL_REPEAT});
+    gl.TextureSubImage2D(texture.name(), 0, 0, 0, tile_size, tile_size, GL_RGBA, type, texels);
+    gl.GenerateTextureMipmap(texture.name());
+    return texture;
+}
+
+/// Calls `paint(texel, offset)` for the texels in a square around `centre`, with the offset in radii.
+template <class Paint>
+void around(std::vector<glm::vec4>& tile, glm::vec2 centre, float radius, Paint paint) {
+    const glm::ivec2 first = glm::floor(centre - radius);
+    const glm::ivec2 last = glm::ceil(centre + radius);
+    for (int y = first.y; y <= last.y; ++y) {
+        for (int x = first.x; x <= last.x; ++x) {
+            const int index = (y & (tile_size - 1)) * tile_size + (x & (tile_size - 1));
+            paint(tile[static_cast<std::size_t>(index)], (glm::vec2(x, y) - centre) / radius);
+        }
+    }
+}
+
+glm::vec2 anywhere_on_tile(std::mt19937& random) {
+    return glm::vec2{uniform(random), uniform(random)} * float{tile_size};
+}
+
+/// Later straws lie on earlier ones, and are brighter.
+void strew_straws(std::vector<glm::vec4>& tile, std::mt19937& random) {
+    constexpr int straws = 3600;
+    for (int straw = 0; straw < straws; ++straw) {
+        glm::vec2 at = anywhere_on_tile(random);
+        const float heading = glm::radians(360.0F) * uniform(random);
+        const float bend = 1.6F * (uniform(random) - 0.5F);
+        const int length = 25 + static_cast<int>(45.0F * uniform(random));
+        const float dryness = uniform(random);
+        for (int step = 0; step < length; ++step) {
+            const float t = static_cast<float>(step) / static_cast<float>(length);
+            const float top = static_cast<float>(straw) / straws * (0.35F + 0.65F * t);
+            at += glm::vec2(std::cos(heading + bend * t), std::sin(heading + bend * t));
+            around(tile, at, 1.9F - 1.2F * t * t, [&](glm::vec4& texel, glm::vec2 offset) {
+                const float cover = std::clamp(2.0F - 2.0F * glm::length(offset), 0.0F, 1.0F);
+                texel.r += (top - texel.r) * cover;
+                texel.g += (dryness - texel.g) * cover;
+            });
+        }
+    }
+}
+
+void strew_pebbles(std::vector<glm::vec4>& tile, std::mt19937& random) {
+    for (int pebble = 0; pebble < 2600; ++pebble) {
+        const glm::vec2 at = anywhere_on_tile(random);
+        const float radius = 1.4F / std::sqrt(uniform(random) + 0.02F);
+        const float skew = uniform(random) - 0.5F;
+        const float shade = uniform(random);
+        around(tile, at, 1.4F * radius, [&](glm::vec4& texel, glm::vec2 offset) {
+            const float rise = 1.0F - 2.0F * (glm::dot(offset, offset) + 2.0F * skew * offset.x * offset.y);
+            const float height = std::sqrt(std::max(rise, 0.0F)) * radius / 10.0F;
+            if (height > texel.b) texel = {texel.r, texel.g, height, shade};
+        });
+    }
+}
+
 }  // namespace
 
 Texture make_noise_texture(const Gl& gl) {
-    constexpr int size = 512;
-    constexpr std::size_t count = std::size_t{size} * size;
+    constexpr std::size_t size = tile_size;
+    constexpr std::size_t count = size * size;
     struct Spectrum {
         std::size_t coarsest;  ///< Cells along a side.
         float gain;
@@ -68,10 +135,15 @@ Texture make_noise_texture(const Gl& gl) {
             texels[4 * i + channel] = static_cast<std::uint16_t>(value * 65535.0);
         }
     }
-    Texture texture = make_texture(gl, {GL_TEXTURE_2D, GL_RGBA16, size, size, 1, 10, GL_REPEAT});
-    gl.TextureSubImage2D(texture.name(), 0, 0, 0, size, size, GL_RGBA, GL_UNSIGNED_SHORT, texels.data());
-    gl.GenerateTextureMipmap(texture.name());
-    return texture;
+    return make_tile(gl, GL_RGBA16, GL_UNSIGNED_SHORT, texels.data());
+}
+
+Texture make_litter_texture(const Gl& gl) {
+    std::mt19937 random(3);
+    std::vector<glm::vec4> tile(std::size_t{tile_size} * tile_size, {0.0F, 0.5F, 0.0F, 0.5F});
+    strew_straws(tile, random);
+    strew_pebbles(tile, random);
+    return make_tile(gl, GL_RGBA8, GL_FLOAT, tile.data());
 }
 
 Texture make_billow_texture(const Gl& gl) {

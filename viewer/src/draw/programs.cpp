@@ -29,13 +29,13 @@ std::string define(const char* name, Number value) {
 
 /// The shared constants, scene.glsl, and then the files that are named without their extension.
 std::string join(std::initializer_list<std::string_view> names) {
-    std::string text = define("BAKE_GROUP_SIZE", bake_group_size) + define("CASCADES", cascade_count) +
-                       define("MAX_LEVELS", max_levels) + define("SPHERE_SIDES", sphere_sides) +
-                       define("NO_HEIGHT", no_height) + define("CLOUD_PERIOD", cloud_period) +
-                       define("NOISE_PERIOD", noise_period) + define("SCENE_BLOCK", scene_block_binding) +
-                       define("NOISE_UNIT", unit::noise) + define("HEIGHT_UNIT", unit::heights) +
-                       define("RELIEF_UNIT", unit::relief) + define("COVER_UNIT", unit::cover) +
-                       define("HOLE_UNIT", unit::holes) + define("CASCADE_UNIT", unit::cascades);
+    std::string text =
+        define("BAKE_GROUP_SIZE", bake_group_size) + define("CASCADES", cascade_count) +
+        define("MAX_LEVELS", max_levels) + define("SPHERE_SIDES", sphere_sides) + define("NO_HEIGHT", no_height) +
+        define("CLOUD_PERIOD", cloud_period) + define("NOISE_PERIOD", noise_period) +
+        define("SCENE_BLOCK", scene_block_binding) + define("NOISE_UNIT", unit::noise) +
+        define("HEIGHT_UNIT", unit::heights) + define("RELIEF_UNIT", unit::relief) + define("COVER_UNIT", unit::cover) +
+        define("HOLE_UNIT", unit::holes) + define("CASCADE_UNIT", unit::cascades) + define("LITTER_UNIT", unit::litter);
     const auto append = [&text](std::string_view name) {
         const ShaderFile* file = std::ranges::find(shader_files, std::string(name) + ".glsl", &ShaderFile::name);
         assert(file != std::end(shader_files));

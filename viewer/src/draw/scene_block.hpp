@@ -33,6 +33,7 @@ inline constexpr std::uint32_t relief = 4;
 inline constexpr std::uint32_t cover = 5;
 inline constexpr std::uint32_t holes = 6;
 inline constexpr std::uint32_t cascades = 7;
+inline constexpr std::uint32_t litter = 8;
 }  // namespace unit
 
 /// The twin of the block in scene.glsl, in its std140 layout.

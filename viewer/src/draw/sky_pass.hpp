@@ -1,23 +1,41 @@
 #pragma once
 
+#include <bitset>
+
 #include "draw/eye_space.hpp"
 #include "draw/gl_objects.hpp"
 #include "draw/programs.hpp"
 
 namespace sward::viewer {
 
-/// Draws sky, sun and clouds wherever nothing else has been drawn. The clouds are lit once, into a panorama.
+/// Draws sky, sun and clouds wherever nothing else has been drawn. The clouds are lit into a panorama, each tile of it
+/// when it is first seen.
 class SkyPass {
 public:
-    /// `detail` is 0 to 3. The scene block must be bound, and describe the daylight to keep.
-    SkyPass(const Gl& gl, const Programs& programs, int detail);
+    /// The lowest detail at which the clouds look sharp in such a picture.
+    [[nodiscard]] static int detail_for(const Pose& eye, FrameSize size);
 
+    /// `detail` is 0 to 3.
+    SkyPass(const Gl& gl, int detail);
+
+    [[nodiscard]] int detail() const { return detail_; }
+
+    /// The scene block must be bound, and describe the same daylight in every call.
+    void bake(const Programs& programs, const Pose& eye, float cloud_turn);
     void draw(const Programs& programs, const Pose& eye) const;
 
 private:
+    static constexpr int columns = 32;
+    static constexpr int rows = 8;
+
+    [[nodiscard]] static bool tile_is_seen(int column, int row, const Pose& eye, float cloud_turn);
+
     const Gl* gl_;
+    int detail_;
     Texture panorama_;
+    Texture billows_;
     VertexArray vertices_;
+    std::bitset<std::size_t{columns} * rows> baked_;
 };
 
 }  // namespace sward::viewer

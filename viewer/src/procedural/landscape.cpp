@@ -46,8 +46,8 @@ public:
         // Valleys follow the zero line of one field, which never ends or branches into a dead end.
         const float from_valley = soft_abs(valleys_(bent) + 0.10F * coarse, 0.03F);
         const float upland = ramp(0.0F, 0.36F, from_valley);
-        const float hills = 64.0F * hills_(third) + 36.0F * knolls_(bent) + 19.0F * coarse;
-        float height = 4.0F + upland * 52.0F + (0.34F + 0.66F * upland) * hills + 1.9F * medium;
+        const float hills = 64.0F * hills_(third) + 36.0F * knolls_(bent) + 21.0F * coarse;
+        float height = 4.0F + upland * 52.0F + (0.34F + 0.66F * upland) * hills + 2.9F * medium;
 
         // The ground within a walk of the origin stays gentle, so that every seed starts in a meadow.
         const float metres_x = static_cast<float>(at.x) / NoisePoint::units_per_metre;
@@ -55,7 +55,7 @@ public:
         const float from_origin = std::sqrt(metres_x * metres_x + metres_z * metres_z);
 
         const float range = ramp(-0.14F, 0.30F, ranges_(second)) * ramp(900.0F, 3400.0F, from_origin);
-        if (range > 0.0F) height += range * mountains(bent, second, third, coarse);
+        if (range > 0.0F) height += range * mountains(bent, second, third, coarse, medium);
 
         // A cliff is a step along the zero line of a field, where another field lets it stand.
         const float scarp = ramp(0.04F, 0.26F, scarps_(third)) * upland * ramp(120.0F, 260.0F, from_origin);
@@ -68,31 +68,34 @@ public:
 
         const float from_path = std::fabs(paths_(third) + 0.022F * medium + 0.0012F * fine);
         const float path = ramp(0.0042F, 0.0014F, from_path) * ramp(0.30F, 0.10F, range) * (1.0F - rock);
-        height += 0.22F * fine - 0.10F * path;
+        height += 0.36F * fine - 0.10F * path;
 
         const float speckle = speckle_(second);
         const float mottle = medium + 0.6F * fine + 0.3F * speckle;
         const float grassy = (1.0F - path) * (1.0F - rock) * ramp(520.0F, 380.0F, height + 160.0F * coarse);
         const float wet = ramp(3.6F, 1.4F, height + 1.6F * mottle) * ramp(0.07F, 0.02F, from_valley);
         const float moor = height + 26.0F * coarse + 9.0F * mottle;
-        const float dry = ramp(38.0F, 54.0F, moor) * ramp(170.0F, 100.0F, moor);
+        const float dry = ramp(38.0F, 54.0F, moor) * ramp(330.0F, 70.0F, moor);
         // Feet keep the verges short.
         const float verge = ramp(0.002F, 0.011F, from_path + 0.004F * speckle);
         const float meadow = grassy * (1.0F - wet) * (1.0F - dry);
         const float drift = drifts_(bent) + 0.35F * fine + 0.25F * speckle;
+        // Flowers come in drifts, and poppies only in some districts.
+        const float poppies = ramp(0.12F, 0.50F, drift) * ramp(-0.05F, 0.15F, districts_(second)) * (1.0F - range);
 
         return {std::clamp(height, Landscape::lowest, Landscape::highest),
                 {meadow * std::max(verge, ramp(0.10F, 0.30F, range)), grassy * wet * verge, grassy * dry,
-                 meadow * verge * ramp(0.08F, 0.40F, drift), meadow * ramp(-0.06F, -0.38F, drift), 1.0F - grassy}};
+                 meadow * verge * poppies, meadow * ramp(-0.06F, -0.38F, drift), 1.0F - grassy}};
     }
 
 private:
     /// Ridges, each octave standing on the crests of the one before.
-    float mountains(NoisePoint bent, NoisePoint second, NoisePoint third, float coarse) {
+    float mountains(NoisePoint bent, NoisePoint second, NoisePoint third, float coarse, float medium) {
         const float crest = std::max(0.0F, 1.0F - 1.9F * soft_abs(crests_(third), 0.012F));
         const float spur = 1.0F - 2.0F * soft_abs(spurs_(second), 0.02F);
         const float gully = 1.0F - 2.0F * soft_abs(gullies_(bent), 0.03F);
-        return crest * (crest * 420.0F + spur * (220.0F + 90.0F * gully) + 40.0F * coarse);
+        const float crag = 1.0F - 2.0F * soft_abs(coarse + 0.2F * medium, 0.03F);
+        return crest * (crest * 420.0F + spur * (170.0F + gully * (105.0F + 44.0F * crag)) + 9.0F * medium);
     }
 
     Noise field(std::uint32_t stream, int exponent) const { return {seed_, stream, Octave{exponent}}; }
@@ -115,6 +118,7 @@ private:
     Noise faults_ = field(15, 8);
     Noise paths_ = field(16, 9);
     Noise drifts_ = field(17, 6);
+    Noise districts_ = field(18, 8);
 };
 
 }  // namespace

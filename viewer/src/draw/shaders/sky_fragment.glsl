@@ -9,6 +9,6 @@ void main() {
     float disc = smoothstep(0.99990, 0.99996, dot(ray, scene.sun_direction));
     vec3 sky = clear_sky(ray) + scene.sun_colour * disc * 40.0;
     vec2 uv = vec2(atan(ray.x, ray.z + 1e-9) / radians(360.0) + scene.cloud_turn, sqrt(max(ray.y, 0.0)));
-    vec4 clouds = textureLod(panorama, uv, 0.0);
+    vec4 clouds = ray.y > 0.0 ? textureLod(panorama, uv, 0.0) : vec4(0.0, 0.0, 0.0, 1.0);
     colour = vec4(sky * clouds.a + clouds.rgb, 1.0);
 }
