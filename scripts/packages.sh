@@ -8,7 +8,7 @@ packages_of() {
     gl) echo python3-glad ;;
     io) echo libtomlplusplus-dev libpng-dev libjpeg-dev libtiff-dev libopenexr-dev libtinygltf-dev libstb-dev \
         libmeshoptimizer-dev nlohmann-json3-dev ;;
-    viewer) echo libglfw3-dev libegl-dev libgl-dev libimgui-dev libspdlog-dev libcli11-dev ;;
+    viewer) echo libglfw3-dev libegl-dev libgl-dev libimgui-dev libspdlog-dev libcli11-dev fonts-dejavu-core ;;
     drivers) echo libegl-mesa0 libglx-mesa0 libgl1-mesa-dri ;;
     test) echo libgtest-dev libgmock-dev librapidcheck-dev xvfb xauth xdotool mold ;;
     bench) echo libbenchmark-dev ;;

@@ -10,48 +10,44 @@ endfunction()
 sward_add_viewer_part(log SOURCES src/world/log.cpp src/world/text.cpp)
 sward_use(sward_viewer_log spdlog)
 
-sward_add_part(src/procedural)
+add_subdirectory(src/procedural)
+add_subdirectory(src/draw)
 
 sward_add_viewer_part(world
-    SOURCES src/world/brush.cpp src/world/chunk_maker.cpp src/world/editor.cpp src/world/file_watch.cpp
-            src/world/ground.cpp src/world/motion.cpp src/world/open.cpp src/world/probe.cpp src/world/residency.cpp
+    SOURCES src/world/brush.cpp src/world/chunk_maker.cpp src/world/document.cpp src/world/editor.cpp
+            src/world/exclusion_tool.cpp src/world/file_watch.cpp src/world/ground.cpp src/world/motion.cpp
+            src/world/open.cpp src/world/planting.cpp src/world/probe.cpp src/world/residency.cpp
             src/world/shown_ground.cpp src/world/start_camera.cpp src/world/world.cpp
-    LIBRARIES sward::asio $<TARGET_NAME_IF_EXISTS:sward::io> sward_viewer_log
-              $<TARGET_NAME_IF_EXISTS:sward_viewer_procedural>)
-target_include_directories(sward_viewer_world PUBLIC ${PROJECT_SOURCE_DIR}/backends/io/include)
+    LIBRARIES sward::asio sward::io sward_viewer_log sward_viewer_procedural)
 
-sward_add_part(src/draw)
+sward_add_viewer_part(stage
+    SOURCES src/stage/settings.cpp src/stage/stage.cpp
+    LIBRARIES sward::gl sward_viewer_draw sward_viewer_world)
 
-sward_add_viewer_part(stage SOURCES src/stage/settings.cpp src/stage/stage.cpp
-                      LIBRARIES sward::gl $<TARGET_NAME_IF_EXISTS:sward_viewer_draw> sward_viewer_world)
-
-sward_add_part(src/bench)
-
-add_library(sward_viewer_commands OBJECT src/commands/pending.cpp)
-sward_configure_target(sward_viewer_commands)
-target_link_libraries(sward_viewer_commands PUBLIC sward_viewer_log)
-sward_use(sward_viewer_commands json)
-
-# view
-
-# render
 sward_add_viewer_part(still SOURCES src/still/png_file.cpp src/still/trail.cpp LIBRARIES sward_viewer_stage)
 sward_use(sward_viewer_still png)
-target_sources(sward_viewer_commands PRIVATE src/commands/render.cpp)
-target_link_libraries(sward_viewer_commands PUBLIC sward_viewer_still sward_headless)
 
-# scatter, init and check
-target_sources(sward_viewer_commands PRIVATE src/commands/check.cpp src/commands/growing.cpp src/commands/init.cpp
-               src/commands/progress.cpp src/commands/region_scatter.cpp src/commands/scatter.cpp)
-target_link_libraries(sward_viewer_commands PUBLIC sward_viewer_stage sward_headless)
+sward_add_viewer_part(window
+    SOURCES src/tools/grass_panel.cpp src/tools/map_panel.cpp src/tools/overlays.cpp src/tools/panels.cpp
+            src/tools/scene_panel.cpp src/tools/session.cpp src/tools/statistics_panel.cpp src/tools/tools_panel.cpp
+            src/tools/widgets.cpp src/window/keys.cpp src/window/theme.cpp src/window/window.cpp
+    LIBRARIES sward_viewer_stage)
+sward_use(sward_viewer_window PUBLIC glfw imgui)
+target_compile_definitions(sward_viewer_window PUBLIC GLFW_INCLUDE_NONE)
 
-target_sources(sward_viewer_commands PRIVATE src/commands/bench.cpp)
-target_link_libraries(sward_viewer_commands PUBLIC sward_viewer_bench)
+add_subdirectory(src/bench)
 
-sward_add_viewer_part(cli SOURCES src/cli/command_line.cpp src/cli/values.cpp LIBRARIES sward_viewer_log)
+sward_add_viewer_part(commands
+    SOURCES src/commands/bench.cpp src/commands/check.cpp src/commands/growing.cpp src/commands/init.cpp
+            src/commands/progress.cpp src/commands/region_scatter.cpp src/commands/render.cpp
+            src/commands/scatter.cpp src/commands/settings.cpp src/commands/view.cpp
+    LIBRARIES sward_headless sward_viewer_bench sward_viewer_still sward_viewer_window)
+sward_use(sward_viewer_commands json)
+
+sward_add_viewer_part(cli SOURCES src/cli/command_line.cpp src/cli/values.cpp LIBRARIES sward_viewer_commands)
 sward_use(sward_viewer_cli cli11)
 target_compile_definitions(sward_viewer_cli PRIVATE SWARD_VERSION="${PROJECT_VERSION}")
 
 add_executable(sward src/main.cpp)
 sward_configure_target(sward)
-target_link_libraries(sward PRIVATE sward_viewer_cli sward_viewer_commands)
+target_link_libraries(sward PRIVATE sward_viewer_cli)

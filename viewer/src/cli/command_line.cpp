@@ -16,7 +16,9 @@
 #include "commands/init.hpp"
 #include "commands/render.hpp"
 #include "commands/scatter.hpp"
+#include "commands/settings.hpp"
 #include "commands/view.hpp"
+#include "stage/settings.hpp"
 #include "world/log.hpp"
 
 namespace sward::viewer {
@@ -26,7 +28,7 @@ namespace {
 class Flags {
 public:
     Flags(CLI::App& program, const char* name, const char* description, Assignments& settings)
-        : command_(program.add_subcommand(name, description)) {
+        : command_(program.add_subcommand(name, description)), settings_(&settings) {
         each("--set", "NAME=VALUE", "Change a setting; `sward settings` lists them",
              [&settings](const auto& text) { settings.push_back(checked("--set", parse_assignment(text))); });
     }
@@ -73,6 +75,7 @@ public:
     }
 
     bool chosen() const { return command_->parsed(); }
+    const Assignments& settings() const { return *settings_; }
 
 private:
     template <class Value>
@@ -82,6 +85,7 @@ private:
     }
 
     CLI::App* command_;
+    const Assignments* settings_;
 };
 
 Flags declare(CLI::App& program, ViewOptions& options) {
@@ -180,6 +184,8 @@ Status parse_and_run(int argc, const char* const* argv) {
         {declare(program, init, other_settings), [&] { return run_init(init); }},
         {declare(program, check), [&] { return run_check(check); }},
         {declare(program, bench), [&] { return run_bench(bench); }},
+        {Flags(program, "settings", "List the names that --set takes", other_settings),
+         [&] { return run_settings(other_settings); }},
     };
 
     try {
@@ -191,7 +197,10 @@ Status parse_and_run(int argc, const char* const* argv) {
         return describe(program, error);
     }
     for (const Command& command : commands) {
-        if (command.flags.chosen()) return command.run();
+        if (!command.flags.chosen()) continue;
+        // Checked here, so that a bad one is refused before any slow work, even by a command that doesn't read it.
+        const auto settings = with_assignments({}, command.flags.settings());
+        return settings ? command.run() : settings.error();
     }
     return {};
 }

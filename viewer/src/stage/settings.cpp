@@ -10,7 +10,7 @@ namespace {
 
 constexpr Field<ViewSettings> view_fields[] = {
     {"fov", &ViewSettings::fov, 10, 120, "Degrees from the bottom of the picture to its top."},
-    {"fly_speed", &ViewSettings::fly_speed, 0.1F, 2000, "Metres a second in flight."},
+    {"fly_speed", &ViewSettings::fly_speed, min_fly_speed, max_fly_speed, "Metres a second in flight."},
     {"walk_speed", &ViewSettings::walk_speed, 0.1F, 20, "Metres a second on foot."},
     {"mouse_speed", &ViewSettings::mouse_speed, 0.01F, 2, "Degrees that the camera turns for each pixel."},
     {"walk", &ViewSettings::walk, 0, 1, "Stay on the ground, and trample the grass."},
@@ -19,6 +19,7 @@ constexpr Field<ViewSettings> view_fields[] = {
     {"reload", &ViewSettings::reload, 0, 1, "Open the world again when one of its files changes."},
     {"show_cells", &ViewSettings::show_cells, 0, 1, "Outline each wanted cell in the colour of its state."},
     {"show_bands", &ViewSettings::show_bands, 0, 1, "Ring each view at the end cull, guard and discard distances."},
+    {"show_map", &ViewSettings::show_map, 0, 1, "Show the cells, the bands and the views from above."},
     {"second_view", &ViewSettings::second_view, 0, 1, "Leave a second view where the camera is, to keep grass there."},
 };
 
@@ -107,6 +108,12 @@ std::vector<NamedSetting> list_settings(ViewerSettings& settings) {
     append(list, "render.", gl::render_fields(), settings.render);
     list.push_back({"render.look", &settings.draw.look, {}, "The sun, sky and haze."});
     append(list, "render.", draw_fields(), settings.draw);
+    for (NamedSetting& setting : list) {
+        const auto* number = std::get_if<float*>(&setting.value);
+        const DrawSettings& draw = settings.draw;
+        setting.whole = number != nullptr && (*number == &draw.msaa || *number == &draw.shadow_size ||
+                                              *number == &draw.terrain_detail || *number == &draw.sky_detail);
+    }
     append<ViewSettings>(list, "view.", view_fields, settings.view);
     return list;
 }

@@ -13,6 +13,9 @@
 
 namespace sward::viewer {
 
+inline constexpr float min_fly_speed = 0.1F;
+inline constexpr float max_fly_speed = 2000;
+
 /// The viewer's own. By name, each is "view." + its member's.
 struct ViewSettings {
     float fov = 55;           ///< degrees
@@ -25,6 +28,7 @@ struct ViewSettings {
     bool reload = true;
     bool show_cells = false;
     bool show_bands = false;
+    bool show_map = false;
     bool second_view = false;
 };
 
@@ -44,6 +48,7 @@ struct NamedSetting {
     std::variant<bool*, int*, float*, double*, Daylight*> value;
     Range range;
     const char* help = "";
+    bool whole = false;  ///< a float that counts
 };
 
 std::vector<NamedSetting> list_settings(ViewerSettings& settings);

@@ -28,12 +28,13 @@ Status Stage::replace_world(io::World loaded) {
     // The old system hands its patches back before the new one gets the renderer.
     world_ = *std::move(world);
     renderer_->set_ground(&world_->shown_ground());
-    plantings_.reset();
+    look_changes_.reset();
     return world_->system().set_renderer(grass_.renderer());
 }
 
 Status Stage::set_settings(const ViewerSettings& settings) {
     if (Status valid = validate(settings.grass); !valid) return valid;
+    if (Status valid = validate(settings.draw); !valid) return valid;
     if (Status set = grass_.set_settings(settings.render); !set) return set;
     renderer_->set_settings(settings.draw);
     settings_ = settings;
@@ -70,7 +71,7 @@ Frame Stage::frame(const Camera& camera, FrameSize size, double time) const {
 
 Status Stage::pass_changes_on() {
     for (const Rect& rect : world_->take_ground_changes()) renderer_->ground_changed(rect);
-    if (std::exchange(plantings_, world_->plantings()) == world_->plantings()) return {};
+    if (std::exchange(look_changes_, world_->look_changes()) == world_->look_changes()) return {};
 
     const std::vector<io::Appearance>& appearances = world_->description().appearances;
     Status status;

@@ -58,7 +58,7 @@ private:
     gl::Backend grass_;
     std::unique_ptr<World> world_;
     std::optional<FrameRenderer> renderer_;
-    std::optional<std::uint64_t> plantings_;  ///< the world's count when the looks were last read
+    std::optional<std::uint64_t> look_changes_;  ///< the world's count when the looks were last read
     std::size_t looks_ = 0;
 };
 

@@ -1,12 +1,23 @@
 #include "world/editor.hpp"
 
+#include <cmath>
 #include <utility>
 
 namespace sward::viewer {
 
-Status Editor::apply(const Brush& brush, Vec2d centre, double seconds) {
+Status Editor::drag(const Brush& brush, Vec2d from, Vec2d to, double seconds) {
     Ground ground = world_->ground();
-    const std::optional<Rect> changed = dab(ground, brush, centre, seconds);
+    const double gaps = 3 * std::hypot(to.x - from.x, to.z - from.z) / effective_radius(brush, ground.terrain.layout());
+    // A longer jump is the cursor slipping over a crest, and the ground between was never under it.
+    constexpr double max_gaps = 64;
+    const int dabs = gaps < max_gaps ? static_cast<int>(gaps) + 1 : 1;
+    std::optional<Rect> changed;
+    for (int i = 1; i <= dabs; ++i) {
+        const double along = static_cast<double>(i) / dabs;
+        const Vec2d centre{std::lerp(from.x, to.x, along), std::lerp(from.z, to.z, along)};
+        if (const auto rect = dab(ground, brush, centre, seconds / dabs))
+            changed = united(changed.value_or(*rect), *rect);
+    }
     if (!changed) return {};
 
     Snapshot before = snapshot();
@@ -21,6 +32,7 @@ Status Editor::replant(const io::WorldDescription& description) {
     Snapshot before = snapshot();
     if (Status replanted = world_->replant(description); !replanted) return replanted;
     record(std::move(before)).replanted = true;
+    planting_ = state_;
     return {};
 }
 
@@ -29,11 +41,16 @@ void Editor::finish_step() {
     world_->set_stroke_open(false);
 }
 
-Status Editor::save(const std::filesystem::path& path) {
+void Editor::set_saved(bool saved) {
     finish_step();
-    Status saved = world_->save(path);
-    if (saved) saved_state_ = state_;
-    return saved;
+    saved_state_ = saved ? std::optional(state_) : std::nullopt;
+    if (saved) set_planting_saved();
+}
+
+void Editor::move_to(World& world) {
+    world_ = &world;
+    set_saved(false);
+    saved_planting_.reset();
 }
 
 Editor::Snapshot& Editor::record(Snapshot before) {
@@ -61,6 +78,7 @@ Status Editor::travel(std::vector<Snapshot>& from, std::vector<Snapshot>& to) {
         if (Status edited = world_->edit_ground(target.edits, *target.changed_ground); !edited) return edited;
     }
     state_ = target.state;
+    planting_ = target.planting;
     from.pop_back();
     to.push_back(std::move(here));
     return {};

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 #include <optional>
 #include <vector>
 
@@ -20,7 +19,9 @@ public:
     explicit Editor(World& world) : world_(&world) {}
 
     /// Also opens a stroke, which `finish_step` closes.
-    Status apply(const Brush& brush, Vec2d centre, double seconds);
+    Status apply(const Brush& brush, Vec2d centre, double seconds) { return drag(brush, centre, centre, seconds); }
+    /// One revision with dabs all along the way, so that a slow frame leaves no gaps.
+    Status drag(const Brush& brush, Vec2d from, Vec2d to, double seconds);
     /// See World::replant.
     Status replant(const io::WorldDescription& description);
     void finish_step();
@@ -31,7 +32,16 @@ public:
     Status redo() { return travel(redo_, undo_); }
 
     bool unsaved() const { return state_ != saved_state_; }
-    Status save(const std::filesystem::path& path);
+    /// Says whether the world as it is now is the one on disk. No other state of the history then is.
+    void set_saved(bool saved);
+    /// Whether the types, looks, exclusions or wind differ from those that were last on disk.
+    bool planting_unsaved() const { return planting_ != saved_planting_; }
+    /// Says that they don't, whatever became of the ground.
+    void set_planting_saved() { saved_planting_ = planting_; }
+
+    /// Keeps the history for a world that has the same edits and layers as the last, and perhaps more layers. Being
+    /// another world, it is unsaved.
+    void move_to(World& world);
 
 private:
     /// The world as it was on the far side of a step.
@@ -39,11 +49,12 @@ private:
         io::WorldDescription description;
         io::TerrainEdits edits;
         std::uint64_t state = 0;
+        std::uint64_t planting = 0;
         std::optional<Rect> changed_ground;
         bool replanted = false;
     };
 
-    Snapshot snapshot() const { return {world_->description(), world_->ground().edits, state_}; }
+    Snapshot snapshot() const { return {world_->description(), world_->ground().edits, state_, planting_}; }
     Snapshot& record(Snapshot before);
     Status travel(std::vector<Snapshot>& from, std::vector<Snapshot>& to);
 
@@ -53,7 +64,9 @@ private:
     bool step_open_ = false;
     std::uint64_t states_made_ = 0;
     std::uint64_t state_ = 0;
-    std::uint64_t saved_state_ = 0;
+    std::optional<std::uint64_t> saved_state_ = 0;
+    std::uint64_t planting_ = 0;  ///< the state that last changed it
+    std::optional<std::uint64_t> saved_planting_ = 0;
 };
 
 }  // namespace sward::viewer

@@ -38,4 +38,9 @@ std::vector<std::filesystem::path> FileWatch::poll() {
     return changed;
 }
 
+bool FileWatch::has_changed(const std::filesystem::path& file) const {
+    const auto found = files_.find(file);
+    return found != files_.end() && found->second.reported != stamp_of(file);
+}
+
 }  // namespace sward::viewer

@@ -19,6 +19,8 @@ public:
     /// The files that have changed. A change is reported once, on the first poll that finds no file still being
     /// written.
     std::vector<std::filesystem::path> poll();
+    /// Whether a watched file has a change that `poll` hasn't reported.
+    bool has_changed(const std::filesystem::path& file) const;
 
 private:
     struct Stamp {

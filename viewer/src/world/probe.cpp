@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "world/planting.hpp"
 #include "world/text.hpp"
 
 namespace sward::viewer {
@@ -79,6 +80,9 @@ void examine(const Site& site, const GrassType& type, const Variety& variety, st
         finding.reason = why_refused(site, type, variety, *density.refusal);
     } else if (end > 0 && site.options.distance > end * site.options.cull_scale) {
         finding.reason = formatted("it grows here, but is culled beyond %.0f m", end * site.options.cull_scale);
+    } else if (site.options.over_budget_from > 0 && site.options.distance >= site.options.over_budget_from) {
+        finding.reason =
+            formatted("it grows here, but the memory budget runs out at %.0f m", site.options.over_budget_from);
     }
 }
 
@@ -91,7 +95,7 @@ std::vector<Finding> probe(const io::WorldDescription& world, const Ground& grou
     for (const GrassType& type : world.types) {
         const std::vector<Area> areas = areas_for(type, world.exclusions);
         for (const Variety& variety : type.varieties) {
-            Finding& finding = findings.emplace_back(Finding{type.name + "/" + variety.name, variety.look});
+            Finding& finding = findings.emplace_back(Finding{full_name(type, variety), variety.look});
             if (quad) {
                 examine({world, *quad, point, options}, type, variety, areas, finding);
             } else {

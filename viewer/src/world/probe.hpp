@@ -15,7 +15,8 @@ struct ProbeOptions {
     int quality = quality_levels - 1;
     double density_scale = 1;
     double cull_scale = 1;
-    double distance = 0;  ///< from the nearest view
+    double distance = 0;          ///< from the nearest view
+    double over_budget_from = 0;  ///< Stats::nearest_over_budget
 };
 
 /// How one variety fares at a point.

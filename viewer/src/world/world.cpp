@@ -34,6 +34,16 @@ ChunkId id_of(io::ChunkKey key) {
 
 bool near_each_other(const Vec3d& a, const Vec3d& b) { return std::hypot(a.x - b.x, a.z - b.z) < residency_slack; }
 
+bool same_looks(const io::WorldDescription& a, const io::WorldDescription& b) {
+    const auto same = [](const io::Appearance& one, const io::Appearance& other) {
+        const auto same_field = [&](const Field<Look>& field) {
+            return std::visit([&](auto member) { return one.look.*member == other.look.*member; }, field.member);
+        };
+        return one.look.mesh == other.look.mesh && std::all_of(look_fields().begin(), look_fields().end(), same_field);
+    };
+    return std::equal(a.appearances.begin(), a.appearances.end(), b.appearances.begin(), b.appearances.end(), same);
+}
+
 Status check_looks(const io::WorldDescription& description) {
     for (const io::Appearance& appearance : description.appearances) {
         if (Status valid = validate(appearance.look); !valid) return valid;
@@ -69,7 +79,7 @@ Result<std::unique_ptr<World>> World::create(io::World loaded, Hosting hosting) 
 World::World(io::World loaded, std::shared_ptr<Executor> executor, System system)
     : description_(std::move(loaded.description)),
       ground_(std::make_shared<const Ground>(Ground{std::move(loaded.terrain), std::move(loaded.edits)})),
-      shown_(ground_),
+      shown_(ground_, description_.exclusions),
       maker_(std::move(executor), ground_),
       system_(std::move(system)) {}
 
@@ -112,12 +122,19 @@ Result<SettleEnd> World::settle(const SettleOptions& options) {
     return end;
 }
 
+double World::height_at(Vec2d point) const {
+    const io::Terrain& terrain = ground_->terrain;
+    const Rect spot = square_around(point, 1e-6);
+    const auto chunk = resident_.find(terrain.chunks_in(spot, chunk_quads(terrain.layout())).min);
+    const auto under = chunk != resident_.end() ? chunk->second->ground_at(point) : std::nullopt;
+    return under ? under->height : ground_->height_at(point);
+}
+
 std::vector<Rect> World::take_ground_changes() { return std::exchange(ground_changes_, {}); }
 
 bool World::idle() const {
     const Stats& stats = system_.stats();
-    const auto delay = static_cast<std::uint64_t>(system_.settings().show_delay_ticks);
-    return chunks_pending() == 0 && stats.tick >= arrival_tick_ + delay && stats.cells_in_flight == 0 &&
+    return chunks_pending() == 0 && stats.tick >= arrival_tick_ + show_delay() && stats.cells_in_flight == 0 &&
            stats.chunks_edited == 0 && shown_.up_to_date();
 }
 
@@ -142,8 +159,7 @@ Status World::edit_ground(io::TerrainEdits edits, const Rect& changed) {
         resident_[key] = std::move(surface);
         chunks.push_back({key, *revision});
     }
-    const auto delay = static_cast<std::uint64_t>(system_.settings().show_delay_ticks);
-    shown_.add({ground, changed, system_.stats().tick + delay}, chunks);
+    shown_.add({ground, changed, system_.stats().tick + show_delay()}, chunks);
     maker_.set_ground(ground, changed);
     ground_ = std::move(ground);
     return {};
@@ -163,11 +179,14 @@ Status World::replant(const io::WorldDescription& description) {
         if (Status set = system_.set_types(description.types); !set) return set;
     }
     if (Status set = set_exclusions(description_.exclusions, description.exclusions); !set) return set;
+    if (description.exclusions != description_.exclusions) {
+        shown_.add_exclusions(description.exclusions, system_.stats().tick + show_delay());
+    }
+    if (description.types != description_.types || !same_looks(description, description_)) ++look_changes_;
     description_.types = description.types;
     description_.appearances = description.appearances;
     description_.exclusions = description.exclusions;
     description_.wind = description.wind;
-    ++plantings_;
     return {};
 }
 

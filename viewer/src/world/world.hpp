@@ -33,6 +33,8 @@ public:
     const io::WorldDescription& description() const { return description_; }
     /// The newest revision. The reference lasts until the next edit.
     const Ground& ground() const { return *ground_; }
+    /// As Ground::height_at, and much quicker on resident ground.
+    double height_at(Vec2d point) const;
     /// What to draw on this tick.
     const GroundSource& shown_ground() const { return shown_; }
     /// For settings, statistics and queries. Leave its chunks, views, types, exclusions and strokes to the world.
@@ -59,8 +61,8 @@ public:
 
     /// Takes the description's types, appearances, exclusions and wind. The rest of it would need a new world.
     Status replant(const io::WorldDescription& description);
-    /// Counts the calls of `replant`, so that a renderer knows when to read the looks again.
-    std::uint64_t plantings() const { return plantings_; }
+    /// Counts the changes to types and looks, so that a renderer knows when to read them again.
+    std::uint64_t look_changes() const { return look_changes_; }
 
     Status save(const std::filesystem::path& path);
 
@@ -71,6 +73,7 @@ private:
     Status add_made_chunks();
     Status set_exclusions(const std::vector<Exclusion>& before, const std::vector<Exclusion>& after);
     void show_edits();
+    std::uint64_t show_delay() const { return static_cast<std::uint64_t>(system_.settings().show_delay_ticks); }
 
     io::WorldDescription description_;
     std::shared_ptr<const Ground> ground_;
@@ -83,7 +86,7 @@ private:
     std::vector<Vec3d> listed_views_;  ///< where the views were when the wanted chunks were last listed
     Reach reach_;
     bool stroke_open_ = false;
-    std::uint64_t plantings_ = 0;
+    std::uint64_t look_changes_ = 0;
     std::uint64_t arrival_tick_ = 0;  ///< the latest on which a chunk arrived
 };
 

@@ -1,0 +1,78 @@
+#include "tools/panels.hpp"
+#include "tools/widgets.hpp"
+
+namespace sward::viewer {
+namespace {
+
+void show_light_and_quality(Session& session) {
+    ViewerSettings settings = session.settings();
+    heading("Light");
+    bool changed = choose("Time of day", settings.draw.look, daylight_names());
+    explain_key("render.look, or the key N", "The sun, sky and haze.");
+    for (const Field<DrawSettings>& field : draw_fields()) {
+        const std::string_view name = field.name;
+        if (name == "sun_turn" || name == "exposure" || name == "haze") changed |= edit_field(field, settings.draw);
+    }
+    changed |= edit("Grass quality", settings.grass.quality, {0, quality_levels - 1});
+    explain_key("grass.quality", "Which of each variety's four densities and distances is shown.");
+    if (changed) session.set_settings(settings);
+}
+
+void show_wind(Session& session) {
+    heading("Wind");
+    Wind wind = session.world().description().wind;
+    if (!edit_fields(wind_fields(), wind)) return;
+    io::WorldDescription world = session.world().description();
+    world.wind = wind;
+    session.replant(world);
+}
+
+void choose_watched_variety(Session& session) {
+    std::vector<std::string> names{"all varieties"};
+    std::vector<std::optional<VarietyId>> ids{std::nullopt};
+    for (const GrassType& type : session.world().description().types) {
+        for (const Variety& variety : type.varieties) {
+            names.push_back(full_name(type, variety));
+            ids.emplace_back(variety_id(type, variety));
+        }
+    }
+    std::optional<VarietyId>& chosen = session.toolbox().watched_variety;
+    const auto index = static_cast<std::size_t>(std::find(ids.begin(), ids.end(), chosen) - ids.begin()) % ids.size();
+    chosen = ids[index];
+    if (!ImGui::BeginCombo("Show them for", names[index].c_str())) return;
+    for (std::size_t i = 0; i < ids.size(); ++i) {
+        if (ImGui::Selectable(names[i].c_str(), i == index)) chosen = ids[i];
+    }
+    ImGui::EndCombo();
+}
+
+void check_box(Session& session, const char* label, const char* help, bool on, Action toggle) {
+    if (ImGui::Checkbox(label, &on)) session.perform(toggle);
+    explain(help);
+}
+
+void show_overlays(Session& session) {
+    const ViewSettings view = session.settings().view;
+    heading("Streaming overlays");
+    check_box(session, "Cell states", "C. Outlines each cell that wants grass.", view.show_cells, Action::toggle_cells);
+    if (view.show_cells) legend(cell_legend);
+    check_box(session, "Bands", "G. Grass is built inside the guard band, and kept out to the discard band.",
+              view.show_bands, Action::toggle_bands);
+    if (view.show_bands) legend(band_legend);
+    check_box(session, "Map", "M. The cells, the bands and the views from above.", view.show_map, Action::toggle_map);
+    choose_watched_variety(session);
+    check_box(session, "Second view", "V. Leaves a view here that keeps its own grass, as a second player would.",
+              view.second_view, Action::toggle_second_view);
+    ImGui::SameLine();
+    action_button(session, "Swap places", "X", Action::swap_views, 0, view.second_view);
+}
+
+}  // namespace
+
+void show_scene(Session& session) {
+    show_light_and_quality(session);
+    show_wind(session);
+    show_overlays(session);
+}
+
+}  // namespace sward::viewer

@@ -1,0 +1,285 @@
+#include "tools/session.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "tools/overlays.hpp"
+#include "world/log.hpp"
+#include "world/start_camera.hpp"
+#include "world/text.hpp"
+
+namespace sward::viewer {
+namespace {
+
+constexpr double longest_step = 0.25;  ///< seconds: a hitch must not fling the camera or dig a pit
+constexpr double poll_interval = 0.2;  ///< seconds between looks at the world's files
+constexpr double turn_speed = 70;      ///< degrees a second, on the arrow keys
+constexpr double sprint = 4;
+constexpr std::size_t max_balls = 64;
+constexpr float stride_radius = 0.45F;
+
+Vec3d shin_of(const Vec3d& eye) { return {eye.x, eye.y - eye_height + 0.25, eye.z}; }
+
+}  // namespace
+
+Session::Session(Stage& stage, Start start)
+    : stage_(&stage),
+      document_(stage.world(), std::move(start.source), std::move(start.files),
+                [this](io::World loaded) -> Result<World*> {
+                    if (Status replaced = stage_->replace_world(std::move(loaded)); !replaced) return replaced.error();
+                    return &stage_->world();
+                }),
+      home_(start.camera ? *start.camera : start_camera(world().description(), world().ground())),
+      camera_(home_),
+      second_camera_(home_),
+      last_position_(home_.position) {
+    toolbox_.save_path = (start.save_as.empty() ? document_.default_save_path() : start.save_as).string();
+}
+
+void Session::handle(const Input& input, double seconds) {
+    time_ += seconds;
+    seconds = std::min(seconds, longest_step);
+    if (input.tool && question_ == Question::none) toolbox_.tool = *input.tool;
+    for (const Action action : input.actions) perform(action);
+
+    const Input no_input;
+    const Input& free_input = question_ == Question::none ? input : no_input;
+    move(free_input, seconds);
+    use_tool(free_input, seconds);
+    for (Ball& ball : balls_) ball.advance(world().ground(), seconds);
+
+    if (settings().view.reload && time_ >= next_poll_ && !pointer_down_) {
+        next_poll_ = time_ + poll_interval;
+        after_reload(document_.follow_files());
+    }
+}
+
+void Session::perform(Action action) {
+    if (question_ != Question::none) return answer(action);
+    Editor& editor = document_.editor();
+    switch (action) {
+        case Action::toggle_walk: return toggle(&ViewSettings::walk);
+        case Action::toggle_panels: return toggle(&ViewSettings::panels);
+        case Action::toggle_cells: return toggle(&ViewSettings::show_cells);
+        case Action::toggle_bands: return toggle(&ViewSettings::show_bands);
+        case Action::toggle_map: return toggle(&ViewSettings::show_map);
+        case Action::toggle_second_view: return toggle(&ViewSettings::second_view);
+        case Action::smaller_brush: return resize_brush(-1);
+        case Action::larger_brush: return resize_brush(1);
+        case Action::next_layer: return next_layer();
+        case Action::next_look: return next_look();
+        case Action::confirm: return report(toolbox_.exclusions.finish(world(), editor));
+        case Action::cancel: return toolbox_.exclusions.cancel();
+        case Action::remove: return report(toolbox_.exclusions.remove_selected(world(), editor));
+        case Action::undo: return report(editor.undo());
+        case Action::redo: return report(editor.redo());
+        case Action::save: return save(false);
+        case Action::go_home: camera_ = home_; break;
+        case Action::swap_views:
+            if (settings().view.second_view) std::swap(camera_, second_camera_);
+            break;
+        case Action::throw_ball:
+            if (balls_.size() == max_balls) balls_.erase(balls_.begin());
+            balls_.push_back(Ball::thrown_from(camera_));
+            break;
+        case Action::print_camera:
+            return tell(formatted("--camera %.2f,%.2f,%.2f,%.1f,%.1f", camera_.position.x, camera_.position.y,
+                                  camera_.position.z, camera_.yaw, camera_.pitch));
+        case Action::revert:
+            if (!editor.unsaved()) return after_reload(document_.revert());
+            question_ = Question::revert;
+            break;
+        case Action::quit:
+            question_ = editor.unsaved() ? Question::close : Question::none;
+            finished_ = !editor.unsaved();
+            break;
+    }
+}
+
+void Session::rest() {
+    if (!pointer_down_) document_.editor().finish_step();
+}
+
+void Session::tick() {
+    const Vec3d views[] = {camera_.position, second_camera_.position};
+    report(stage_->world().set_views({views, settings().view.second_view ? 2U : 1U}));
+    report(stage_->tick());
+}
+
+Frame Session::frame(FrameSize size) {
+    tramplers_.clear();
+    spheres_.clear();
+    if (settings().view.walk) tramplers_.push_back({shin_of(last_position_), shin_of(camera_.position), stride_radius});
+    for (const Ball& ball : balls_) {
+        tramplers_.push_back({ball.previous_position(), ball.position(), static_cast<float>(1.3 * Ball::radius)});
+        spheres_.push_back({ball.position(), static_cast<float>(Ball::radius)});
+    }
+    lines_ = overlay_lines(*this);
+
+    Frame frame = stage_->frame(camera_, size, time_);
+    frame.tramplers = tramplers_;
+    frame.spheres = spheres_;
+    frame.lines = lines_;
+    return frame;
+}
+
+void Session::report(const Status& status) {
+    if (status) return;
+    // A slider that is held past a limit is refused on every frame.
+    if (notice() == nullptr || !notice_.is_error) log_warning(status.error().message);
+    notice_ = {status.error().message, true, time_ + 6};
+}
+
+void Session::tell(std::string text, double seconds) {
+    log_info(text);
+    notice_ = {std::move(text), false, time_ + seconds};
+}
+
+void Session::set_settings(const ViewerSettings& settings) {
+    if (!stage_->settings().view.second_view) second_camera_ = camera_;
+    report(stage_->set_settings(settings));
+}
+
+void Session::add_layer(const std::string& name) {
+    const Result<LayerId> layer = document_.add_layer(name);
+    if (!layer) return report(layer.error());
+    toolbox_.brush.layer = *layer;
+}
+
+void Session::set_plant(std::string_view name) {
+    io::WorldDescription description = world().description();
+    const auto place = nearest_place(description, toolbox_.variety);
+    if (!place) return;
+    const auto files = viewer::set_plant(description, *place, name);
+    if (!files) return report(files.error());
+    replant(description);
+    document_.depend_on(*files);
+}
+
+void Session::place_second_view(Vec2d point) {
+    if (std::max(std::abs(point.x), std::abs(point.z)) > limits::max_coordinate) return;
+    if (!settings().view.second_view) toggle(&ViewSettings::second_view);
+    second_camera_.position = {point.x, world().height_at(point) + eye_height, point.z};
+}
+
+std::vector<Finding> Session::probe_target() const {
+    if (!target_) return {};
+    const Settings& grass = settings().grass;
+    const Vec3d& eye = camera_.position;
+    return probe(world().description(), world().ground(), plan_of(*target_),
+                 {.quality = grass.quality,
+                  .density_scale = grass.density_scale * grass.host_density_scale,
+                  .cull_scale = grass.cull_scale * grass.host_cull_scale,
+                  .distance = std::hypot(target_->x - eye.x, target_->y - eye.y, target_->z - eye.z),
+                  .over_budget_from = world().system().stats().nearest_over_budget});
+}
+
+void Session::move(const Input& input, double seconds) {
+    if (input.wheel != 0 && toolbox_.has_brush()) {
+        resize_brush(input.wheel);
+    } else if (input.wheel != 0) {
+        ViewerSettings changed = settings();
+        const auto factor = static_cast<float>(std::pow(1.25, input.wheel));
+        changed.view.fly_speed = std::clamp(changed.view.fly_speed * factor, min_fly_speed, max_fly_speed);
+        set_settings(changed);
+    }
+    const ViewSettings& view = settings().view;
+    last_position_ = camera_.position;
+    camera_ = steer(camera_,
+                    {.forward = input.forward,
+                     .right = input.right,
+                     .up = input.up,
+                     .turn = input.turn * turn_speed * seconds + input.drag_x * view.mouse_speed,
+                     .tilt = input.tilt * turn_speed * seconds - input.drag_y * view.mouse_speed,
+                     .speed = (view.walk ? view.walk_speed : view.fly_speed) * (input.fast ? sprint : 1),
+                     .walking = view.walk},
+                    world().ground(), seconds);
+}
+
+std::optional<Vec3d> Session::ground_under(const std::optional<Cursor>& cursor) const {
+    if (!cursor || toolbox_.tool == Tool::look) return std::nullopt;
+    const double spread = std::tan(to_radians(settings().view.fov) / 2);
+    return world().ground().pick(camera_.ray(cursor->x * spread, cursor->y * spread));
+}
+
+void Session::use_tool(const Input& input, double seconds) {
+    target_ = ground_under(input.cursor);
+    const std::optional<Vec3d> pressed = ground_under(input.use.pressed_at);
+    if (pressed) stroke_at_ = plan_of(*pressed);
+    pointer_down_ = input.use.down && !input.use.released;
+    const auto at = target_ && input.use.down ? std::optional(plan_of(*target_)) : std::nullopt;
+    const std::optional<Vec2d> from = std::exchange(stroke_at_, pointer_down_ ? at : std::nullopt);
+    Editor& editor = document_.editor();
+
+    if (toolbox_.tool != Tool::exclude) toolbox_.exclusions.cancel();
+    if (toolbox_.has_brush()) {
+        static_assert(static_cast<int>(Tool::fill_hole) - 1 == static_cast<int>(BrushKind::fill_hole));
+        toolbox_.brush.kind = static_cast<BrushKind>(static_cast<int>(toolbox_.tool) - 1);
+        if (at) report(editor.drag(toolbox_.brush, from.value_or(*at), *at, seconds));
+    } else if (toolbox_.tool == Tool::exclude) {
+        if (pressed) toolbox_.exclusions.press(world(), plan_of(*pressed));
+        if (at) report(toolbox_.exclusions.move(world(), editor, *at));
+        if (input.use.released) report(toolbox_.exclusions.release(world(), editor));
+    }
+}
+
+void Session::answer(Action action) {
+    if (action == Action::remove && question_ == Question::close) finished_ = true;
+    if (action != Action::confirm && action != Action::cancel) return;
+    const Question question = std::exchange(question_, Question::none);
+    closing_ = action == Action::confirm && (closing_ || question == Question::close);
+    if (action == Action::cancel) return;
+    if (question == Question::revert) return after_reload(document_.revert());
+    save(question == Question::replace);
+}
+
+void Session::toggle(bool ViewSettings::* setting) {
+    ViewerSettings changed = settings();
+    changed.view.*setting = !(changed.view.*setting);
+    set_settings(changed);
+}
+
+void Session::resize_brush(double steps) {
+    const double radius = effective_radius(toolbox_.brush, world().ground().terrain.layout());
+    toolbox_.brush.radius = radius * std::pow(1.2, std::clamp(steps, -10.0, 10.0));
+}
+
+void Session::next_layer() {
+    const std::vector<io::LayerDescription>& layers = world().description().layers;
+    if (layers.empty()) return;
+    const std::size_t next = (static_cast<std::size_t>(toolbox_.brush.layer) + 1) % layers.size();
+    toolbox_.brush.layer = static_cast<LayerId>(next);
+    tell("the brush's layer is '" + layers[next].name + "'");
+}
+
+void Session::next_look() {
+    ViewerSettings changed = settings();
+    const std::size_t next = (static_cast<std::size_t>(changed.draw.look) + 1) % daylight_names().size();
+    changed.draw.look = static_cast<Daylight>(next);
+    set_settings(changed);
+    tell(std::string("render.look=") + daylight_names()[next], 2);
+}
+
+void Session::save(bool may_replace) {
+    if (!may_replace && document_.would_replace(toolbox_.save_path)) {
+        question_ = Question::replace;
+        return;
+    }
+    const Status saved = document_.save(toolbox_.save_path);
+    finished_ = std::exchange(closing_, false) && saved;
+    notice_ = {};
+    if (saved) tell("saved " + toolbox_.save_path);
+    report(saved);
+}
+
+void Session::after_reload(Document::Reload outcome) {
+    if (outcome == Document::Reload::nothing) return;
+    if (outcome != Document::Reload::done) return log_warning(document_.problem());
+    toolbox_.exclusions.cancel();
+    if (static_cast<std::size_t>(toolbox_.brush.layer) >= world().description().layers.size())
+        toolbox_.brush.layer = {};
+    tell("reloaded " + (document_.source().empty() ? "the default world" : document_.source().string()));
+}
+
+}  // namespace sward::viewer

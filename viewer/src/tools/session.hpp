@@ -1,0 +1,132 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "stage/stage.hpp"
+#include "window/input.hpp"
+#include "world/document.hpp"
+#include "world/exclusion_tool.hpp"
+#include "world/motion.hpp"
+#include "world/planting.hpp"
+#include "world/probe.hpp"
+
+namespace sward::viewer {
+
+/// What the user is asked before work is lost. `Action::confirm` and `Action::cancel` answer any of them.
+enum class Question {
+    none,
+    close,    ///< confirm saves first, and `Action::remove` doesn't
+    replace,  ///< saving would overwrite another file, or changes made on disk
+    revert,
+};
+
+struct Notice {
+    std::string text;
+    bool is_error = false;
+    double until = 0;  ///< on the session's clock
+};
+
+/// The tools' own state, which panels change directly.
+struct Toolbox {
+    Tool tool = Tool::look;
+    Brush brush;
+    ExclusionTool exclusions;
+    std::optional<VarietyId> watched_variety;  ///< whose cells and bands are shown; none for all
+    VarietyPlace variety;                      ///< that the Grass tab shows
+    std::string save_path;
+
+    bool has_brush() const { return tool >= Tool::raise && tool <= Tool::fill_hole; }
+};
+
+/// All that happens in the window, apart from the window system and the panels.
+class Session {
+public:
+    struct Start {
+        std::filesystem::path source;
+        std::vector<std::filesystem::path> files;
+        std::filesystem::path save_as;
+        std::optional<Camera> camera;
+    };
+
+    /// `stage` must outlive it.
+    Session(Stage& stage, Start start);
+    Session(const Session&) = delete;
+    Session& operator=(const Session&) = delete;
+
+    void handle(const Input& input, double seconds);
+    void perform(Action action);
+    /// Closes the step of the history, unless the mouse is still at work on the ground.
+    void rest();
+    /// Moves the views to the cameras, and ticks the world.
+    void tick();
+    /// What to draw. It lasts until the next call.
+    Frame frame(FrameSize size);
+
+    /// Shows a refusal.
+    void report(const Status& status);
+    void tell(std::string text, double seconds = 5);
+    void set_settings(const ViewerSettings& settings);
+    void replant(const io::WorldDescription& description) { report(document_.editor().replant(description)); }
+    /// Also makes it the brush's layer.
+    void add_layer(const std::string& name);
+    /// Of the chosen variety; see viewer::set_plant.
+    void set_plant(std::string_view name);
+    /// Switches the second view on, at eye height over a point.
+    void place_second_view(Vec2d point);
+
+    Stage& stage() { return *stage_; }
+    const World& world() const { return stage_->world(); }
+    const ViewerSettings& settings() const { return stage_->settings(); }
+    const Document& document() const { return document_; }
+    Toolbox& toolbox() { return toolbox_; }
+    const Toolbox& toolbox() const { return toolbox_; }
+    const Camera& camera() const { return camera_; }
+    /// The ground under the cursor, while a tool is chosen.
+    const std::optional<Vec3d>& target() const { return target_; }
+    std::vector<Finding> probe_target() const;
+    const std::vector<Ball>& balls() const { return balls_; }
+    /// Null once it is stale.
+    const Notice* notice() const { return time_ < notice_.until ? &notice_ : nullptr; }
+    Question question() const { return question_; }
+    bool finished() const { return finished_; }
+
+private:
+    void move(const Input& input, double seconds);
+    void use_tool(const Input& input, double seconds);
+    std::optional<Vec3d> ground_under(const std::optional<Cursor>& cursor) const;
+    void answer(Action action);
+    void toggle(bool ViewSettings::* setting);
+    void resize_brush(double steps);
+    void next_layer();
+    void next_look();
+    void save(bool may_replace);
+    void after_reload(Document::Reload outcome);
+
+    Stage* stage_;
+    Document document_;
+    Toolbox toolbox_;
+    Camera home_;
+    Camera camera_;
+    Camera second_camera_;
+    Vec3d last_position_;  ///< of the camera, a frame ago
+    std::vector<Ball> balls_;
+    std::optional<Vec3d> target_;
+    std::optional<Vec2d> stroke_at_;
+    bool pointer_down_ = false;
+    double time_ = 0;
+    double next_poll_ = 0;
+    Notice notice_;
+    Question question_ = Question::none;
+    bool closing_ = false;  ///< once the save that is being asked about has worked
+    bool finished_ = false;
+
+    // What the latest frame's spans point into.
+    std::vector<gl::Trampler> tramplers_;
+    std::vector<Sphere> spheres_;
+    std::vector<OverlayLine> lines_;
+};
+
+}  // namespace sward::viewer

@@ -1,0 +1,171 @@
+#include "tools/widgets.hpp"
+
+#include <cmath>
+#include <utility>
+
+namespace sward::viewer {
+namespace {
+
+constexpr float display_gamma = 2.2F;
+
+/// Enough digits to show a small number, and no exponent for a large one.
+const char* format_for(std::span<const double> values) {
+    const auto large = [](double value) { return std::abs(value) >= 1000; };
+    return std::any_of(values.begin(), values.end(), large) ? "%.0f" : "%.3g";
+}
+
+/// A narrow range gets sliders. In a wide one, a drag moves a number in proportion to its size.
+bool edit_numbers(const char* label, std::span<double> values, Range range) {
+    const int count = static_cast<int>(values.size());
+    const double width = range.max - range.min;
+    const bool whole_angle = range.min == 0 && range.max >= 45 && range.max <= 180;
+    if (width <= 1 || (range.min == 0 && width <= 3) || whole_angle) {
+        return ImGui::SliderScalarN(label, ImGuiDataType_Double, values.data(), count, &range.min, &range.max, "%.3g",
+                                    ImGuiSliderFlags_AlwaysClamp);
+    }
+    double size = range.min < 0 ? 1 : 0.01;
+    for (const double value : values) size = std::max(size, std::isfinite(value) ? std::abs(value) : 0);
+    return ImGui::DragScalarN(label, ImGuiDataType_Double, values.data(), count, static_cast<float>(size / 100),
+                              &range.min, &range.max, format_for(values), ImGuiSliderFlags_AlwaysClamp);
+}
+
+bool begin_tooltip() {
+    if (!ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) || ImGui::IsItemActive()) return false;
+    ImGui::BeginTooltip();
+    ImGui::PushTextWrapPos(em(22));
+    return true;
+}
+
+void end_tooltip() {
+    ImGui::PopTextWrapPos();
+    ImGui::EndTooltip();
+}
+
+}  // namespace
+
+void explain(const char* help) {
+    if (!begin_tooltip()) return;
+    ImGui::TextUnformatted(help);
+    end_tooltip();
+}
+
+void explain_key(const std::string& key, const char* help) {
+    if (!begin_tooltip()) return;
+    ImGui::TextUnformatted(help);
+    ImGui::TextDisabled("%s", key.c_str());
+    end_tooltip();
+}
+
+void heading(const char* text) {
+    ImGui::Spacing();
+    ImGui::TextColored(ImGui::GetStyle().Colors[ImGuiCol_CheckMark], "%s", text);
+    ImGui::Separator();
+}
+
+void hint(const char* text) {
+    ImGui::PushTextWrapPos(0);
+    ImGui::TextDisabled("%s", text);
+    ImGui::PopTextWrapPos();
+}
+
+void legend(std::span<const LegendEntry> entries) {
+    const float right = ImGui::GetCursorScreenPos().x + ImGui::GetContentRegionAvail().x;
+    for (const LegendEntry& entry : entries) {
+        const float end =
+            ImGui::GetItemRectMax().x + ImGui::GetStyle().ItemSpacing.x + ImGui::CalcTextSize(entry.name).x;
+        if (&entry != entries.data() && end < right) ImGui::SameLine();
+        ImGui::TextColored(ImColor(packed(entry.colour) | IM_COL32_A_MASK), "%s", entry.name);
+    }
+}
+
+float share_of_line(int count) {
+    const auto shares = static_cast<float>(count);
+    return std::floor((ImGui::GetContentRegionAvail().x - (shares - 1) * ImGui::GetStyle().ItemSpacing.x) / shares);
+}
+
+bool option_button(const char* label, bool chosen, float width) {
+    const ImVec4* colours = ImGui::GetStyle().Colors;
+    ImGui::PushStyleColor(ImGuiCol_Button, colours[chosen ? ImGuiCol_ButtonActive : ImGuiCol_Button]);
+    ImGui::PushStyleColor(ImGuiCol_ButtonHovered, colours[chosen ? ImGuiCol_ButtonActive : ImGuiCol_ButtonHovered]);
+    const bool pressed = ImGui::Button(label, {width, 0});
+    ImGui::PopStyleColor(2);
+    return pressed;
+}
+
+bool edit_text(const char* label, std::string& text, bool on_enter, const char* placeholder) {
+    constexpr std::size_t longest_path = 4096;
+    std::string buffer = text;
+    buffer.resize(text.size() + longest_path);
+    const ImGuiInputTextFlags flags = on_enter ? ImGuiInputTextFlags_EnterReturnsTrue : ImGuiInputTextFlags_None;
+    if (!ImGui::InputTextWithHint(label, placeholder, buffer.data(), buffer.size(), flags)) return false;
+    buffer.resize(buffer.find('\0'));
+    return std::exchange(text, buffer) != buffer;
+}
+
+bool edit(const char* label, bool& value, Range /*range*/) { return ImGui::Checkbox(label, &value); }
+
+bool edit(const char* label, int& value, Range range) {
+    const int min = static_cast<int>(range.min);
+    const int max = static_cast<int>(range.max);
+    return max - min <= 16 ? ImGui::SliderInt(label, &value, min, max, "%d", ImGuiSliderFlags_AlwaysClamp)
+                           : ImGui::DragInt(label, &value, 0.1F, min, max, "%d", ImGuiSliderFlags_AlwaysClamp);
+}
+
+bool edit(const char* label, float& value, Range range) {
+    double number = value;
+    if (!edit(label, number, range)) return false;
+    value = static_cast<float>(number);
+    return true;
+}
+
+bool edit(const char* label, double& value, Range range) { return edit_numbers(label, {&value, 1}, range); }
+
+bool edit(const char* label, Range& value, Range range) {
+    double ends[] = {value.min, value.max};
+    if (!edit_numbers(label, ends, range)) return false;
+    // The end that is moved pushes the other before it.
+    const bool moved_min = ends[0] != value.min;
+    value = {moved_min ? ends[0] : std::min(ends[0], ends[1]), moved_min ? std::max(ends[0], ends[1]) : ends[1]};
+    return true;
+}
+
+bool edit(const char* label, Vec2d& value, Range range) {
+    double both[] = {value.x, value.z};
+    const bool changed = ImGui::DragScalarN(label, ImGuiDataType_Double, both, 2, 0.05F, &range.min, &range.max, "%.2f",
+                                            ImGuiSliderFlags_AlwaysClamp);
+    value = {both[0], both[1]};
+    return changed;
+}
+
+bool edit(const char* label, Rgb& value, Range /*range*/) {
+    float shown[] = {value.r, value.g, value.b};
+    for (float& channel : shown) channel = std::pow(channel, 1 / display_gamma);
+    if (!ImGui::ColorEdit3(label, shown)) return false;
+    for (float& channel : shown) channel = std::pow(channel, display_gamma);
+    value = {shown[0], shown[1], shown[2]};
+    return true;
+}
+
+bool edit(const char* label, PerQuality<double>& value, Range range) {
+    return edit_numbers(label, value.levels, range);
+}
+
+bool edit(const char* label, PerQuality<Cull>& value, Range range) {
+    bool changed = false;
+    ImGui::BeginGroup();
+    for (const auto& [suffix, member] : {std::pair{" start", &Cull::start}, {" end", &Cull::end}}) {
+        PerQuality<double> row;
+        for (int quality = 0; quality < quality_levels; ++quality) row[quality] = value[quality].*member;
+        if (!edit((label + std::string(suffix)).c_str(), row, range)) continue;
+        changed = true;
+        for (int quality = 0; quality < quality_levels; ++quality) {
+            Cull& cull = value[quality];
+            cull.*member = row[quality];
+            if (cull.end > 0 && cull.start > cull.end) cull = {row[quality], row[quality]};
+        }
+    }
+    ImGui::EndGroup();
+    return changed;
+}
+
+}  // namespace sward::viewer

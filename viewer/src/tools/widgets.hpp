@@ -1,0 +1,97 @@
+// ImGui controls for Sward's own types. Each returns whether the user changed the value.
+#pragma once
+
+#include <algorithm>
+#include <span>
+#include <string>
+#include <vector>
+
+#include <imgui.h>
+
+#include <sward/io/fields.hpp>
+#include <sward/look.hpp>
+
+#include "tools/overlays.hpp"
+#include "world/text.hpp"
+
+namespace sward::viewer {
+
+/// Lines of text in pixels, so that the panels follow the font's size.
+inline float em(float count) { return count * ImGui::GetFontSize(); }
+
+/// Left for the label beside a control, in `em`.
+inline constexpr float label_width = 8.5F;
+
+/// A tooltip for the last item.
+void explain(const char* help);
+void heading(const char* text);
+/// Dim, and wrapped.
+void hint(const char* text);
+void legend(std::span<const LegendEntry> entries);
+inline ImU32 packed(Colour colour) { return IM_COL32(colour[0], colour[1], colour[2], colour[3]); }
+
+/// The width of one of `count` controls that share a line.
+float share_of_line(int count);
+/// A button that looks pressed while it is the chosen one.
+bool option_button(const char* label, bool chosen, float width);
+/// With `on_enter`, the text changes only once it is finished.
+bool edit_text(const char* label, std::string& text, bool on_enter = false, const char* placeholder = "");
+
+bool edit(const char* label, bool& value, Range range = {});
+bool edit(const char* label, int& value, Range range);
+bool edit(const char* label, float& value, Range range);
+bool edit(const char* label, double& value, Range range);
+bool edit(const char* label, Range& value, Range range);
+bool edit(const char* label, Vec2d& value, Range range);
+bool edit(const char* label, Rgb& value, Range range);
+bool edit(const char* label, PerQuality<double>& value, Range range);
+bool edit(const char* label, PerQuality<Cull>& value, Range range);
+
+/// A drop-down list for an enumeration whose values count from 0.
+template <class Enum>
+bool choose(const char* label, Enum& value, std::span<const char* const> names) {
+    int index = static_cast<int>(value);
+    const bool changed = ImGui::Combo(label, &index, names.data(), static_cast<int>(names.size()));
+    value = static_cast<Enum>(index);
+    return changed;
+}
+
+/// A check box that says whether `item` is in `list`.
+template <class T>
+bool edit_membership(const char* label, std::vector<T>& list, const T& item) {
+    bool member = std::find(list.begin(), list.end(), item) != list.end();
+    if (!ImGui::Checkbox(label, &member)) return false;
+    std::erase(list, item);
+    if (member) list.push_back(item);
+    return true;
+}
+
+/// A tooltip for the last item, with its name in files or for --set.
+void explain_key(const std::string& key, const char* help);
+
+template <class Owner>
+bool edit_field(const Field<Owner>& field, Owner& owner) {
+    const std::string label = in_words(field.name);
+    const auto edit_member = [&](auto member) { return edit(label.c_str(), owner.*member, {field.min, field.max}); };
+    const bool changed = std::visit(edit_member, field.member);
+    explain_key(field.name, field.help);
+    return changed;
+}
+
+template <class Owner>
+bool edit_field(const io::GrassField<Owner>& field, Owner& owner) {
+    const std::string label = in_words(field.name);
+    const auto edit_value = [&](auto* value) { return edit(label.c_str(), *value, field.range); };
+    const bool changed = std::visit(edit_value, field.of(owner));
+    explain_key(field.name, field.help);
+    return changed;
+}
+
+template <class Fields, class Owner>
+bool edit_fields(const Fields& fields, Owner& owner) {
+    bool changed = false;
+    for (const auto& field : fields) changed |= edit_field(field, owner);
+    return changed;
+}
+
+}  // namespace sward::viewer

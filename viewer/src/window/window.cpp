@@ -1,0 +1,181 @@
+#include "window/window.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <imgui.h>
+#include <imgui_impl_glfw.h>
+#include <imgui_impl_opengl3.h>
+
+#include "window/theme.hpp"
+
+namespace sward::viewer {
+namespace {
+
+std::string glfw_error() {
+    const char* description = nullptr;
+    glfwGetError(&description);
+    return description != nullptr ? description : "GLFW gives no reason";
+}
+
+Window& owner_of(GLFWwindow* window) { return *static_cast<Window*>(glfwGetWindowUserPointer(window)); }
+
+/// How much larger than usual text has to be, in the units of the window's size.
+float text_scale(GLFWwindow* window) {
+    float scale = 1;
+    glfwGetWindowContentScale(window, &scale, nullptr);
+    int width = 0;
+    int pixels = 0;
+    glfwGetWindowSize(window, &width, nullptr);
+    glfwGetFramebufferSize(window, &pixels, nullptr);
+    // Wayland scales the whole window, and X11 leaves it to us.
+    return pixels > width ? 1 : std::max(1.0F, scale);
+}
+
+}  // namespace
+
+Result<std::unique_ptr<Display>> Display::connect() {
+    if (glfwInit() != GLFW_TRUE) return Error{glfw_error(), ErrorKind::unsupported};
+    return std::unique_ptr<Display>(new Display);
+}
+
+Display::~Display() { glfwTerminate(); }
+
+Result<std::unique_ptr<Window>> Window::open(const Display& /*display*/, FrameSize size) {
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 5);  // a driver gives the newest that it has
+    glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+    GLFWwindow* handle = glfwCreateWindow(size.width, size.height, "Sward", nullptr, nullptr);
+    if (handle == nullptr) {
+        return Error{"cannot open a window with OpenGL 4.5 (" + glfw_error() + "); `sward render` needs no window",
+                     ErrorKind::unsupported};
+    }
+    glfwMakeContextCurrent(handle);
+    std::unique_ptr<Window> window(new Window(handle));
+    // Before ImGui's own callbacks, which pass each event on to these.
+    window->listen();
+    ImGui::CreateContext();
+    set_up_theme(text_scale(handle));
+    ImGui_ImplGlfw_InitForOpenGL(handle, true);
+    if (!ImGui_ImplOpenGL3_Init("#version 450")) {
+        return Error{"Dear ImGui cannot load OpenGL's functions", ErrorKind::unsupported};
+    }
+    return window;
+}
+
+Window::~Window() {
+    if (ImGui::GetIO().BackendRendererUserData != nullptr) ImGui_ImplOpenGL3_Shutdown();
+    ImGui_ImplGlfw_Shutdown();
+    ImGui::DestroyContext();
+    glfwDestroyWindow(window_);
+}
+
+std::string Window::renderer() const {
+    constexpr unsigned gl_renderer = 0x1F01;
+    const auto get_string = reinterpret_cast<const char* (*)(unsigned)>(get_proc_address("glGetString"));
+    const char* name = get_string(gl_renderer);
+    return name != nullptr ? name : "";
+}
+
+FrameSize Window::size() const {
+    FrameSize size;
+    if (glfwGetWindowAttrib(window_, GLFW_ICONIFIED) == 0) glfwGetFramebufferSize(window_, &size.width, &size.height);
+    return size;
+}
+
+void Window::set_title(const std::string& title) {
+    if (std::exchange(title_, title) != title) glfwSetWindowTitle(window_, title.c_str());
+}
+
+void Window::set_vsync(bool on) {
+    if (std::exchange(vsync_, on) != on) glfwSwapInterval(on ? 1 : 0);
+}
+
+Input Window::begin_frame(bool left_looks) {
+    if (size().height == 0) glfwWaitEventsTimeout(0.1);
+    glfwPollEvents();
+    ImGui_ImplOpenGL3_NewFrame();
+    ImGui_ImplGlfw_NewFrame();
+    ImGui::NewFrame();
+
+    Input input = std::exchange(events_, {});
+    add_held(input, held_ | std::exchange(tapped_, {}));
+    read_mouse(input, left_looks);
+    if (glfwWindowShouldClose(window_) != 0) input.actions.push_back(Action::quit);
+    glfwSetWindowShouldClose(window_, GLFW_FALSE);
+    return input;
+}
+
+void Window::end_frame() {
+    ImGui::Render();
+    ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+    glfwSwapBuffers(window_);
+}
+
+void Window::listen() {
+    glfwSetWindowUserPointer(window_, this);
+    glfwSetKeyCallback(window_, [](GLFWwindow* window, int key, int /*scancode*/, int action, int modifiers) {
+        owner_of(window).on_key(key, action, modifiers);
+    });
+    glfwSetMouseButtonCallback(window_, [](GLFWwindow* window, int button, int action, int /*modifiers*/) {
+        owner_of(window).on_button(button, action);
+    });
+    glfwSetCursorPosCallback(window_, [](GLFWwindow* window, double x, double y) { owner_of(window).mouse_ = {x, y}; });
+    glfwGetCursorPos(window_, &mouse_.x, &mouse_.y);
+    glfwSetScrollCallback(window_,
+                          [](GLFWwindow* window, double /*x*/, double y) { owner_of(window).events_.wheel += y; });
+}
+
+void Window::on_key(int key, int action, int modifiers) {
+    if (key == GLFW_KEY_UNKNOWN) return;
+    const auto index = static_cast<std::size_t>(key);
+    if (action == GLFW_RELEASE) held_[index] = false;
+    if (action != GLFW_PRESS || ImGui::GetIO().WantTextInput) return;
+    add_press(events_, key, modifiers);
+    if ((modifiers & GLFW_MOD_CONTROL) == 0) held_[index] = tapped_[index] = true;
+}
+
+void Window::on_button(int button, int action) {
+    if (action == GLFW_PRESS && button == GLFW_MOUSE_BUTTON_LEFT) left_pressed_at_ = mouse_;
+    if (action == GLFW_PRESS && button == GLFW_MOUSE_BUTTON_RIGHT) right_pressed_ = true;
+}
+
+void Window::read_mouse(Input& input, bool left_looks) {
+    const bool over_panel = ImGui::GetIO().WantCaptureMouse;
+    const bool left = glfwGetMouseButton(window_, GLFW_MOUSE_BUTTON_LEFT) == GLFW_PRESS;
+    const bool right = glfwGetMouseButton(window_, GLFW_MOUSE_BUTTON_RIGHT) == GLFW_PRESS;
+    const std::optional<Pixel> pressed_at = std::exchange(left_pressed_at_, std::nullopt);
+    const bool left_pressed = pressed_at && !over_panel;
+    const bool right_pressed = std::exchange(right_pressed_, false) && !over_panel;
+    if (over_panel) input.wheel = 0;
+
+    if (looking_) {
+        input.drag_x = mouse_.x - mouse_before_.x;
+        input.drag_y = mouse_.y - mouse_before_.y;
+    }
+    const bool looking = (looking_ || right_pressed || (left_looks && left_pressed)) && (right || (left_looks && left));
+    if (std::exchange(looking_, looking) != looking) {
+        // ImGui would otherwise act on the hidden cursor as it passes over a panel.
+        ImGuiConfigFlags& flags = ImGui::GetIO().ConfigFlags;
+        flags = looking ? flags | ImGuiConfigFlags_NoMouse : flags & ~ImGuiConfigFlags_NoMouse;
+        glfwSetInputMode(window_, GLFW_CURSOR, looking ? GLFW_CURSOR_DISABLED : GLFW_CURSOR_NORMAL);
+        glfwGetCursorPos(window_, &mouse_.x, &mouse_.y);
+    }
+    mouse_before_ = mouse_;
+
+    const bool starts = left_pressed && !left_looks;
+    const bool down = using_ || starts;
+    input.use = {.pressed_at = starts ? cursor_at(*pressed_at) : std::nullopt, .down = down, .released = down && !left};
+    using_ = down && left;
+    if (!looking_ && (!over_panel || down)) input.cursor = cursor_at(mouse_);
+}
+
+std::optional<Cursor> Window::cursor_at(Pixel pixel) const {
+    int width = 0;
+    int height = 0;
+    glfwGetWindowSize(window_, &width, &height);
+    if (pixel.x < 0 || pixel.y < 0 || pixel.x >= width || pixel.y >= height) return std::nullopt;
+    return Cursor{(2 * pixel.x - width) / height, (height - 2 * pixel.y) / height};
+}
+
+}  // namespace sward::viewer

@@ -1,0 +1,175 @@
+#include "world/planting.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <sward/io/plants.hpp>
+
+#include "procedural/default_world.hpp"
+#include "world/text.hpp"
+
+namespace sward::viewer {
+namespace {
+
+constexpr std::string_view blades_name = "blades";
+constexpr std::string_view builtin_prefix = "builtin:";
+/// To a square metre. A mesh at the density of blades would bring the window to a halt.
+constexpr double densest_new_mesh = 2;
+
+template <class Named>
+bool has_name(const std::vector<Named>& all, const std::string& name) {
+    return std::any_of(all.begin(), all.end(), [&name](const Named& one) { return one.name == name; });
+}
+
+template <class Named>
+std::string unused_name(const std::vector<Named>& all, const std::string& stem) {
+    std::string name = stem;
+    for (int number = 2; has_name(all, name); ++number) name = stem + "-" + std::to_string(number);
+    return name;
+}
+
+template <class Named>
+Status check_new_name(const std::vector<Named>& all, const std::string& name) {
+    if (name.empty()) return Error{"a name can't be empty"};
+    if (has_name(all, name)) return Error{"the name '" + name + "' is taken"};
+    return {};
+}
+
+/// A renamed variety keeps the identity of its old name, so a new one of that name needs another.
+void make_identity_unique(const io::WorldDescription& world, const GrassType& type, Variety& variety) {
+    const auto taken = [&](const GrassType& other) {
+        return std::any_of(other.varieties.begin(), other.varieties.end(),
+                           [&](const Variety& one) { return variety_id(other, one) == variety_id(type, variety); });
+    };
+    variety.id.reset();
+    for (int number = 2; std::any_of(world.types.begin(), world.types.end(), taken); ++number) {
+        variety.id = variety_id(type.name, variety.name + "#" + std::to_string(number));
+    }
+}
+
+VarietyPlace add_variety(io::WorldDescription& world, std::size_t type_index, Variety variety,
+                         io::Appearance appearance) {
+    GrassType& type = world.types[type_index];
+    variety.name = unused_name(type.varieties, variety.name);
+    make_identity_unique(world, type, variety);
+    variety.look = LookHandle{world.appearances.size()};
+    world.appearances.push_back(std::move(appearance));
+    type.varieties.push_back(std::move(variety));
+    return {type_index, type.varieties.size() - 1};
+}
+
+struct OpenedPlant {
+    io::PlantSource source;
+    std::shared_ptr<const Mesh> mesh;
+    std::vector<std::filesystem::path> files;
+};
+
+template <class FilePlant>
+Result<OpenedPlant> open_plant_file(const FilePlant& plant) {
+    auto loaded = io::load_plant(plant);
+    if (!loaded) return loaded.error();
+    return OpenedPlant{plant, std::make_shared<const Mesh>(std::move(loaded->mesh)), std::move(loaded->files)};
+}
+
+Result<OpenedPlant> open_plant(std::string_view name) {
+    if (name == blades_name) return OpenedPlant{};
+    if (!name.starts_with(builtin_prefix)) {
+        const bool card = lower_case(std::string(name)).ends_with(".png");
+        return card ? open_plant_file(io::CardPlant{name}) : open_plant_file(io::MeshPlant{name});
+    }
+    const std::string builtin(name.substr(builtin_prefix.size()));
+    auto mesh = builtin_mesh(builtin);
+    if (!mesh) return Error{"there is no built-in plant '" + builtin + "'"};
+    return OpenedPlant{io::BuiltinPlant{builtin}, std::move(mesh)};
+}
+
+}  // namespace
+
+std::string full_name(const GrassType& type, const Variety& variety) { return type.name + "/" + variety.name; }
+
+std::optional<VarietyPlace> nearest_place(const io::WorldDescription& world, VarietyPlace place) {
+    std::optional<VarietyPlace> nearest;
+    for (std::size_t type = 0; type < world.types.size() && (!nearest || type <= place.type); ++type) {
+        const std::size_t count = world.types[type].varieties.size();
+        if (count > 0) nearest = {type, std::min(place.variety, count - 1)};
+    }
+    return nearest;
+}
+
+VarietyPlace add_type(io::WorldDescription& world, std::optional<LayerId> layer) {
+    const std::string stem = layer ? world.layers[static_cast<std::size_t>(*layer)].name : "grass";
+    world.types.push_back({.name = unused_name(world.types, stem), .layer = layer});
+    return add_variety(world, world.types.size() - 1,
+                       {.name = "grass",
+                        .density = {12, 24, 40, 64},
+                        .scale = {0.8, 1.2},
+                        .slope = {0, 45},
+                        .cull = {{20, 34}, {40, 60}, {60, 80}, {80, 110}}},
+                       {});
+}
+
+VarietyPlace duplicate_variety(io::WorldDescription& world, VarietyPlace place) {
+    const Variety& original = world.types[place.type].varieties[place.variety];
+    return add_variety(world, place.type, original, world.appearances[static_cast<std::size_t>(original.look)]);
+}
+
+void remove_variety(io::WorldDescription& world, VarietyPlace place) {
+    std::vector<Variety>& varieties = world.types[place.type].varieties;
+    varieties.erase(varieties.begin() + static_cast<std::ptrdiff_t>(place.variety));
+    if (!varieties.empty()) return;
+
+    // An exclusion that was left with no names would keep out every type.
+    const std::vector<std::string> only_this{world.types[place.type].name};
+    std::erase_if(world.exclusions, [&](const Exclusion& exclusion) { return exclusion.types == only_this; });
+    for (Exclusion& exclusion : world.exclusions) std::erase(exclusion.types, only_this[0]);
+    world.types.erase(world.types.begin() + static_cast<std::ptrdiff_t>(place.type));
+}
+
+Status rename_variety(io::WorldDescription& world, VarietyPlace place, const std::string& name) {
+    GrassType& type = world.types[place.type];
+    if (Status free = check_new_name(type.varieties, name); !free) return free;
+    Variety& variety = type.varieties[place.variety];
+    variety.id = variety_id(type, variety);
+    variety.name = name;
+    return {};
+}
+
+Status rename_type(io::WorldDescription& world, std::size_t type, const std::string& name) {
+    if (Status free = check_new_name(world.types, name); !free) return free;
+    GrassType& renamed = world.types[type];
+    for (Variety& variety : renamed.varieties) variety.id = variety_id(renamed, variety);
+    for (Exclusion& exclusion : world.exclusions) {
+        std::replace(exclusion.types.begin(), exclusion.types.end(), renamed.name, name);
+    }
+    renamed.name = name;
+    return {};
+}
+
+std::string plant_name(const io::PlantSource& plant) {
+    struct Name {
+        std::string operator()(const io::Blades& /*blades*/) const { return std::string(blades_name); }
+        std::string operator()(const io::BuiltinPlant& one) const { return std::string(builtin_prefix) + one.name; }
+        std::string operator()(const io::MeshPlant& one) const { return one.path.string(); }
+        std::string operator()(const io::CardPlant& one) const { return one.path.string(); }
+    };
+    return std::visit(Name{}, plant);
+}
+
+Result<std::vector<std::filesystem::path>> set_plant(io::WorldDescription& world, VarietyPlace place,
+                                                     std::string_view name) {
+    auto plant = open_plant(name);
+    if (!plant) return plant.error();
+    Variety& variety = world.types[place.type].varieties[place.variety];
+    io::Appearance& appearance = world.appearances[static_cast<std::size_t>(variety.look)];
+    if (plant->mesh && !appearance.look.mesh) {
+        appearance.look = mesh_look(nullptr);
+        for (double& density : variety.density.levels) density = std::min(density, densest_new_mesh);
+    } else if (!plant->mesh && appearance.look.mesh) {
+        appearance.look = {};
+    }
+    appearance.look.mesh = std::move(plant->mesh);
+    appearance.plant = std::move(plant->source);
+    return std::move(plant->files);
+}
+
+}  // namespace sward::viewer
