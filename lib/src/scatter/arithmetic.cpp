@@ -24,7 +24,8 @@ SlopeScale slope_scale(double tangent, double spacing) {
 
 SlotGrid SlotGrid::of(const Placement& placement) {
     const std::uint32_t width = steps_per_cell / placement.slots_per_side;
-    const auto span = std::min(static_cast<std::uint32_t>(placement.jitter * width + 0.5), steps_per_cell - 1);
+    const auto span =
+        std::min(static_cast<std::uint32_t>(std::floor(placement.jitter * width + 0.5)), steps_per_cell - 1);
     return {placement.slots_per_side, (width - span) / 2, span};
 }
 

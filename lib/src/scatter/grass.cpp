@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <map>
 #include <set>
 
@@ -70,7 +69,7 @@ double edge(double origin, double size, std::int32_t index) { return origin + si
 
 /// The cell whose edges, as `edge` rounds them, hold the coordinate.
 std::int32_t index_at(double origin, double size, double coordinate) {
-    constexpr double far = std::numeric_limits<std::int32_t>::max() / 4;
+    constexpr double far = (1 << 29) - 1;
     const double estimate = std::floor((coordinate - origin) / size);
     if (!(std::abs(estimate) < far)) return static_cast<std::int32_t>(estimate < 0 ? -far : far);
     const auto index = static_cast<std::int32_t>(estimate);

@@ -37,7 +37,7 @@ CellAxis Lattice::across(double cell_min, double cell_size) const {
     axis.shift = std::min(14 - std::ilogb(per_cell), 28);
     const auto unit = static_cast<double>(1 << axis.shift);
     axis.slope = static_cast<std::int32_t>(per_cell * unit);
-    axis.trim = static_cast<std::int32_t>((per_cell * unit - axis.slope) * 256 + 0.5);
+    axis.trim = static_cast<std::int32_t>(std::floor((per_cell * unit - axis.slope) * 256 + 0.5));
     axis.base = static_cast<std::int32_t>(from_anchor);
     axis.bias = static_cast<std::int32_t>((from_anchor - axis.base) * unit) - 255 * axis.trim / 2;
     return {axis, static_cast<std::int32_t>(std::clamp(anchor, -0x1p29, 0x1p29)) - first};
