@@ -4,6 +4,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include <osg/Vec2d>
 #include <osg/Vec3d>
 #include <sward/space.hpp>
 
@@ -29,6 +30,10 @@ inline const sward::Space& space() {
 inline sward::HostVec host_vec(const osg::Vec3d& v) { return {v.x(), v.y(), v.z()}; }
 inline sward::Vec3d to_sward(const osg::Vec3d& point) { return space().to_sward(host_vec(point)); }
 inline sward::Vec2d to_plan(const osg::Vec3d& point) { return space().to_plan(host_vec(point)); }
+
+inline sward::Rect to_rect(const osg::Vec2d& least, const osg::Vec2d& greatest) {
+    return space().rect_to_sward({{least.x(), least.y()}, {greatest.x(), greatest.y()}});
+}
 
 inline osg::Vec3d to_osg(const sward::Vec3d& point) {
     const sward::HostVec p = space().to_host(point);

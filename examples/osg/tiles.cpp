@@ -52,12 +52,12 @@ void Tiles::load(const Index& index) {
 void Tiles::raise(const Mound& mound) {
     mounds_.push_back(mound);
     // The triangles around a post that moves reach one quad further.
-    const osg::Vec3d reach(mound.radius + 1, mound.radius + 1, 0);
-    const osg::Vec3d centre(mound.centre, 0);
-    const sward::Rect changed{to_plan(centre - reach), to_plan(centre + reach)};
+    const osg::Vec2d reach(mound.radius + 1, mound.radius + 1);
+    const sward::Rect changed = to_rect(mound.centre - reach, mound.centre + reach);
     for (auto& [index, tile] : tiles_) {
         const osg::Vec3d corner = corner_of(index);
-        if (!changed.overlaps({to_plan(corner), to_plan(corner + osg::Vec3d(tile_size, tile_size, 0))})) continue;
+        const osg::Vec2d least(corner.x(), corner.y());
+        if (!changed.overlaps(to_rect(least, least + osg::Vec2d(tile_size, tile_size)))) continue;
         const auto ground = std::make_shared<const TerrainTile>(make_tile(corner, mounds_));
         const sward::Revision revision = value_of(system_.set_surface(tile.id, grass_.surface_of(ground), changed));
         tile.waiting[revision] = ground->mesh;

@@ -5,6 +5,8 @@
 #include <string>
 #include <utility>
 
+#include "sward/detail/finite.hpp"
+
 namespace sward {
 namespace {
 
@@ -33,6 +35,12 @@ HostVec in_host_order(const SpaceDesc& desc, const Triple& v) {
 
 HostVec sum(const HostVec& a, const HostVec& b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
 
+HostVec host_point(const SpaceDesc& desc, Vec2d level, double height = 0) {
+    return desc.up == UpAxis::y ? HostVec{level.x, height, level.z} : HostVec{level.x, level.z, height};
+}
+
+bool swaps_level_axes(const SpaceDesc& desc) { return axes_of(desc)[0] != 0; }
+
 template <class T>
 void transpose(Samples<T>& samples, std::size_t row_length) {
     if (samples.row_stride == 0) samples.row_stride = row_length * samples.stride;
@@ -55,10 +63,10 @@ void transpose(HeightfieldDesc& desc) {
 }  // namespace
 
 Result<Space> Space::create(const SpaceDesc& desc) {
-    if (!std::isfinite(desc.units_per_metre) || desc.units_per_metre <= 0) {
+    if (!detail::is_finite(desc.units_per_metre) || desc.units_per_metre <= 0) {
         return Error{"space: units_per_metre must be finite and above 0, not " + std::to_string(desc.units_per_metre)};
     }
-    if (!std::isfinite(desc.origin.x) || !std::isfinite(desc.origin.y) || !std::isfinite(desc.origin.z)) {
+    if (!detail::is_finite(desc.origin.x) || !detail::is_finite(desc.origin.y) || !detail::is_finite(desc.origin.z)) {
         return Error{"space: origin must be finite"};
     }
     Space space;
@@ -100,21 +108,42 @@ HostVec Space::direction_to_host(const Vec3f& direction) const noexcept {
 
 HeightfieldDesc Space::heightfield_to_sward(HeightfieldDesc desc) const {
     const double units = desc_.units_per_metre;
-    const auto host_point = [&](Vec2d level, double height) {
-        return desc_.up == UpAxis::y ? HostVec{level.x, height, level.z} : HostVec{level.x, level.z, height};
-    };
-    const Vec3d corner = to_sward(host_point(desc.origin, desc.height_offset));
+    const Vec3d corner = to_sward(host_point(desc_, desc.origin, desc.height_offset));
     desc.origin = {corner.x, corner.z};
     desc.height_offset = corner.y;
     desc.height_scale /= units;
     desc.spacing = {desc.spacing.x / units, desc.spacing.z / units};
     for (LayerDesc& layer : desc.layers) {
         if (layer.alignment != LayerAlignment::free) continue;
-        layer.origin = to_plan(host_point(layer.origin, 0));
+        layer.origin = to_plan(host_point(desc_, layer.origin));
         layer.spacing = {layer.spacing.x / units, layer.spacing.z / units};
     }
-    if (axes_of(desc_)[0] != 0) transpose(desc);
+    if (swaps_level_axes(desc_)) transpose(desc);
     return desc;
+}
+
+Rect Space::rect_to_sward(const Rect& rect) const noexcept {
+    return {to_plan(host_point(desc_, rect.min)), to_plan(host_point(desc_, rect.max))};
+}
+
+Shape Space::shape_to_sward(Shape shape) const {
+    const double units = desc_.units_per_metre;
+    const auto convert = [this](Vec2d& point) { point = to_plan(host_point(desc_, point)); };
+    if (auto* box = std::get_if<RotatedBox>(&shape)) {
+        convert(box->centre);
+        box->half_size = {box->half_size.x / units, box->half_size.z / units};
+        if (swaps_level_axes(desc_)) std::swap(box->half_size.x, box->half_size.z);
+        if (desc_.handedness == Handedness::left) box->yaw = -box->yaw;
+    } else if (auto* circle = std::get_if<Circle>(&shape)) {
+        convert(circle->centre);
+        circle->radius /= units;
+    } else if (auto* line = std::get_if<Polyline>(&shape)) {
+        for (Vec2d& point : line->points) convert(point);
+        line->width /= units;
+    } else {
+        for (Vec2d& point : std::get<Polygon>(shape).points) convert(point);
+    }
+    return shape;
 }
 
 Transform Space::transform_to_host(const Transform& transform) const noexcept {

@@ -151,6 +151,41 @@ TEST_P(InSpace, RootsStandOnTheHostsTrianglesAndPaint) {
     }
 }
 
+TEST_P(InSpace, ShapesCoverWhatTheyCoverInTheHostsWorld) {
+    const SpaceDesc& desc = GetParam().desc;
+    const double units = desc.units_per_metre;
+    const auto level = [&](double first, double second) { return Vec2d{first * units, second * units}; };
+    const auto plan = [&](double first, double second) {
+        const Vec2d p = level(first, second);
+        return space.to_plan(desc.up == UpAxis::y ? HostVec{p.x, 0, p.z} : HostVec{p.x, p.z, 0});
+    };
+    const auto area_of = [&](const Shape& shape) { return *Area::create(space.shape_to_sward(shape)); };
+
+    // Turned by 45 degrees, the long axis runs from +x to -z if Y is up, and from +x to +y if Z is.
+    const Area box = area_of(RotatedBox{level(10, 20), level(5, 1), 45});
+    const double turn = desc.up == UpAxis::y ? -1 : 1;
+    EXPECT_TRUE(box.contains(plan(13.4, 20 + 3.4 * turn)));
+    EXPECT_FALSE(box.contains(plan(13.7, 20 + 3.7 * turn)));
+    EXPECT_FALSE(box.contains(plan(11, 20 - turn)));
+    EXPECT_TRUE(area_of(RotatedBox{level(10, 20), level(5, 1), 0}).contains(plan(14.9, 20)));
+
+    const Area circle = area_of(Circle{level(10, 20), 2 * units});
+    EXPECT_TRUE(circle.contains(plan(11.9, 20)));
+    EXPECT_FALSE(circle.contains(plan(12.1, 20)));
+
+    const Area road = area_of(Polyline{{level(0, 5), level(30, 5)}, 2 * units});
+    EXPECT_TRUE(road.contains(plan(20, 5.9)));
+    EXPECT_FALSE(road.contains(plan(20, 6.1)));
+
+    const Area triangle = area_of(Polygon{{level(0, 0), level(8, 0), level(0, 2)}});
+    EXPECT_TRUE(triangle.contains(plan(5, 0.5)));
+    EXPECT_FALSE(triangle.contains(plan(0.5, 5)));
+
+    const Rect rect = space.rect_to_sward({level(1, 10), level(3, 14)});
+    EXPECT_TRUE(rect.contains(plan(2.9, 13.9)));
+    EXPECT_FALSE(rect.contains(plan(3.1, 13.9)));
+}
+
 TEST_P(InSpace, AFreeLayerStaysWhereTheHostPutIt) {
     HostGround ground(space.desc(), Triangulation::bilinear);
     ground.desc.layers[0].alignment = LayerAlignment::free;

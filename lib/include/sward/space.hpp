@@ -3,6 +3,7 @@
 #include <array>
 
 #include "sward/api.hpp"
+#include "sward/exclusion.hpp"
 #include "sward/geometry.hpp"
 #include "sward/heightfield.hpp"
 #include "sward/result.hpp"
@@ -53,9 +54,14 @@ public:
     Vec3f direction_to_sward(const HostVec& direction) const noexcept;
     HostVec direction_to_host(const Vec3f& direction) const noexcept;
 
-    /// Takes a description in the host's terms: every length is in its units, and each `x` and `z` stands for the
-    /// first and second of its level axes (x and y, if Z is up). No array is copied.
+    // These three take a description in the host's terms: every length is in its units, and each `x` and `z` stands
+    // for the first and second of its level axes (x and y, if Z is up).
+
+    /// No array is copied.
     HeightfieldDesc heightfield_to_sward(HeightfieldDesc desc) const;
+    Rect rect_to_sward(const Rect& rect) const noexcept;
+    /// A box's yaw turns the host's z towards its x if Y is up, and its x towards its y if Z is up.
+    Shape shape_to_sward(Shape shape) const;
 
     /// An instance's transform for a mesh in the host's axes and units, relative to `to_host(datum)`. It never mirrors.
     Transform transform_to_host(const Transform& transform) const noexcept;
