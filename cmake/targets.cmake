@@ -15,6 +15,27 @@ function(sward_configure_target target)
         # g++ spills AVX registers with aligned moves, to a stack that Windows aligns only to 16 bytes.
         target_compile_options(${target} PRIVATE -Wa,-muse-unaligned-vector-move)
     endif()
+    set_property(GLOBAL APPEND PROPERTY sward_targets ${target})
+endfunction()
+
+# Under CMAKE_UNITY_BUILD, each folder of a target is one unit. Unlike batches of a fixed size, that never changes which
+# files meet when one is added. Call it once, when every target has its sources.
+function(sward_group_units_by_folder)
+    get_property(targets GLOBAL PROPERTY sward_targets)
+    foreach(target IN LISTS targets)
+        set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+        get_target_property(base ${target} SOURCE_DIR)
+        get_target_property(sources ${target} SOURCES)
+        list(FILTER sources INCLUDE REGEX "\\.cpp$")
+        foreach(source IN LISTS sources)
+            cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY ${base} NORMALIZE)
+            cmake_path(GET source PARENT_PATH folder)
+            cmake_path(GET folder FILENAME name)
+            set_source_files_properties(${source} TARGET_DIRECTORY ${target} PROPERTIES UNITY_GROUP ${name})
+        endforeach()
+        # g++ takes a source that is included for a header.
+        target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
+    endforeach()
 endfunction()
 
 # Makes sward_<name>, alias sward::<name>, with its public headers in ./include and its private ones in ./src.

@@ -35,20 +35,32 @@ if (($# == 0)); then
     python3 scripts/check_docs.py
 fi
 
-configure lint
-generate_sources build-lint
+# Most of clang-tidy's time goes on headers, so the whole tree is checked a folder at a time, five times as fast.
+if (($#)); then
+    build="build-lint"
+    configure lint
+else
+    build="build-lint-units"
+    configure lint -B $build -DCMAKE_UNITY_BUILD=ON
+fi
+generate_sources $build
+mapfile -t units < <(sed -n 's/^ *"file": "\(.*\.c[px][px]\)",\?$/\1/p' $build/compile_commands.json | sort -u)
+covered=$(printf '#include "%s"\n' "${units[@]}" && find $build -path '*/Unity/*.cxx' -exec cat {} +)
+
 sources=()
 for file in "${files[@]}"; do
     [[ $file == *.cpp ]] || continue
-    grep -qF "\"$file\"" build-lint/compile_commands.json || fail "no target builds $file"
+    grep -qxF "#include \"$file\"" <<<"$covered" || fail "no target builds $file"
     sources+=("$file")
 done
 ((${#sources[@]})) || exit 0
+(($# == 0)) || units=("${sources[@]}")
 
 say "clang-tidy on ${#sources[@]} sources and the headers that they include"
 clang_tidy=$(first_of clang-tidy-22 clang-tidy-19 clang-tidy-18 clang-tidy)
 export -f quietly
-printf '%s\0' "${sources[@]}" |
-    xargs -0 -n1 -P"$jobs" bash -c 'quietly "$@"' _ "$clang_tidy" -p build-lint --quiet \
-        --extra-arg=-Wno-unknown-warning-option --extra-arg=-Wno-ignored-optimization-argument
+printf '%s\0' "${units[@]}" |
+    xargs -0 -n1 -P"$jobs" bash -c 'quietly "$@"' _ "$clang_tidy" -p $build --quiet --config-file=.clang-tidy \
+        --checks=-bugprone-suspicious-include --extra-arg=-Wno-unknown-warning-option \
+        --extra-arg=-Wno-ignored-optimization-argument
 say "lint is clean"

@@ -14,3 +14,5 @@ target_sources(sward_core PRIVATE
     reference.cpp
     tile.cpp
 )
+# It includes itself, once for each instruction set.
+set_source_files_properties(kernel.cpp TARGET_DIRECTORY sward_core PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
