@@ -30,6 +30,19 @@ use_installed() {
     (cd "$work" && quietly "$prefix/bin/sward" render --size 160x90 --set grass.quality=0 --out frame.png)
 }
 
+symbols() { nm --dynamic --demangle --format=just-symbols "$@" | sort -u; }
+
+check_exports() {
+    local libraries exported unused
+    mapfile -t libraries < <(find "$prefix" -name 'libsward_*.so')
+    exported=$(symbols --defined-only "${libraries[@]}")
+    if grep -iE 'glad|sward_load_gl' <<<"$exported"; then fail "a library exports glad's symbols"; fi
+    # A host calls no function that takes a private type, and reaches overrides through their table.
+    unused=$(grep '^sward::' <<<"$exported" | grep -vE '::(detail|Impl|Parts|State)\b|::(~|run\()|::own_tile' |
+        comm -23 - <(symbols "$work/compat/build/compat"))
+    [[ -z $unused ]] || fail "tests/compat doesn't call these public functions:"$'\n'"$unused"
+}
+
 static() {
     say "The .tar.gz and the .deb"
     configure_release
@@ -56,9 +69,7 @@ shared() {
     rm -rf "$prefix"
     mv "$work/installed" "$prefix"
     use_installed
-    local symbols
-    symbols=$(nm -D --defined-only "$prefix"/lib*/libsward_*.so)
-    if grep -i glad <<<"$symbols"; then fail "a library exports glad's symbols"; fi
+    check_exports
 }
 
 fetched() {
@@ -69,7 +80,7 @@ fetched() {
     "${git[@]}" -C "$root" add --all
     "${git[@]}" commit -q --no-gpg-sign --no-verify -m "The working tree"
     build_host fetch "$root/tests/host/project" -DSWARD_URL="file://$work/sward.git" "${core_only[@]}" \
-        -DCMAKE_CXX_FLAGS="-O1 -ffast-math -fno-exceptions -fno-rtti"
+        -DCMAKE_UNITY_BUILD=ON -DCMAKE_CXX_FLAGS="-O0 -ffast-math -fno-exceptions -fno-rtti"
     quietly run_tests "$work/fetch/build"
 
     say "add_subdirectory with every backend"

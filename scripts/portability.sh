@@ -6,12 +6,14 @@ source "$(dirname "$0")/common.sh"
 work=$root/build-portability
 checks=(gcc-O0 gcc-O3 clang-O0 clang-O3 aarch64 windows mesa conda-mesa conda-libraries)
 
-# on_core FLAGS [CMAKE_ARGUMENT...]: builds the core inside a host, and runs the golden program and hello.
+# on_core FLAGS [CMAKE_ARGUMENT...]: builds the core inside a host that uses -ffast-math, and runs the golden program and hello.
 on_core() {
     need core
-    quietly cmake -S "$root/tests/host/project" -B "$work/$check" -G Ninja -DCMAKE_CXX_FLAGS="$1" "${@:2}"
+    quietly cmake -S "$root/tests/host/project" -B "$work/$check" -G Ninja -DCMAKE_UNITY_BUILD=ON \
+        -DCMAKE_CXX_FLAGS="$1 -ffast-math" "${@:2}"
     compile "$work/$check"
-    run_tests "$work/$check" --verbose
+    quietly run_tests "$work/$check"
+    grep 'worlds match' "$work/$check/Testing/Temporary/LastTest.log"
 }
 
 # conda_environment PACKAGE...: sets $environment to a folder that holds them.
@@ -21,20 +23,25 @@ conda_environment() {
     [[ -d $environment/conda-meta ]] || quietly micromamba create -y -p "$environment" -c conda-forge "$@"
 }
 
-build_gl_tests() {
+build_gl_scatter_tests() {
     need_product test
     configure_release -DSWARD_TESTS=ON
-    compile "$root/build" gl_tests
+    compile "$root/build" gl_scatter_tests
 }
 
-run_gl_tests() { CI=true LIBGL_ALWAYS_SOFTWARE=1 "$@" "$root/build/bin/gl_tests" --gtest_brief=1; }
+run_gl_scatter_tests() { CI=true LIBGL_ALWAYS_SOFTWARE=1 "$@" "$root/build/bin/gl_scatter_tests"; }
 
 run_check() {
     case $check in
-    gcc-O?) on_core "${check#gcc} -march=native" -DCMAKE_CXX_COMPILER=g++ ;;
-    clang-O?)
-        need clang
-        on_core "${check#clang} -march=native" -DCMAKE_CXX_COMPILER="$(clang_cxx)"
+    gcc-O? | clang-O?)
+        local flags=-O0 compiler=g++
+        # The CPU's own instructions let the compiler fuse multiplies and adds, if anything allows it.
+        [[ $check == *O0 ]] || flags="-O3 -march=native -DHWY_COMPILE_ALL_ATTAINABLE"
+        if [[ $check == clang* ]]; then
+            need clang
+            compiler=$(clang_cxx)
+        fi
+        on_core "$flags" -DCMAKE_CXX_COMPILER="$compiler"
         ;;
     aarch64)
         need aarch64
@@ -52,13 +59,13 @@ run_check() {
             -DCMAKE_EXE_LINKER_FLAGS=-static -DCMAKE_CROSSCOMPILING_EMULATOR=wine
         ;;
     mesa)
-        build_gl_tests
-        run_gl_tests env
+        build_gl_scatter_tests
+        run_gl_scatter_tests env
         ;;
     conda-mesa)
-        build_gl_tests
+        build_gl_scatter_tests
         conda_environment mesalib libegl
-        run_gl_tests env LD_LIBRARY_PATH="$environment/lib" \
+        run_gl_scatter_tests env LD_LIBRARY_PATH="$environment/lib" \
             __EGL_VENDOR_LIBRARY_FILENAMES="$environment/share/glvnd/egl_vendor.d/50_mesa.json"
         ;;
     conda-libraries)
@@ -71,7 +78,8 @@ run_check() {
         ln -sf "$environment"/lib/lib{glfw,hwy,imgui}*.so* "$view/lib"
         cp -r "$environment"/lib/cmake/{Boost*,boost_headers*,glfw3,hwy} "$view/lib/cmake"
         configure release -B "$work/$check" -DCMAKE_PREFIX_PATH="$view" -DSWARD_BENCHMARKS=OFF \
-            -DCMAKE_CXX_FLAGS_RELEASE=-O1 -DCMAKE_EXE_LINKER_FLAGS="$(fast_linker)" -DCMAKE_BUILD_RPATH="$view/lib"
+            -DCMAKE_UNITY_BUILD=ON -DCMAKE_CXX_FLAGS_RELEASE=-O1 \
+            -DCMAKE_EXE_LINKER_FLAGS="$(fast_linker)" -DCMAKE_BUILD_RPATH="$view/lib"
         compile "$work/$check"
         CI=true run_tests "$work/$check"
         ;;

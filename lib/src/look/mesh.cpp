@@ -5,13 +5,15 @@
 #include <numbers>
 #include <string>
 
+#include "sward/detail/finite.hpp"
+
 namespace sward {
 namespace {
 
 using std::to_string;
 
 bool finite(std::initializer_list<float> values) {
-    return std::all_of(values.begin(), values.end(), [](float value) { return std::isfinite(value); });
+    return std::all_of(values.begin(), values.end(), [](float value) { return detail::is_finite(value); });
 }
 
 /// Each of these returns what is wrong, or nothing.

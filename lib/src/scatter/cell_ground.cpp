@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "sward/detail/finite.hpp"
+
 namespace sward::detail {
 namespace {
 
@@ -94,7 +96,7 @@ std::optional<Facet> CellGround::facet_from_surface(Vec2d point) const {
     const double up = std::max(double{ground->normal.y}, 1e-9);
     const double dx = -ground->normal.x / up;
     const double dz = -ground->normal.z / up;
-    if (!std::isfinite(dx + dz)) return std::nullopt;
+    if (!is_finite(dx + dz)) return std::nullopt;
     const double ease = std::max(1.0, std::max(std::abs(dx), std::abs(dz)) / limits::max_height);
     return Facet{to_steps(ground->height) - datum_steps(), to_steps(dx / ease), to_steps(dz / ease)};
 }

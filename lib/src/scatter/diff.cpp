@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "scatter/posts.hpp"
+#include "sward/detail/finite.hpp"
 
 namespace sward::detail {
 namespace {
@@ -43,7 +44,7 @@ bool same_stored_heights(const HeightfieldDesc& a, const HeightfieldDesc& b, con
 
 bool heights_differ(const Posts& a, const Posts& b, const Window& posts) {
     if (same_stored_heights(a.desc, b.desc, posts)) return false;
-    const auto steps = [](double height) { return std::isfinite(height) ? to_steps(height) : INT32_MIN; };
+    const auto steps = [](double height) { return is_finite(height) ? to_steps(height) : INT32_MIN; };
     return any_sample(posts, [&](auto i, auto j) { return steps(a.height(i, j)) != steps(b.height(i, j)); });
 }
 

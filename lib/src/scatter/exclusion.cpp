@@ -7,6 +7,7 @@
 
 #include "scatter/checks.hpp"
 #include "scatter/trigonometry.hpp"
+#include "sward/detail/finite.hpp"
 
 namespace sward {
 namespace {
@@ -74,7 +75,7 @@ Result<Chain> chain_of(const RotatedBox& box) {
     checks.within("centre", box.centre, detail::coordinate_range);
     checks.within("half_size", box.half_size, extent_range);
     checks.require(box.half_size.x > 0 && box.half_size.z > 0, "half_size must be above 0");
-    checks.require(std::isfinite(box.yaw), "yaw must be a finite number");
+    checks.require(detail::is_finite(box.yaw), "yaw must be a finite number");
     if (!checks.status()) return checks.status().error();
 
     const detail::SinCos turn = detail::sin_cos(box.yaw);

@@ -4,6 +4,7 @@
 
 #include "scatter/checks.hpp"
 #include "scatter/posts.hpp"
+#include "sward/detail/finite.hpp"
 
 namespace sward {
 namespace {
@@ -74,8 +75,8 @@ Result<std::unique_ptr<Posts>> lay_out(HeightfieldDesc given) {
     checks.within("spacing", desc.spacing, limits::spacing);
     checks.within("origin", desc.origin, detail::coordinate_range);
     checks.within("the far corner", bounds_of(desc).max, detail::coordinate_range);
-    checks.require(std::isfinite(desc.height_scale), "height_scale must be a finite number");
-    checks.require(std::isfinite(desc.height_offset), "height_offset must be a finite number");
+    checks.require(detail::is_finite(desc.height_scale), "height_scale must be a finite number");
+    checks.require(detail::is_finite(desc.height_offset), "height_offset must be a finite number");
     checks.require(desc.triangulation <= Triangulation::bilinear, "triangulation is not one of the known kinds");
     if (!checks.status()) return checks.status().error();
 
@@ -170,7 +171,7 @@ std::optional<GroundPoint> Heightfield::ground_at(Vec2d point) const {
 
 float Heightfield::weight_at(LayerId id, Vec2d point) const {
     const detail::Layer* layer = posts_->find(id);
-    if (layer == nullptr || std::isnan(point.x) || std::isnan(point.z)) return 0;
+    if (layer == nullptr || detail::is_nan(point.x) || detail::is_nan(point.z)) return 0;
     const auto [i, s] = locate(layer->x, point.x);
     const auto [j, t] = locate(layer->z, point.z);
     const detail::Corners w = layer->corners(i, j);

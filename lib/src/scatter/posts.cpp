@@ -2,6 +2,8 @@
 
 #include <limits>
 
+#include "sward/detail/finite.hpp"
+
 namespace sward::detail {
 namespace {
 
@@ -14,7 +16,7 @@ Range scan(const Posts& posts, const Samples<T>& heights, const Window& window) 
     for (std::int32_t j = window.z.begin; j < window.z.end; ++j) {
         for (std::int32_t i = window.x.begin; i < window.x.end; ++i) {
             const T value = sample_at(heights, i, j);
-            if (!std::isfinite(value)) continue;
+            if (!is_finite(value)) continue;
             least = std::min(least, value);
             most = std::max(most, value);
         }
@@ -58,7 +60,7 @@ Interval posts_between(const Lattice& lattice, double from, double to) {
 
 std::optional<std::array<double, 4>> Posts::quad(std::int32_t i, std::int32_t j) const {
     const std::array corners{height(i, j), height(i + 1, j), height(i, j + 1), height(i + 1, j + 1)};
-    if (marked_as_hole(i, j) || !std::isfinite(corners[0] + corners[1] + corners[2] + corners[3])) return std::nullopt;
+    if (marked_as_hole(i, j) || !is_finite(corners[0] + corners[1] + corners[2] + corners[3])) return std::nullopt;
     return corners;
 }
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "scatter/blocks.hpp"
+#include "sward/detail/finite.hpp"
 
 namespace sward::detail {
 namespace {
@@ -67,7 +68,7 @@ void copy_posts(const Posts& posts, const Window& window, std::int32_t datum, st
             for (std::int32_t j = window.z.begin; j < window.z.end; ++j) {
                 for (std::int32_t i = window.x.begin; i < window.x.end; ++i) {
                     const auto value = sample_at(heights, i, j);
-                    const bool finite = std::isfinite(value);
+                    const bool finite = is_finite(value);
                     gaps |= !finite;
                     *word++ = finite ? static_cast<std::uint32_t>(to_steps(posts.metres(value)) - datum) << 1 : 0;
                 }

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "scheduler/residency.hpp"
+#include "sward/detail/finite.hpp"
 
 namespace sward::detail {
 namespace {
@@ -72,7 +73,7 @@ Result<std::vector<Plant>> plants_in(const State& state, const Shape& shape, con
 }
 
 Result<Cover> cover_at(const State& state, Vec2d point, const QueryOptions& options) {
-    if (!std::isfinite(point.x) || !std::isfinite(point.z)) return Error{"point: is not finite"};
+    if (!is_finite(point.x) || !is_finite(point.z)) return Error{"point: is not finite"};
     const Result<Plan> plan = query_plan(state, options);
     if (!plan) return plan.error();
 

@@ -7,6 +7,7 @@
 #include "scheduler/handover.hpp"
 #include "scheduler/refresher.hpp"
 #include "scheduler/tick.hpp"
+#include "sward/detail/finite.hpp"
 
 namespace sward::detail {
 namespace {
@@ -29,7 +30,7 @@ Result<Rect> checked_bounds(ChunkId id, const Surface* surface) {
 
 Result<Range> checked_heights(ChunkId id, const Surface& surface, const Rect& rect) {
     const Range heights = surface.height_range(rect);
-    if (std::isnan(heights.min) || std::isnan(heights.max)) {
+    if (is_nan(heights.min) || is_nan(heights.max)) {
         return chunk_error(id, "the surface's height range is not a number");
     }
     return heights.min <= heights.max ? heights : Range{-limits::max_height, limits::max_height};

@@ -9,6 +9,7 @@
 
 #include "scheduler/support.hpp"
 #include "scheduler/wanted.hpp"
+#include "sward/detail/finite.hpp"
 
 namespace sward {
 namespace {
@@ -76,7 +77,7 @@ Status check(const SettingField& field, double value) {
     const auto refuse = [&](const std::string& cause) {
         return Error{std::string(field.name) + ": " + text_of(value) + " " + cause};
     };
-    if (std::isnan(value)) return refuse("is not a number");
+    if (detail::is_nan(value)) return refuse("is not a number");
     if (value < field.range.min) return refuse("is below the least value, " + text_of(field.range.min));
     if (value > field.range.max) return refuse("is above the greatest value, " + text_of(field.range.max));
     if (std::holds_alternative<int Settings::*>(field.member) && value != std::floor(value)) {

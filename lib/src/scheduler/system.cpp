@@ -12,6 +12,7 @@
 #include "scheduler/settle.hpp"
 #include "scheduler/state.hpp"
 #include "scheduler/tick.hpp"
+#include "sward/detail/finite.hpp"
 
 namespace sward {
 namespace {
@@ -23,7 +24,7 @@ Error misuse(const char* call, const char* cause) { return Error{std::string(cal
 Status check_view(const View& view) {
     const auto refuse = [&view](const char* cause) { return Error{"view " + detail::id_text(view.id) + ": " + cause}; };
     const Vec3d& at = view.position;
-    if (!std::isfinite(at.x) || !std::isfinite(at.y) || !std::isfinite(at.z)) {
+    if (!detail::is_finite(at.x) || !detail::is_finite(at.y) || !detail::is_finite(at.z)) {
         return refuse("position is not finite");
     }
     if (!(view.distance_scale >= 0.001 && view.distance_scale <= 1000)) {

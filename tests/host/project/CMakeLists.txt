@@ -43,7 +43,8 @@ endforeach()
 add_subdirectory(${sward_SOURCE_DIR}/examples/hello hello)
 
 # Unlike in Sward's own tree, this is compiled with the host's flags alone.
-add_executable(golden ${sward_SOURCE_DIR}/tests/portability/golden.cpp)
+add_executable(golden ${sward_SOURCE_DIR}/tests/portability/golden.cpp
+               ${sward_SOURCE_DIR}/tests/portability/own_maths.cpp)
 target_include_directories(golden PRIVATE ${sward_SOURCE_DIR}/tests)
 find_package(Threads REQUIRED)
 target_link_libraries(golden PRIVATE sward::core Threads::Threads)

@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "failure.hpp"
+#include "sward/detail/finite.hpp"
 
 namespace sward::io {
 namespace {
@@ -121,7 +122,7 @@ private:
                 each([&](To, To value) { alpha_varies_ |= value != *first_alpha_; });
             } else if (!options_.channel && channel < 3) {
                 each([&](To kept, To value) {
-                    colours_differ_ |= value != kept && !(std::isnan(value) && std::isnan(kept));
+                    colours_differ_ |= value != kept && !(sward::detail::is_nan(value) && sward::detail::is_nan(kept));
                     green_or_blue_ |= value != 0;
                 });
             }

@@ -8,6 +8,7 @@
 #include "image/plane.hpp"
 #include "plant/detail_levels.hpp"
 #include "plant/scene.hpp"
+#include "sward/detail/finite.hpp"
 #include "sward/io/limits.hpp"
 #include "sward/io/plants.hpp"
 
@@ -18,7 +19,8 @@ glm::vec3 to_glm(const Vec3f& v) { return {v.x, v.y, v.z}; }
 
 Vec3f direction_of(const glm::vec3& v) {
     const float length = glm::length(v);
-    return length > 0 && std::isfinite(length) ? Vec3f{v.x / length, v.y / length, v.z / length} : Vec3f{0, 1, 0};
+    return length > 0 && sward::detail::is_finite(length) ? Vec3f{v.x / length, v.y / length, v.z / length}
+                                                          : Vec3f{0, 1, 0};
 }
 
 /// Which coordinates a material's texture uses, and KHR_texture_transform of them.

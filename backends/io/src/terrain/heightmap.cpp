@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "failure.hpp"
+#include "sward/detail/finite.hpp"
 
 namespace sward::io {
 namespace {
@@ -155,7 +156,8 @@ Heightmap read_heightmap(Input& input, const TerrainDescription& terrain) {
     ImageHeader& header = map.plane.header;
     if (header.width < 2 || header.height < 2) fail("a heightmap needs 2 x 2 pixels, and this is ", describe(header));
     const std::optional<double> tagged = terrain.no_data ? terrain.no_data : header.no_data;
-    if (tagged) map.voids.tagged = static_cast<float>(std::isnan(*tagged) ? 1e38 : std::clamp(*tagged, -1e38, 1e38));
+    if (tagged)
+        map.voids.tagged = static_cast<float>(sward::detail::is_nan(*tagged) ? 1e38 : std::clamp(*tagged, -1e38, 1e38));
 
     std::visit([&](const auto& samples) { survey_samples(map, samples.get()); }, map.plane.samples);
     if (map.void_count == map.plane.size()) fail("every pixel is a no-data value");
@@ -196,7 +198,8 @@ void apply_scale(Heightmap& map, const TerrainDescription& terrain) {
     choose_heights(map, terrain);
 
     const Range heights = map.heights();
-    if (!(heights.min >= -limits::max_height && heights.max <= limits::max_height) || !std::isfinite(map.scale)) {
+    if (!(heights.min >= -limits::max_height && heights.max <= limits::max_height) ||
+        !sward::detail::is_finite(map.scale)) {
         fail("its heights run from ", heights.min, " to ", heights.max, " m, and the limit is ", limits::max_height,
              " m either way: check height, no_data and byte_order");
     }

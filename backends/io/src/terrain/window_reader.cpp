@@ -4,6 +4,8 @@
 #include <cassert>
 #include <limits>
 
+#include "sward/detail/finite.hpp"
+
 namespace sward::io {
 namespace {
 
@@ -124,10 +126,10 @@ std::vector<float> WindowReader::heights() {
     const auto lowest = static_cast<float>(source_.layout.heights.value_or(Range{}).min);
     return tabulate<float>(window_, [&](std::size_t i, std::size_t j) {
         const std::size_t at = padded_index(i, j);
-        if (!std::isnan(padded[at])) return padded[at];
+        if (!sward::detail::is_nan(padded[at])) return padded[at];
         // No quad at a void is drawn, but a smooth normal at the hole's rim still reads it: make it a neighbour's.
         for (const std::size_t next : {at - 1, at + 1, at - padded_.columns, at + padded_.columns}) {
-            if (!std::isnan(padded[next])) return padded[next];
+            if (!sward::detail::is_nan(padded[next])) return padded[next];
         }
         return lowest;
     });
@@ -143,7 +145,7 @@ std::vector<std::uint8_t> WindowReader::holes() {
         holes = tabulate<std::uint8_t>(window_, [&](std::size_t i, std::size_t j) {
             const float* near = &padded[padded_index(i, j)];
             const float* far = near + padded_.columns;
-            return holes[j * window_.columns + i] != 0 || std::isnan(near[0] + near[1] + far[0] + far[1]);
+            return holes[j * window_.columns + i] != 0 || sward::detail::is_nan(near[0] + near[1] + far[0] + far[1]);
         });
     }
     if (std::all_of(holes.begin(), holes.end(), [](std::uint8_t hole) { return hole == 0; })) return {};
@@ -156,8 +158,8 @@ std::vector<std::uint8_t> WindowReader::apply(const Rules& rules) {
     const float* const padded = rules.needs_heights() ? ground().heights.data() : nullptr;
     // A central difference, or a one-sided one at an edge or a void.
     const auto rise = [](const float* post, std::ptrdiff_t stride, std::array<std::int64_t, 3> index, double spacing) {
-        const bool before = !std::isnan(post[-stride]);
-        const bool after = !std::isnan(post[stride]);
+        const bool before = !sward::detail::is_nan(post[-stride]);
+        const bool after = !sward::detail::is_nan(post[stride]);
         const std::int64_t run = index[after ? 2 : 1] - index[before ? 0 : 1];
         const double difference = double{post[after ? stride : 0]} - post[before ? -stride : 0];
         return run == 0 ? 0.0 : difference / (static_cast<double>(run) * spacing);
@@ -167,7 +169,7 @@ std::vector<std::uint8_t> WindowReader::apply(const Rules& rules) {
                           posts.origin.z + static_cast<double>(at.z(j + 1)) * posts.spacing.z};
         if (padded == nullptr) return rules.weight(point, 0, {});
         const float* post = padded + padded_index(i, j);
-        if (std::isnan(*post)) return 0;
+        if (sward::detail::is_nan(*post)) return 0;
         return rules.weight(point, *post,
                             {rise(post, 1, {at.x(i), at.x(i + 1), at.x(i + 2)}, posts.spacing.x),
                              rise(post, padded_.columns, {at.z(j), at.z(j + 1), at.z(j + 2)}, posts.spacing.z)});
