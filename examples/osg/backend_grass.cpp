@@ -28,7 +28,7 @@ sward::gl::Backend make_backend() {
         return reinterpret_cast<sward::gl::Proc>(osg::getGLExtensionFuncPtr(name));
     };
     sward::gl::Backend backend = value_of(sward::gl::Backend::create({.get_proc_address = find}));
-    check(backend.set_look(meadow_look, {.height = 0.55F, .width = 0.04F}));
+    check(backend.set_look(meadow_look, {.height = 0.55F, .width = 0.04F, .dryness = 0}));
     return backend;
 }
 

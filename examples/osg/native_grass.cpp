@@ -20,8 +20,11 @@ constexpr float tuft_reach = 0.8F;
 
 constexpr const char* vertex_shader = R"(#version 120
 attribute vec4 row0, row1, row2;
+uniform vec2 cull;
 void main() {
-    vec3 position = vec3(dot(row0, gl_Vertex), dot(row1, gl_Vertex), dot(row2, gl_Vertex));
+    float distance = length((gl_ModelViewMatrix * vec4(row0.w, row1.w, row2.w, 1)).xyz);
+    vec4 vertex = vec4(gl_Vertex.xyz * (1.0 - smoothstep(cull.x, cull.y, distance)), 1);
+    vec3 position = vec3(dot(row0, vertex), dot(row1, vertex), dot(row2, vertex));
     gl_Position = gl_ModelViewProjectionMatrix * vec4(position, 1);
     gl_FrontColor = vec4(mix(vec3(0.1, 0.2, 0.04), vec3(0.42 + 0.1 * row0.x, 0.66, 0.2), gl_Vertex.z * 1.7), 1);
 })";
@@ -90,6 +93,7 @@ public:
             if (patch.was_shown) parent_->removeChild(node_of(patch.handle));
             node_of(patch.handle)->unref();
         }
+        if (changes.varieties != varieties_) take_varieties(std::move(changes.varieties));
     }
 
 private:
@@ -97,7 +101,18 @@ private:
         return reinterpret_cast<osg::Node*>(static_cast<std::uintptr_t>(handle));
     }
 
+    /// The state is replaced, since the draw thread may be reading it. This host has one variety.
+    void take_varieties(std::shared_ptr<const std::vector<sward::VarietyInfo>> varieties) {
+        varieties_ = std::move(varieties);
+        if (varieties_->empty()) return;
+        const sward::Cull cull = varieties_->front().cull;
+        const osg::ref_ptr state = new osg::StateSet(*parent_->getOrCreateStateSet());
+        state->addUniform(new osg::Uniform("cull", osg::Vec2(osg::Vec2d(cull.start, cull.end))));
+        parent_->setStateSet(state);
+    }
+
     osg::ref_ptr<osg::Group> parent_;
+    std::shared_ptr<const std::vector<sward::VarietyInfo>> varieties_;
 };
 
 class NativeGrass final : public Grass {
