@@ -5,9 +5,6 @@
 namespace sward::viewer {
 namespace {
 
-using Ground = Baseline::Ground;
-using Instance = Baseline::Instance;
-
 constexpr int cells_per_side = Baseline::cells_per_side;
 constexpr int slots_per_side = Baseline::slots_per_side;
 constexpr int posts_per_side = cells_per_side * 16 + 1;
@@ -20,7 +17,7 @@ std::uint32_t mix(std::uint32_t x) {
     return x ^ (x >> 16);
 }
 
-[[gnu::noinline]] int scatter_cell(const Ground& ground, int cell, Instance* out) {
+[[gnu::noinline]] int scatter_cell(const Baseline::Ground& ground, int cell, Baseline::Instance* out) {
     constexpr int row = posts_per_side;
     const int first_post = (cell / cells_per_side * row + cell % cells_per_side) * 16;
     const std::uint32_t seed = mix(static_cast<std::uint32_t>(cell) * 0x9e3779b9U);
