@@ -1,4 +1,4 @@
-add_executable(golden golden.cpp own_maths.cpp)
+add_executable(golden golden.cpp own_maths.cpp worlds.cpp)
 sward_configure_target(golden)
 target_include_directories(golden PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(golden PRIVATE sward::core)

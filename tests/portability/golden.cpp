@@ -1,11 +1,11 @@
 // Checks the pinned digests on the reference and on every SIMD target, with 1 and 16 threads. It needs only the core
 // and the standard library, so that it can be cross-built.
-#include "support/golden.hpp"
-
 #include <atomic>
 #include <cinttypes>
 #include <cstdio>
 #include <thread>
+
+#include "worlds.hpp"
 
 namespace {
 
@@ -39,7 +39,7 @@ std::uint64_t digest_of(const testing::GoldenWorld& world, const SimdTarget* tar
 int main() {
     std::vector<const SimdTarget*> targets{nullptr};
     for (const SimdTarget& target : simd_targets()) targets.push_back(&target);
-    const std::vector<testing::GoldenWorld> worlds = testing::golden_worlds();
+    const std::vector<testing::GoldenWorld> worlds = make_worlds();
 
     int wrong = 0;
     for (const SimdTarget* target : targets) {

@@ -43,8 +43,9 @@ endforeach()
 add_subdirectory(${sward_SOURCE_DIR}/examples/hello hello)
 
 # Unlike in Sward's own tree, this is compiled with the host's flags alone.
-add_executable(golden ${sward_SOURCE_DIR}/tests/portability/golden.cpp
-               ${sward_SOURCE_DIR}/tests/portability/own_maths.cpp)
+set(golden ${sward_SOURCE_DIR}/tests/portability)
+add_executable(golden ${golden}/golden.cpp ${golden}/own_maths.cpp ${golden}/worlds.cpp)
+set_source_files_properties(${golden}/worlds.cpp PROPERTIES COMPILE_OPTIONS "-fno-fast-math;-ffp-contract=off")
 target_include_directories(golden PRIVATE ${sward_SOURCE_DIR}/tests)
 find_package(Threads REQUIRED)
 target_link_libraries(golden PRIVATE sward::core Threads::Threads)
