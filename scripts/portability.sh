@@ -52,8 +52,10 @@ run_check() {
     windows)
         need windows
         mkdir -p "$work"
-        export WINEPREFIX=$work/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe='
-        [[ -d $WINEPREFIX ]] || wine wineboot --init >/dev/null 2>&1
+        # Without winedbg, a crash ends the program and doesn't wait for a click.
+        export WINEPREFIX=$work/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe,winedbg.exe='
+        quietly wine wineboot --init
+        wineserver --wait
         on_core "-O2 -march=haswell -maes" -DCMAKE_SYSTEM_NAME=Windows -DCMAKE_SYSTEM_PROCESSOR=AMD64 \
             -DCMAKE_{C_COMPILER=x86_64-w64-mingw32-gcc-posix,CXX_COMPILER=x86_64-w64-mingw32-g++-posix} \
             -DCMAKE_EXE_LINKER_FLAGS=-static -DCMAKE_CROSSCOMPILING_EMULATOR=wine
