@@ -33,6 +33,7 @@ sward_add_library(io
     src/world/parse_grass.cpp
     src/world/parse_ground.cpp
     src/world/save.cpp
+    src/world/starter.cpp
     src/world/typed_text.cpp
     src/world/value.cpp
     src/world/write.cpp)

@@ -106,6 +106,10 @@ void use_io() {
 
     use_export(value_of(sward::io::load_world(value_of(sward::io::parse_world(world_text, "world.toml")))));
     use_plants();
+
+    check(sward::io::write_starter_world("starter.toml",
+                                         sward::io::StarterFiles{.heightmap = {}, .splat = {}, .plants = {}}));
+    REQUIRE(std::filesystem::exists("starter.toml"));
     REQUIRE(!sward::io::variety_fields().empty() && !sward::io::type_fields().empty());
 }
 

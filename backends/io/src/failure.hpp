@@ -31,6 +31,12 @@ inline void require(const Status& status) {
     if (!status) throw Failure(status.error().message, status.error().kind);
 }
 
+template <class T>
+T value_of(Result<T> result) {
+    if (!result) require(result.error());
+    return *std::move(result);
+}
+
 /// Runs `work`, and puts `place` in front of the message of whatever it throws.
 template <class Place, class Work>
 auto within(const Place& place, Work&& work) -> decltype(work()) {

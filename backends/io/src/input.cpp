@@ -11,13 +11,32 @@ namespace sward::io {
 namespace fs = std::filesystem;
 namespace {
 
-fs::path entry_ignoring_case(const fs::path& folder, const fs::path& name) {
-    const std::string wanted = lower_case(to_utf8(name));
+/// In lower case, and with the accents of Latin-1 as combining marks, which is how macOS stores them.
+std::string folded(const fs::path& name) {
+    // From U+00E0; the capitals are 32 before them. A mark is U+0300 and the distance of its character from '0'.
+    constexpr std::string_view letters = "aaaaaa ceeeeiiii nooooo  uuuuy  ";
+    constexpr std::string_view marks = "01238: W01280128 301238  01281  ";
+    const std::string lower = lower_case(to_utf8(name));
+    std::string out;
+    for (std::size_t at = 0; at < lower.size(); ++at) {
+        const std::size_t code = lower[at + 1] & 31;
+        if (lower[at] == '\xC3' && lower[at + 1] != 0 && letters[code] != ' ') {
+            out += {letters[code], '\xCC', static_cast<char>(0x80 + marks[code] - '0')};
+            ++at;
+        } else {
+            out += lower[at];
+        }
+    }
+    return out;
+}
+
+fs::path entry_like(const fs::path& folder, const fs::path& name) {
+    const std::string wanted = folded(name);
     fs::path found;
     std::error_code error;
     for (fs::directory_iterator entry(folder.empty() ? "." : folder, error), end; !error && entry != end;
          entry.increment(error)) {
-        if (lower_case(to_utf8(entry->path().filename())) != wanted) continue;
+        if (folded(entry->path().filename()) != wanted) continue;
         if (!found.empty()) return name;
         found = entry->path().filename();
     }
@@ -80,7 +99,7 @@ fs::path locate(const fs::path& folder, std::string_view typed) {
     fs::path found = folder / path.root_path();
     if (path.root_path().empty()) found = folder;
     for (const fs::path& name : path.relative_path()) {
-        found /= fs::exists(found / name, error) ? name : entry_ignoring_case(found, name);
+        found /= fs::exists(found / name, error) ? name : entry_like(found, name);
     }
     return found;
 }

@@ -35,7 +35,7 @@ private:
 };
 
 /// The file that a path typed on any system means here. Backslashes separate folders, and where no entry has the exact
-/// name, the only one that differs from it in case stands in.
+/// name, the only one that differs from it in case, or in how its accents are stored, stands in.
 std::filesystem::path locate(const std::filesystem::path& folder, std::string_view typed);
 
 /// Lower case, with the dot.

@@ -34,22 +34,59 @@ void flush_folder(const fs::path& folder) {
 }
 #endif
 
+// A file without a name goes when its process does, so an export that is interrupted leaves no gigabytes behind.
+#ifdef O_TMPFILE
+std::FILE* create_nameless(const fs::path& folder) {
+    if (access("/proc/self/fd", X_OK) != 0) return nullptr;
+    const int handle = open(folder.empty() ? "." : folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0666);
+    if (handle < 0) return nullptr;
+    std::FILE* file = fdopen(handle, "w+b");
+    if (file == nullptr) close(handle);
+    return file;
+}
+
+bool give_name(std::FILE* file, const fs::path& path) {
+    return linkat(AT_FDCWD, text("/proc/self/fd/", fileno(file)).c_str(), AT_FDCWD, path.c_str(), AT_SYMLINK_FOLLOW) ==
+           0;
+}
+#else
+std::FILE* create_nameless(const fs::path&) { return nullptr; }
+bool give_name(std::FILE*, const fs::path&) { return false; }
+#endif
+
 }  // namespace
+
+template <class Claim>
+void Output::claim_temporary(Claim claim) {
+    // A name is taken by another writer, or by one that was killed.
+    for (int attempt = 0; temporary_.empty(); ++attempt) {
+        fs::path name = target_.parent_path() / text(".sward-", attempt, ".tmp");
+        if (claim(name)) {
+            temporary_ = std::move(name);
+        } else {
+            if (errno == ENOENT) fail(path_, ": cannot be written: its folder does not exist");
+            check(errno == EEXIST);
+        }
+    }
+}
 
 Output::Output(const fs::path& path) : path_(path), target_(path) {
     std::error_code error;
     if (fs::exists(path, error)) {
         if (!fs::is_regular_file(path, error)) fail(path, ": cannot be written: it is not a regular file");
+        // A rename would replace it regardless, but version control marks files so.
+        if ((fs::status(path, error).permissions() & fs::perms::owner_write) == fs::perms::none) {
+            fail(path, ": cannot be written: it is read-only");
+        }
         target_ = fs::canonical(path, error);
         if (error) fail_to_write(error);
     }
-    // A name is taken by another writer, or by one that was killed.
-    for (int attempt = 0; file_ == nullptr; ++attempt) {
-        temporary_ = target_.parent_path() / from_utf8(text('.', target_.filename(), '.', attempt, ".tmp"));
-        file_ = create_new(temporary_);
-        if (file_ == nullptr && errno == ENOENT) fail(path, ": cannot be written: its folder does not exist");
-        check(file_ != nullptr || errno == EEXIST);
-    }
+    file_ = create_nameless(target_.parent_path());
+    if (file_ != nullptr) return;
+    claim_temporary([&](const fs::path& name) {
+        file_ = create_new(name);
+        return file_ != nullptr;
+    });
 }
 
 Output::~Output() {
@@ -81,6 +118,7 @@ void Output::copy_to(Output& other) {
 
 void Output::commit() {
     check(std::fflush(file_) == 0 && flush_to_disk(file_));
+    if (temporary_.empty()) claim_temporary([&](const fs::path& name) { return give_name(file_, name); });
     check(std::fclose(std::exchange(file_, nullptr)) == 0);
     std::error_code error;
     if (const fs::file_status old = fs::status(target_, error); fs::exists(old)) {
@@ -90,6 +128,12 @@ void Output::commit() {
     if (error) fail_to_write(error);
     temporary_.clear();
     flush_folder(target_.parent_path());
+}
+
+void write_file(const fs::path& path, std::string_view bytes) {
+    Output output(path);
+    output.write(bytes);
+    output.commit();
 }
 
 void refuse_overwriting(const fs::path& path, std::span<const fs::path> sources) {

@@ -27,13 +27,18 @@ public:
 private:
     [[noreturn]] void fail_to_write(std::error_code cause) const;
     void check(bool succeeded) const;
+    /// Offers names beside the target until `claim` makes a file of one.
+    template <class Claim>
+    void claim_temporary(Claim claim);
 
     std::filesystem::path path_;
-    std::filesystem::path target_;  ///< `path_`, with links followed.
-    std::filesystem::path temporary_;
+    std::filesystem::path target_;     ///< `path_`, with links followed.
+    std::filesystem::path temporary_;  ///< Empty while the file has no name.
     std::FILE* file_ = nullptr;
     std::uint64_t size_ = 0;
 };
+
+void write_file(const std::filesystem::path& path, std::string_view bytes);
 
 /// Fails if `path` is one of `sources`, under whatever name.
 void refuse_overwriting(const std::filesystem::path& path, std::span<const std::filesystem::path> sources);

@@ -71,6 +71,13 @@ std::string in_quotes(std::string_view text) {
     return out + '"';
 }
 
+std::string excerpt(std::string_view text) {
+    std::size_t end = 80;
+    if (text.size() <= end) return in_quotes(text);
+    while (end > 0 && (text[end] & 0xC0) == 0x80) --end;  // Not inside a letter.
+    return in_quotes(text.substr(0, end)) + "...";
+}
+
 std::string_view nearest_name(std::string_view word, std::span<const std::string_view> candidates) {
     constexpr std::size_t longest_compared = 64;
     const std::string typed = lower_case(word.substr(0, longest_compared));

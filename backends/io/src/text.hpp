@@ -21,6 +21,8 @@ std::optional<double> parse_number(std::string_view text);
 std::string to_hex(std::uint64_t value);
 /// As a string of TOML and of JSON, which escape alike.
 std::string in_quotes(std::string_view text);
+/// The same for a message, which has no room for more than its start.
+std::string excerpt(std::string_view text);
 
 /// The candidate that takes the fewest keystrokes to reach from `word`; empty if there are none.
 std::string_view nearest_name(std::string_view word, std::span<const std::string_view> candidates);

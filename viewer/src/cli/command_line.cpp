@@ -121,8 +121,8 @@ Flags declare(CLI::App& program, ScatterCommandOptions& options) {
     return flags;
 }
 
-Flags declare(CLI::App& program, InitOptions& options, Assignments& settings) {
-    Flags flags(program, "init", "Write a commented world file to start from", settings);
+Flags declare(CLI::App& program, InitOptions& options) {
+    Flags flags(program, "init", "Write a commented world file to start from", options.settings);
     flags.file("FILE", "The file to write (world.toml)", options.file);
     flags.file("--heightmap", "The terrain's heights; without it, the procedural landscape", options.heightmap);
     flags.file("--splat", "A weight map, whose channels become layers", options.splat);
@@ -181,7 +181,7 @@ Status parse_and_run(int argc, const char* const* argv) {
         {declare(program, view), [&] { return run_view(view); }},
         {declare(program, render), [&] { return run_render(render); }},
         {declare(program, scatter), [&] { return run_scatter(scatter); }},
-        {declare(program, init, other_settings), [&] { return run_init(init); }},
+        {declare(program, init), [&] { return run_init(init); }},
         {declare(program, check), [&] { return run_check(check); }},
         {declare(program, bench), [&] { return run_bench(bench); }},
         {Flags(program, "settings", "List the names that --set takes", other_settings),

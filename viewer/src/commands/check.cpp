@@ -9,6 +9,7 @@
 #include "commands/growing.hpp"
 #include "stage/settings.hpp"
 #include "world/open.hpp"
+#include "world/planting.hpp"
 #include "world/text.hpp"
 
 namespace sward::viewer {
@@ -79,8 +80,9 @@ void print_variety(const io::World& world, const Growing& growing, const Sampled
         layer ? "on " + world.description.layers[static_cast<std::size_t>(*layer)].name : "everywhere";
     const Cull cull = variety.cull[quality];
     print("variety",
-          formatted("%s: %g a square metre %s, slopes %g to %g, %s; id \"0x%016" PRIx64 "\"", growing.name().c_str(),
-                    variety.density[quality], where.c_str(), variety.slope.min, variety.slope.max,
+          formatted("%s: %g a square metre %s, slopes %g to %g, %s; id \"0x%016" PRIx64 "\"",
+                    full_name(*growing.type, variety).c_str(), variety.density[quality], where.c_str(),
+                    variety.slope.min, variety.slope.max,
                     cull.end > 0 ? formatted("fades from %g to %g m", cull.start, cull.end).c_str() : "never culled",
                     static_cast<std::uint64_t>(growing.placement.variety)));
     if (sampled.share > 0) {

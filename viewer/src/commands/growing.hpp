@@ -1,6 +1,5 @@
 #pragma once
 
-#include <string>
 #include <vector>
 
 #include <sward/io/description.hpp>
@@ -17,7 +16,6 @@ struct Growing {
     std::vector<Area> exclusions;  ///< Those that apply to its type.
     double density_scale = 1;
 
-    std::string name() const { return type->name + "/" + variety->name; }
     ScatterOptions options() const { return {.density_scale = density_scale, .exclusions = exclusions}; }
 };
 

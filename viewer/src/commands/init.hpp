@@ -5,6 +5,8 @@
 
 #include <sward/result.hpp>
 
+#include "world/assignment.hpp"
+
 namespace sward::viewer {
 
 struct InitOptions {
@@ -12,7 +14,8 @@ struct InitOptions {
     std::filesystem::path heightmap;  ///< empty for the procedural landscape
     std::filesystem::path splat;      ///< empty for none
     std::vector<std::filesystem::path> plants;
-    bool force = false;  ///< replace `file` if it exists
+    bool force = false;    ///< replace `file` if it exists
+    Assignments settings;  ///< checked, as by every command, though none changes the file
 };
 
 Status run_init(const InitOptions& options);

@@ -29,6 +29,16 @@ Decoder decoder_for(std::string_view start) {
     return nullptr;
 }
 
+struct HeaderSink final : ImageSink {
+    bool begin(const ImageHeader& image) override {
+        header = image;
+        return false;
+    }
+    void write(const Run&) override {}
+
+    ImageHeader header;
+};
+
 }  // namespace
 
 void check_image_size(std::int64_t width, std::int64_t height) {
@@ -41,6 +51,7 @@ void check_image_size(std::int64_t width, std::int64_t height) {
 void decode_image(Input& input, std::string_view extension, const ImageOptions& options, ImageSink& sink) {
     if (input.size() == 0) fail("the file is empty");
     char buffer[32];
+    input.seek(0);
     const std::string_view start(buffer, input.read_some(buffer, sizeof buffer));
     input.seek(0);
     if (start.starts_with("version https://git-lfs"))
@@ -57,6 +68,12 @@ void decode_image(Input& input, std::string_view extension, const ImageOptions& 
     }
     if (described) fail("size, bits and byte_order are for RAW files, and this file has a header of its own");
     decode(input, sink);
+}
+
+ImageHeader inspect_image(Input& input, std::string_view extension, const ImageOptions& options) {
+    HeaderSink sink;
+    decode_image(input, extension, options, sink);
+    return std::move(sink.header);
 }
 
 bool is_image_extension(std::string_view extension) {

@@ -17,15 +17,27 @@ namespace sward::io {
 
 enum class SampleType : std::uint8_t { u8, i8, u16, i16, u32, i32, f32, f64 };
 
-constexpr std::size_t size_of(SampleType type) {
-    constexpr std::array<std::size_t, 8> sizes{1, 1, 2, 2, 4, 4, 4, 8};
-    return sizes[static_cast<std::size_t>(type)];
+/// Calls `work` with a zero of the sample type.
+template <class Work>
+auto with_type(SampleType type, Work work) {
+    switch (type) {
+        case SampleType::u8: return work(std::uint8_t{});
+        case SampleType::i8: return work(std::int8_t{});
+        case SampleType::u16: return work(std::uint16_t{});
+        case SampleType::i16: return work(std::int16_t{});
+        case SampleType::u32: return work(std::uint32_t{});
+        case SampleType::i32: return work(std::int32_t{});
+        case SampleType::f32: return work(float{});
+        case SampleType::f64: break;
+    }
+    return work(double{});
 }
 
 /// What a GeoTIFF says about its ground.
 struct Survey {
     std::optional<std::array<double, 2>> spacing;  ///< Metres.
-    bool spacing_was_in_degrees = false;
+    std::string_view spacing_remark;               ///< How it was arrived at, to end a note with.
+    bool rows_run_north = false;
     double scale = 1.0;  ///< metres = offset + scale * sample
     double offset = 0.0;
 };
@@ -55,7 +67,8 @@ struct Run {
 class ImageSink {
 public:
     virtual ~ImageSink() = default;
-    virtual void begin(const ImageHeader& header) = 0;
+    /// Returns whether it wants the pixels.
+    virtual bool begin(const ImageHeader& header) = 0;
     virtual void write(const Run& run) = 0;
 };
 
@@ -69,6 +82,9 @@ void decode_raw(Input& input, std::string_view extension, const ImageOptions& op
 
 /// Picks the decoder: by extension for files without a header, and otherwise by the file's first bytes.
 void decode_image(Input& input, std::string_view extension, const ImageOptions& options, ImageSink& sink);
+
+/// Runs every check that a decoder makes before it unpacks the pixels.
+ImageHeader inspect_image(Input& input, std::string_view extension, const ImageOptions& options);
 
 bool is_image_extension(std::string_view extension);
 

@@ -91,7 +91,7 @@ void decode(ExrStream& stream, ImageSink& sink) {
     // One of these is last in the file, so truncation is found before the long work.
     read_band(header.height - 1, 1);
     read_band(0, 1);
-    sink.begin(header);
+    if (!sink.begin(header)) return;
     for (std::uint32_t first = 0; first < header.height; first += band_rows) {
         const std::uint32_t rows = std::min(band_rows, header.height - first);
         read_band(first, rows);

@@ -60,10 +60,13 @@ int key_value(std::span<const std::uint16_t> directory, GeoKey key) {
     return 0;
 }
 
-double metres_per_unit(int unit) {
+std::optional<double> metres_per_unit(int unit) {
+    constexpr int metre = 9001;
     constexpr int foot = 9002;
     constexpr int us_survey_foot = 9003;
-    return unit == foot ? 0.3048 : unit == us_survey_foot ? 1200.0 / 3937.0 : 1.0;
+    if (unit == metre) return 1.0;
+    if (unit == foot) return 0.3048;
+    return unit == us_survey_foot ? std::optional(1200.0 / 3937.0) : std::nullopt;
 }
 
 /// The number in GDAL's <Item ... role="ROLE">number</Item>.
@@ -76,6 +79,7 @@ std::optional<double> gdal_item(std::string_view xml, std::string_view role) {
 struct PixelGrid {
     std::array<double, 2> size{};
     double centre_northing = 0;
+    bool rows_run_north = false;
 };
 
 std::optional<PixelGrid> pixel_grid(TIFF* tiff, const ImageHeader& header) {
@@ -83,11 +87,12 @@ std::optional<PixelGrid> pixel_grid(TIFF* tiff, const ImageHeader& header) {
     if (const auto scale = items_of<double>(tiff, Tag::pixel_scale, TIFF_DOUBLE); scale.size() >= 2) {
         const auto tie = items_of<double>(tiff, Tag::tie_points, TIFF_DOUBLE);
         const double northing = tie.size() >= 6 ? tie[4] - (middle_row - tie[1]) * scale[1] : 0.0;
-        return PixelGrid{{std::abs(scale[0]), std::abs(scale[1])}, northing};
+        return PixelGrid{{std::abs(scale[0]), std::abs(scale[1])}, northing, scale[1] < 0};
     }
     if (const auto m = items_of<double>(tiff, Tag::transformation, TIFF_DOUBLE); m.size() >= 16) {
         return PixelGrid{{std::sqrt(m[0] * m[0] + m[4] * m[4]), std::sqrt(m[1] * m[1] + m[5] * m[5])},
-                         m[7] + m[4] * header.width / 2.0 + m[5] * middle_row};
+                         m[7] + m[4] * header.width / 2.0 + m[5] * middle_row,
+                         m[5] > 0};
     }
     return std::nullopt;
 }
@@ -112,19 +117,26 @@ void read_survey_tags(TIFF* tiff, ImageHeader& header) {
     Survey& survey = header.survey.emplace();
     header.format = "GeoTIFF";
     const std::string_view metadata = string_of(tiff, Tag::gdal_metadata);
-    const double vertical = metres_per_unit(key_value(keys, GeoKey::vertical_unit));
+    const std::optional<double> across = metres_per_unit(key_value(keys, GeoKey::linear_unit));
+    const std::optional<double> up = metres_per_unit(key_value(keys, GeoKey::vertical_unit));
+    if (!up && across.value_or(1) != 1) {
+        header.notes.emplace_back("its plan is in feet and its heights have no unit; assumed metres");
+    }
+    const double vertical = up.value_or(1);
     survey.scale = gdal_item(metadata, "scale").value_or(1.0) * vertical;
     survey.offset = gdal_item(metadata, "offset").value_or(0.0) * vertical;
     if (!grid) return;
+    survey.rows_run_north = grid->rows_run_north;
 
     std::array<double, 2> unit{};
     if (key_value(keys, GeoKey::model_type) == geographic_model) {
         unit = metres_per_degree(grid->centre_northing);
-        survey.spacing_was_in_degrees = true;
+        survey.spacing_remark = ", converted from degrees";
     } else if (key_value(keys, GeoKey::projection) == web_mercator) {
         unit.fill(1.0 / exact_cosh(grid->centre_northing / equator_radius));
     } else {
-        unit.fill(metres_per_unit(key_value(keys, GeoKey::linear_unit)));
+        unit.fill(across.value_or(1));
+        if (!across) survey.spacing_remark = ", assuming that its unit is the metre";
     }
     const auto to_tenth_millimetre = [](double metres) { return std::round(metres * 1e4) / 1e4; };
     survey.spacing = {to_tenth_millimetre(grid->size[0] * unit[0]), to_tenth_millimetre(grid->size[1] * unit[1])};

@@ -68,7 +68,7 @@ void decode_jpeg(Input& input, ImageSink& sink) {
     header.height = state.image_height;
     header.channels = state.num_components;
     header.notes.emplace_back("JPEG decoders differ, so another machine may grow other grass: prefer PNG");
-    sink.begin(header);
+    if (!sink.begin(header)) return;
 
     reader.call([&] { jpeg_start_decompress(&state); });
     std::vector<JSAMPLE> samples(std::size_t{header.width} * static_cast<std::size_t>(header.channels));

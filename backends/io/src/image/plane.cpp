@@ -6,26 +6,9 @@
 #include <limits>
 
 #include "failure.hpp"
-#include "sward/detail/finite.hpp"
 
 namespace sward::io {
 namespace {
-
-/// Calls `work` with a zero of the sample type.
-template <class Work>
-auto with_type(SampleType type, Work work) {
-    switch (type) {
-        case SampleType::u8: return work(std::uint8_t{});
-        case SampleType::i8: return work(std::int8_t{});
-        case SampleType::u16: return work(std::uint16_t{});
-        case SampleType::i16: return work(std::int16_t{});
-        case SampleType::u32: return work(std::uint32_t{});
-        case SampleType::i32: return work(std::int32_t{});
-        case SampleType::f32: return work(float{});
-        case SampleType::f64: break;
-    }
-    return work(double{});
-}
 
 template <class From>
 From load(const Run& run, std::size_t pixel, int channel) {
@@ -63,7 +46,7 @@ class PlaneSink final : public ImageSink {
 public:
     PlaneSink(Use use, const ImageOptions& options) : use_(use), options_(options) {}
 
-    void begin(const ImageHeader& header) override {
+    bool begin(const ImageHeader& header) override {
         plane_.header = header;
         alpha_ = header.channels == 2 ? 1 : header.channels >= 4 ? 3 : -1;
         if (options_.channel == Channel::a) {
@@ -79,14 +62,17 @@ public:
                 plane_.samples = std::make_unique_for_overwrite<HeightType<From>[]>(plane_.size());
             });
         }
+        return true;
     }
 
     void write(const Run& run) override {
         with_type(plane_.header.type, [&]<class From>(From) {
             if (use_ == Use::heights) return take<From>(run, [](From value) { return to_height(value); });
             const double no_data = plane_.header.no_data.value_or(0);
-            take<From>(run, [no_data](From value) {
-                return static_cast<double>(value) == no_data ? std::uint8_t{0} : to_weight(value);
+            take<From>(run, [this, no_data](From value) {
+                if (static_cast<double>(value) == no_data) return std::uint8_t{0};
+                this->clipped_ |= std::is_floating_point_v<From> && static_cast<double>(value) > 1.5;
+                return to_weight(value);
             });
         });
     }
@@ -97,6 +83,7 @@ public:
             fail("its red, green and blue differ: say which to use with channel = \"r\", \"g\", \"b\" or \"a\"");
         }
         if (alpha_varies_) plane_.header.notes.emplace_back("its alpha varies and is ignored; channel = \"a\" uses it");
+        if (clipped_) plane_.header.notes.emplace_back("it has values well above 1, which is full weight");
         return std::move(plane_);
     }
 
@@ -122,7 +109,9 @@ private:
                 each([&](To, To value) { alpha_varies_ |= value != *first_alpha_; });
             } else if (!options_.channel && channel < 3) {
                 each([&](To kept, To value) {
-                    colours_differ_ |= value != kept && !(sward::detail::is_nan(value) && sward::detail::is_nan(kept));
+                    // Dithering leaves the channels of a grey image a step or two apart.
+                    constexpr double dither = std::is_integral_v<To> ? std::numeric_limits<To>::max() / 100 : 0;
+                    colours_differ_ |= std::abs(static_cast<double>(value) - kept) > dither;
                     green_or_blue_ |= value != 0;
                 });
             }
@@ -136,13 +125,15 @@ private:
     int alpha_ = -1;
     std::optional<double> first_alpha_;
     bool alpha_varies_ = false;
+    bool clipped_ = false;
     bool colours_differ_ = false;
     bool green_or_blue_ = false;
 };
 
 struct FanOut final : ImageSink {
-    void begin(const ImageHeader& header) override {
+    bool begin(const ImageHeader& header) override {
         for (PlaneSink& sink : sinks) sink.begin(header);
+        return true;
     }
     void write(const Run& run) override {
         for (PlaneSink& sink : sinks) sink.write(run);
@@ -152,7 +143,7 @@ struct FanOut final : ImageSink {
 };
 
 struct TextureSink final : ImageSink {
-    void begin(const ImageHeader& image) override {
+    bool begin(const ImageHeader& image) override {
         if (std::max(image.width, image.height) > max_mesh_texture_size) {
             fail("the texture is ", image.width, " x ", image.height, ", and the limit is ", max_mesh_texture_size,
                  " a side");
@@ -162,6 +153,7 @@ struct TextureSink final : ImageSink {
         header = image;
         texture = {image.width, image.height, {}};
         texture.pixels.assign(bytes, 255);
+        return true;
     }
 
     void write(const Run& run) override {
@@ -200,7 +192,8 @@ std::string describe(const ImageHeader& header) {
     const char* kind = with_type(header.type, []<class T>(T) {
         return std::is_floating_point_v<T> ? "float " : std::is_signed_v<T> ? "signed " : "";
     });
-    return text(header.width, " x ", header.height, ' ', 8 * size_of(header.type), "-bit ", kind, header.format);
+    const std::size_t bits = with_type(header.type, [](auto sample) { return 8 * sizeof sample; });
+    return text(header.width, " x ", header.height, ' ', bits, "-bit ", kind, header.format);
 }
 
 Plane read_height_plane(Input& input, std::string_view extension, const ImageOptions& options) {

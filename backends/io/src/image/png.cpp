@@ -112,7 +112,7 @@ void decode_png(Input& input, ImageSink& sink) {
     });
     header.channels = png_get_channels(png, info);
     header.type = png_get_bit_depth(png, info) == 16 ? SampleType::u16 : SampleType::u8;
-    sink.begin(header);
+    if (!sink.begin(header)) return;
 
     // Each interlace pass is read as a small image of its own, so that one row is all that is buffered.
     std::vector<png_byte> row(png_get_rowbytes(png, info));

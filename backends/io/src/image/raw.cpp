@@ -122,7 +122,7 @@ void decode_raw(Input& input, std::string_view extension, const ImageOptions& op
     }
     const bool big = order == ByteOrder::big;
     header.format = size == 1 ? "RAW" : big ? "big-endian RAW" : "little-endian RAW";
-    sink.begin(header);
+    if (!sink.begin(header)) return;
 
     const bool swap = big != (std::endian::native == std::endian::big);
     std::vector<std::uint8_t> row(layout.row_bytes());

@@ -5,6 +5,7 @@
 #include <cstdarg>
 #include <cstdio>
 #include <cstring>
+#include <limits>
 #include <memory>
 
 #include "failure.hpp"
@@ -110,6 +111,15 @@ public:
         fail("the TIFF's samples (", bits_, " bits, format ", format_, ") are not supported: use 16 or 32 bits");
     }
 
+    /// The tags speak of values as they are stored.
+    void convert_tags(ImageHeader& header) const {
+        if (!widened_ || palette_[0] != nullptr) return;
+        if (header.survey) header.survey->scale *= largest() / 65535.0;
+        const double none = header.no_data.value_or(-1);
+        header.no_data = none >= 0 && none <= largest() ? std::optional<double>(widen(static_cast<std::uint32_t>(none)))
+                                                        : std::nullopt;
+    }
+
     /// The samples of `run` as `type()`; valid until the next call.
     const void* convert(const std::uint8_t* row, const Run& run) {
         const std::size_t count = std::size_t{run.count} * static_cast<std::size_t>(palette_[0] ? 1 : run.channels);
@@ -120,19 +130,24 @@ public:
         }
         if (!widened_) return row;
         words_.clear();
-        const std::uint32_t largest = (1U << bits_) - 1;
         for (std::size_t i = 0; i < count; ++i) {
             const std::uint32_t value = stored(row, i);
             if (palette_[0] != nullptr) {
                 for (const std::uint16_t* colour : palette_) words_.push_back(colour[value]);
             } else {
-                words_.push_back(static_cast<std::uint16_t>((inverted_ ? largest - value : value) * 65535U / largest));
+                words_.push_back(widen(value));
             }
         }
         return words_.data();
     }
 
 private:
+    std::uint32_t largest() const { return (1U << bits_) - 1; }
+
+    std::uint16_t widen(std::uint32_t value) const {
+        return static_cast<std::uint16_t>((inverted_ ? largest() - value : value) * 65535U / largest());
+    }
+
     std::uint16_t stored(const std::uint8_t* row, std::size_t index) const {
         std::uint16_t value = 0;
         if (bits_ == 16) {
@@ -166,14 +181,20 @@ void check_complete(const TiffFile& file, std::uint64_t file_size) {
     }
 }
 
+/// GDAL leaves out a strip or a tile that holds no data. `emit` gets its rows as null.
+bool is_left_out(const TiffFile& file, std::uint32_t block) {
+    return TIFFGetStrileOffset(file.get(), block) == 0 && TIFFGetStrileByteCount(file.get(), block) == 0;
+}
+
 template <class Emit>
 void read_strips(const TiffFile& file, const ImageHeader& header, std::uint16_t plane, Emit emit) {
     const tmsize_t row_bytes = TIFFScanlineSize(file.get());
     file.require(row_bytes > 0);
     std::vector<std::uint8_t> row(static_cast<std::size_t>(row_bytes));
     for (std::uint32_t y = 0; y < header.height; ++y) {
-        file.require(TIFFReadScanline(file.get(), row.data(), y, plane) == 1);
-        emit(row.data(), 0, y, header.width);
+        const bool left_out = is_left_out(file, TIFFComputeStrip(file.get(), y, plane));
+        file.require(left_out || TIFFReadScanline(file.get(), row.data(), y, plane) == 1);
+        emit(left_out ? nullptr : row.data(), 0, y, header.width);
     }
 }
 
@@ -189,12 +210,25 @@ void read_tiles(const TiffFile& file, const ImageHeader& header, std::uint16_t p
     std::vector<std::uint8_t> tile(static_cast<std::size_t>(tile_bytes));
     for (std::uint32_t top = 0; top < header.height; top += height) {
         for (std::uint32_t left = 0; left < header.width; left += width) {
-            file.require(TIFFReadTile(file.get(), tile.data(), left, top, 0, plane) == tile_bytes);
+            const bool left_out = is_left_out(file, TIFFComputeTile(file.get(), left, top, 0, plane));
+            file.require(left_out || TIFFReadTile(file.get(), tile.data(), left, top, 0, plane) == tile_bytes);
             for (std::uint32_t row = 0; row < std::min(height, header.height - top); ++row) {
-                emit(&tile[row * row_bytes], left, top + row, std::min(width, header.width - left));
+                emit(left_out ? nullptr : &tile[row * row_bytes], left, top + row,
+                     std::min(width, header.width - left));
             }
         }
     }
+}
+
+std::string no_data_row(const ImageHeader& header) {
+    return with_type(header.type, [&]<class T>(T sample) {
+        const double none = header.no_data.value_or(0);
+        constexpr double lowest = std::numeric_limits<T>::lowest();
+        if (std::is_floating_point_v<T> || (none >= lowest && none <= std::numeric_limits<T>::max()))
+            sample = static_cast<T>(none);
+        const std::vector<T> row(std::size_t{header.width} * header.channels, sample);
+        return std::string(reinterpret_cast<const char*>(row.data()), row.size() * sizeof sample);
+    });
 }
 
 }  // namespace
@@ -216,10 +250,12 @@ void decode_tiff(Input& input, ImageSink& sink) {
     header.channels = encoding.channels();
     header.type = encoding.type();
     read_survey_tags(file.get(), header);
-    sink.begin(header);
+    encoding.convert_tags(header);
+    if (!sink.begin(header)) return;
 
     const bool planar = file.field<std::uint16_t>(TIFFTAG_PLANARCONFIG, 0) == PLANARCONFIG_SEPARATE &&
                         file.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL, 1) > 1;
+    std::string blank;
     for (int plane = 0; plane < (planar ? std::min(header.channels, 4) : 1); ++plane) {
         const auto emit = [&](const std::uint8_t* row, std::uint32_t x, std::uint32_t y, std::uint32_t count) {
             Run run{.x = x,
@@ -227,7 +263,8 @@ void decode_tiff(Input& input, ImageSink& sink) {
                     .count = count,
                     .first_channel = plane,
                     .channels = planar ? 1 : header.channels};
-            run.samples = encoding.convert(row, run);
+            if (row == nullptr && blank.empty()) blank = no_data_row(header);
+            run.samples = row == nullptr ? blank.data() : encoding.convert(row, run);
             sink.write(run);
         };
         if (TIFFIsTiled(file.get()) != 0) {

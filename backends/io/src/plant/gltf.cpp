@@ -10,7 +10,7 @@ namespace sward::io {
 namespace fs = std::filesystem;
 namespace {
 
-/// tinygltf recurses over JSON without a bound.
+/// tinygltf recurses over JSON without a bound, and takes seconds to reach the end of a large file.
 void check_nesting(std::string_view json) {
     constexpr int deepest = 64;
     int depth = 0;
@@ -26,6 +26,7 @@ void check_nesting(std::string_view json) {
             fail("the glTF is nested more than ", deepest, " deep");
         }
     }
+    if (depth > 0) fail("the file is truncated or corrupt: its JSON does not end");
 }
 
 std::uint32_t little_endian(std::string_view bytes) {

@@ -38,13 +38,45 @@ struct Mapping {
     }
 };
 
-Mapping mapping_of(const tinygltf::TextureInfo& texture) {
-    const auto extension = texture.extensions.find("KHR_texture_transform");
-    if (extension == texture.extensions.end()) return {.set = texture.texCoord};
-    const tinygltf::Value& transform = extension->second;
-    const float set = numbers_of<1>(transform, "texCoord", {static_cast<float>(texture.texCoord)})[0];
-    return {static_cast<int>(std::clamp(set, 0.0F, 255.0F)), numbers_of<2>(transform, "offset", {0, 0}),
+const tinygltf::Value& member_of(const tinygltf::Value& object, const char* key) {
+    static const tinygltf::Value none;
+    return object.Has(key) ? object.Get(key) : none;
+}
+
+int index_in(const tinygltf::Value& object, const char* key, int otherwise) {
+    const tinygltf::Value& value = member_of(object, key);
+    return value.IsInt() ? value.GetNumberAsInt() : otherwise;
+}
+
+Mapping mapping_of(int set, const tinygltf::Value& extensions) {
+    const tinygltf::Value& transform = member_of(extensions, "KHR_texture_transform");
+    return {index_in(transform, "texCoord", set), numbers_of<2>(transform, "offset", {0, 0}),
             numbers_of<2>(transform, "scale", {1, 1}), numbers_of<1>(transform, "rotation", {0})[0]};
+}
+
+struct BaseColour {
+    Rgb factor{1, 1, 1};
+    int texture = -1;
+    Mapping mapping;
+};
+
+BaseColour base_colour_of(const tinygltf::Material& material) {
+    // Older exports have their colours only in this extension.
+    if (const auto old = material.extensions.find("KHR_materials_pbrSpecularGlossiness");
+        old != material.extensions.end()) {
+        const auto [r, g, b] = numbers_of<3>(old->second, "diffuseFactor", {1, 1, 1});
+        const tinygltf::Value& texture = member_of(old->second, "diffuseTexture");
+        return {{r, g, b},
+                index_in(texture, "index", -1),
+                mapping_of(index_in(texture, "texCoord", 0), member_of(texture, "extensions"))};
+    }
+    const tinygltf::TextureInfo& texture = material.pbrMetallicRoughness.baseColorTexture;
+    BaseColour colour{.texture = texture.index,
+                      .mapping = mapping_of(texture.texCoord, tinygltf::Value(texture.extensions))};
+    if (const auto& c = material.pbrMetallicRoughness.baseColorFactor; c.size() >= 3) {
+        colour.factor = {static_cast<float>(c[0]), static_cast<float>(c[1]), static_cast<float>(c[2])};
+    }
+    return colour;
 }
 
 std::vector<std::uint32_t> to_triangles(const std::vector<std::uint32_t>& indices, int mode) {
@@ -141,11 +173,9 @@ private:
         if (vertices_ += std::max<std::size_t>(positions.size(), 1); vertices_ > limits::max_mesh_vertices) {
             fail("it has more than the limit of ", limits::max_mesh_vertices, " vertices");
         }
-        const Mapping mapping =
-            primitive.material < 0
-                ? Mapping{}
-                : mapping_of(
-                      item_at(model_.materials, primitive.material, "material").pbrMetallicRoughness.baseColorTexture);
+        const Mapping mapping = primitive.material < 0
+                                    ? Mapping{}
+                                    : base_colour_of(item_at(model_.materials, primitive.material, "material")).mapping;
         const auto normals = attribute(primitive, "NORMAL", 3, positions.size());
         const auto uvs = attribute(primitive, text("TEXCOORD_", mapping.set), 2, positions.size());
         const auto colours = attribute(primitive, "COLOR_0", 3, positions.size());
@@ -202,11 +232,10 @@ private:
             note("it has no material, so it is coloured green");
         } else if (key >= 0) {
             const tinygltf::Material& from = item_at(model_.materials, key, "material");
-            if (const auto& c = from.pbrMetallicRoughness.baseColorFactor; c.size() >= 3) {
-                material.colour = {static_cast<float>(c[0]), static_cast<float>(c[1]), static_cast<float>(c[2])};
-            }
-            if (const int texture = from.pbrMetallicRoughness.baseColorTexture.index; texture >= 0) {
-                material.texture = texture_for(item_at(model_.textures, texture, "texture").source);
+            const BaseColour base = base_colour_of(from);
+            material.colour = base.factor;
+            if (base.texture >= 0) {
+                material.texture = texture_for(item_at(model_.textures, base.texture, "texture").source);
             }
             if (from.alphaMode == "MASK")
                 material.alpha_cutoff = static_cast<float>(std::clamp(from.alphaCutoff, 0.0, 1.0));

@@ -109,8 +109,7 @@ void use_surveyed_spacing(Heightmap& map, const Survey& survey) {
     const std::string said = text("spacing = [", map.spacing.x, ", ", map.spacing.z, "] m");
     const auto usable = [](double metres) { return metres >= limits::spacing.min && metres <= limits::max_coordinate; };
     if (!usable(map.spacing.x) || !usable(map.spacing.z)) fail("the GeoTIFF gives ", said, ": set spacing yourself");
-    notes.push_back(
-        text("took ", said, " from the GeoTIFF", survey.spacing_was_in_degrees ? ", converted from degrees" : ""));
+    notes.push_back(text("took ", said, " from the GeoTIFF", survey.spacing_remark));
 
     const double factor = std::ceil(std::max(map.spacing.x, map.spacing.z) / limits::spacing.max);
     if (factor > 1) {
@@ -194,6 +193,10 @@ void apply_scale(Heightmap& map, const TerrainDescription& terrain) {
         use_surveyed_spacing(map, *survey);
     } else {
         map.spacing = terrain.spacing.value_or(Vec2d{1, 1});
+    }
+    if (survey && survey->rows_run_north && !terrain.image.flip_rows) {
+        map.plane.header.notes.emplace_back(
+            "its rows run from south to north, so it is mirrored without flip_rows = true");
     }
     choose_heights(map, terrain);
 

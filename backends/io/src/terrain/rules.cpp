@@ -49,8 +49,10 @@ double weight_in(const NoisePatches& patches, std::uint64_t key, Vec2d point) {
     // it evenly over 0 to 1 and so makes `coverage` a share of the ground.
     const double t = std::clamp(0.5 + sum / 2.6, 0.0, 1.0);
     const double rank = t * t * t * (t * (t * 6 - 15) + 10);
-    const double blend = std::max(patches.blend, 1e-6);
-    return smoothstep((patches.coverage * (1 + blend) - rank) / blend);
+    // The edge is centred on the coverage, and narrows where it would pass 0 or 1, so that it keeps the mean weight.
+    const double edge = std::min({patches.blend, 2 * patches.coverage, 2 * (1 - patches.coverage)});
+    if (edge <= 0) return rank < patches.coverage || patches.coverage == 1 ? 1 : 0;
+    return smoothstep(0.5 + (patches.coverage - rank) / edge);
 }
 
 }  // namespace

@@ -72,6 +72,7 @@ const char* hint_for(std::string_view problem, std::string_view line) {
     const auto has = [](std::string_view all, std::string_view part) { return all.find(part) != all.npos; };
     if (has(problem, "utf-8") || has(problem, "UTF-8")) return " (save the file as UTF-8)";
     if (has(line, "\xE2\x80\x9C") || has(line, "\xE2\x80\x98")) return " (use straight quotes)";
+    if (has(line, "\xC2\xA0")) return " (the line has a no-break space)";
     if (has(problem, "saw ','")) return " (write decimals with a point, and lists in [ ])";
     return "";
 }

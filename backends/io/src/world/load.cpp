@@ -47,8 +47,8 @@ public:
         if (!description.path.empty()) world_.files.push_back(description.path);
         source_->seed = description.grid.seed;
 
-        // The heightmap comes last but for what needs its size, so that a fault in a small file is reported at once.
-        check_images_exist();
+        // Large images take seconds to unpack, so whatever can be refused without that is refused first.
+        check_images();
         load_plants();
         if (!description.edits_file.empty()) load_edits(description.edits_file);
         if (description.terrain) {
@@ -66,20 +66,28 @@ private:
         return Input(path);
     }
 
+    bool depends_on(const fs::path& path) const {
+        return std::find(world_.files.begin(), world_.files.end(), path) != world_.files.end();
+    }
+
     void depend_on(const fs::path& path) {
-        if (std::find(world_.files.begin(), world_.files.end(), path) == world_.files.end())
-            world_.files.push_back(path);
+        if (!depends_on(path)) world_.files.push_back(path);
     }
 
     void note(const fs::path& path, const std::vector<std::string>& notes) {
         for (const std::string& one : notes) world_.notes.push_back(text(path, ": ", one));
     }
 
-    void check_images_exist() {
-        const auto check = [&](const fs::path& path) { within(path, [&] { open(path); }); };
-        if (world_.description.terrain) check(world_.description.terrain->heightmap);
+    void check_images() {
+        if (const auto& terrain = world_.description.terrain)
+            within(terrain->heightmap, [&] { open(terrain->heightmap); });
         for (const LayerDescription& layer : world_.description.layers) {
-            if (const auto* image = std::get_if<ImageLayer>(&layer.source)) check(image->path);
+            const auto* image = std::get_if<ImageLayer>(&layer.source);
+            if (image == nullptr || depends_on(image->path)) continue;
+            within(image->path, [&] {
+                Input input = open(image->path);
+                inspect_image(input, extension_of(image->path), image->image);
+            });
         }
     }
 
@@ -156,13 +164,20 @@ private:
         const std::span weights(std::get<Buffer<std::uint8_t>>(plane.samples).get(), plane.size());
         const std::uint8_t flip = image.invert ? 255 : 0;
         std::uint64_t sum = 0;
-        for (std::uint8_t& weight : weights) sum += weight ^= flip;
+        std::uint8_t most = 0;
+        for (std::uint8_t& weight : weights) {
+            weight ^= flip;
+            sum += weight;
+            most = std::max(most, weight);
+        }
 
         const double mean = static_cast<double>(sum) / 255 / static_cast<double>(plane.size());
         world_.findings.push_back(text(image.path, ": ", describe(plane.header), ", layer \"", layer.name,
                                        "\" has a mean weight of ", hundredths(mean)));
-        if (sum == 0 && !world_.edits.paint.contains(layer.name)) {
-            plane.header.notes.push_back(text("layer \"", layer.name, "\" is 0 everywhere: is it the right channel?"));
+        if (most <= 1 && !world_.edits.paint.contains(layer.name)) {
+            plane.header.notes.push_back(
+                text("layer \"", layer.name,
+                     "\" is 0 everywhere, or nearly: is it the right channel, with white for full weight?"));
         }
         note(image.path, plane.header.notes);
         source_->layout.layers[index].texels =
@@ -204,19 +219,18 @@ private:
 
     template <class FilePlant>
     std::shared_ptr<const Mesh> mesh_of(const FilePlant& plant) {
-        Result<LoadedPlant> loaded = load_plant(plant);
-        if (!loaded) require(loaded.error());
-        for (const fs::path& file : loaded->files) depend_on(file);
-        note(plant.path, loaded->notes);
+        LoadedPlant loaded = value_of(load_plant(plant));
+        for (const fs::path& file : loaded.files) depend_on(file);
+        note(plant.path, loaded.notes);
         std::string triangles;
-        for (const MeshLevel& level : loaded->mesh.levels) {
+        for (const MeshLevel& level : loaded.mesh.levels) {
             std::size_t count = 0;
             for (const MeshPart& part : level.parts) count += part.indices.size() / 3;
             triangles += text(triangles.empty() ? "" : " / ", count);
         }
         world_.findings.push_back(text(plant.path, ": ", triangles, " triangles by level, materials ",
-                                       loaded->mesh.materials.size(), ", textures ", loaded->mesh.textures.size()));
-        return std::make_shared<const Mesh>(std::move(loaded->mesh));
+                                       loaded.mesh.materials.size(), ", textures ", loaded.mesh.textures.size()));
+        return std::make_shared<const Mesh>(std::move(loaded.mesh));
     }
 
     std::string name() const { return world_.description.path.empty() ? "world" : to_utf8(world_.description.path); }

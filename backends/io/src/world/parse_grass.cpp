@@ -132,7 +132,7 @@ void parse_variety(const Value& table, const WorldOptions& options, WorldDescrip
         table.refuse("the limit is ", limits::max_varieties, " varieties");
 
     Variety variety;
-    variety.name = table.required("name", "a variety").string();
+    variety.name = table.required("name", "a variety").name();
     if (const auto id = table["id"]) variety.id = VarietyId{id->bits()};
     read_fields(table, variety_fields(), variety);
     variety.look = LookHandle{world.appearances.size()};
@@ -146,12 +146,18 @@ void parse_type(const Value& table, const WorldOptions& options, WorldDescriptio
     table.expect_table(keys_of(type_fields(), {"name", "layer", "suppressed_by", "varieties"}), "a type");
     if (world.types.size() == limits::max_varieties) table.refuse("the limit is ", limits::max_varieties, " types");
     GrassType& type = world.types.emplace_back();
-    type.name = table.required("name", "a type").string();
+    type.name = table.required("name", "a type").name();
     const std::vector<std::string_view> layers = names_of(world.layers);
     const auto layer_of = [&](const Value& name) { return static_cast<LayerId>(name.name_among(layers, "layer")); };
     if (const auto name = table["layer"]) type.layer = layer_of(*name);
     if (const auto list = table["suppressed_by"]) {
-        for (const Value& name : one_or_many(*list)) type.suppressed_by.push_back(layer_of(name));
+        for (const Value& name : one_or_many(*list)) {
+            const LayerId layer = layer_of(name);
+            if (std::count(type.suppressed_by.begin(), type.suppressed_by.end(), layer) > 0) {
+                name.refuse("suppressed_by has ", in_quotes(name.string()), " twice");
+            }
+            type.suppressed_by.push_back(layer);
+        }
     }
     read_fields(table, type_fields(), type);
     within(table.place(), [&] { require(validate(world.types)); });

@@ -88,9 +88,11 @@ LayerDescription parse_layer(const Value& table, const WorldDescription& world) 
     if (table.node().kind != Node::Kind::table) table.refuse("each layer is a table of its own: [layers.NAME]");
     std::vector<std::string_view> keys(image_keys.begin(), image_keys.end());
     keys.insert(keys.end(), rule_keys.begin(), rule_keys.end());
-    const std::string what = text("layer \"", name, '"');
+    const std::string what = text("layer ", excerpt(name));
     table.expect_table(keys, what);
-    if (name.empty() || name.size() > 255) table.refuse("a layer's name has 1 to 255 bytes");
+    if (name.empty() || name.size() > limits::max_name_bytes) {
+        table.refuse("a layer's name has 1 to ", limits::max_name_bytes, " bytes");
+    }
     if (table.node().children.empty()) table.refuse(what, " needs an image, a rule or a fill");
 
     if (const auto image = table["image"]) {

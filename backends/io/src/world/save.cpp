@@ -38,12 +38,17 @@ WorldOptions options_for(const WorldDescription& world) {
     return options;
 }
 
-std::optional<std::string> try_reading(const fs::path& path) {
+std::optional<std::string> try_reading(const fs::path& path, std::uint64_t limit) {
     try {
-        return normalise_text(Input(path).read_all(limits::max_world_file_bytes));
+        return Input(path).read_all(limit);
     } catch (const Failure&) {
         return std::nullopt;
     }
+}
+
+/// Empty if it cannot be read.
+std::string text_of_world(const fs::path& path) {
+    return normalise_text(try_reading(path, limits::max_world_file_bytes).value_or(""));
 }
 
 /// What matters of a world file that is already on the disk.
@@ -53,12 +58,11 @@ struct Earlier {
 };
 
 Earlier read_earlier(const fs::path& path) {
-    const std::optional<std::string> toml = try_reading(path);
-    if (!toml) return {};
+    const std::string toml = text_of_world(path);
     try {
-        const Node document = parse_document(*toml, "");
+        const Node document = parse_document(toml, "");
         const Node* edits = document.find("edits");
-        return {collect_comments(*toml, document), edits != nullptr ? edits->string : ""};
+        return {collect_comments(toml, document), edits != nullptr ? edits->string : ""};
     } catch (const Failure&) {
         return {};  // A file left broken in an editor must not stand in the way of saving.
     }
@@ -79,20 +83,18 @@ void remove_if_unused(const fs::path& world, const std::string& name) {
     std::error_code error;
     for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
         if (lower_case(to_utf8(entry->path().filename())).find(".toml") == std::string::npos) continue;
-        if (entry->path().extension() == ".tmp") continue;
-        if (try_reading(entry->path()).value_or("").find(mark) != std::string::npos) return;
+        if (text_of_world(entry->path()).find(mark) != std::string::npos) return;
     }
     if (!error) fs::remove(folder / file, error);
 }
 
-void write_file(const fs::path& path, std::string_view bytes) {
-    Output output(path);
-    output.write(bytes);
-    output.commit();
+bool holds(const fs::path& path, std::string_view bytes) {
+    std::error_code error;
+    return fs::file_size(path, error) == bytes.size() && try_reading(path, bytes.size()) == bytes;
 }
 
 void save(const fs::path& path, WorldDescription& description, const TerrainEdits& edits) {
-    if (extension_of(path) != ".toml") fail(path, ": a world file's name must end in .toml");
+    check_world_name(path);
     refuse_overwriting(path, sources_of(description));
     const Earlier replaced = read_earlier(path);
     const bool moved = !description.path.empty() && description.path != path;
@@ -113,7 +115,7 @@ void save(const fs::path& path, WorldDescription& description, const TerrainEdit
 
     Output world_file(path);
     world_file.write(toml);
-    if (!packed.empty()) write_file(saved.edits_file, packed);
+    if (!packed.empty() && !holds(saved.edits_file, packed)) write_file(saved.edits_file, packed);
     try {
         world_file.commit();
     } catch (const Failure&) {

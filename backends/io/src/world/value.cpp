@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "input.hpp"
+#include "sward/io/limits.hpp"
 
 namespace sward::io {
 namespace {
@@ -14,7 +15,7 @@ std::string shown(const Node& node) {
     switch (node.kind) {
         case Kind::table: return "a table";
         case Kind::array: return text("a list of ", node.children.size());
-        case Kind::string: return text("the text \"", node.string, '"');
+        case Kind::string: return text("the text ", excerpt(node.string));
         case Kind::integer: return text(node.integer);
         case Kind::real: return text(node.number);
         case Kind::boolean: return node.integer != 0 ? "true" : "false";
@@ -24,7 +25,7 @@ std::string shown(const Node& node) {
 }
 
 std::string suggestion(std::string_view word, std::span<const std::string_view> names) {
-    return names.empty() ? "; there are none" : text("; did you mean \"", nearest_name(word, names), "\"?");
+    return names.empty() ? "; there are none" : text("; did you mean ", in_quotes(nearest_name(word, names)), '?');
 }
 
 }  // namespace
@@ -72,7 +73,16 @@ const std::string& Value::string() const {
     return node_->string;
 }
 
-std::filesystem::path Value::path() const { return locate(origin_->folder, string()); }
+const std::string& Value::name() const {
+    if (string().size() > limits::max_name_bytes) expected(text("at most ", limits::max_name_bytes, " bytes long"));
+    return string();
+}
+
+std::filesystem::path Value::path() const {
+    constexpr std::size_t longest = 4096;
+    if (string().size() > longest) expected(text("at most ", longest, " bytes long"));
+    return locate(origin_->folder, string());
+}
 
 std::size_t Value::choice(std::span<const std::string_view> names) const {
     const auto name = std::find(names.begin(), names.end(), lower_case(node_->string));
@@ -84,7 +94,7 @@ std::size_t Value::choice(std::span<const std::string_view> names) const {
 
 std::size_t Value::name_among(std::span<const std::string_view> names, std::string_view what) const {
     const auto name = std::find(names.begin(), names.end(), string());
-    if (name == names.end()) refuse("unknown ", what, " \"", string(), '"', suggestion(string(), names));
+    if (name == names.end()) refuse("unknown ", what, ' ', excerpt(string()), suggestion(string(), names));
     return static_cast<std::size_t>(name - names.begin());
 }
 
@@ -122,7 +132,7 @@ Vec2d Value::size(Range allowed) const {
 void Value::expect_table(std::span<const std::string_view> keys, std::string_view what) const {
     for (const Value& member : members()) {
         if (std::find(keys.begin(), keys.end(), member.key_) != keys.end()) continue;
-        member.refuse("unknown key \"", member.key_, "\" in ", what, suggestion(member.key_, keys));
+        member.refuse("unknown key ", excerpt(member.key_), " in ", what, suggestion(member.key_, keys));
     }
 }
 

@@ -39,6 +39,8 @@ public:
     std::uint64_t bits() const;
     /// Not empty.
     const std::string& string() const;
+    /// A string that is short enough to name something.
+    const std::string& name() const;
     std::filesystem::path path() const;
     /// The index of the name that the string is, in any case.
     std::size_t choice(std::span<const std::string_view> names) const;

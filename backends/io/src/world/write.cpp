@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "failure.hpp"
+#include "input.hpp"
 #include "sward/io/fields.hpp"
 #include "world/names.hpp"
 
@@ -129,14 +130,7 @@ private:
         if (!(value == usual) || comments_.of_keys.contains(text(table_, '/', name))) key(name, value);
     }
 
-    /// Relative to the world file, unless the two have only the root in common.
-    void path(std::string_view name, const fs::path& file) {
-        const auto resolved = [](const fs::path& of) { return fs::weakly_canonical(fs::absolute(of).parent_path()); };
-        const fs::path from = resolved(world_.path);
-        const fs::path to = resolved(file) / file.filename();
-        const bool apart = from.has_relative_path() && *from.relative_path().begin() != *to.relative_path().begin();
-        key(name, to_utf8(apart ? to : to.lexically_proximate(from)));
-    }
+    void path(std::string_view name, const fs::path& file) { key(name, Spelt{spell_path(world_.path, file)}); }
 
     template <class Owner>
     void fields(std::span<const Field<Owner>> all, const Owner& owner, const Owner& usual) {
@@ -269,6 +263,18 @@ private:
 };
 
 }  // namespace
+
+void check_world_name(const fs::path& path) {
+    if (extension_of(path) != ".toml") fail(path, ": a world file's name must end in .toml");
+}
+
+std::string spell_path(const fs::path& world, const fs::path& file) {
+    const auto resolved = [](const fs::path& of) { return fs::weakly_canonical(fs::absolute(of).parent_path()); };
+    const fs::path from = resolved(world);
+    const fs::path to = resolved(file) / file.filename();
+    const bool apart = from.has_relative_path() && *from.relative_path().begin() != *to.relative_path().begin();
+    return in_quotes(to_utf8(apart ? to : to.lexically_proximate(from)));
+}
 
 std::string write_description(const WorldDescription& world, const Comments& comments) {
     return Writer(world, comments).write();

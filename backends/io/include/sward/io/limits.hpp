@@ -10,9 +10,10 @@ inline constexpr std::uint64_t max_texture_bytes = std::uint64_t{512} << 20;  //
 
 inline constexpr std::uint64_t max_world_file_bytes = std::uint64_t{2} << 20;
 inline constexpr std::uint32_t max_layers = 64;
+inline constexpr std::uint32_t max_name_bytes = 255;  ///< Of a layer, a type or a variety.
 
-inline constexpr std::uint64_t max_mesh_file_bytes = std::uint64_t{128}
-                                                     << 20;  ///< A glTF file; those that it names, together.
+/// A glTF file; and those that it names, together.
+inline constexpr std::uint64_t max_mesh_file_bytes = std::uint64_t{128} << 20;
 inline constexpr std::uint32_t max_mesh_vertices = 1'000'000;
 inline constexpr std::uint32_t max_mesh_triangles = 1'000'000;
 inline constexpr std::uint32_t max_mesh_materials = 256;

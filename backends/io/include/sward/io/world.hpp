@@ -49,4 +49,14 @@ SWARD_API Result<World> load_world(WorldDescription description, const WorldOpti
 SWARD_API Status save_world(const std::filesystem::path& path, WorldDescription& description,
                             const TerrainEdits& edits);
 
+/// What a new world is made from. Any may be left out.
+struct StarterFiles {
+    std::filesystem::path heightmap;            ///< Without one, the procedural ground.
+    std::filesystem::path splat;                ///< Each of its painted channels becomes a layer.
+    std::vector<std::filesystem::path> plants;  ///< glTF files and card images.
+};
+
+/// Reads the files and writes a commented world file for them at `path`, replacing any that is there.
+SWARD_API Status write_starter_world(const std::filesystem::path& path, const StarterFiles& files = {});
+
 }  // namespace sward::io

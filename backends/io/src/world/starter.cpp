@@ -1,0 +1,190 @@
+#include <algorithm>
+#include <set>
+
+#include "image/plane.hpp"
+#include "output.hpp"
+#include "sward/io/plants.hpp"
+#include "world/names.hpp"
+#include "world/parse.hpp"
+#include "world/write.hpp"
+
+namespace sward::io {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr const char* opening = R"(# A Sward world. Paths are relative to this file; lengths are metres, angles degrees.
+# `sward check` on it says what was understood. `sward view` shows it, and reloads it when it changes.
+format = 1
+seed = 1                        # another seed, another arrangement
+)";
+
+constexpr const char* no_terrain = R"(
+# Without a [terrain] table the ground is the endless procedural landscape.
+# [terrain]
+# heightmap = "terrain.png"     # PNG, TIFF, GeoTIFF, EXR, or RAW (.raw, .r16, .r32)
+# spacing = 1.0                 # between posts; [x, z] when they differ
+# height = [0.0, 120.0]         # what 0 and the largest value mean; leave out for a file in metres
+# origin = [0.0, 0.0]           # world x, z of pixel (0, 0)
+)";
+
+constexpr const char* rule_layer = R"(
+# A layer says where things grow. This one comes from rules; with a splat map, write instead
+#   image = "splat.png"
+#   channel = "g"
+[layers.gentle]
+slope = [0.0, 35.0]             # full weight on these slopes
+slope_blend = 10.0              # and none this many degrees beyond them
+# height = [0.0, 80.0]
+# noise = { size = 30.0, coverage = 0.7 }
+)";
+
+constexpr const char* grass =
+    R"(weight = [0.1, 0.6]             # nothing below the first weight, everything above the second
+
+[[types.varieties]]
+name = "blades"
+density = [12, 24, 40, 64]      # per square metre, for each quality level; one number serves all four
+scale = [0.7, 1.3]
+max_slope = 50.0
+cull = [80.0, 110.0]            # fading starts at the first distance and ends at the second
+
+[types.varieties.look]
+height = 0.6
+# tip_colour = "#7c9942"
+)";
+
+constexpr const char* no_plants = R"(
+# [[types.varieties]]
+# name = "flowers"
+# mesh = "flower.glb"           # or card = "flower.png"
+# density = 0.5
+)";
+
+struct PaintedChannel {
+    std::string_view layer;
+    std::string_view channel;  ///< Empty for grey.
+};
+
+std::vector<PaintedChannel> painted_channels(const fs::path& splat) {
+    constexpr std::size_t alpha = 3;
+    Input input(splat);
+    const int channels = inspect_image(input, extension_of(splat), {}).channels;
+    std::vector<ImageOptions> options{{Channel::r}, {Channel::g}, {Channel::b}};
+    if (channels == 2 || channels >= 4) options.push_back({Channel::a});
+    const std::vector<Plane> planes = read_weight_planes(input, extension_of(splat), options);
+    const auto weights = [&](std::size_t index) {
+        return std::string_view(
+            reinterpret_cast<const char*>(std::get<Buffer<std::uint8_t>>(planes[index].samples).get()),
+            planes[index].size());
+    };
+    const auto all_are = [&](std::size_t index, char value) {
+        return weights(index).find_first_not_of(value) == std::string_view::npos;
+    };
+
+    const bool grey = weights(0) == weights(1) && weights(0) == weights(2);
+    std::vector<PaintedChannel> painted;
+    if (grey && !all_are(0, 0)) painted.push_back({"grey", ""});
+    for (std::size_t index = grey ? alpha : 0; index < planes.size(); ++index) {
+        if (all_are(index, index == alpha ? weights(index)[0] : '\0')) continue;
+        painted.push_back({names::channels[4 + index], names::channels[index]});
+    }
+    if (painted.empty()) fail("nothing is painted in it");
+    return painted;
+}
+
+class Starter {
+public:
+    explicit Starter(const fs::path& path) : path_(path) {}
+
+    std::string write(const StarterFiles& files) && {
+        if (files.heightmap.empty()) {
+            if (!files.splat.empty()) fail(files.splat, ": a splat map needs a heightmap to cover");
+            text_ += no_terrain;
+        } else {
+            add_terrain(files.heightmap);
+        }
+        if (files.splat.empty()) {
+            text_ += rule_layer;
+            add_grass("gentle");
+        } else {
+            add_grass(add_layers(files.splat));
+        }
+        if (files.plants.empty()) text_ += no_plants;
+        for (const fs::path& plant : files.plants) add_plant(plant);
+        return std::move(text_);
+    }
+
+private:
+    void line(std::string code, std::string_view comment) {
+        code.resize(std::max<std::size_t>(code.size(), 31), ' ');
+        text_ += text(code, " # ", comment, '\n');
+    }
+
+    void add_terrain(const fs::path& heightmap) {
+        if (!is_image_extension(extension_of(heightmap))) {
+            fail(heightmap, ": a heightmap's name must end in .png, .tif, .exr, .raw, .r16 or .r32");
+        }
+        const TerrainDescription terrain = *value_of(open_world(heightmap)).description.terrain;
+        text_ += text("\n[terrain]\nheightmap = ", spell_path(path_, heightmap), '\n');
+        if (terrain.spacing) {
+            line(text("spacing = ", terrain.spacing->x),
+                 "a guess: the distance between posts; [x, z] when they differ");
+        } else {
+            line("# spacing = 1.0", "between posts; without it, the GeoTIFF's own");
+        }
+        if (terrain.height) {
+            line(text("height = [0, ", terrain.height->max, ']'),
+                 "a guess: what 0 and the largest value (1.0 in a float file) mean");
+        } else {
+            line("# height = [0.0, 120.0]",
+                 "what 0 and the largest value (1.0 in a float file) mean; without it, metres");
+        }
+        line(text("origin = [", terrain.origin->x + 0.0, ", ", terrain.origin->z + 0.0, ']'),
+             "world x, z of pixel (0, 0); columns run along +x, rows along +z");
+    }
+
+    /// Returns the layer that most likely means grass.
+    std::string_view add_layers(const fs::path& splat) {
+        std::string_view likeliest;
+        for (const auto& [layer, channel] : within(splat, [&] { return painted_channels(splat); })) {
+            text_ += text("\n[layers.", layer, "]\nimage = ", spell_path(path_, splat), '\n');
+            if (!channel.empty()) text_ += text("channel = ", in_quotes(channel), '\n');
+            if (likeliest.empty() || layer == "green") likeliest = layer;
+        }
+        return likeliest;
+    }
+
+    void add_grass(std::string_view layer) {
+        text_ += "\n[[types]]\nname = \"grass\"\n";
+        line(text("layer = ", in_quotes(layer)), "leave out to grow everywhere");
+        text_ += grass;
+    }
+
+    void add_plant(const fs::path& plant) {
+        const bool card = is_image_extension(extension_of(plant));
+        value_of(card ? load_plant(CardPlant{plant}) : load_plant(MeshPlant{plant}));
+        std::string name = to_utf8(plant.stem());
+        for (int n = 2; !varieties_.insert(name).second; ++n) name = text(plant.stem(), '-', n);
+        text_ += text("\n[[types.varieties]]\nname = ", in_quotes(name),
+                      card ? "\ncard = " : "\nmesh = ", spell_path(path_, plant), card ? "\ncard_height = 0.8\n" : "\n",
+                      "density = 0.5\nscale = [0.8, 1.3]\nmax_slope = 35.0\ncull = [50.0, 70.0]\n");
+    }
+
+    const fs::path& path_;
+    std::string text_ = opening;
+    std::set<std::string> varieties_{"blades"};
+};
+
+}  // namespace
+
+Status write_starter_world(const fs::path& path, const StarterFiles& files) {
+    return guarded<Status>([&] {
+        check_world_name(path);
+        const std::string toml = Starter(path).write(files);
+        parse_description(toml, path, {});  // A file's name may be one that TOML cannot hold.
+        write_file(path, toml);
+        return Status();
+    });
+}
+
+}  // namespace sward::io
