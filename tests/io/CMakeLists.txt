@@ -1,0 +1,20 @@
+add_subdirectory(fixtures)
+
+sward_add_test(io_tests
+    SOURCES export_test.cpp heightmap_test.cpp plant_test.cpp save_test.cpp terrain_test.cpp world_file_test.cpp
+            world_test.cpp
+    LIBRARIES sward::io io_fixtures)
+sward_use(io_tests tinygltf zlib)
+
+if(TARGET sward)
+    target_sources(io_tests PRIVATE command_test.cpp)
+    target_compile_definitions(io_tests PRIVATE SWARD_PROGRAM="$<TARGET_FILE:sward>")
+    add_dependencies(io_tests sward)
+endif()
+
+if(SWARD_BENCHMARKS)
+    add_executable(open_benchmark EXCLUDE_FROM_ALL open_benchmark.cpp)
+    sward_configure_target(open_benchmark)
+    target_link_libraries(open_benchmark PRIVATE sward::io io_fixtures)
+    sward_use(open_benchmark png tiff openexr)
+endif()
