@@ -17,37 +17,38 @@ void absorb(State& state, Handover& into, Handover& earlier) {
     state.handovers.remove_if([&earlier](const Handover& other) { return &other == &earlier; });
 }
 
+bool shares(const Chunk& chunk, Cell cell, const Box& box) {
+    return chunk.cells.contains(cell) && chunk.rect.overlaps(box.rect);
+}
+
 void retire(State& state, Handover& handover, const Chunk& old_chunk, std::span<Chunk* const> new_chunks) {
     std::vector<Chunk*> successors;
     std::copy_if(new_chunks.begin(), new_chunks.end(), std::back_inserter(successors),
                  [&](const Chunk* chunk) { return chunk->rect.overlaps(old_chunk.rect); });
     old_chunk.for_each_site([&](Site& site) {
-        const bool has_grass = site.patch().has_patch() || site.heir;
         // Without this a cell between the guard and discard bands would lose its grass.
         for (Chunk* chunk : successors) {
-            if (!chunk->cells.contains(site.cell) || !chunk->rect.overlaps(site.box.rect)) continue;
-            Site& heir = want(state, *chunk, site.cell, site.variety);
-            heir.heir = heir.heir || has_grass;
+            if (shares(*chunk, site.cell, site.box)) want(state, *chunk, site.cell, site.variety);
         }
-        if (site.patch().has_patch()) handover.retired.push_back({site.take_patch(), site.box, site.variety});
+        if (!site.patch().has_patch()) return;
+        handover.retired.push_back({site.take_patch(), site.box, site.cell, site.variety});
     });
 }
 
+/// Whether every wanted cell under the old grass has been built.
 bool is_ready(const Handover& handover) {
-    bool ready = true;
-    for (const Chunk* chunk : handover.chunks) {
-        chunk->for_each_site([&](const Site& site) {
-            if (site.heir && !site.denied() && !site.has_result()) ready = false;
-        });
+    for (const Handover::Retired& old : handover.retired) {
+        for (const Chunk* chunk : handover.chunks) {
+            const Site* const site =
+                shares(*chunk, old.cell, old.box) ? chunk->site_at(old.cell, old.variety) : nullptr;
+            if (site && !site->denied() && !site->has_result()) return false;
+        }
     }
-    return ready;
+    return true;
 }
 
 void let_go(const Handover& handover) noexcept {
-    for (Chunk* chunk : handover.chunks) {
-        chunk->handover = nullptr;
-        chunk->for_each_site([](Site& site) { site.heir = false; });
-    }
+    for (Chunk* chunk : handover.chunks) chunk->handover = nullptr;
 }
 
 }  // namespace
@@ -69,7 +70,7 @@ void update_handovers(State& state) {
             return distance_squared(state.eyes, old.box) > state.plan->bands[old.variety].discard;
         });
         if (handover.chunks.empty()) return true;
-        if (handover.batch > state.due || (!handover.retired.empty() && !is_ready(handover))) return false;
+        if (handover.batch > state.due || !is_ready(handover)) return false;
         if (!handover.retired.empty()) {
             for (const Chunk* chunk : handover.chunks) {
                 chunk->for_each_site([&state](Site& site) {

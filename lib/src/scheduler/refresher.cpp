@@ -160,6 +160,7 @@ void show_refresh(State& state, Chunk& chunk) {
                 if ((lane.wanted & bit(index)) != 0) outdate(state, *lane.sites[index], refresh.dirt);
             }
         });
+        page.measure(*chunk.shown);
     }
     for (Refresh::Part& part : refresh.parts) {
         Site* const site = chunk.site_at(part.cell, part.variety);

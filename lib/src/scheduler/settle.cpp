@@ -33,6 +33,11 @@ Settling::Settling(State& state, double timeout_seconds)
 
 Settling::~Settling() { state_.max_attempts = std::numeric_limits<int>::max(); }
 
+Pace Settling::pace() const {
+    const double edit_ms = std::min(state_.settings.edit_budget_ms, timeout_ms_);
+    return {.accept_ms = unlimited, .edit_ms = std::max(edit_ms, static_cast<double>(slice.count()))};
+}
+
 bool Settling::is_complete() const {
     return state_.census.with_job == 0 && state_.groups.empty() && state_.handovers.empty() &&
            state_.budget.edit_room == 0 && state_.to_show.empty() && state_.newest_chunk <= state_.due &&

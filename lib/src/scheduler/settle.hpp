@@ -12,14 +12,13 @@ namespace sward::detail {
 /// One call of `System::settle`: it judges each tick's outcome, and works between ticks.
 class Settling {
 public:
-    /// Nobody is watching the frame rate, but a refresh must not outlast the timeout.
-    static constexpr Pace pace{.accept_ms = unlimited, .edit_ms = 10};
-
     Settling(State& state, double timeout_seconds);
     Settling(const Settling&) = delete;
     Settling& operator=(const Settling&) = delete;
     ~Settling();
 
+    /// For the next tick. Nobody is watching the frame rate, but a refresh must not outlast the timeout.
+    Pace pace() const;
     /// Call after each tick. Nothing until it is over.
     std::optional<SettleEnd> step();
 

@@ -46,7 +46,6 @@ void Site::show(Built&& built, std::shared_ptr<const Recipe> recipe, bool stale)
     recipe_ = std::move(recipe);
     patch_ = std::move(built.lease);
     patch_.set_site(this);
-    heir = false;
     set_stale(stale);
     set_known_bytes(built.provisional ? std::nullopt : std::optional(patch_.bytes()));
 }

@@ -37,7 +37,6 @@ public:
     const Box& box;
     const Cell cell;
     const std::size_t variety;
-    bool heir = false;            // an old chunk's patch stands in for it
     int losses = 0;               // of its patch by the renderer, in a row
     std::size_t replacement = 0;  // the budget's scratch: the most that a refresh may build for it
 

@@ -30,6 +30,7 @@ struct Handover {
     struct Retired {
         Lease patch;
         Box box;
+        Cell cell;
         std::size_t variety = 0;
     };
 

@@ -21,7 +21,7 @@ Page& page_at(State& state, Chunk& chunk, Cell place) {
         .first->second;
 }
 
-Site& add_site(State& state, Chunk& chunk, Page& page, std::size_t variety, std::size_t index) {
+void add_site(State& state, Chunk& chunk, Page& page, std::size_t variety, std::size_t index) {
     Page::Lane& lane = page.lanes[variety];
     lane.sites.resize(page.boxes.size());
     lane.sites[index] =
@@ -34,7 +34,6 @@ Site& add_site(State& state, Chunk& chunk, Page& page, std::size_t variety, std:
     } else {
         request(state, site);
     }
-    return site;
 }
 
 /// Whether a part of a chunk could hold a cell within the guard, judged without asking the surface.
@@ -145,12 +144,12 @@ void update_wanted(State& state) {
     }
 }
 
-Site& want(State& state, Chunk& chunk, Cell cell, std::size_t variety) {
-    if (Site* site = chunk.site_at(cell, variety)) return *site;
+void want(State& state, Chunk& chunk, Cell cell, std::size_t variety) {
+    if (chunk.site_at(cell, variety)) return;
     Page& page = page_at(state, chunk, chunk.page_of(cell));
     state.chunks.update_row(chunk);
     page.measure(*chunk.shown);
-    return add_site(state, chunk, page, variety, index_in(page.cells, cell));
+    add_site(state, chunk, page, variety, index_in(page.cells, cell));
 }
 
 void request(State& state, Site& site) { site.attach(state.requested.emplace_back(make_job(state))); }

@@ -8,7 +8,7 @@ namespace sward::detail {
 /// Makes a site for each cell that has come into range, and destroys those that have left it.
 void update_wanted(State& state);
 /// Makes a cell wanted whatever its distance, until the next `update_wanted` finds it beyond the discard band.
-Site& want(State& state, Chunk& chunk, Cell cell, std::size_t variety);
+void want(State& state, Chunk& chunk, Cell cell, std::size_t variety);
 
 /// Gives a site a new job, in place of any that it has.
 void request(State& state, Site& site);

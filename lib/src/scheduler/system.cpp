@@ -77,6 +77,12 @@ struct System::Impl {
         return enter(impl.get(), call, false, std::forward<Body>(body));
     }
 
+    /// For the calls that can't return an error.
+    static const State& view(const std::unique_ptr<Impl>& impl) {
+        assert(impl && "the system has been moved from");
+        return impl->state;
+    }
+
     bool try_enter(bool changes) {
         int seen = callers.load();
         while (changes ? seen == 0 : seen != changing) {
@@ -136,7 +142,7 @@ Result<SettleEnd> System::settle(const SettleOptions& options) {
     // The system is left between the two halves of each round, since `after_tick` may call it.
     for (std::optional<SettleEnd> end;;) {
         Status status =
-            Impl::change(impl_, "settle", [](State& state) { return detail::tick(state, detail::Settling::pace); });
+            Impl::change(impl_, "settle", [&](State& state) { return detail::tick(state, settling->pace()); });
         try {
             if (status && options.after_tick) options.after_tick();
         } catch (...) {
@@ -223,7 +229,7 @@ Status System::end_stroke() {
     });
 }
 
-const Settings& System::settings() const { return impl_->state.settings; }
+const Settings& System::settings() const { return Impl::view(impl_).settings; }
 
 Status System::set_settings(const Settings& settings) {
     return Impl::change(impl_, "set_settings", [&](State& state) -> Status {
@@ -235,9 +241,9 @@ Status System::set_settings(const Settings& settings) {
     });
 }
 
-const Grid& System::grid() const { return impl_->state.grid; }
+const Grid& System::grid() const { return Impl::view(impl_).grid; }
 
-std::span<const GrassType> System::types() const { return impl_->state.types; }
+std::span<const GrassType> System::types() const { return Impl::view(impl_).types; }
 
 Status System::set_types(std::vector<GrassType> types) {
     return Impl::change(impl_, "set_types", [&](State& state) -> Status {
@@ -264,7 +270,7 @@ Result<Cover> System::cover_at(Vec2d point, const QueryOptions& options) const {
     return Impl::read(impl_, "cover_at", [&](const State& state) { return detail::cover_at(state, point, options); });
 }
 
-const Stats& System::stats() const { return impl_->state.stats; }
+const Stats& System::stats() const { return Impl::view(impl_).stats; }
 
 Result<std::vector<CellStatus>> System::cells() const {
     return Impl::read(impl_, "cells", [](const State& state) -> Result<std::vector<CellStatus>> {

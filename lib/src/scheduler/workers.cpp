@@ -59,8 +59,9 @@ std::optional<Error> BuildQueue::wake() {
 void BuildQueue::work() {
     Lock lock(mutex_);
     for (std::uint32_t steps = 1; step(lock, true); ++steps) {
-        if (cells_per_task_ == 0 || steps < cells_per_task_ || workers_wanted() < workers_) continue;
-        if (submit_worker(lock, true)) break;
+        if (cells_per_task_ == 0 || steps < cells_per_task_) continue;
+        // It carries on only if its work needs a successor and the executor won't take one.
+        if (workers_wanted() < workers_ || submit_worker(lock, true)) break;
     }
     --workers_;
 }
