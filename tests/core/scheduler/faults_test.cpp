@@ -1,0 +1,354 @@
+// Handles, failures, hostile executors and teardown.
+#include <algorithm>
+#include <memory_resource>
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "core/scheduler/host/host.hpp"
+#include "support/terrain.hpp"
+
+namespace sward::testing {
+namespace {
+
+using ::testing::AllOf;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+
+/// True at random, for as long as it is on.
+struct Gremlin {
+    bool strikes(double chance) {
+        const bool struck = on && noise(++calls, 0, 11) < chance;
+        strikes_so_far += struck ? 1 : 0;
+        return struck;
+    }
+
+    bool on = true;
+    int calls = 0;
+    int strikes_so_far = 0;
+};
+
+/// Flies over the ground while editing, excluding and changing settings. The system may fail to take any of it.
+void play_roughly(Host& host, const std::function<void()>& run_tasks) {
+    for (int frame = 0; frame < 150; ++frame) {
+        const Vec2d at{20 + frame * 0.6, 40};
+        host.look_from({at.x, 2, at.z});
+        if (frame % 3 == 0) host.sculpt(square(at, 5), 0.05);
+        if (frame % 20 == 5) host.exclude(ExclusionId{1}, Exclusion{Circle{at, 6}});
+        if (frame % 50 == 30) host.set("density_scale", std::to_string(1 - frame / 200.0));
+        const Status ticked = host.system->tick();
+        EXPECT_TRUE(ticked || ticked.error().kind == ErrorKind::out_of_memory);
+        run_tasks();
+    }
+}
+
+void expect_recovery(Host& host) {
+    host.frames(70);
+    EXPECT_EQ(host.stats().cells_failed, 0U);
+    EXPECT_GT(host.renderer->shown.size(), 20U);
+    EXPECT_EQ(host.grass(), host.fresh_grass());
+    EXPECT_EQ(host.stats().handles, host.renderer->shown.size());
+}
+
+TEST(Handles, AreListedFromPrepareUntilTheCommitThatReleasesThem) {
+    GrassType type = meadow(30);
+    type.varieties[0].look = LookHandle{41};
+    Host host({.types = {type}});
+    const auto patches = [&] {
+        std::vector<PatchHandle> handles;
+        must(host.system->for_each_handle({}, [&](PatchHandle handle) { handles.push_back(handle); }));
+        std::sort(handles.begin(), handles.end());
+        EXPECT_EQ(handles, host.renderer->handles());
+        return handles.size();
+    };
+    host.add_chunks(1, 1);
+    host.look_from({16, 2, 16});
+    host.frames(1);
+    EXPECT_EQ(patches(), 4U) << "waiting to be shown";
+    host.sculpt(square({8, 8}, 1));
+    host.frames(1);
+    EXPECT_EQ(patches(), 5U) << "with a replacement";
+    host.remove_chunk(Host::chunk_at(0, 0));
+    EXPECT_EQ(patches(), 5U);
+    host.tick();
+    EXPECT_EQ(patches(), 0U);
+}
+
+TEST(Handles, ALookIsListedUntilTheRendererHasBeenToldOfItsSuccessor) {
+    GrassType type = meadow();
+    type.varieties[0].look = LookHandle{41};
+    Host host({.types = {type}});
+    const auto looks = [&] {
+        std::vector<LookHandle> handles;
+        must(host.system->for_each_handle([&](LookHandle handle) { handles.push_back(handle); }, {}));
+        return handles;
+    };
+    host.tick();
+    type.varieties[0].look = LookHandle{42};
+    must(host.system->set_types({type}));
+    EXPECT_THAT(looks(), ElementsAre(LookHandle{41}, LookHandle{42}));
+    host.tick();
+    EXPECT_THAT(looks(), ElementsAre(LookHandle{42}));
+}
+
+TEST(Failure, IsReportedAndRetriedWithABoundedBackOff) {
+    Host host({.types = {meadow()}});
+    std::vector<std::uint64_t> attempts;
+    host.renderer->on_prepare = [&](const PatchInfo&, const Patch&) {
+        attempts.push_back(host.stats().tick);
+        return Status(Error{"no vertex buffer"});
+    };
+    host.add_chunk(ChunkId{3}, {{0, 0}, {16, 16}});
+    host.frames(270);
+    EXPECT_THAT(attempts, ElementsAre(1, 3, 6, 11, 20, 37, 70, 135, 200, 265));
+    EXPECT_EQ(host.stats().failures, 10U);
+    EXPECT_EQ(host.stats().cells_failed, 1U);
+    EXPECT_THAT(host.log->lines.at(0),
+                AllOf(HasSubstr("chunk 3"), HasSubstr("meadow/blades"), HasSubstr("no vertex buffer")));
+
+    host.renderer->on_prepare = {};
+    host.frames(65);
+    EXPECT_EQ(host.renderer->shown.size(), 1U);
+}
+
+TEST(Failure, OfOnePartLeavesAllTheOldGrassOfARefreshStanding) {
+    Host host({.types = {meadow(), flowers()}});
+    host.add_chunks(2, 1);
+    host.settle();
+    const Grass before = host.grass();
+    host.renderer->on_prepare = [](const PatchInfo&, const Patch& patch) {
+        if (patch.frame.cell.x == 2 && patch.frame.variety == poppies) throw std::runtime_error("a poppy jam");
+        return Status{};
+    };
+    host.sculpt(square({32, 8}, 3));
+    host.frames(12);
+    EXPECT_EQ(host.grass(), before);
+    EXPECT_THAT(host.log->lines.at(0), HasSubstr("a poppy jam"));
+
+    host.frames(40);
+    EXPECT_EQ(host.grass().at({Host::chunk_at(0, 0), {1, 0}, blades}),
+              host.fresh_grass().at({Host::chunk_at(0, 0), {1, 0}, blades}))
+        << "a neighbour doesn't wait for ever";
+
+    host.renderer->on_prepare = {};
+    host.sculpt(square({56, 24}, 1));
+    host.frames(66);
+    EXPECT_EQ(host.grass(), host.fresh_grass()) << "the cells of the failed edit were still dirty";
+}
+
+TEST(Failure, OfARebuildOrAReplacementLeavesTheOldGrassStanding) {
+    Host host({.types = {meadow()}});
+    host.add_chunks(2, 1);
+    host.settle();
+    const Grass before = host.grass();
+    host.renderer->on_prepare = [](const PatchInfo&, const Patch&) { return Status(Error{"full"}); };
+    host.set("density_scale", "0.5");
+    host.replace_chunks({Host::chunk_at(0, 0)}, {{ChunkId{9}, {{0, 0}, {32, 32}}}});
+    EXPECT_EQ(host.settle(), SettleEnd::failed);
+    EXPECT_EQ(host.grass(), before);
+
+    host.renderer->on_prepare = {};
+    EXPECT_EQ(host.settle(), SettleEnd::settled);
+    EXPECT_EQ(host.grass(), host.fresh_grass());
+}
+
+TEST(Faults, ASurfaceAndARendererThatFailAtRandomDoNoLastingHarm) {
+    Gremlin gremlin;
+    Host host({.types = {meadow(40), flowers(25)}});
+    host.wrap = [&](auto inner) {
+        return std::make_shared<OpaqueSurface>(std::move(inner), [&] {
+            if (gremlin.strikes(0.001)) throw std::runtime_error("the page is gone");
+            if (gremlin.strikes(0.001)) throw 7;  // NOLINT(*-exception-baseclass): a host may throw anything
+        });
+    };
+    host.renderer->on_prepare = [&](const PatchInfo&, const Patch&) {
+        if (gremlin.strikes(0.05)) throw std::bad_alloc();
+        return gremlin.strikes(0.05) ? Status(Error{"busy"}) : Status{};
+    };
+    host.add_chunks(4, 3);
+    play_roughly(host, [&] { host.executor->drain(); });
+    gremlin.on = false;
+    EXPECT_GT(host.stats().failures, 20U);
+    expect_recovery(host);
+}
+
+TEST(Faults, ASurfaceThatThrowsInsideACallIsAnError) {
+    struct Moody final : Surface {
+        Rect bounds() const override { return {{0, 0}, {16, 16}}; }
+        std::optional<GroundPoint> ground_at(Vec2d) const override { return GroundPoint{}; }
+        float weight_at(LayerId, Vec2d) const override { return 1; }
+        Range height_range(const Rect&) const override {
+            if (throws) throw std::runtime_error("no heights today");
+            return {0, 0};
+        }
+        bool throws = true;
+    };
+    Host host({.types = {meadow()}});
+    const auto surface = std::make_shared<Moody>();
+    EXPECT_THAT(refusal_of(host.system->add_chunk(ChunkId{1}, surface)), HasSubstr("no heights today"));
+    surface->throws = false;
+    must(host.system->add_chunk(ChunkId{1}, surface));
+    surface->throws = true;
+    EXPECT_EQ(host.settle(), SettleEnd::failed);
+    EXPECT_THAT(refusal_of(host.system->plants_in(Circle{{8, 8}, 4})), HasSubstr("no heights today"));
+    surface->throws = false;
+    EXPECT_EQ(host.settle(), SettleEnd::settled);
+    EXPECT_EQ(host.stats().instances, 64U);
+}
+
+TEST(Faults, AMemoryResourceThatRunsOutAtRandomLeaksNothing) {
+    struct Fickle final : std::pmr::memory_resource {
+        void* do_allocate(std::size_t bytes, std::size_t alignment) override {
+            if (gremlin.strikes(0.02)) throw std::bad_alloc();
+            held += bytes;
+            return std::pmr::new_delete_resource()->allocate(bytes, alignment);
+        }
+        void do_deallocate(void* block, std::size_t bytes, std::size_t alignment) override {
+            held -= bytes;
+            std::pmr::new_delete_resource()->deallocate(block, bytes, alignment);
+        }
+        bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
+
+        Gremlin gremlin{.on = false};
+        std::size_t held = 0;
+    } memory;
+    {
+        Host host({.types = {meadow(40), flowers(25)}, .memory = &memory});
+        host.add_chunks(4, 3);
+        memory.gremlin.on = true;
+        play_roughly(host, [&] { host.executor->drain(); });
+        memory.gremlin.on = false;
+        EXPECT_GT(memory.gremlin.strikes_so_far, 50);
+        expect_recovery(host);
+    }
+    EXPECT_EQ(memory.held, 0U);
+}
+
+TEST(Faults, AnExecutorMayDelayReorderRunInlineDropOrThrow) {
+    struct Wayward final : Executor {
+        void run(Task task) override {
+            if (gremlin.strikes(0.1)) return;
+            if (gremlin.strikes(0.1)) throw std::runtime_error("the pool is full");
+            if (gremlin.strikes(0.2) || !gremlin.on) return task();
+            later.run(std::move(task));
+        }
+        Gremlin gremlin;
+        SteppedExecutor later;
+    };
+    for (const std::uint32_t cells_per_task : {0U, 1U}) {
+        const auto executor = std::make_shared<Wayward>();
+        Host host({.types = {meadow(40), flowers(25)},
+                   .settings = {.edit_budget_ms = 0},
+                   .executor = executor,
+                   .cells_per_task = cells_per_task});
+        host.add_chunks(4, 3);
+        play_roughly(host, [&] {
+            if (executor->gremlin.strikes(0.05)) executor->later.drop_all();
+            while (executor->gremlin.strikes(0.6)) executor->later.step(executor->later.pending() - 1);
+        });
+        executor->gremlin.on = false;
+        executor->later.drain();
+        expect_recovery(host);
+    }
+}
+
+TEST(Faults, AnExecutorThatNeverRunsAnythingStillLetsTheSystemSettle) {
+    Host host({.types = {meadow()}});
+    host.add_chunks(2, 2);
+    EXPECT_EQ(must(host.system->settle()), SettleEnd::settled);
+    EXPECT_EQ(host.renderer->shown.size(), 16U);
+}
+
+TEST(Teardown, IsSafeWithWorkAtEveryStageWhetherTheTasksRunLaterOrNever) {
+    for (int tasks_run = 0; tasks_run < 14; ++tasks_run) {
+        Host host({.types = {meadow()}, .settings = {.edit_budget_ms = 0}});
+        host.add_chunks(2, 1);
+        host.settle();
+        host.add_chunks(1, 1, 0, 1);
+        host.replace_chunks({Host::chunk_at(1, 0)}, {{ChunkId{9}, {{32, 0}, {64, 32}}}});
+        host.sculpt(square({16, 16}, 2));
+        host.tick();
+        for (int i = 0; i < tasks_run; ++i) host.executor->step();
+        const std::weak_ptr surface = host.surfaces.at(Host::chunk_at(0, 0));
+        host.surfaces.clear();
+
+        EXPECT_THAT(host.close(), IsEmpty());
+        EXPECT_TRUE(surface.expired());
+        const std::size_t prepared = host.renderer->prepared().size();
+        if (tasks_run % 2 == 0) host.executor->drain();
+        EXPECT_EQ(host.renderer->prepared().size(), prepared);
+    }
+}
+
+TEST(Renderers, ANewOneIsFilledAfterTheOldHasReleasedEverything) {
+    Host host({.types = {meadow()}});
+    host.add_chunks(2, 2);
+    host.settle();
+    const Grass grass = host.grass();
+    host.add_chunks(1, 1, 2, 0);
+    host.frames(1);
+
+    const auto successor = std::make_shared<RecordingRenderer>();
+    must(host.system->set_renderer(successor));
+    EXPECT_THAT(host.renderer->handles(), IsEmpty());
+    host.remove_chunk(Host::chunk_at(2, 0));
+    host.settle();
+    EXPECT_EQ(successor->grass(), grass);
+
+    must(host.system->set_renderer(nullptr));
+    host.frames(2);
+    EXPECT_THAT(successor->handles(), IsEmpty());
+    EXPECT_THAT(successor->take_complaints(), IsEmpty());
+    EXPECT_EQ(host.stats().cells_wanted, 0U);
+}
+
+TEST(Renderers, GetTheContentThatTheyAskFor) {
+    Host host({.types = {meadow()}});
+    host.add_chunks(1, 1);
+    for (const PatchContent content : {PatchContent::instances, PatchContent::transforms, PatchContent::tiles}) {
+        int patches = 0;
+        host.renderer->wanted_content = content;
+        host.renderer->on_prepare = [&](const PatchInfo&, const Patch& patch) {
+            ++patches;
+            EXPECT_EQ(patch.tile.has_value(), content == PatchContent::tiles);
+            EXPECT_EQ(patch.clusters.empty(), content == PatchContent::tiles);
+            EXPECT_EQ(patch.transforms.size(), content == PatchContent::transforms ? 64U : 0U);
+            return Status{};
+        };
+        host.settle();
+        EXPECT_EQ(patches, 4);
+    }
+}
+
+TEST(Renderers, CanReportAPatchsCountItsEmptinessOrItsLoss) {
+    Host host({.types = {meadow()}});
+    host.add_chunk(ChunkId{1}, {{0, 0}, {48, 16}});
+    host.settle();
+    std::vector<PatchId> ids;
+    for (const auto& [id, record] : host.renderer->shown) ids.push_back(id);
+    host.renderer->reports = {{ids[0], 10, 200}, {ids[1], 0, 0}, {.id = ids[2], .lost = true}, {PatchId{12345}, 1, 1}};
+    EXPECT_EQ(host.tick().released.size(), 2U);
+    EXPECT_EQ(host.stats().instances, 10U);
+    EXPECT_EQ(host.stats().bytes, 200U);
+
+    host.renderer->reports = {{.id = ids[1], .lost = true}};
+    host.frames(10);
+    EXPECT_EQ(host.cells(CellState::empty).size(), 1U);
+    EXPECT_EQ(host.stats().instances, 74U);
+    EXPECT_EQ(host.stats().builds, 4U);
+}
+
+TEST(Renderers, OneThatLosesEveryPatchEndsSettlingAsFailed) {
+    Host host({.types = {meadow()}});
+    host.renderer->on_commit = [&](const Changes& changes) {
+        for (const ShownPatch& patch : changes.shown)
+            host.renderer->reports.push_back({.id = patch.info.id, .lost = true});
+    };
+    host.add_chunks(1, 1);
+    EXPECT_EQ(host.settle(), SettleEnd::failed);
+    EXPECT_LE(host.stats().builds, 20U);
+}
+
+}  // namespace
+}  // namespace sward::testing

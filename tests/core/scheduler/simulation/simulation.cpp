@@ -1,0 +1,423 @@
+#include "core/scheduler/simulation/simulation.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "core/scheduler/simulation/model.hpp"
+
+namespace sward::testing {
+namespace {
+
+class Dice {
+public:
+    explicit Dice(std::uint64_t seed) : state_(seed) {}
+
+    int below(std::size_t count) { return static_cast<int>(mix64(state_ += 0x9e3779b97f4a7c15) % count); }
+    bool one_in(std::size_t count) { return below(count) == 0; }
+    double between(double low, double high) { return low + (high - low) * below(1 << 20) * 0x1p-20; }
+    template <class T>
+    T pick(std::initializer_list<T> values) {
+        return values.begin()[below(values.size())];
+    }
+    template <class Map>
+    auto entry_of(const Map& map) {
+        return *std::next(map.begin(), below(map.size()));
+    }
+
+private:
+    std::uint64_t state_;
+};
+
+// The world is two by two plots. Each is empty, one chunk, or split into quarters.
+constexpr double plot_side = 12;
+constexpr int plots = 4;
+
+Rect plot_rect(int plot) {
+    const int row = plot / 2;
+    return square({(plot % 2 - 0.5) * plot_side, (row - 0.5) * plot_side}, plot_side / 2);
+}
+
+std::string words_for(const Rect& rect) {
+    return " " + std::to_string(rect.min.x) + "," + std::to_string(rect.min.z) + " to " + std::to_string(rect.max.x) +
+           "," + std::to_string(rect.max.z);
+}
+
+std::vector<GrassType> simulated_types(Dice& dice, double cell_size) {
+    const double one_a_cell = 1 / (cell_size * cell_size);
+    const auto type = [&](const char* name, LayerId layer, VarietyId id, double end_cull_in_cells) {
+        const double end = end_cull_in_cells * cell_size;
+        const Variety variety{.name = name,
+                              .id = id,
+                              .density = {4 * one_a_cell, 4 * one_a_cell, 6 * one_a_cell, 9 * one_a_cell},
+                              .slope = {0, 60},
+                              .cull = {Cull{0, end / 2}, Cull{0, end}, Cull{0, end}, Cull{0, end}}};
+        return GrassType{.name = name, .layer = layer, .varieties = {variety}};
+    };
+    std::vector types{type("meadow", meadow_layer, blades, cell_size > 4 && dice.one_in(4) ? 0 : 1.93),
+                      type("flowers", flower_layer, poppies, 1.07)};
+    types[1].density_scaling = false;
+    types[1].varieties[0].density[0] = 0;
+    return types;
+}
+
+SystemDesc simulated_system(Dice dice, Focus focus, bool gate) {
+    // Few cells to a chunk, with edges on the chunks' or off them, or else many.
+    const double cell_size = dice.pick({6.0, 6.0, 7.0, 5.0, 5.0, 1.25});
+    Settings settings{.show_delay_ticks = dice.pick({2, 2, 2, 1, 3}), .gate = gate, .memory_budget_mb = 0};
+    settings.edit_chunks = dice.pick({16, 16, 16, 3});
+    if (dice.one_in(2)) settings.edit_budget_ms = infinity;
+    if (focus == Focus::budget) settings.memory_budget_mb = dice.between(600, 4000) / (1 << 20);
+    return {
+        .grid = {.seed = 7, .cell_size = cell_size}, .types = simulated_types(dice, cell_size), .settings = settings};
+}
+
+class Simulation {
+public:
+    Simulation(Focus focus, std::uint64_t world_seed, bool gate)
+        : focus_(focus), dice_(~world_seed), host_(simulated_system(Dice(world_seed), focus, gate)) {
+        if (gate) model_.emplace(host_);
+    }
+    Simulation(const Simulation&) = delete;
+    Simulation& operator=(const Simulation&) = delete;
+    ~Simulation() { host_.close(); }
+
+    void play(std::span<const std::uint64_t> script) {
+        begin();
+        for (const std::uint64_t seed : script) {
+            dice_ = Dice(seed);
+            step();
+        }
+        end();
+    }
+
+    const std::string& story() const { return story_; }
+    /// A hash of every list that was committed.
+    std::uint64_t commits() const { return commits_; }
+
+private:
+    void tell(const std::string& what) { story_ += "  " + what + "\n"; }
+    void note_ground(const std::vector<ChunkId>& replaced = {}) {
+        if (model_) model_->note_ground(replaced);
+    }
+
+    void begin() {
+        host_.clock->step = std::chrono::microseconds(dice_.pick({0, 0, 150, 700}));
+        host_.renderer->provisional = dice_.one_in(4);
+        host_.renderer->on_prepare = [this](const PatchInfo&, const Patch&) -> Status {
+            if (!fails_now()) return {};
+            return Error{"no buffer", ErrorKind::out_of_memory};
+        };
+        host_.renderer->on_commit = [this](const Changes& changes) {
+            const auto add = [this](auto value) { commits_ = mix64(commits_ + 1 + static_cast<std::uint64_t>(value)); };
+            for (const ShownPatch& patch : changes.shown) add(host_.renderer->shown.at(patch.info.id).digest);
+            add(changes.tick);
+            for (const ReleasedPatch& patch : changes.released) add(patch.handle);
+        };
+        if (dice_.one_in(5)) {
+            tell("surfaces are opaque");
+            host_.wrap = [this](std::shared_ptr<const Surface> inner) {
+                return std::make_shared<OpaqueSurface>(std::move(inner), [this] {
+                    if (!checking_ && fails_now()) throw std::runtime_error("no ground");
+                });
+            };
+        }
+        tell("cells of " + std::to_string(host_.system->grid().cell_size));
+        for (int plot = 0; plot < plots; ++plot) lay_out(plot, false);
+        teleport();
+        if (!dice_.one_in(3)) settle();
+    }
+
+    bool fails_now() { return failures_left_ > 0 && fault_dice_.one_in(3) && failures_left_-- > 0; }
+
+    void step() {
+        struct Kind {
+            void (Simulation::*take)();
+            std::array<int, 4> weight;  // by Focus
+        };
+        // clang-format off
+        static constexpr Kind kinds[] = {
+            {&Simulation::frames,         {14, 16, 16, 14}},
+            {&Simulation::bare_tick,      { 8,  8,  6,  8}},
+            {&Simulation::run_tasks,      { 6,  5,  5,  6}},
+            {&Simulation::edit,           { 8, 20,  8,  6}},
+            {&Simulation::exclude,        { 3,  4,  2,  2}},
+            {&Simulation::move,           { 5,  4,  5,  4}},
+            {&Simulation::teleport,       { 3,  1,  3,  2}},
+            {&Simulation::load_or_unload, { 3,  1,  1,  2}},
+            {&Simulation::split_or_merge, { 3,  0,  1, 10}},
+            {&Simulation::stroke,         { 2,  1,  1,  1}},
+            {&Simulation::change_setting, { 6,  3,  3,  2}},
+            {&Simulation::change_types,   { 2,  1,  1,  1}},
+            {&Simulation::change_budget,  { 1,  0,  3,  0}},
+            {&Simulation::fault,          { 3,  0,  1,  2}},
+            {&Simulation::settle,         { 1,  1,  2,  1}},
+        };
+        // clang-format on
+        const auto weight_of = [this](const Kind& kind) { return kind.weight[static_cast<std::size_t>(focus_)]; };
+        int total = 0;
+        for (const Kind& kind : kinds) total += weight_of(kind);
+        int left = dice_.below(static_cast<std::size_t>(total));
+        for (const Kind& kind : kinds) {
+            if ((left -= weight_of(kind)) < 0) return (this->*kind.take)();
+        }
+    }
+
+    /// The faults stop, and then the grass must come right and stay still.
+    void end() {
+        failures_left_ = 0;
+        if (stroke_open_) stroke();
+        if (settle_for_result() == SettleEnd::failed) throw std::logic_error("builds still fail");
+        const std::uint64_t builds = host_.stats().builds;
+        for (int i = 0; i < 3; ++i) {
+            bare_tick();
+            host_.executor->drain();
+            if (!is_quiet(host_.renderer->last) || host_.stats().builds != builds) {
+                throw std::logic_error("settled grass keeps changing");
+            }
+        }
+        for (const std::string& complaint : host_.close()) throw std::logic_error(complaint);
+    }
+
+    template <class Check>
+    void check(Check&& with_model) {
+        checking_ = true;
+        if (model_) with_model(*model_);
+        checking_ = false;
+    }
+
+    void bare_tick() {
+        tell("tick " + std::to_string(host_.stats().tick + 1));
+        const std::size_t pending = host_.executor->pending();
+        const bool edits_waiting = host_.stats().chunks_edited > 0 || std::exchange(edited_, false);
+        host_.tick();
+        const auto most = static_cast<std::size_t>(host_.system->settings().max_tasks);
+        if (!edits_waiting && host_.executor->pending() > std::max(pending, most)) {
+            throw std::logic_error("more streaming tasks than max_tasks");
+        }
+        check([](Model& model) { model.check_tick(); });
+    }
+
+    void frames() {
+        for (int left = dice_.pick({1, 1, 2, 3}); left > 0; --left) {
+            bare_tick();
+            tell("run all tasks");
+            host_.executor->drain();
+        }
+    }
+
+    void run_tasks() {
+        if (dice_.one_in(8)) {
+            tell("drop all tasks");
+            return host_.executor->drop_all();
+        }
+        const int count = dice_.pick({1, 2, 5, 12});
+        tell("run " + std::to_string(count) + " tasks in any order");
+        for (int i = 0; i < count && host_.executor->pending() > 0; ++i) {
+            host_.executor->step(static_cast<std::size_t>(dice_.below(host_.executor->pending())));
+        }
+    }
+
+    SettleEnd settle_for_result() {
+        tell("settle");
+        const auto after_tick = [this] { check([](Model& model) { model.check_tick(); }); };
+        const SettleEnd end = must(host_.system->settle({.after_tick = after_tick}));
+        check([end](Model& model) { model.check_settled(end); });
+        if (model_ && failures_left_ > 0) model_->note_fault();
+        return end;
+    }
+    void settle() { settle_for_result(); }
+
+    Vec2d anywhere() { return {dice_.between(-plot_side, plot_side), dice_.between(-plot_side, plot_side)}; }
+
+    void edit() {
+        const Vec2d centre = dice_.one_in(3) ? Vec2d{} : anywhere();
+        const Rect rect = square(centre, dice_.pick({0.5, 1.0, 2.5, 7.0}));
+        host_.name_rectangles = !dice_.one_in(4);
+        edited_ = true;
+        if (dice_.one_in(2)) {
+            tell("sculpt" + words_for(rect));
+            host_.sculpt(rect, dice_.pick({0.25, 0.25, -0.5, 3.0}));
+        } else if (!dice_.one_in(6)) {
+            const LayerId layer = dice_.pick({meadow_layer, flower_layer});
+            tell((layer == meadow_layer ? "paint meadow" : "paint flowers") + words_for(rect));
+            host_.paint(rect, layer, dice_.pick({0.0, 0.0, 0.5, 1.0}));
+        } else {
+            tell("cut" + words_for(rect));
+            host_.land.cut(rect);
+            host_.publish(rect);
+        }
+        note_ground();
+    }
+
+    void exclude() {
+        const ExclusionId id{static_cast<std::uint64_t>(dice_.below(2))};
+        std::optional<Exclusion> exclusion;
+        if (!host_.exclusions.contains(id) || dice_.one_in(2)) {
+            const Vec2d at = anywhere();
+            exclusion = {dice_.pick<Shape>({Circle{at, 3}, RotatedBox{at, {5, 2}, 30}, Polyline{{at, anywhere()}, 2}})};
+            if (dice_.one_in(3)) exclusion->types = {"meadow"};
+        }
+        tell(exclusion ? "set an exclusion" : "remove an exclusion");
+        edited_ = true;
+        host_.exclude(id, exclusion);
+        note_ground();
+    }
+
+    void set_view(const View& view) {
+        tell("view " + std::to_string(static_cast<int>(view.id)) + " at " + std::to_string(view.position.x) + "," +
+             std::to_string(view.position.z));
+        must(host_.system->set_view(views_[view.id] = view));
+        if (model_) model_->note_view(view);
+    }
+
+    void move() {
+        if (views_.empty()) return teleport();
+        View view = dice_.entry_of(views_).second;
+        const double reach = host_.system->grid().cell_size * 0.6;
+        view.position.x += dice_.between(-reach, reach);
+        view.position.z += dice_.between(-reach, reach);
+        set_view(view);
+    }
+
+    void teleport() {
+        const ViewId id{dice_.one_in(4) ? 1U : 0U};
+        if (views_.contains(id) && dice_.one_in(5)) {
+            tell("remove a view");
+            must(host_.system->remove_view(id));
+            views_.erase(id);
+            if (model_) model_->note_no_view(id);
+            return;
+        }
+        const Vec2d at = dice_.one_in(8) ? Vec2d{5000, 0} : anywhere();
+        set_view({id, {at.x, 1, at.z}, dice_.pick({1.0, 1.0, 1.0, 1.5})});
+    }
+
+    std::vector<ChunkId> chunks_of(int plot) const {
+        std::vector<ChunkId> ids;
+        for (const auto& [id, surface] : host_.surfaces) {
+            if (surface->bounds().overlaps(plot_rect(plot))) ids.push_back(id);
+        }
+        return ids;
+    }
+
+    /// In place of whatever the plot holds. Its first id is used again each time.
+    void lay_out(int plot, bool in_quarters) {
+        const Rect rect = plot_rect(plot);
+        std::map<ChunkId, Rect> rects{{Host::chunk_at(0, plot), rect}};
+        for (int i = 0; in_quarters && i < 4; ++i) {
+            const int row = i / 2;
+            const Vec2d centre{rect.min.x + (i % 2 + 0.5) * plot_side / 2, rect.min.z + (row + 0.5) * plot_side / 2};
+            rects[Host::chunk_at(i, plot)] = square(centre, plot_side / 4);
+        }
+        const std::vector<ChunkId> old_ids = chunks_of(plot);
+        tell((old_ids.empty() ? "load plot " : "replace plot ") + std::to_string(plot) +
+             (in_quarters ? ", split" : ""));
+        host_.spacing = dice_.pick({2.0, 2.0, 1.5});
+        host_.replace_chunks(old_ids, rects);
+        note_ground(old_ids);
+    }
+
+    void split_or_merge() {
+        const int plot = dice_.below(plots);
+        lay_out(plot, dice_.one_in(2));
+    }
+
+    void load_or_unload() {
+        const int plot = dice_.below(plots);
+        const std::vector<ChunkId> ids = chunks_of(plot);
+        if (ids.empty()) return lay_out(plot, false);
+        const ChunkId id = ids[static_cast<std::size_t>(dice_.below(ids.size()))];
+        tell("unload chunk " + std::to_string(static_cast<std::uint64_t>(id)));
+        host_.remove_chunk(id);
+        note_ground();
+    }
+
+    void stroke() {
+        stroke_open_ = !stroke_open_;
+        tell(stroke_open_ ? "open a stroke" : "close the stroke");
+        must(stroke_open_ ? host_.system->begin_stroke() : host_.system->end_stroke());
+        if (model_) model_->note_stroke(stroke_open_);
+    }
+
+    void set(const std::string& name, const std::string& value) {
+        tell(name + " = " + value);
+        host_.set(name, value);
+    }
+
+    void change_setting() {
+        switch (dice_.below(13)) {
+            case 0: return set("guard_band", dice_.pick({"1", "1.15", "1.3"}));
+            case 1: return set("discard_band", dice_.pick({"1.3", "1.8"}));
+            case 2: return set("max_tasks", dice_.pick({"1", "2", "8"}));
+            case 3: return set("edit_chunks", dice_.pick({"1", "2", "16"}));
+            case 4: return set("accept_budget_ms", dice_.pick({"0", "1", "inf"}));
+            case 5: return set("edit_budget_ms", dice_.pick({"0", "2", "inf"}));
+            case 6: return set("show_delay_ticks", dice_.pick({"0", "2", "4"}));
+            case 7: return set("during_stroke", dice_.pick({"off", "off", "on"}));
+            case 8: return set(dice_.pick({"cull_scale", "host_cull_scale"}), dice_.pick({"0.6", "1", "1.2"}));
+            case 9: return set("quality", dice_.pick({"0", "1", "2", "3"}));
+            default: return set(dice_.pick({"density_scale", "host_density_scale"}), dice_.pick({"0.3", "0.7", "1"}));
+        }
+    }
+
+    void change_budget() { set("memory_budget_mb", dice_.pick({"0", "0.0002", "0.0006", "0.0015", "0.004"})); }
+
+    void change_types() {
+        std::vector<GrassType> types(host_.system->types().begin(), host_.system->types().end());
+        GrassType& type = types[static_cast<std::size_t>(dice_.below(types.size()))];
+        const int change = dice_.below(5);
+        if (change == 0) type.varieties[0].look = LookHandle{host_.stats().tick};
+        if (change == 1) type.varieties[0].jitter = dice_.between(0, 1);
+        if (change == 2 || change == 3) type.layer = type.layer == meadow_layer ? flower_layer : meadow_layer;
+        tell("change " + type.name + " in way " + std::to_string(change));
+        if (change == 4) std::reverse(types.begin(), types.end());
+        must(host_.system->set_types(types));
+    }
+
+    void fault() {
+        if (model_) model_->note_fault();
+        if (dice_.one_in(10)) {
+            tell("put the renderer in again");
+            must(host_.system->set_renderer(host_.renderer));
+            if (model_) model_->note_new_renderer();
+        } else if (dice_.one_in(3) && !host_.renderer->shown.empty()) {
+            const auto [id, record] = dice_.entry_of(host_.renderer->shown);
+            tell("lose " + text_of(record.spot));
+            host_.renderer->reports.push_back({.id = id, .lost = true});
+            if (model_) model_->note_loss(id);
+        } else {
+            failures_left_ = dice_.pick({1, 4, 30});
+            tell("up to " + std::to_string(failures_left_) + " builds will fail");
+        }
+    }
+
+    Focus focus_;
+    Dice dice_;
+    Dice fault_dice_{1};
+    int failures_left_ = 0;
+    bool checking_ = false;  // the model is reading the surfaces
+    bool stroke_open_ = false;
+    bool edited_ = false;  // since the last tick
+    std::map<ViewId, View> views_;
+    std::string story_;
+    std::uint64_t commits_ = 0;
+    Host host_;
+    std::optional<Model> model_;
+};
+
+}  // namespace
+
+std::optional<std::string> simulate(Focus focus, std::uint64_t world_seed, std::span<const std::uint64_t> script) {
+    Simulation gated(focus, world_seed, true);
+    try {
+        gated.play(script);
+        Simulation ungated(focus, world_seed, false);
+        ungated.play(script);
+        if (ungated.commits() != gated.commits()) throw std::logic_error("the gate changed what was committed");
+    } catch (const std::exception& error) {
+        return error.what() + (", after:\n" + gated.story());
+    }
+    return std::nullopt;
+}
+
+}  // namespace sward::testing
