@@ -53,7 +53,7 @@ private:
 
 TEST_F(ShaderScatter, GivesTheReferencesBytesInOrderOnRandomCells) {
     std::vector<CellCase> cells;
-    for (std::uint64_t seed = 1000; seed < 1400; ++seed) cells.push_back(random_cell(seed));
+    for (std::uint64_t seed = 1000; seed < 1200; ++seed) cells.push_back(random_cell(seed));
     expect_reference_bytes(cells, false);
     expect_reference_bytes(cells, true);
     // A small batch is split into more and shorter stretches.

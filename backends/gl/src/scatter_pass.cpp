@@ -10,6 +10,7 @@ namespace {
 // A tile that is one stretch is scattered once; the stretches of a split one are counted first, and so twice. Tiles
 // are split only until there are about this many work groups, which keeps a large GPU busy.
 constexpr std::size_t enough_groups = 512;
+constexpr std::size_t shortest_stretch = 2;  // the shader takes two blocks at once
 // llvmpipe ends a shader's loops after 65,535 iterations in all.
 constexpr std::size_t longest_stretch = 256;
 
@@ -43,7 +44,8 @@ std::size_t ScatterPass::batch_size(std::span<const ScatterJob> jobs) {
 Status ScatterPass::send(std::span<const ScatterJob> jobs) {
     std::size_t blocks = 0;
     for (const ScatterJob& job : jobs) blocks += job.tile->blocks;
-    const auto length = static_cast<std::uint32_t>(std::clamp<std::size_t>(blocks / enough_groups, 1, longest_stretch));
+    const auto length =
+        static_cast<std::uint32_t>(std::clamp<std::size_t>(blocks / enough_groups, shortest_stretch, longest_stretch));
 
     words_.clear();
     planned_.clear();
@@ -51,7 +53,8 @@ Status ScatterPass::send(std::span<const ScatterJob> jobs) {
         const GroundTile& tile = *job.tile;
         for (std::uint32_t first = 0; first < tile.blocks; first += length) {
             planned_.push_back({static_cast<std::uint32_t>(words_.size()), first, std::min(first + length, tile.blocks),
-                                tile.blocks, first / length, job.first, job.count_index, 0});
+                                tile.blocks, first / length, job.first, job.count_index,
+                                static_cast<std::uint32_t>(tile.words.size())});
         }
         words_.insert(words_.end(), tile.words.begin(), tile.words.end());
     }

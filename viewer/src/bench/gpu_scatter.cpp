@@ -9,31 +9,56 @@
 namespace sward::viewer {
 namespace {
 
-/// The GPU's time to set that many bytes to a constant: a floor for anything that writes them.
-double fill_ms(const Gl& gl, std::uint64_t bytes, std::uint64_t rounds) {
-    const Buffer buffer = make_buffer(gl);
-    gl.NamedBufferStorage(buffer.name(), static_cast<GLsizeiptr>(bytes), nullptr, 0);
-    GLuint name = 0;
-    gl.CreateQueries(GL_TIME_ELAPSED, 1, &name);
-    const GlObject<&Gl::DeleteQueries> query(gl, name);
-    Series times;
-    for (std::uint64_t round = 0; round < rounds; ++round) {
-        const auto value = static_cast<GLuint>(round + 1);
-        gl.BeginQuery(GL_TIME_ELAPSED, query.name());
-        gl.ClearNamedBufferData(buffer.name(), GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, &value);
-        gl.EndQuery(GL_TIME_ELAPSED);
-        GLuint64 nanoseconds = 0;
-        gl.GetQueryObjectui64v(query.name(), GL_QUERY_RESULT, &nanoseconds);
-        times.add(static_cast<double>(nanoseconds) / 1e6);
+/// Writes 16 bytes an invocation and does nothing else: the floor for anything that writes instances.
+class BufferFill {
+public:
+    BufferFill(const Gl& gl, std::uint64_t instances)
+        : gl_(gl),
+          program_(gl, gl.CreateShaderProgramv(GL_COMPUTE_SHADER, 1, &source)),
+          buffer_(make_buffer(gl)),
+          groups_(static_cast<GLuint>(instances / 256)) {
+        gl.NamedBufferStorage(buffer_.name(), static_cast<GLsizeiptr>(instances * sizeof(Instance)), nullptr, 0);
     }
-    return times.median();
-}
+
+    void run(int times) const {
+        gl_.UseProgram(program_.name());
+        gl_.BindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, buffer_.name());
+        for (int time = 0; time < times; ++time) gl_.DispatchCompute(groups_, 1, 1);
+        gl_.MemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
+    }
+
+    double timed_ms() const {
+        GLuint name = 0;
+        gl_.CreateQueries(GL_TIME_ELAPSED, 1, &name);
+        const GlObject<&Gl::DeleteQueries> query(gl_, name);
+        gl_.BeginQuery(GL_TIME_ELAPSED, name);
+        run(1);
+        gl_.EndQuery(GL_TIME_ELAPSED);
+        GLuint64 nanoseconds = 0;
+        gl_.GetQueryObjectui64v(name, GL_QUERY_RESULT, &nanoseconds);
+        return static_cast<double>(nanoseconds) / 1e6;
+    }
+
+private:
+    static constexpr const char* source = R"(#version 450 core
+        layout(local_size_x = 256) in;
+        layout(std430, binding = 0) writeonly buffer Words { uvec4 words[]; };
+        void main() { words[gl_GlobalInvocationID.x] = uvec4(gl_GlobalInvocationID.x); })";
+
+    const Gl& gl_;
+    Program program_;
+    Buffer buffer_;
+    GLuint groups_;
+};
 
 }  // namespace
 
 Result<Report> bench_gpu_scatter(const BenchOptions& options) {
     const Result<gl::HeadlessContext> context = gl::HeadlessContext::create();
     if (!context) return context.error();
+    if (context->is_software()) {
+        return Report().add("renderer", context->renderer()).add("skipped", "a software renderer has no GPU to time");
+    }
     Result<gl::Scatterer> scatterer =
         gl::Scatterer::create({.get_proc_address = gl::HeadlessContext::get_proc_address});
     if (!scatterer) return scatterer.error();
@@ -53,17 +78,21 @@ Result<Report> bench_gpu_scatter(const BenchOptions& options) {
         }
     });
 
-    const std::uint64_t rounds = options.length.value_or(context->is_software() ? 1 : 9);
+    const std::uint64_t placed = yardstick->build_all({});
+    const BufferFill fill(gl, placed);
     Series times;
-    std::uint64_t placed = 0;
-    for (std::uint64_t round = 0; round < rounds; ++round) {
+    Series fill_times;
+    for (std::uint64_t round = 0; round < options.length.value_or(9); ++round) {
+        // A GPU lowers its clock while it waits for the read-back, as it doesn't in a game's frames.
+        fill.run(2000);
+        fill_times.add(fill.timed_ms());
         const auto cells = scatterer->scatter(tiles);
         if (!cells) return cells.error();
         times.add(scatterer->shader_ms());
-        placed = 0;
-        for (const std::vector<Instance>& instances : *cells) placed += instances.size();
+        std::uint64_t found = 0;
+        for (const std::vector<Instance>& instances : *cells) found += instances.size();
+        if (found != placed) return Error{"the GPU and the CPU placed different counts", ErrorKind::failed};
     }
-    const double fill = fill_ms(gl, placed * sizeof(Instance), rounds);
     return Report()
         .add("renderer", context->renderer())
         .add("cells", tiles.size())
@@ -72,8 +101,8 @@ Result<Report> bench_gpu_scatter(const BenchOptions& options) {
         .add("tile_bytes_per_cell", tile_bytes / tiles.size())
         .add("scatter_ms", times.median())
         .add("billion_candidates_per_s", yardstick->candidates / times.median() / 1e6)
-        .add("buffer_fill_ms", fill)
-        .add("fill_ratio", times.median() / fill);
+        .add("buffer_fill_ms", fill_times.median())
+        .add("fill_ratio", times.median() / fill_times.median());
 }
 
 }  // namespace sward::viewer

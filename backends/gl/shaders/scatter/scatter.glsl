@@ -1,10 +1,5 @@
 // A work group takes a stretch of blocks in order, one invocation a slot, and packs what grows by a prefix sum.
 // With COUNT_ONLY it only finds how many that is, which the tile's later stretches need. With TALLY it counts refusals.
-#ifdef GL_KHR_shader_subgroup_arithmetic
-#extension GL_KHR_shader_subgroup_basic : enable
-#extension GL_KHR_shader_subgroup_vote : enable
-#extension GL_KHR_shader_subgroup_arithmetic : enable
-#endif
 #include "scatter/stretch.glsl"
 
 layout(local_size_x = 256) in;
@@ -18,68 +13,77 @@ layout(std430, binding = SWARD_STORAGE + scatter_counts_slot) restrict writeonly
 layout(std430, binding = SWARD_STORAGE + scatter_tally_slot) restrict buffer Tally { uint tally[]; };
 #endif
 
-Stretch stretch = Stretch(0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u);  // Mesa warns of a global with no value
-uint tile_word(uint index) { return tiles[stretch.tile + index]; }
+// The header, and all of a usual tile. Reading them from the buffer halves the speed on NVIDIA.
+const uint cached_words = 2048u;
+shared uint cache[cached_words];
+uint tile_start = 0u;
+uint tile_word(uint index) { return index < cached_words ? cache[index] : tiles[tile_start + index]; }
 
 #include "placement.glsl"
 
-const int no_lowest = 0x7fffffff;
-const int no_highest = -0x7fffffff;
+const uint blocks_at_once = 2u;  // they share the barriers and the reading of the header
+const uint words_per_block = 8u;
+const uint no_block = 0xffffu;  // lies past every cell's last slot
 
-// Three blocks are under way at once: one being marked, one being read and one being cleared. So a block needs only
-// one barrier.
-shared uint grown[3][8];  // a bit for each slot
-shared int lowest[3];
-shared int highest[3];
+// What the invocations find, and then what one of them makes of that.
+shared uint grown[blocks_at_once][words_per_block];  // a bit for each slot
+shared int lowest[blocks_at_once];
+shared int highest[blocks_at_once];
+shared uvec2 ranks[blocks_at_once][words_per_block];  // those bits, and how many are set before them
+shared uvec4 summary[blocks_at_once];                 // the count, unused, the lowest height and the highest
 shared uint total;
 
-void clear(uint turn, uint lane) {
-    if (lane < 8u) grown[turn][lane] = 0u;
-    if (lane == 0u) {
-        lowest[turn] = no_lowest;
-        highest[turn] = no_highest;
-    }
+void clear(uint block) {
+    for (uint word = 0u; word < words_per_block; ++word) grown[block][word] = 0u;
+    lowest[block] = 0x7fffffff;
+    highest[block] = -0x7fffffff;
 }
 
-void mark(uint turn, uint lane, bool grows, int height) {
-    uint bits = grows ? 1u << (lane % 32u) : 0u;
-    int low = grows ? height : no_lowest;
-    int high = grows ? height : no_highest;
-#ifdef GL_KHR_shader_subgroup_arithmetic
-    // Atomics on one address take turns, so a subgroup that shares a word sends one invocation for all.
-    if (subgroupAllEqual(lane / 32u)) {
-        bits = subgroupOr(bits);
-        low = subgroupMin(low);
-        high = subgroupMax(high);
-        if (!subgroupElect()) return;
-    }
-#endif
-    if (bits == 0u) return;
-    atomicOr(grown[turn][lane / 32u], bits);
-    atomicMin(lowest[turn], low);
-    atomicMax(highest[turn], high);
+// Subgroup operations are no faster than these atomics on NVIDIA, and GL doesn't promise them.
+void mark(uint block, uint lane, int height) {
+    atomicOr(grown[block][lane / 32u], 1u << (lane % 32u));
+    atomicMin(lowest[block], height);
+    atomicMax(highest[block], height);
 }
 
-uvec2 block_at(uint index) {
-    uint word = tile_word(tile_word(tile_blocks) + index);
-    return uvec2(word & 0xffu, word >> 8);
+void sum_up(uint block) {
+    uint count = 0u;
+    for (uint word = 0u; word < words_per_block; ++word) {
+        ranks[block][word] = uvec2(grown[block][word], count);
+        count += uint(bitCount(grown[block][word]));
+    }
+    summary[block] = count == 0u ? uvec4(0u) : uvec4(count, 0u, lowest[block], highest[block]);
+    clear(block);
+}
+
+uint rank_of(uint block, uint lane) {
+    uvec2 word = ranks[block][lane / 32u];
+    return word.y + uint(bitCount(word.x & ((1u << (lane % 32u)) - 1u)));
+}
+
+uvec2 slot_of(uint block_word, uint lane) {
+    return uvec2(block_word & 0xffu, block_word >> 8) * block_side + uvec2(lane % block_side, lane / block_side);
 }
 
 void main() {
     uint lane = gl_LocalInvocationIndex;
-    uvec2 in_block = uvec2(lane % block_side, lane / block_side);
-    stretch = stretches[gl_WorkGroupID.x];
+    Stretch stretch = stretches[gl_WorkGroupID.x];
     bool last = stretch.end_block == stretch.blocks;
-    Tile tile = read_tile();
-    uvec4 instance;
+    tile_start = stretch.tile;
+    for (uint word = lane; word < min(stretch.words, cached_words); word += gl_WorkGroupSize.x) {
+        cache[word] = tiles[stretch.tile + word];
+    }
     if (lane == 0u) total = 0u;
-    clear(0u, lane);
+    if (lane < blocks_at_once) clear(lane);
     barrier();
+    Tile tile = read_tile();
+    uint walk = tile_word(tile_blocks);
 
 #ifdef COUNT_ONLY
     uint mine = 0u;
     for (uint index = stretch.first_block; index < stretch.end_block && !last; ++index) {
-        if (consider(tile, block_at(index) * block_side + in_block, instance) == placed) ++mine;
+        uvec4 instance;
+        if (consider(tile, slot_of(tile_word(walk + index), lane), instance) == placed) ++mine;
     }
     if (mine != 0u) atomicAdd(total, mine);
     barrier();
@@ -90,32 +94,31 @@ void main() {
     }
     barrier();
     uint written = total;
-    uint turn = 0u;
-    for (uint index = stretch.first_block; index < stretch.end_block; ++index) {
-        uvec2 block = block_at(index);
-        uint verdict = consider(tile, block * block_side + in_block, instance);
+    for (uint index = stretch.first_block; index < stretch.end_block; index += blocks_at_once) {
+        uint block_word[blocks_at_once];
+        uvec4 instance[blocks_at_once];
+        bool grows[blocks_at_once];
+        for (uint block = 0u; block < blocks_at_once; ++block) {
+            block_word[block] = index + block < stretch.end_block ? tile_word(walk + index + block) : no_block;
+            uint verdict = consider(tile, slot_of(block_word[block], lane), instance[block]);
 #ifdef TALLY
-        if (verdict != refused_no_surface && verdict != placed) atomicAdd(tally[verdict], 1u);
+            if (verdict != refused_no_surface && verdict != placed) atomicAdd(tally[verdict], 1u);
 #endif
-        uint next_turn = turn == 2u ? 0u : turn + 1u;
-        mark(turn, lane, verdict == placed, int(instance.y) >> 4);
-        clear(next_turn, lane);
+            grows[block] = verdict == placed;
+            if (grows[block]) mark(block, lane, int(instance[block].y) >> 4);
+        }
         barrier();
-
-        uint count = 0u;
-        uint rank = uint(bitCount(grown[turn][lane / 32u] & ((1u << (lane % 32u)) - 1u)));
-        for (uint word = 0u; word < 8u; ++word) {
-            if (word == lane / 32u) rank += count;
-            count += uint(bitCount(grown[turn][word]));
+        if (lane < blocks_at_once) sum_up(lane);
+        barrier();
+        for (uint block = 0u; block < blocks_at_once; ++block) {
+            if (grows[block]) storage[stretch.first + stretch.blocks + written + rank_of(block, lane)] = instance[block];
+            uint count = summary[block].x;
+            if (lane == 0u && block_word[block] != no_block) {
+                // A ClusterRecord.
+                storage[stretch.first + index + block] = uvec4(written, count | (block_word[block] << 16), summary[block].zw);
+            }
+            written += count;
         }
-        if (verdict == placed) storage[stretch.first + stretch.blocks + written + rank] = instance;
-        if (lane == 0u) {
-            // A ClusterRecord.
-            ivec2 heights = count == 0u ? ivec2(0) : ivec2(lowest[turn], highest[turn]);
-            storage[stretch.first + index] = uvec4(written, count | (block.x << 16) | (block.y << 24), uvec2(heights));
-        }
-        written += count;
-        turn = next_turn;
     }
     if (lane == 0u && last) counts[stretch.count_index] = written;
 #endif

@@ -9,7 +9,7 @@ struct Stretch {
     uint before;       // the tile's stretches that come before this one
     uint first;        // the patch, in uvec4s of the storage
     uint count_index;  // where the patch's count goes
-    uint unused;
+    uint words;        // in the tile
 };
 
 const uint scatter_tiles_slot = 0u;
