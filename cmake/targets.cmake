@@ -11,6 +11,10 @@ function(sward_configure_target target)
                                -fno-fast-math -ffp-contract=off $<$<BOOL:${SWARD_WERROR}>:-Werror>
                                "$<$<COMPILE_LANGUAGE:CXX>:-Wno-sign-conversion;-fexceptions;-frtti>")
     endif()
+    if(CMAKE_CXX_COMPILER_ID STREQUAL Clang AND CMAKE_CXX_COMPILER_VERSION MATCHES "^19\\.")
+        # It warns of libstdc++'s own std::stable_sort.
+        target_compile_options(${target} PRIVATE -Wno-deprecated-declarations)
+    endif()
     if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
         # g++ spills AVX registers with aligned moves, to a stack that Windows aligns only to 16 bytes.
         target_compile_options(${target} PRIVATE -Wa,-muse-unaligned-vector-move)

@@ -34,19 +34,18 @@ first_of() {
 clang_cxx() { first_of clang++-19 clang++-18 clang++; }
 
 # configure PRESET [CMAKE_ARGUMENT...]
-configure() { quietly cmake -S "$root" --preset "$@"; }
-
-# Prints the flag that picks the mold linker, if it is there.
-fast_linker() {
-    if command -v mold >/dev/null; then echo -fuse-ld=mold; fi
+configure() {
+    local werror=OFF linker=
+    [[ -z ${CI:-} ]] || werror=ON
+    if command -v mold >/dev/null; then linker=-fuse-ld=mold; fi
+    quietly cmake -S "$root" -DSWARD_WERROR=$werror -DCMAKE_EXE_LINKER_FLAGS="$linker" --preset "$@"
 }
 
 # configure_release [CMAKE_ARGUMENT...]: what a command turns on stays on, and nothing else needs its packages.
 configure_release() {
-    local defaults=() werror=OFF
+    local defaults=()
     [[ -f $root/build/CMakeCache.txt ]] || defaults=(-DSWARD_TESTS=OFF -DSWARD_BENCHMARKS=OFF)
-    [[ -z ${CI:-} ]] || werror=ON
-    configure release "${defaults[@]}" -DSWARD_WERROR=$werror -DCMAKE_EXE_LINKER_FLAGS="$(fast_linker)" "$@"
+    configure release "${defaults[@]}" "$@"
 }
 
 # compile DIRECTORY [TARGET...]

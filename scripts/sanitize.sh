@@ -4,9 +4,7 @@
 source "$(dirname "$0")/common.sh"
 
 # Built with clang, which gives the code a second compiler's warnings as well.
-configure_with_clang() {
-    configure "$1" -DCMAKE_CXX_COMPILER="$(clang_cxx)" -DCMAKE_EXE_LINKER_FLAGS="$(fast_linker)"
-}
+configure_with_clang() { configure "$1" -DCMAKE_CXX_COMPILER="$(clang_cxx)"; }
 
 asan() {
     need_product test clang
@@ -19,7 +17,7 @@ tsan() {
     need core asio test clang
     configure_with_clang tsan
     compile "$root/build-tsan" asio_tests
-    TSAN_OPTIONS=halt_on_error=1 run_tests "$root/build-tsan" --label-regex asio "$@"
+    TSAN_OPTIONS=halt_on_error=1 run_tests "$root/build-tsan" --label-regex asio_tests "$@"
 }
 
 case ${1:-} in
