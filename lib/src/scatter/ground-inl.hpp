@@ -1,10 +1,5 @@
-// The kernel's ground stage: height, gradient, holes and slope. Included once for each target.
-#if defined(SWARD_SCATTER_GROUND_INL) == defined(HWY_TARGET_TOGGLE)
-#ifdef SWARD_SCATTER_GROUND_INL
-#undef SWARD_SCATTER_GROUND_INL
-#else
-#define SWARD_SCATTER_GROUND_INL
-#endif
+// The kernel's ground stage: height, gradient, holes and slope.
+// Included once for each vector target, so it has no guard.
 
 #include "scatter/sampler-inl.hpp"
 
@@ -201,5 +196,3 @@ private:
 
 }  // namespace sward::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
-
-#endif

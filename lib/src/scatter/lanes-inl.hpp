@@ -1,10 +1,5 @@
-// The vector type of the SIMD kernel and the few operations that Highway lacks. Included once for each target.
-#if defined(SWARD_SCATTER_LANES_INL) == defined(HWY_TARGET_TOGGLE)
-#ifdef SWARD_SCATTER_LANES_INL
-#undef SWARD_SCATTER_LANES_INL
-#else
-#define SWARD_SCATTER_LANES_INL
-#endif
+// The vector type of the SIMD kernel and the few operations that Highway lacks.
+// Included once for each vector target, so it has no guard.
 
 #include <hwy/highway.h>
 
@@ -115,5 +110,3 @@ HWY_INLINE std::size_t store_kept(LaneMask keep, Lanes a, Lanes b, Lanes c, Lane
 
 }  // namespace sward::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
-
-#endif

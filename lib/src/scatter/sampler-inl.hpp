@@ -1,10 +1,5 @@
-// Finds a vector of candidates in a plane of a tile. Included once for each target.
-#if defined(SWARD_SCATTER_SAMPLER_INL) == defined(HWY_TARGET_TOGGLE)
-#ifdef SWARD_SCATTER_SAMPLER_INL
-#undef SWARD_SCATTER_SAMPLER_INL
-#else
-#define SWARD_SCATTER_SAMPLER_INL
-#endif
+// Finds a vector of candidates in a plane of a tile.
+// Included once for each vector target, so it has no guard.
 
 #include "scatter/lanes-inl.hpp"
 
@@ -154,5 +149,3 @@ private:
 
 }  // namespace sward::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
-
-#endif
