@@ -16,6 +16,7 @@ option(SWARD_FUZZ "Build the fuzzers, which need clang" OFF)
 option(SWARD_INSTALL "Make the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(SWARD_WERROR "Treat warnings as errors" OFF)
 option(SWARD_FAST_TEST_BUILD "Build the tests' own sources with a precompiled header and little optimisation" OFF)
+set(SWARD_OPTIMISE_ONLY "" CACHE STRING "If any targets are listed, the others are built without optimisation")
 
 if(SWARD_VIEWER AND NOT (SWARD_ASIO AND SWARD_GL AND SWARD_IO))
     message(FATAL_ERROR "SWARD_VIEWER needs SWARD_ASIO, SWARD_GL and SWARD_IO: turn them on, or it off")

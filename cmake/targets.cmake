@@ -19,6 +19,9 @@ function(sward_configure_target target)
         # g++ spills AVX registers with aligned moves, to a stack that Windows aligns only to 16 bytes.
         target_compile_options(${target} PRIVATE -Wa,-muse-unaligned-vector-move)
     endif()
+    if(SWARD_OPTIMISE_ONLY AND NOT target IN_LIST SWARD_OPTIMISE_ONLY)
+        target_compile_options(${target} PRIVATE -O0)
+    endif()
     set_property(GLOBAL APPEND PROPERTY sward_targets ${target})
 endfunction()
 

@@ -25,7 +25,7 @@ use_installed() {
     if grep -rlF "$root" "$prefix" --include='*.cmake'; then fail "the installed package names the checkout"; fi
     build_host hello "$root/examples/hello" "${core_only[@]}"
     "$work/hello/build/hello"
-    build_host compat "$root/tests/compat" -DCMAKE_CXX_FLAGS="-fno-exceptions -fno-rtti"
+    build_host compat "$root/tests/compat" -DCMAKE_UNITY_BUILD=ON -DCMAKE_CXX_FLAGS="-fno-exceptions -fno-rtti"
     quietly run_tests "$work/compat/build"
     (cd "$work" && quietly "$prefix/bin/sward" render --size 160x90 --set grass.quality=0 --out frame.png)
 }
@@ -80,7 +80,7 @@ fetched() {
     "${git[@]}" -C "$root" add --all
     "${git[@]}" commit -q --no-gpg-sign --no-verify -m "The working tree"
     build_host fetch "$root/tests/host/project" -DSWARD_URL="file://$work/sward.git" "${core_only[@]}" \
-        -DCMAKE_UNITY_BUILD=ON -DCMAKE_CXX_FLAGS="-O0 -ffast-math -fno-exceptions -fno-rtti"
+        -DCMAKE_CXX_FLAGS="-O0 -ffast-math -fno-exceptions -fno-rtti"
     quietly run_tests "$work/fetch/build"
 
     say "add_subdirectory with every backend"

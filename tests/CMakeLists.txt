@@ -9,8 +9,7 @@ function(sward_add_test name)
     target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
     target_link_libraries(${name} PRIVATE GTest::gmock GTest::gtest_main ${arg_LIBRARIES})
     if(SWARD_FAST_TEST_BUILD)
-        # To clang, -Og is -O1.
-        target_compile_options(${name} PRIVATE $<IF:$<CXX_COMPILER_ID:GNU>,-Og,-O0>)
+        target_compile_options(${name} PRIVATE -Og)
         list(LENGTH arg_SOURCES count)
         # It costs about as much to make as it saves on three files.
         if(count GREATER 3 AND NOT CMAKE_UNITY_BUILD)
