@@ -32,20 +32,24 @@ float sward_gust(vec2 offset, vec4 gusts[3]) {
 // The share of the sun that a canopy reflects (x) and lets through (y). Upright blades catch a low sun that the
 // ground does not, and hide their own shadows when it is behind the eye.
 vec2 sward_canopy(vec3 ground_normal, vec3 to_eye, vec3 to_sun) {
-    float reached = clamp(dot(ground_normal, to_sun) * 2.5 + 0.3, 0.0, 1.0);
+    float facing = dot(ground_normal, to_sun);
+    float reached = clamp(facing * 1.7 + 0.45, 0.12, 1.0);
     float behind = 0.5 - 0.5 * dot(to_eye, to_sun);
-    float reflected = (0.42 + 0.4 * max(dot(ground_normal, to_sun), 0.0)) * (1.15 - 0.7 * behind);
-    return reached * vec2(reflected, 0.15 + 0.85 * behind * behind * behind);
+    float reflected = (0.38 + 0.32 * max(facing, 0.0)) * (1.2 - 0.85 * behind);
+    return reached * vec2(reflected, 0.12 + 0.7 * behind * behind * behind);
 }
 
 // Light that has passed through a leaf is warmer and more saturated than light that has bounced off it.
-const vec3 sward_through_tint = vec3(1.45, 1.3, 0.55);
+const vec3 sward_through_tint = vec3(1.4, 1.25, 0.5);
 
-// Blades that a gust has bent show their paler sides.
-float sward_gust_brightness(float gust) { return 1.0 + 0.55 * gust; }
+// Blades that a gust has bent show their paler, waxy sides.
+vec3 sward_gust_colour(vec3 colour, float gust) {
+    gust = clamp(gust, -0.3, 0.3);
+    return colour * (1.0 + 1.15 * gust) + colour.g * max(gust, 0.0) * vec3(0.5, 0.25, 0.6);
+}
 
 // The radiance of a field of `colour` (see sward::field_colour), with a default look's translucency.
 vec3 sward_field_light(vec3 colour, vec3 normal, vec3 to_eye, vec3 to_sun, vec3 sun, vec3 sky, float gust) {
     vec2 canopy = sward_canopy(normal, to_eye, to_sun);
-    return colour * sward_gust_brightness(gust) * (sun * (canopy.x + 0.6 * canopy.y * sward_through_tint) + sky * 0.85);
+    return 0.85 * sward_gust_colour(colour, gust) * (sun * (canopy.x + 0.6 * canopy.y * sward_through_tint) + sky * 0.85);
 }

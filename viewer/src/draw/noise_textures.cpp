@@ -51,6 +51,7 @@ Texture make_tile(const Gl& gl, GLenum format, GLenum type, const void* texels) 
     Texture texture = make_texture(gl, {GL_TEXTURE_2D, format, tile_size, tile_size, 1, 10, GL_REPEAT});
     gl.TextureSubImage2D(texture.name(), 0, 0, 0, tile_size, tile_size, GL_RGBA, type, texels);
     gl.GenerateTextureMipmap(texture.name());
+    if (gl.VERSION_4_6 != 0) gl.TextureParameterf(texture.name(), GL_TEXTURE_MAX_ANISOTROPY, 4.0F);
     return texture;
 }
 

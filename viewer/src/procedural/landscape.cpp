@@ -75,7 +75,8 @@ public:
         const float grassy = (1.0F - path) * (1.0F - rock) * ramp(520.0F, 380.0F, height + 160.0F * coarse);
         const float wet = ramp(3.6F, 1.4F, height + 1.6F * mottle) * ramp(0.07F, 0.02F, from_valley);
         const float moor = height + 26.0F * coarse + 9.0F * mottle;
-        const float dry = ramp(38.0F, 54.0F, moor) * ramp(330.0F, 70.0F, moor);
+        const float dry =
+            ramp(38.0F, 54.0F, moor) * ramp(170.0F, 70.0F, moor + 260.0F * range + 60.0F * coarse * range);
         // Feet keep the verges short.
         const float verge = ramp(0.002F, 0.011F, from_path + 0.004F * speckle);
         const float meadow = grassy * (1.0F - wet) * (1.0F - dry);

@@ -133,21 +133,24 @@ MeshTexture daisy_texture() {
 }
 
 MeshTexture plume_texture() {
-    Canvas canvas(128, 384, {226, 212, 188});
-    canvas.line({0, -3}, {0, 1.5F}, {0.05F, {170, 150, 95}}, {0.02F, {205, 185, 145}});
-    for (int strand = 0; strand < 85; ++strand) {
-        const vec2 from(0.0F, canvas.random(-2.9F, 0.9F));
-        const float length = canvas.random(1.3F, 2.0F);
-        const float aside = canvas.random(-0.82F, 0.82F) * (1.0F - 0.22F * std::max(from.y + 1.0F, 0.0F));
-        const vec2 pull = from + vec2(0.25F * aside, 0.65F * length);
-        const vec2 to = from + vec2(aside, length);
-        const vec3 silk = vec3(242, 232, 212) * canvas.random(0.88F, 1.0F);
-        canvas.stroke(from, pull, to, {0.02F, {190, 165, 125}}, {0.014F, silk});
-        for (int hair = 0; hair < 40; ++hair) {
-            const float t = canvas.random(0.25F, 1.0F);
+    Canvas canvas(128, 384, {204, 192, 172});
+    canvas.line({0, -3}, {0, -0.5F}, {0.04F, {140, 122, 70}}, {0.02F, {150, 122, 85}});
+    // A fan of tassels, each a dark spine in pale down.
+    constexpr int tassels = 11;
+    for (int tassel = 0; tassel < tassels; ++tassel) {
+        const float aside = 0.8F * std::sin(2.4F * static_cast<float>(tassel)) * canvas.random(0.85F, 1.0F);
+        const vec2 from(0.0F, canvas.random(-1.5F, -0.5F) - 1.7F * std::abs(aside));
+        const vec2 to(aside, canvas.random(2.0F, 2.7F) - 2.0F * std::abs(aside));
+        const vec2 pull(0.3F * aside, 0.5F * (from.y + to.y));
+        const vec3 down = vec3(228, 220, 206) * canvas.random(0.82F, 1.0F);
+        for (int hair = 0; hair < 170; ++hair) {
+            const float t = std::sqrt(canvas.random(0.02F, 1.0F));
             const vec2 root = glm::mix(glm::mix(from, pull, t), glm::mix(pull, to, t), t);
-            canvas.line(root, root + vec2(canvas.random(-0.11F, 0.11F), 0.17F), {0.011F, silk}, {0.005F, silk});
+            const vec3 colour = glm::mix(vec3(170, 146, 116), down, t) * canvas.random(0.88F, 1.0F);
+            canvas.line(root, root + vec2(0.06F * aside + canvas.random(-0.1F, 0.1F), 0.2F), {0.009F, 0.9F * colour},
+                        {0.003F, colour});
         }
+        canvas.stroke(from, pull, to, {0.014F, {125, 98, 62}}, {0.006F, 0.85F * down});
     }
     return canvas.finish();
 }

@@ -7,7 +7,7 @@
 namespace sward::viewer {
 namespace {
 
-constexpr float ball_radius = 0.5F;
+constexpr float ball_radius = 0.6F;
 /// Short enough for a capsule to follow the ground.
 constexpr double stride = 0.5;
 constexpr double most_strides_a_leg = 2000;

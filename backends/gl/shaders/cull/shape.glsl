@@ -31,6 +31,7 @@ struct Plant {
     vec4 draws;   // height, lean, curve, dryness
     float tint;
     float scale;
+    float stature;  // its height against its neighbours', around 1
     float size;   // a blade's length, or a mesh's scale
     float width;
     float range;
@@ -43,12 +44,12 @@ vec2 limited(vec2 v, float most) { return v * (most / max(length(v), most)); }
 vec2 unit(vec2 v) { return v / max(length(v), 1e-4); }
 
 // look.reach allows for the greatest value of this.
-float height_factor(Plant plant, LookRecord look, float weight) {
+float height_factor(Plant plant, LookRecord look) {
     float clumped = 1.0 + look.clump_height * (0.55 * (2.0 * plant.clump.draws.x - 1.0) +
                                                0.45 * clamp(4.0 * plant.clump.drifts.x - 2.0, -1.0, 1.0));
     float own = 1.0 + look.height_variation * (2.0 * plant.draws.x - 1.0);
     float rim = look.mesh_levels == 0u ? 1.0 - look.tufting * 0.6 * smoothstep(0.15, 0.8, length(plant.clump.outward)) : 1.0;
-    return clumped * own * rim * mix(look.edge_height, 1.0, smoothstep(0.1, 0.9, weight));
+    return clumped * own * rim;
 }
 
 Plant grow(uvec4 instance, PatchRecord record, LookRecord look) {
@@ -70,7 +71,8 @@ Plant grow(uvec4 instance, PatchRecord record, LookRecord look) {
     float presence = presence_of(sward_draw(instance, sward_stream_rank), kept);
     if (cull.casts_shadow != 0u) presence *= 1.0 - smoothstep(0.5, 1.0, plant.range / look.shadow_distance);
     float standing = 1.0 - plant.fade * plant.fade;
-    plant.size = plant.scale * height_factor(plant, look, sward_weight(instance)) * standing;
+    plant.stature = height_factor(plant, look);
+    plant.size = plant.scale * plant.stature * standing * mix(look.edge_height, 1.0, smoothstep(0.1, 0.9, sward_weight(instance)));
     if (look.mesh_levels == 0u) {
         // Coarser levels cut a blade's corners, and this gives the area back.
         float fullness = 1.0 + (0.45 - 0.4 * look.taper) * smoothstep(1.0, 3.0, plant.detail);
@@ -100,12 +102,13 @@ vec3 thickened(vec3 side, vec3 chord, vec3 root, float widening) {
 
 void pose_blade(inout Pose pose, Plant plant, LookRecord look, Forces forces) {
     vec2 own = unit(plant.frame[2].xz);
+    // The wind combs them, so that their flat sides face it.
     vec2 facing = unit(own * (1.0 - look.clump_lean) + direction_of(plant.clump.draws.y) * look.clump_lean * 0.9 +
-                       plant.clump.outward * look.tufting * 3.0);
+                       plant.clump.outward * look.tufting * 3.0 + forces.sway * 0.9);
     float lean = look.lean * (0.3 + 1.4 * plant.draws.y) + look.tufting * 0.45 * length(plant.clump.outward);
     float curve = look.curve * (0.25 + 1.5 * plant.draws.z);
-    vec2 root_tilt = limited(facing * lean + forces.sway * 0.42, 1.25);
-    vec2 tip_tilt = limited(facing * (lean + curve) + forces.sway * 1.25 + forces.flutter, max_tilt);
+    vec2 root_tilt = limited(facing * lean + forces.sway * 0.36, 1.25);
+    vec2 tip_tilt = limited(facing * (lean + curve) + forces.sway * 1.0 + forces.flutter, max_tilt);
 
     // Flattened blades fan out a little, and lie along the ground rather than level.
     vec2 pushed = unit(forces.pushed + own * 0.35 * forces.trampled);
@@ -177,7 +180,7 @@ Finish finish_of(Plant plant, LookRecord look, Forces forces, uint level) {
     float farness = mix(plant.range * plant.range / (plant.range * plant.range + 900.0), 1.0, plant.fade);
     float contrast = 1.0 - 0.7 * farness;
     float brightness = 1.0 + look.colour_variation * (2.0 * plant.tint - 1.0) * contrast +
-                       look.clump_colour * (plant.clump.draws.z - 0.5) * (1.0 - 0.6 * farness);
+                       look.clump_colour * (plant.clump.draws.z - 0.5);
     vec4 ground = ground_under(plant.site);
     float grounded = ground.a * mix(look.ground_blend, look.far_ground_blend, smoothstep(0.0, 0.8, plant.fade));
 
@@ -188,9 +191,11 @@ Finish finish_of(Plant plant, LookRecord look, Forces forces, uint level) {
         vec3 tip = mix(look.tip_colour, look.dry_colour, max(dryness, dead));
         vec3 root = mix(look.root_colour, look.dry_colour * 0.5, dead * 0.7);
         vec3 field = mix(root, tip, 0.75);
-        float shine = sward_gust_brightness(forces.gust * mix(0.5, 1.0, farness));
-        finish.root_colour = mix(mix(root, field, farness) * brightness, ground.rgb, grounded) * shine;
-        finish.tip_colour = mix(mix(tip, field, farness) * brightness, ground.rgb, grounded) * shine;
+        // Short blades stand in the shade of tall ones. Trampled ones are as pale as in a gust.
+        brightness *= clamp(0.1 + 0.92 * plant.stature, 0.5, 1.25);
+        float gust = mix(forces.gust * mix(0.7, 1.0, farness), 0.2, forces.trampled);
+        finish.root_colour = sward_gust_colour(mix(mix(root, field, 0.6 * farness) * brightness, ground.rgb, grounded), gust);
+        finish.tip_colour = sward_gust_colour(mix(mix(tip, field, 0.6 * farness) * brightness, ground.rgb, grounded), gust);
         finish.roundness = look.roundness;
         finish.taper = look.taper;
     } else {
@@ -199,8 +204,10 @@ Finish finish_of(Plant plant, LookRecord look, Forces forces, uint level) {
         finish.roundness = level > uint(plant.detail) ? 1.0 : 0.0;
         finish.taper = grounded;
     }
-    finish.ground_normal = plant.site.ground_normal;
-    finish.occlusion = look.occlusion * (1.0 - 0.55 * farness) * (1.0 - plant.fade) * (1.0 - 0.5 * forces.trampled);
+    // A tuft is lit as a dome, which still shows its shape where it casts no shadow.
+    vec2 dome = plant.clump.outward * (look.mesh_levels == 0u ? 1.4 * look.tufting * (1.0 - plant.fade) : 0.0);
+    finish.ground_normal = normalize(plant.site.ground_normal + vec3(dome.x, 0.0, dome.y));
+    finish.occlusion = mix(look.occlusion * (1.0 - 0.25 * farness), 0.22, plant.fade) * (1.0 - 0.7 * forces.trampled);
     finish.translucency = look.translucency;
     // The selection decides the level. Where rounding puts this a hair to the other side, so does the morph.
     finish.morph = look.mesh_levels == 0u && level != uint(plant.detail) ? float(level < uint(plant.detail))

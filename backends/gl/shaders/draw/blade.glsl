@@ -33,7 +33,8 @@ void main() {
     face *= inversesqrt(dot(face, face) + 1e-8);
     // The normal turns over gradually as the blade passes edge-on.
     face *= clamp(dot(face, to_eye) * 5.0, -1.0, 1.0);
-    vec3 normal = normalize(face + pose.side * (edge * finish.roundness) + finish.ground_normal * 0.25);
-    emit_light(normal, to_eye, t, finish, pose.sunlight);
+    vec3 normal = normalize(face + pose.side * (edge * finish.roundness) + finish.ground_normal * 0.15);
+    emit_light(normal, pose.side, to_eye, t, finish, pose.sunlight);
+    sward_v_leaf.y = across * (1.0 - finish.farness);
     sward_v_albedo = mix(finish.root_colour, finish.tip_colour, t);
 }

@@ -11,6 +11,7 @@ centroid SWARD_VARYING vec3 sward_v_position;
 centroid SWARD_VARYING vec3 sward_v_normal;
 centroid SWARD_VARYING vec3 sward_v_albedo;
 centroid SWARD_VARYING vec4 sward_v_light;     // shares of the sun: reflected, through, highlight; share of the sky
+centroid SWARD_VARYING vec2 sward_v_leaf;      // the share of the sky that it mirrors; how far it is from the midrib
 centroid SWARD_VARYING vec3 sward_v_material;  // occlusion, roughness, translucency
 centroid SWARD_VARYING vec3 sward_v_previous;  // clip x, y and w
 centroid SWARD_VARYING vec3 sward_v_current;

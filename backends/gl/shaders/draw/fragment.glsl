@@ -35,9 +35,12 @@ float sward_shadow(vec3 position) {
 // Sward's own lighting, with `sunlight` of the sun reaching the fragment.
 vec3 sward_light(SwardFragment fragment, float sunlight) {
     vec3 sun = sward_view.sun_colour * sunlight;
-    vec3 ambient = mix(sward_view.bounce_colour * sward_v_light.w, sward_view.sky_colour, sward_v_light.w);
+    // What the sky doesn't reach is lit by the leaves around it.
+    vec3 ambient = (sward_view.sky_colour + sward_view.bounce_colour * 3.0 * max(0.85 - sward_v_light.w, 0.0)) * sward_v_light.w;
     vec3 leaf = sward_v_light.x + sward_v_light.y * sward_through_tint;
-    return fragment.albedo * (sun * leaf + ambient) + sun * sward_v_light.z;
+    // A blade is folded along its midrib, so one half is the brighter.
+    float fold = 1.0 + clamp(sward_v_leaf.y * 1.6, -0.11, 0.11);
+    return (fragment.albedo * (sun * leaf + ambient) + sun * sward_v_light.z + sward_view.sky_colour * sward_v_leaf.x) * fold;
 }
 
 #include "host"

@@ -9,7 +9,7 @@ layout(location = 3) in vec2 uv;
 
 mat3 frame_of(Pose pose) {
     vec3 x = normalize(pose.side - pose.a * dot(pose.side, pose.a));
-    vec3 bent = tilted(pose.b.xz * (max_tilt * (0.45 + 0.55 * position_along.w) * min(position_along.w * 8.0, 1.0)));
+    vec3 bent = tilted(pose.b.xz * (max_tilt * (0.4 + 0.6 * position_along.w * position_along.w) * min(position_along.w * 8.0, 1.0)));
     vec3 y = swing(pose.a, vec3(0, 1, 0), bent);
     x = swing(x, vec3(0, 1, 0), bent);
     return mat3(x, y, cross(x, y));
@@ -33,7 +33,7 @@ void main() {
     vec3 to_eye = to_eye_from(position);
     vec3 normal = frame * normal_cutoff.xyz;
     normal -= 2.0 * min(dot(normal, to_eye), 0.0) * to_eye;
-    emit_light(normal, to_eye, position_along.w, finish, pose.sunlight);
+    emit_light(normal, vec3(0.0), to_eye, position_along.w, finish, pose.sunlight);
     sward_v_albedo = colour * finish.root_colour * 2.0;
     sward_v_uv = uv;
     sward_v_ground = vec4(finish.tip_colour, finish.taper);

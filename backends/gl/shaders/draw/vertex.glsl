@@ -20,27 +20,34 @@ void emit_position(vec3 position, vec3 previous) {
     sward_v_previous = (sward_view.previous_view_projection * vec4(previous, 1.0)).xyw;
 }
 
-// `normal` is on the eye's side. `along` runs from 0 at the root to 1 at the top.
-void emit_light(vec3 normal, vec3 to_eye, float along, Finish finish, float sunlight) {
+// `normal` is on the eye's side. `along` runs from 0 at the root to 1 at the top. `across` crosses a leaf's veins,
+// which spread its highlight into a band, or is 0.
+void emit_light(vec3 normal, vec3 across, vec3 to_eye, float along, Finish finish, float sunlight) {
     vec3 to_sun = sward_view.to_sun;
     float facing = dot(normal, to_sun);
+    float nearness = 1.0 - finish.farness;
     vec2 canopy = sward_canopy(finish.ground_normal, to_eye, to_sun);
     // Close up a leaf is lit by its own normal, softened by the light that its neighbours scatter.
-    vec2 leaf = vec2(max(facing * 0.8 + 0.2, 0.0), max(0.25 - facing, 0.0) * (0.45 + canopy.y));
-    vec2 direct = mix(leaf, canopy, mix(0.3, 1.0, finish.farness));
+    vec2 leaf = vec2(max(facing * 0.85 + 0.2, 0.0), max(0.25 - facing, 0.0) * (0.5 + 1.5 * canopy.y));
+    vec2 direct = mix(canopy * (1.0 + 0.3 * nearness), leaf * 1.1, 0.6 * nearness);
 
-    vec3 soft = normalize(mix(normal, finish.ground_normal, 0.1 + 0.6 * finish.farness) + to_eye * 1e-3);
+    vec3 soft = normalize(mix(finish.ground_normal, normal, 0.45 + 0.5 * nearness) + to_eye * 1e-3);
     vec3 halfway = normalize(to_eye + to_sun + soft * 1e-3);
-    float roughness = mix(finish.roughness, 0.75, finish.farness);
-    float power = 2.0 / (roughness * roughness * roughness);
+    vec3 miss = halfway - soft;
+    miss -= across * (0.55 * dot(miss, across));
+    float roughness = mix(0.6, finish.roughness, nearness);
     float grazing = 1.0 - clamp(dot(halfway, to_eye), 0.0, 1.0);
-    float highlight = pow(clamp(dot(soft, halfway), 1e-4, 1.0), min(power, 256.0)) * (0.14 + 0.5 * grazing * grazing) *
-                      clamp(dot(soft, to_sun) * 3.0 + 0.4, 0.0, 1.0) * finish.sheen * (1.0 - 0.75 * finish.farness);
+    float highlight = exp2(-2.0 * dot(miss, miss) / (roughness * roughness * roughness)) * (0.3 + 0.9 * grazing * grazing) *
+                      clamp(dot(soft, to_sun) * 3.0 + 0.6, 0.0, 1.0) * finish.sheen * (0.35 + 0.65 * nearness);
+    // The wax also mirrors the sky, where a leaf faces up and is seen at a slant.
+    float slant = 1.0 - clamp(dot(normal, to_eye), 0.0, 1.0);
+    float mirrored = (0.1 + 0.5 * slant * slant) * smoothstep(0.2, 0.9, normal.y) * finish.sheen * nearness;
 
-    float buried = 1.0 - along;
-    float open = 1.0 - finish.occlusion * buried * (1.5 - 0.5 * buried);
-    sward_v_light = vec4(vec3(direct.x, direct.y * finish.translucency, highlight * open) * (open * sunlight),
-                         open * mix(0.75 + 0.25 * normal.y, 0.85, finish.farness));
+    float open = 1.0 - finish.occlusion * (1.0 - along * along * (2.0 - along));
+    float sunny = open * sunlight;
+    sward_v_light = vec4(direct.x * sunny, direct.y * finish.translucency * sunny, highlight * open * sunny,
+                         open * mix(0.85, 0.85 + 0.3 * normal.y, nearness));
+    sward_v_leaf = vec2(mirrored * open * open, 0.0);
     sward_v_normal = soft;
     sward_v_material = vec3(open, roughness, finish.translucency);
 }

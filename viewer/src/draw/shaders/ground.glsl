@@ -34,13 +34,14 @@ vec3 relief_normal(vec4 relief) { return vec3(relief.x, sqrt(max(1.0 - dot(relie
 // A slope that faces away from the sun shades its own grass. This is what gives far hills their shape.
 float sun_on_grass(vec4 relief) {
     float facing = dot(relief_normal(relief), scene.sun_direction) - scene.sun_direction.y;
-    return relief.z * clamp(0.72 + 1.7 * facing, 0.2, 1.0);
+    return relief.z * clamp(0.88 + 1.3 * facing, 0.3, 1.0);
 }
 
-// A field is never one colour: it has lush drifts and sunburnt ones.
-vec3 drifted(vec3 grass, vec4 drifts) {
+// A field is never one colour: it has lush drifts and sunburnt ones, and is darker and coarser where it is steep.
+vec3 drifted(vec3 grass, vec4 drifts, vec3 normal) {
     float sunburn = (drifts.r - 0.5) * 3.0;
-    return grass * (1.0 + sunburn * vec3(0.45, 0.20, 0.10)) * (0.62 + 0.76 * drifts.b);
+    float steep = smoothstep(0.97, 0.86, normal.y + 0.25 * (drifts.a - 0.5));
+    return grass * (1.0 + sunburn * vec3(0.36, 0.16, 0.10)) * (0.62 + 0.76 * drifts.b) * (1.0 - steep * vec3(0.42, 0.42, 0.25));
 }
 
 vec2 drift_uv(vec2 offset) { return (scene.noise_origin.xz + offset) / NOISE_PERIOD; }

@@ -45,7 +45,7 @@ float forward_scatter(float cosine, float forwardness) {
 vec3 clear_sky(vec3 ray) {
     float low = exp2(-7.5 * max(ray.y, 0.0));
     float toward_sun = dot(ray, scene.sun_direction);
-    float glow = forward_scatter(toward_sun, 0.55) * (0.015 + 0.22 * low) + 0.012 * forward_scatter(toward_sun, 0.98);
+    float glow = forward_scatter(toward_sun, 0.6) * (0.34 * low * sqrt(low)) + 0.011 * forward_scatter(toward_sun, 0.985);
     return mix(scene.zenith, scene.horizon, low) + scene.sun_glow * glow;
 }
 
@@ -60,5 +60,10 @@ float under_clouds(vec3 position) {
     vec2 uv = scene.cloud_origin + position.xz / CLOUD_PERIOD;
     float cloud = textureLod(scene_noise, uv, 1.0).g;
     float edge = mix(0.70, 0.42, scene.cloud_cover);
-    return 1.0 - scene.cloud_shadow * smoothstep(edge - 0.04, edge + 0.07, cloud);
+    // Weaker around the eye, as if it had adjusted to the shade.
+    float strength = scene.cloud_shadow * mix(0.3, 1.0, smoothstep(0.0, 250.0, length(position)));
+    return 1.0 - strength * smoothstep(edge - 0.03, edge + 0.06, cloud);
 }
+
+// What casts the cascades' shadows is nearly all leaves, which let some light through.
+float through_leaves(float lit) { return mix(0.16, 1.0, lit); }

@@ -48,7 +48,7 @@ vec4 cumulus(vec3 ray, float dither) {
         }
         if (along >= from + span) break;
         vec3 p = ray * along;
-        float wisps = 0.2 * textureLod(billows, p.yzx / 0.33, 0.0).r - 0.08;
+        float wisps = 0.12 * textureLod(billows, p.yzx / 0.37, 0.0).r - 0.06;
         float density = density_of(body - large_billows(p) - wisps);
         vec3 near = p + scene.sun_direction * 0.12;
         float shade = 0.26 * density_of(cloud_body(near) - large_billows(near) - 0.5 * wisps) +

@@ -2,68 +2,114 @@
 layout(binding = HOLE_UNIT) uniform sampler2DArray ground_holes;
 #endif
 
+layout(binding = LITTER_UNIT) uniform sampler2D litter;
+
 in vec3 position;
 flat in float level;
 out vec4 colour;
 
-struct Material {
-    vec3 albedo;
+// What every kind of ground is made from.
+struct Spot {
+    vec3 at;       // within NOISE_PERIOD
+    vec3 along_x;  // how `at` changes across the pixel
+    vec3 along_y;
     vec3 normal;
+    vec4 drifts;
+    vec4 clumps;
+    float sun;
+    float sky;
 };
 
 // Sizes are powers of two that divide NOISE_PERIOD, so the pattern carries on where the origin wraps.
-vec4 grain(vec2 at, float size) { return texture(scene_noise, at / size); }
-
-Material soil(vec3 at, vec3 normal, vec4 clumps, vec4 drifts) {
-    vec4 grit = grain(at.xz, 2.0);
-    float damp = smoothstep(0.35, 0.65, 0.5 * (clumps.g + drifts.g));
-    vec3 albedo = mix(vec3(0.23, 0.165, 0.10), vec3(0.135, 0.098, 0.06), damp) * (0.45 + 1.1 * grit.a);
-    albedo = mix(albedo, vec3(0.30, 0.27, 0.23), smoothstep(0.66, 0.70, grit.b));
-    vec2 tilt = (grit.ba - 0.5) * 1.3 + (clumps.ba - 0.5) * 0.6;
-    return Material(albedo, normalize(normal + vec3(tilt.x, 0.0, tilt.y)));
+vec4 laid_flat(sampler2D tile, Spot spot, float size) {
+    return textureGrad(tile, spot.at.xz / size, spot.along_x.xz / size, spot.along_y.xz / size);
 }
 
-Material rock(vec3 at, vec3 normal, vec4 drifts) {
-    // Projected along x and along z, and squashed into strata.
-    float facing_x = smoothstep(-0.3, 0.3, abs(normal.x) - abs(normal.z));
-    vec2 along_z = vec2(at.z, at.y * 2.0);
-    vec2 along_x = vec2(at.x, at.y * 2.0);
-    vec4 slabs = mix(grain(along_x, 64.0), grain(along_z, 64.0), facing_x);
-    vec4 chips = mix(grain(along_x, 8.0), grain(along_z, 8.0), facing_x);
-    float crack = smoothstep(0.0, 0.035, abs(slabs.r - 0.5 + 0.15 * (chips.g - 0.5)));
-    vec3 albedo = mix(vec3(0.15, 0.14, 0.125), vec3(0.31, 0.275, 0.225), smoothstep(0.35, 0.65, slabs.b));
-    albedo *= (0.5 + chips.a) * (0.6 + 0.4 * crack) * (0.4 + 1.2 * drifts.a);
-    return Material(albedo, normalize(normal + (slabs.gba - 0.5) * 1.6 + (chips.gba - 0.5) * 1.1));
+// Projected along x and along z, and squashed into strata.
+vec4 hung_upright(Spot spot, float size) {
+    vec2 scale = vec2(1.0, 2.0) / size;
+    return mix(textureGrad(scene_noise, spot.at.xy * scale, spot.along_x.xy * scale, spot.along_y.xy * scale),
+               textureGrad(scene_noise, spot.at.zy * scale, spot.along_x.zy * scale, spot.along_y.zy * scale),
+               smoothstep(-0.3, 0.3, abs(spot.normal.x) - abs(spot.normal.z)));
+}
+
+vec3 soil(Spot spot, vec4 strewn) {
+    vec4 grit = laid_flat(scene_noise, spot, 4.0);
+    float damp = smoothstep(0.38, 0.62, 0.5 * (spot.clumps.g + spot.drifts.b));
+    vec3 albedo = mix(vec3(0.215, 0.165, 0.10), vec3(0.13, 0.10, 0.06), damp) * (0.4 + 0.8 * grit.a + 0.4 * spot.clumps.a);
+    // Moss and dead grass take hold wherever nothing is planted.
+    float moss = smoothstep(0.45, 0.57, 0.55 * spot.drifts.b + 0.25 * spot.clumps.a + 0.2 * grit.b);
+    albedo = mix(albedo, vec3(0.135, 0.135, 0.045) * (0.5 + 1.4 * strewn.r), 0.7 * moss);
+
+    // A pebble is lit by how much lower it is a little towards the sun.
+    Spot sunward = spot;
+    sunward.at.xz += scene.sun_direction.xz * 0.012;
+    float gravel = smoothstep(0.55, 0.42, spot.clumps.b);
+    float pebble = gravel * smoothstep(0.0, 0.3, strewn.b);
+    float rounded = clamp(1.0 + gravel * 2.6 * (strewn.b - laid_flat(litter, sunward, 2.0).b), 0.2, 1.5);
+    albedo = mix(albedo, vec3(0.26, 0.23, 0.19) * (0.45 + 0.8 * strewn.a), pebble);
+    vec2 tilt = (grit.ba - 0.5) * 0.9 + (spot.clumps.ba - 0.5) * 0.35;
+    return albedo * matte_light(normalize(spot.normal + vec3(tilt.x, 0.0, tilt.y)), spot.sun * rounded, spot.sky);
+}
+
+vec3 rock(Spot spot) {
+    vec4 slabs = hung_upright(spot, 128.0);
+    vec4 chips = hung_upright(spot, 16.0);
+    vec4 grain = hung_upright(spot, 2.0);
+    float bed = fract(spot.at.y * 0.25 + 4.0 * slabs.r + 0.8 * chips.g);
+    float blur = min(0.5 * (abs(spot.along_x.y) + abs(spot.along_y.y)), 1.0);
+    float undercut = mix(smoothstep(0.25, 0.03, bed) * smoothstep(0.0, 0.03, bed), 0.13, blur) * smoothstep(0.4, 0.6, slabs.b);
+    vec3 albedo = mix(vec3(0.135, 0.125, 0.115), vec3(0.22, 0.195, 0.16), smoothstep(0.3, 0.7, slabs.g));
+    albedo *= (0.1 + 0.6 * (chips.a + slabs.a + grain.a)) * (1.0 - 0.6 * undercut);
+    // Rounding breaks the bumps into flat faces.
+    vec3 bumps = (slabs.gba - 0.5) * 1.1 + mix(round((chips.rgb - 0.5) * 9.0) / 9.0, chips.rgb - 0.5, blur) * 1.3;
+    return albedo * matte_light(normalize(spot.normal + bumps + (grain.gba - 0.5)), spot.sun, spot.sky);
+}
+
+// What shows between the blades.
+vec3 thatch(Spot spot, vec4 strewn, vec3 grass) {
+    vec3 straw = mix(grass, grass.g * vec3(1.25, 0.95, 0.4), smoothstep(0.7, 1.0, strewn.g));
+    return straw * (0.16 + 1.0 * strewn.r) * matte_light(spot.normal, 0.25 * spot.sun + 0.45 * spot.sun * strewn.r, spot.sky);
 }
 
 void main() {
-    vec3 at = scene.noise_origin + position;
     vec4 relief = ground_sample(ground_relief, position.xz);
     vec4 cover = ground_sample(ground_cover, position.xz);
-    vec4 drifts = texture(scene_noise, drift_uv(position.xz));
-    vec4 clumps = grain(at.xz, 32.0);
-    vec3 normal = relief_normal(relief);
     float range = length(position);
-    float shade = under_clouds(position) * cascade_shadow(position, normal);
-    float sun = relief.z * shade;
+    Spot spot = Spot(scene.noise_origin + position, dFdx(position), dFdy(position), relief_normal(relief), vec4(0.0),
+                     vec4(0.0), under_clouds(position), relief.w);
+    spot.drifts = laid_flat(scene_noise, spot, NOISE_PERIOD);
+    spot.clumps = laid_flat(scene_noise, spot, 32.0);
+    float sun_on_field = spot.sun * sun_on_grass(relief);
+    spot.sun *= relief.z * through_leaves(cascade_shadow(position, spot.normal));
 
-    Material earth = soil(at, normal, clumps, drifts);
-    Material stone = rock(at, normal, drifts);
     // Far levels are smoother than the ground, so a gentler slope counts as rock there.
-    float stony = smoothstep(0.86, 0.78, normal.y + 0.25 * (clumps.b + drifts.a - 1.0) - min(range / 25000.0, 0.15));
-    vec3 bare = mix(earth.albedo, stone.albedo, stony) *
-                matte_light(normalize(mix(earth.normal, stone.normal, stony)), sun, relief.w);
+    float upright = spot.normal.y + 0.2 * spot.clumps.b + 0.4 * spot.drifts.a - 0.3 - min(range / 30000.0, 0.06);
+    float stony = smoothstep(0.80, 0.76, upright);
+    float grassy = smoothstep(0.12, 0.75, cover.a + 0.9 * (spot.clumps.a - 0.5) * min(4.0 * cover.a, 1.0));
+    grassy *= 1.0 - stony * smoothstep(0.8, 2.0, range / scene.grass_distance);
+    // Where the blades give out, the ground stands in for them.
+    float canopy = smoothstep(0.05, 0.7, range / scene.grass_distance);
+    vec3 grass = drifted(cover.rgb * cover.rgb, spot.drifts, spot.normal);
 
-    // Near the eye this is the thatch between the blades. Where they give out it stands in for them.
-    vec3 grass = drifted(cover.rgb * cover.rgb, drifts) * (0.45 + 0.55 * (clumps.a + clumps.b));
-    grass *= 1.0 - 0.45 * smoothstep(300.0, 2500.0, range);  // Darker far off, so that the haze shows depth.
-    float canopy = smoothstep(0.0, 0.7 * scene.grass_distance, range);
-    vec3 field = sward_field_light(grass, normal, -position / range, scene.sun_direction,
-                                   scene.sun_colour * (sun_on_grass(relief) * shade), scene.sky_light * relief.w,
-                                   sward_gust(position.xz, scene.gusts));
-    vec3 thatch = mix(grass, earth.albedo, 0.25) * (0.25 + 1.6 * earth.albedo.r) * matte_light(earth.normal, sun, 0.8);
-    float grassy = smoothstep(0.12, 0.75, cover.a + 0.9 * (clumps.a - 0.5) * min(4.0 * cover.a, 1.0));
-    vec3 light = through_haze(mix(bare, mix(thatch, field, canopy), grassy), position);
+    vec3 light = vec3(0.0);
+    if (grassy * canopy < 1.0) {
+        vec4 strewn = laid_flat(litter, spot, 2.0);
+        light += thatch(spot, strewn, grass) * (grassy * (1.0 - canopy));
+        if (grassy < 1.0 && stony < 1.0) light += soil(spot, strewn) * ((1.0 - grassy) * (1.0 - stony));
+        if (grassy < 1.0 && stony > 0.0) light += rock(spot) * ((1.0 - grassy) * stony);
+    }
+    if (grassy * canopy > 0.0) {
+        vec4 tufts = laid_flat(scene_noise, spot, 128.0);
+        grass *= 0.7 * (spot.clumps.b + tufts.a) + 0.3;
+        grass *= 1.0 - 0.4 * smoothstep(300.0, 2500.0, range);  // Darker far off, so that the haze shows depth.
+        vec2 tilt = (tufts.ba + spot.drifts.ab - 1.0) * 0.4;
+        light += sward_field_light(grass, normalize(spot.normal + vec3(tilt.x, 0.0, tilt.y)), -position / range,
+                                   scene.sun_direction, scene.sun_colour * sun_on_field, scene.sky_light * spot.sky,
+                                   sward_gust(position.xz, scene.gusts) * smoothstep(1500.0, 300.0, range)) *
+                 (grassy * canopy);
+    }
+    light = through_haze(light, position);
 
     float beyond = smoothstep(0.75, 1.0, length(position.xz) / scene.horizon_distance);
     colour = vec4(beyond > 0.0 ? mix(light, clear_sky(position / range), beyond) : light, 1.0);
