@@ -48,8 +48,8 @@ vec3 sward_gust_colour(vec3 colour, float gust) {
     return colour * (1.0 + 1.15 * gust) + colour.g * max(gust, 0.0) * vec3(0.5, 0.25, 0.6);
 }
 
-// The radiance of a field of `colour` (see sward::field_colour), with a default look's translucency.
+// The radiance of a field of `colour` (see sward::field_colour), with a default look's translucency and occlusion.
 vec3 sward_field_light(vec3 colour, vec3 normal, vec3 to_eye, vec3 to_sun, vec3 sun, vec3 sky, float gust) {
     vec2 canopy = sward_canopy(normal, to_eye, to_sun);
-    return 0.85 * sward_gust_colour(colour, gust) * (sun * (canopy.x + 0.6 * canopy.y * sward_through_tint) + sky * 0.85);
+    return 0.74 * sward_gust_colour(colour, gust) * (sun * (canopy.x + 0.6 * canopy.y * sward_through_tint) + sky * 0.85);
 }

@@ -8,7 +8,7 @@
 namespace sward::viewer {
 namespace {
 
-constexpr float glow_share = 0.09F;
+constexpr float glow_share = 0.07F;
 
 Texture make_layer(const Gl& gl, FrameSize size, int samples, GLenum format) {
     const GLenum target = samples > 1 ? GL_TEXTURE_2D_MULTISAMPLE : GL_TEXTURE_2D;
@@ -88,7 +88,7 @@ void Film::spread_glow(const Programs& programs) const {
     gl.Disable(GL_BLEND);
 }
 
-void Film::develop(const Programs& programs, float exposure, GLuint framebuffer, FrameSize size) const {
+void Film::develop(const Programs& programs, float exposure, GLuint framebuffer, FrameSize size) {
     const Gl& gl = *gl_;
     gl.Disable(GL_DEPTH_TEST);
     gl.BindVertexArray(vertices_.name());
@@ -104,7 +104,17 @@ void Film::develop(const Programs& programs, float exposure, GLuint framebuffer,
     gl.Uniform1f(0, exposure);
     gl.Uniform1f(1, glows ? glow_share : 0.0F);
     gl.BindTextureUnit(1, pyramid_[glows ? 1 : 0].texture.name());
-    cover(framebuffer, size, resolved());
+    if (desc_.size.width >= size.width) {
+        cover(framebuffer, size, resolved());
+        return;
+    }
+    // Tone mapping costs more than enlarging, so it is done on the fewer pixels.
+    if (!small_print_) small_print_.emplace(gl, desc_.size, GL_RGBA8);
+    cover(small_print_->framebuffer.name(), desc_.size, resolved());
+    gl.BlitNamedFramebuffer(small_print_->framebuffer.name(), framebuffer, 0, 0, desc_.size.width, desc_.size.height, 0,
+                            0, size.width, size.height, GL_COLOR_BUFFER_BIT, GL_LINEAR);
+    gl.BindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    gl.Viewport(0, 0, size.width, size.height);
 }
 
 }  // namespace sward::viewer

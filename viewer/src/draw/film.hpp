@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "draw/frame.hpp"
@@ -37,7 +38,7 @@ public:
 
     /// Binds the film and clears its depth.
     void expose() const;
-    void develop(const Programs& programs, float exposure, GLuint framebuffer, FrameSize size) const;
+    void develop(const Programs& programs, float exposure, GLuint framebuffer, FrameSize size);
 
 private:
     Film(const Gl& gl, const FilmDesc& desc, int samples);
@@ -51,7 +52,8 @@ private:
     Texture radiance_;
     Texture depth_;
     Framebuffer framebuffer_;
-    std::vector<Target> pyramid_;  ///< The resolved light, then the glow at half the size each time.
+    std::vector<Target> pyramid_;        ///< The resolved light, then the glow at half the size each time.
+    std::optional<Target> small_print_;  ///< For a film that is smaller than its picture.
     VertexArray vertices_;
 };
 

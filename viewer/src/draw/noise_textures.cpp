@@ -162,8 +162,8 @@ Texture make_billow_texture(const Gl& gl) {
             for (int y = first.y; y <= first.y + 2 * reach; ++y) {
                 for (int x = first.x; x <= first.x + 2 * reach; ++x) {
                     const glm::vec3 away = (glm::vec3(x, y, z) - centre) / float{reach};
-                    std::uint8_t& texel =
-                        texels[static_cast<std::size_t>((z % size * size + y % size) * size + x % size)];
+                    const int index = (z % size * size + y % size) * size + x % size;
+                    std::uint8_t& texel = texels[static_cast<std::size_t>(index)];
                     texel = static_cast<std::uint8_t>(std::min<float>(texel, 255.0F * glm::dot(away, away)));
                 }
             }

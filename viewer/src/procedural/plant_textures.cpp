@@ -107,8 +107,8 @@ void paint_fans(Canvas& canvas, int petals, vec3 base, vec3 edge) {
 }  // namespace
 
 MeshTexture poppy_texture() {
-    Canvas canvas(128, 128, {222, 36, 16});
-    paint_fans(canvas, 4, {170, 8, 8}, {250, 52, 20});
+    Canvas canvas(128, 128, {200, 26, 14});
+    paint_fans(canvas, 4, {105, 4, 8}, {226, 34, 14});
     paint_florets(canvas, 0.17F, {110, 130, 70}, {30, 14, 26});
     return canvas.finish();
 }

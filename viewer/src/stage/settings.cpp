@@ -95,6 +95,7 @@ ViewerSettings software_settings() {
     settings.grass.cull_scale = 0.6;
     settings.render.gpu_scatter = false;
     settings.render.detail_scale = 0.5F;
+    settings.render.min_blade_pixels = 1.3F;
     return settings;
 }
 

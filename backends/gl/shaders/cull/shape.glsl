@@ -207,7 +207,7 @@ Finish finish_of(Plant plant, LookRecord look, Forces forces, uint level) {
     // A tuft is lit as a dome, which still shows its shape where it casts no shadow.
     vec2 dome = plant.clump.outward * (look.mesh_levels == 0u ? 1.4 * look.tufting * (1.0 - plant.fade) : 0.0);
     finish.ground_normal = normalize(plant.site.ground_normal + vec3(dome.x, 0.0, dome.y));
-    finish.occlusion = mix(look.occlusion * (1.0 - 0.25 * farness), 0.22, plant.fade) * (1.0 - 0.7 * forces.trampled);
+    finish.occlusion = mix(look.occlusion * (1.0 - 0.25 * farness), 0.36, plant.fade) * (1.0 - 0.7 * forces.trampled);
     finish.translucency = look.translucency;
     // The selection decides the level. Where rounding puts this a hair to the other side, so does the morph.
     finish.morph = look.mesh_levels == 0u && level != uint(plant.detail) ? float(level < uint(plant.detail))

@@ -40,7 +40,7 @@ float sun_on_grass(vec4 relief) {
 // A field is never one colour: it has lush drifts and sunburnt ones, and is darker and coarser where it is steep.
 vec3 drifted(vec3 grass, vec4 drifts, vec3 normal) {
     float sunburn = (drifts.r - 0.5) * 3.0;
-    float steep = smoothstep(0.97, 0.86, normal.y + 0.25 * (drifts.a - 0.5));
+    float steep = fall(0.86, 0.97, normal.y + 0.25 * (drifts.a - 0.5));
     return grass * (1.0 + sunburn * vec3(0.36, 0.16, 0.10)) * (0.62 + 0.76 * drifts.b) * (1.0 - steep * vec3(0.42, 0.42, 0.25));
 }
 

@@ -30,6 +30,8 @@ layout(std140, binding = SCENE_BLOCK) uniform Scene {
 // Four fields of tiling noise around 0.5.
 layout(binding = NOISE_UNIT) uniform sampler2D scene_noise;
 
+float fall(float from, float to, float value) { return 1.0 - smoothstep(from, to, value); }
+
 float pixel_noise(vec2 pixel) {
     uvec2 bits = uvec2(pixel) * uvec2(0x9E3779B1u, 0x85EBCA77u);
     uint mixed = (bits.x ^ (bits.y >> 13) ^ bits.y) * 0x7FEB352Du;

@@ -23,7 +23,7 @@ float cloud_body(vec3 p) {
     float up = share_of_depth(p);
     float weather = 0.62 * textureLod(scene_noise, p.xz / 31.0 + 0.37, 0.0).r +
                     0.38 * textureLod(scene_noise, p.zx / 83.0, 0.0).g;
-    return min((weather - mix(0.66, 0.40, scene.cloud_cover)) * 6.0 - up * up * 1.1 - smoothstep(0.12, -0.02, up),
+    return min((weather - mix(0.66, 0.40, scene.cloud_cover)) * 6.0 - up * up * 1.1 - fall(-0.02, 0.12, up),
                (1.0 - up) * 6.0);
 }
 

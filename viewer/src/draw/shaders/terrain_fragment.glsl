@@ -44,7 +44,7 @@ vec3 soil(Spot spot, vec4 strewn) {
     // A pebble is lit by how much lower it is a little towards the sun.
     Spot sunward = spot;
     sunward.at.xz += scene.sun_direction.xz * 0.012;
-    float gravel = smoothstep(0.55, 0.42, spot.clumps.b);
+    float gravel = fall(0.42, 0.55, spot.clumps.b);
     float pebble = gravel * smoothstep(0.0, 0.3, strewn.b);
     float rounded = clamp(1.0 + gravel * 2.6 * (strewn.b - laid_flat(litter, sunward, 2.0).b), 0.2, 1.5);
     albedo = mix(albedo, vec3(0.26, 0.23, 0.19) * (0.45 + 0.8 * strewn.a), pebble);
@@ -58,12 +58,27 @@ vec3 rock(Spot spot) {
     vec4 grain = hung_upright(spot, 2.0);
     float bed = fract(spot.at.y * 0.25 + 4.0 * slabs.r + 0.8 * chips.g);
     float blur = min(0.5 * (abs(spot.along_x.y) + abs(spot.along_y.y)), 1.0);
-    float undercut = mix(smoothstep(0.25, 0.03, bed) * smoothstep(0.0, 0.03, bed), 0.13, blur) * smoothstep(0.4, 0.6, slabs.b);
-    vec3 albedo = mix(vec3(0.135, 0.125, 0.115), vec3(0.22, 0.195, 0.16), smoothstep(0.3, 0.7, slabs.g));
+    float undercut = mix(fall(0.03, 0.25, bed) * smoothstep(0.0, 0.03, bed), 0.13, blur) * smoothstep(0.4, 0.6, slabs.b);
+    vec3 albedo = mix(vec3(0.12, 0.12, 0.11), vec3(0.205, 0.19, 0.15), smoothstep(0.3, 0.7, slabs.g));
     albedo *= (0.1 + 0.6 * (chips.a + slabs.a + grain.a)) * (1.0 - 0.6 * undercut);
     // Rounding breaks the bumps into flat faces.
     vec3 bumps = (slabs.gba - 0.5) * 1.1 + mix(round((chips.rgb - 0.5) * 9.0) / 9.0, chips.rgb - 0.5, blur) * 1.3;
     return albedo * matte_light(normalize(spot.normal + bumps + (grain.gba - 0.5)), spot.sun, spot.sky);
+}
+
+// Far blades stand upright, so their grain isn't foreshortened as the ground's is. This noise is stretched along the
+// two nearest of some fixed headings, whose slopes are sixteenths so that it repeats with NOISE_PERIOD.
+float far_grain(Spot spot) {
+    mat2 axes = abs(position.x) > abs(position.z) ? mat2(0.0, 1.0, 1.0, 0.0) : mat2(1.0);
+    vec2 sight = axes * position.xz;
+    float heading = 16.0 * sight.x / (sight.y + 1e-20);
+    vec2 shares = normalize(vec2(1.0 - fract(heading), fract(heading)));
+    float grain = 0.0;
+    for (int i = 0; i < 2; ++i) {
+        mat2 to_uv = mat2(1.0, 0.0, -(floor(heading) + float(i)) / 16.0, 0.125) * axes / 16.0;
+        grain += shares[i] * (textureGrad(scene_noise, to_uv * spot.at.xz, to_uv * spot.along_x.xz, to_uv * spot.along_y.xz).a - 0.5);
+    }
+    return grain;
 }
 
 // What shows between the blades.
@@ -85,7 +100,7 @@ void main() {
 
     // Far levels are smoother than the ground, so a gentler slope counts as rock there.
     float upright = spot.normal.y + 0.2 * spot.clumps.b + 0.4 * spot.drifts.a - 0.3 - min(range / 30000.0, 0.06);
-    float stony = smoothstep(0.80, 0.76, upright);
+    float stony = fall(0.76, 0.80, upright);
     float grassy = smoothstep(0.12, 0.75, cover.a + 0.9 * (spot.clumps.a - 0.5) * min(4.0 * cover.a, 1.0));
     grassy *= 1.0 - stony * smoothstep(0.8, 2.0, range / scene.grass_distance);
     // Where the blades give out, the ground stands in for them.
@@ -101,12 +116,14 @@ void main() {
     }
     if (grassy * canopy > 0.0) {
         vec4 tufts = laid_flat(scene_noise, spot, 128.0);
-        grass *= 0.7 * (spot.clumps.b + tufts.a) + 0.3;
+        // From above there is no foreshortening to make up for.
+        float grain = mix(far_grain(spot), spot.clumps.a - 0.5, smoothstep(0.15, 0.5, -dot(spot.normal, position) / range));
+        grass *= 0.75 + 0.5 * tufts.a + 1.6 * grain;
         grass *= 1.0 - 0.4 * smoothstep(300.0, 2500.0, range);  // Darker far off, so that the haze shows depth.
         vec2 tilt = (tufts.ba + spot.drifts.ab - 1.0) * 0.4;
         light += sward_field_light(grass, normalize(spot.normal + vec3(tilt.x, 0.0, tilt.y)), -position / range,
                                    scene.sun_direction, scene.sun_colour * sun_on_field, scene.sky_light * spot.sky,
-                                   sward_gust(position.xz, scene.gusts) * smoothstep(1500.0, 300.0, range)) *
+                                   sward_gust(position.xz, scene.gusts) * fall(100.0, 900.0, range)) *
                  (grassy * canopy);
     }
     light = through_haze(light, position);

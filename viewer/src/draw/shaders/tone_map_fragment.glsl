@@ -10,8 +10,8 @@ out vec4 colour;
 // colours pale towards white.
 vec3 develop(vec3 light) {
     light = mix(light, vec3(dot(light, vec3(0.30, 0.55, 0.15))), 0.04);
-    vec3 contrast = pow(light, vec3(1.42));
-    return contrast / (contrast + 0.52) * 1.02;
+    vec3 contrast = pow(light, vec3(1.48));
+    return contrast / (contrast + 0.47) * 1.03;
 }
 
 vec3 to_srgb(vec3 linear) {
