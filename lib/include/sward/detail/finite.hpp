@@ -14,7 +14,7 @@ constexpr bool is_finite(T value) {
 
 template <class T>
 constexpr bool is_nan(T value) {
-    return value != value;
+    return value != value;  // NOLINT(misc-redundant-expression)
 }
 
 }  // namespace sward::detail
