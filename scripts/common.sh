@@ -55,10 +55,10 @@ compile() {
     cmake --build "$directory" --parallel "$jobs" --target "${@:-all}" >&2
 }
 
-# generate_sources DIRECTORY: makes what the objects wait for (the loader, the embedded shaders) and compiles nothing.
+# generate_sources DIRECTORY: makes the GL loader and the embedded shaders, and compiles nothing.
 generate_sources() {
     local targets
-    mapfile -t targets < <(ninja -C "$1" -t targets all | grep -o '^cmake_object_order_depends_target_[^:]*')
+    mapfile -t targets < <(ninja -C "$1" -t targets rule CUSTOM_COMMAND | grep '^[^/].*/generated/')
     quietly compile "$1" "${targets[@]}"
 }
 
