@@ -88,7 +88,7 @@ Span waiting(const Chunk& chunk, Batch through) {
     return span;
 }
 
-Batch oldest_waiting(const Chunk& chunk) { return chunk.edits[chunk.refresh ? 1 : 0].first; }
+const Edit& oldest_waiting(const Chunk& chunk) { return chunk.edits[chunk.refresh ? 1 : 0]; }
 
 bool edited_together(const Chunk& a, const Chunk& b, Batch through) {
     if (!grown(a.rect, edge_tolerance).overlaps(b.rect)) return false;
@@ -119,7 +119,7 @@ std::vector<Chunk*> take_component(std::vector<Chunk*>& candidates, Batch throug
 }
 
 /// Deals with the chunks that need no refresh, and returns those with grass and a waiting edit, oldest first.
-std::vector<Chunk*> find_candidates(State& state, Batch due_next) {
+std::vector<Chunk*> find_candidates(State& state, Batch horizon) {
     std::vector<Chunk*> candidates;
     for (Chunk* chunk : state.edited) {
         if (chunk->edits.empty()) continue;
@@ -127,14 +127,15 @@ std::vector<Chunk*> find_candidates(State& state, Batch due_next) {
             advance_bare(state, *chunk);
             continue;
         }
-        chunk->merge_edits(due_next);
+        chunk->merge_edits(horizon);
         if (chunk->refresh && chunk->edits.size() == 1) continue;
-        if (is_stuck(state, *chunk) && oldest_waiting(*chunk) + patience_ticks < state.due) continue;
+        if (is_stuck(state, *chunk) && oldest_waiting(*chunk).first + patience_ticks < state.due) continue;
         candidates.push_back(chunk);
     }
     std::erase_if(state.edited, [](const Chunk* chunk) { return chunk->edits.empty(); });
-    std::stable_sort(candidates.begin(), candidates.end(),
-                     [](const Chunk* a, const Chunk* b) { return oldest_waiting(*a) < oldest_waiting(*b); });
+    std::stable_sort(candidates.begin(), candidates.end(), [](const Chunk* a, const Chunk* b) {
+        return oldest_waiting(*a).first < oldest_waiting(*b).first;
+    });
     return candidates;
 }
 
@@ -210,24 +211,23 @@ void end_refresh(State& state, Chunk& chunk) noexcept {
     chunk.refresh.reset();
 }
 
-}  // namespace
-
-void start_refreshes(State& state) {
+/// Edits up to `horizon` merge. A later one can still be on time, so it is never merged into another.
+void start_refreshes(State& state, Batch horizon, bool may_work_ahead) {
     if (state.edited.empty()) return;
-    // An edit that can still be on time is never merged into a later one.
-    const Batch due_next = std::max(state.due, state.tick + 1 - std::max(state.settings.show_delay_ticks, 1));
     if (state.stroke_holds_edits()) {
-        for (Chunk* chunk : state.edited) chunk->merge_edits(due_next);
+        for (Chunk* chunk : state.edited) chunk->merge_edits(horizon);
         return;
     }
-    std::vector<Chunk*> candidates = find_candidates(state, due_next);
+    std::vector<Chunk*> candidates = find_candidates(state, horizon);
+    if (candidates.empty()) return;
+    // One limit for all, or a chunk could start an edit that its neighbour has yet to reach.
+    const Batch through = may_work_ahead ? std::max(horizon, oldest_waiting(*candidates.front()).last) : horizon;
+    std::erase_if(candidates, [through](const Chunk* chunk) { return oldest_waiting(*chunk).last > through; });
 
     const auto most = static_cast<std::size_t>(state.settings.edit_chunks);
     std::size_t taken = 0;
     for (const Group& group : state.groups) taken += group.chunks.size();
     while (!candidates.empty() && taken < most) {
-        const Chunk& seed = *candidates.front();
-        const Batch through = std::max(due_next, seed.edits[seed.refresh ? 1 : 0].last);
         std::vector<Chunk*> component = take_component(candidates, through, most);
         if (component.size() > most) {
             // Too many to show together, so they go as they fit.
@@ -243,6 +243,14 @@ void start_refreshes(State& state) {
         taken += component.size() - running;
         if (running == 0 && taken <= most) start_group(state, component, through);
     }
+}
+
+}  // namespace
+
+void start_due_refreshes(State& state) { start_refreshes(state, state.due, false); }
+
+void start_next_refreshes(State& state) {
+    start_refreshes(state, std::max(state.due, state.tick + 1 - std::max(state.settings.show_delay_ticks, 1)), true);
 }
 
 void show_refreshes(State& state, double budget_ms) {

@@ -19,12 +19,11 @@ Settling::Settling(State& state, double timeout_seconds)
     : state_(state), timeout_ms_(timeout_seconds * 1000), start_(state.now()) {
     // Whatever failed before gets its attempts afresh.
     state.max_attempts = attempts;
-    for (const JobPtr& job : state.retries) {
-        job->not_before = 0;
-        if (!job->site) continue;
-        job->site->set_failures(0);
-        job->site->losses = 0;
-    }
+    for (const JobPtr& job : state.retries) job->not_before = 0;
+    state.chunks.for_each_site([](Site& site) {
+        site.set_failures(0);
+        site.losses = 0;
+    });
     for (Chunk* chunk : state.edited) {
         chunk->failures = 0;
         chunk->not_before = 0;

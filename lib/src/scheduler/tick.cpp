@@ -54,8 +54,7 @@ void gather_changes(State& state, const Pace& pace) {
     update_wanted(state);
     collect(state);
     balance(state);
-    // Here for an edit that is due in the very tick that first sees it.
-    start_refreshes(state);
+    start_due_refreshes(state);
     if (!state.groups.empty() && state.groups.front().batch <= state.due) wake_workers(state);
     show_refreshes(state, pace.edit_ms);
     // Between one refresh and the next, so that constant editing leaves streaming a moment in every tick.
@@ -64,7 +63,7 @@ void gather_changes(State& state, const Pace& pace) {
 }
 
 void start_work(State& state, const Pace& pace) {
-    start_refreshes(state);
+    start_next_refreshes(state);
     dispatch(state);
     if (state.executor) return wake_workers(state);
     const Allowance allowance(state, pace.accept_ms);

@@ -269,6 +269,34 @@ TEST(Refresh, AChunkWithNoGrassTakesItsNewSurfaceWithoutWork) {
     EXPECT_EQ(host.stats().diffs, 0U);
 }
 
+TEST(Refresh, AChunkThatComesIntoRangeInTheMiddleOfADragIsOnTime) {
+    Host host({.types = {meadow(10)}});
+    host.add_chunks(1, 1);
+    host.frames(2);
+    const Revision first = host.sculpt(square({8, 8}, 2));
+    host.frames(1);
+    host.sculpt(square({8, 8}, 2));
+    host.look_from({8, 2, 8});
+    host.tick();
+    EXPECT_EQ(host.shown_revision(corner_chunk), first);
+}
+
+TEST(Refresh, UnderALongDelayAChunkDoesNotRunAheadOfALateNeighbour) {
+    GrownField field({.edit_budget_ms = 0, .show_delay_ticks = 4});
+    for (int i = 0; i < 2; ++i) {
+        field.sculpt(square({48, 8}, 2));
+        field.tick();
+    }
+    const Revision before = field.shown_revision(corner_chunk);
+    const Revision shared = field.sculpt(square({32, 8}, 2));
+    for (int frame = 0; frame < 20; ++frame) {
+        field.tick();
+        if (frame > 4) field.executor->drain();
+        EXPECT_EQ(field.shown_revision(corner_chunk) > before, field.shown_revision(Host::chunk_at(1, 0)) == shared);
+    }
+    EXPECT_EQ(field.grass(), field.fresh_grass());
+}
+
 TEST(Refresh, AHundredRandomSculptsAndPaintsSettleToAFreshScatter) {
     GrownField field;
     const Grass before = field.grass();

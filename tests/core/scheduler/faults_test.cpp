@@ -146,7 +146,9 @@ TEST(Failure, OfARebuildOrAReplacementLeavesTheOldGrassStanding) {
     host.set("density_scale", "0.5");
     host.replace_chunks({Host::chunk_at(0, 0)}, {{ChunkId{9}, {{0, 0}, {32, 32}}}});
     EXPECT_EQ(host.settle(), SettleEnd::failed);
+    host.frames(20);
     EXPECT_EQ(host.grass(), before);
+    while (host.executor->drain() == 0) host.tick();  // so that settling finds failures that no tick has seen
 
     host.renderer->on_prepare = {};
     EXPECT_EQ(host.settle(), SettleEnd::settled);
