@@ -1,9 +1,15 @@
 sward_add_viewer_part(bench
     SOURCES
         baseline.cpp
+        edit.cpp
         gpu_scatter.cpp
+        host.cpp
+        idle.cpp
         report.cpp
         scatter.cpp
+        soak.cpp
+        teleport.cpp
+        threads.cpp
         yardstick.cpp
     LIBRARIES sward_viewer_stage sward_headless)
 target_link_libraries(sward_viewer_bench PRIVATE sward_glad)

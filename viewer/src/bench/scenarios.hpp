@@ -11,7 +11,11 @@ namespace sward::viewer {
 Result<Report> bench_scatter(const BenchOptions& options);
 Result<Report> bench_gpu_scatter(const BenchOptions& options);
 
-// sched: threads, idle, teleport, edit, soak
+Result<Report> bench_threads(const BenchOptions& options);
+Result<Report> bench_idle(const BenchOptions& options);
+Result<Report> bench_teleport(const BenchOptions& options);
+Result<Report> bench_edit(const BenchOptions& options);
+Result<Report> bench_soak(const BenchOptions& options);
 
 // gl: fly, frame, memory, gl-soak
 

@@ -15,8 +15,8 @@ struct Scenario {
 };
 
 constexpr Scenario scenarios[] = {
-    {"scatter", bench_scatter},
-    // sched
+    {"scatter", bench_scatter},         {"threads", bench_threads}, {"idle", bench_idle},
+    {"teleport", bench_teleport},       {"edit", bench_edit},       {"soak", bench_soak},
 
     {"gpu-scatter", bench_gpu_scatter},
     // gl

@@ -28,10 +28,6 @@ public:
     }
 };
 
-ChunkId id_of(io::ChunkKey key) {
-    return ChunkId{std::uint64_t{static_cast<std::uint32_t>(key.x)} << 32 | static_cast<std::uint32_t>(key.z)};
-}
-
 bool near_each_other(const Vec3d& a, const Vec3d& b) { return std::hypot(a.x - b.x, a.z - b.z) < residency_slack; }
 
 bool same_looks(const io::WorldDescription& a, const io::WorldDescription& b) {
@@ -52,6 +48,10 @@ Status check_looks(const io::WorldDescription& description) {
 }
 
 }  // namespace
+
+ChunkId id_of(io::ChunkKey key) {
+    return ChunkId{std::uint64_t{static_cast<std::uint32_t>(key.x)} << 32 | static_cast<std::uint32_t>(key.z)};
+}
 
 Result<std::shared_ptr<Executor>> make_thread_pool() {
     // At least two, so that ground and grass can be made at once.

@@ -90,6 +90,9 @@ private:
     std::uint64_t arrival_tick_ = 0;  ///< the latest on which a chunk arrived
 };
 
+/// The system's name for a chunk.
+ChunkId id_of(io::ChunkKey key);
+
 /// The executor that a world gets unless it is given one.
 Result<std::shared_ptr<Executor>> make_thread_pool();
 
