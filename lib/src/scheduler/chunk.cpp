@@ -8,7 +8,7 @@ namespace sward::detail {
 Page::Page(const CellRange& cells, const Grid& grid, const Rect& chunk, std::size_t varieties,
            std::pmr::memory_resource* memory)
     : cells(cells), boxes(memory), lanes(memory) {
-    boxes.reserve(static_cast<std::size_t>((cells.max.x - cells.min.x) * (cells.max.z - cells.min.z)));
+    boxes.reserve(index_in(cells, {cells.max.x - 1, cells.max.z - 1}) + 1);
     for_each_cell(cells, [&](Cell cell) {
         all |= bit(boxes.size());
         boxes.push_back({.rect = common(cell_rect(grid, cell), chunk)});

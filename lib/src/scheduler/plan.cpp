@@ -91,15 +91,13 @@ Plan make_plan(const Grid& grid, std::span<const GrassType> types, const Setting
         const std::size_t index = plan.recipes.size();
         entry.recipe.serial = plan.serial;
         const bool unchanged = index < previous.recipes.size() && same_patches(*previous.recipes[index], entry.recipe);
-        plan.recipes.push_back(unchanged ? previous.recipes[index]
-                                         : std::make_shared<const Recipe>(std::move(entry.recipe)));
+        plan.recipes.push_back(unchanged ? previous.recipes[index] : std::make_shared<const Recipe>(entry.recipe));
         plan.bands.push_back(entry.band);
         plan.widest_guard = std::max(plan.widest_guard, entry.band.guard);
         varieties.push_back(entry.info);
     }
-    plan.varieties = varieties == *previous.varieties
-                         ? previous.varieties
-                         : std::make_shared<const std::vector<VarietyInfo>>(std::move(varieties));
+    plan.varieties = varieties == *previous.varieties ? previous.varieties
+                                                      : std::make_shared<const std::vector<VarietyInfo>>(varieties);
     return plan;
 }
 

@@ -133,8 +133,8 @@ std::vector<Chunk*> find_candidates(State& state, Batch horizon) {
         candidates.push_back(chunk);
     }
     std::erase_if(state.edited, [](const Chunk* chunk) { return chunk->edits.empty(); });
-    std::stable_sort(candidates.begin(), candidates.end(), [](const Chunk* a, const Chunk* b) {
-        return oldest_waiting(*a).first < oldest_waiting(*b).first;
+    std::sort(candidates.begin(), candidates.end(), [](const Chunk* a, const Chunk* b) {
+        return std::pair(oldest_waiting(*a).first, a->id) < std::pair(oldest_waiting(*b).first, b->id);
     });
     return candidates;
 }

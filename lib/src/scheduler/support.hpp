@@ -114,7 +114,8 @@ void for_each_cell(const CellRange& range, Visit&& visit) {
 
 /// A cell's place in a range, row by row.
 constexpr std::size_t index_in(const CellRange& range, Cell cell) {
-    return static_cast<std::size_t>((cell.z - range.min.z) * (range.max.x - range.min.x) + (cell.x - range.min.x));
+    const std::int32_t index = (cell.z - range.min.z) * (range.max.x - range.min.x) + (cell.x - range.min.x);
+    return static_cast<std::size_t>(index);
 }
 
 constexpr Cell cell_in(const CellRange& range, std::size_t index) {

@@ -260,7 +260,8 @@ void Model::check_together() const {
 void Model::check_limits() {
     const Stats& stats = host_.stats();
     const auto limit = std::max(static_cast<std::uint64_t>(settings_.edit_chunks), refreshing_);
-    if ((refreshing_ = stats.chunks_refreshing) > limit) broken("too many chunks are refreshing");
+    refreshing_ = stats.chunks_refreshing;
+    if (refreshing_ > limit) broken("too many chunks are refreshing");
 
     std::uint64_t bytes = 0;
     std::uint64_t instances = 0;

@@ -127,7 +127,11 @@ private:
         if (!dice_.one_in(3)) settle();
     }
 
-    bool fails_now() { return failures_left_ > 0 && fault_dice_.one_in(3) && failures_left_-- > 0; }
+    bool fails_now() {
+        if (failures_left_ == 0 || !fault_dice_.one_in(3)) return false;
+        --failures_left_;
+        return true;
+    }
 
     void step() {
         struct Kind {
@@ -158,7 +162,8 @@ private:
         for (const Kind& kind : kinds) total += weight_of(kind);
         int left = dice_.below(static_cast<std::size_t>(total));
         for (const Kind& kind : kinds) {
-            if ((left -= weight_of(kind)) < 0) return (this->*kind.take)();
+            left -= weight_of(kind);
+            if (left < 0) return (this->*kind.take)();
         }
     }
 
