@@ -46,10 +46,7 @@ Allowed allowed_bytes(const State& state) {
 /// Says whether the anchors moved.
 bool follow_views(State& state) {
     const double step = state.grid.cell_size * anchor_step_in_cells;
-    const auto close = [step](const Eye& a, const Eye& b) {
-        return a.scale == b.scale && std::hypot(a.position.x - b.position.x, a.position.y - b.position.y,
-                                                a.position.z - b.position.z) <= step;
-    };
+    const auto close = [step](const Eye& a, const Eye& b) { return step_between(a, b) <= step; };
     std::vector<Eye>& anchors = state.budget.anchors;
     if (std::equal(anchors.begin(), anchors.end(), state.eyes.begin(), state.eyes.end(), close)) return false;
     anchors = state.eyes;

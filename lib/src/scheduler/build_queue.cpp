@@ -157,7 +157,10 @@ bool BuildQueue::streaming_fits() const {
 std::size_t BuildQueue::workers_wanted() const {
     const auto max_tasks = static_cast<std::size_t>(limits_.max_tasks);
     const bool can_stream = !waiting_.empty() && streaming_fits() && !any_starved();
-    std::size_t count = std::min(max_tasks, streaming_ + (can_stream ? waiting_.size() : 0)) + refreshing_;
+    // Waking a thread costs the tick about as much as a small cell costs a worker.
+    constexpr std::size_t cells_per_wake = 8;
+    const std::size_t more = can_stream ? (waiting_.size() + cells_per_wake - 1) / cells_per_wake : 0;
+    std::size_t count = std::min(max_tasks, streaming_ + more) + refreshing_;
     for (const RefreshPtr& refresh : refreshes_) {
         if (!can_run(*refresh)) continue;
         const std::size_t steps = refresh->started ? refresh->parts.size() - refresh->next_part : 1;

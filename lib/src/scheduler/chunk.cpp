@@ -20,6 +20,7 @@ Page::Page(const CellRange& cells, const Grid& grid, const Rect& chunk, std::siz
 
 void Page::measure(const Ground& ground) {
     if (measured == all) return;
+    calm_until = 0;
     for_each_bit(all & ~measured, [&](std::size_t index) {
         Box& cell = boxes[index];
         try {

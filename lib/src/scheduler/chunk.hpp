@@ -33,6 +33,7 @@ struct Page {
     Box box;  // round all of `boxes`
     std::uint64_t all = 0;
     std::uint64_t measured = 0;  // the cells whose box has the heights of the ground that is shown
+    double calm_until = 0;       // no cell can come or go before the views' travel reaches this
     std::pmr::vector<Box> boxes;
     std::pmr::vector<Lane> lanes;
 

@@ -79,6 +79,8 @@ struct State {
     std::shared_ptr<const Plan> plan = std::make_shared<Plan>();
     PatchContent content = PatchContent::instances;
     std::vector<Eye> eyes;
+    double travel = 0;          // no cell's distance has changed by more since every page was last walked
+    bool bands_jumped = false;  // every page has to be
     bool plan_outdated = true;
     bool queue_outdated = false;  // waiting jobs' distances or recipes have changed
 

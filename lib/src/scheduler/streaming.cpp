@@ -69,6 +69,8 @@ using VarietySet = std::array<bool, limits::max_varieties>;
 
 void walk_page(State& state, Chunk& chunk, Page& page, VarietySet& walked) {
     page.measure(*chunk.shown);
+    if (state.settings.gate && !state.bands_jumped && state.travel < page.calm_until) return;
+    double calm_for = unlimited;
     const double nearest = distance_squared(state.eyes, page.box);
     std::array<double, page_side * page_side> distances;  // NOLINT(*-member-init): filled when first needed
     bool have_distances = false;
@@ -76,7 +78,10 @@ void walk_page(State& state, Chunk& chunk, Page& page, VarietySet& walked) {
     for (std::size_t variety = 0; variety < page.lanes.size(); ++variety) {
         Page::Lane& lane = page.lanes[variety];
         const Band& band = state.plan->bands[variety];
-        if (state.settings.gate && lane.wanted == 0 && nearest > band.guard) continue;
+        if (state.settings.gate && lane.wanted == 0 && nearest > band.guard) {
+            calm_for = std::min(calm_for, std::sqrt(nearest) - std::sqrt(band.guard));
+            continue;
+        }
         if (state.settings.gate && !std::exchange(walked[variety], true)) ++state.stats.varieties_walked;
         if (band.guard == unlimited && lane.wanted == page.all) continue;
         if (!std::exchange(have_distances, true)) {
@@ -87,7 +92,9 @@ void walk_page(State& state, Chunk& chunk, Page& page, VarietySet& walked) {
         for_each_bit(lane.wanted & ~now, [&](std::size_t index) { lane.sites[index].reset(); });
         lane.wanted &= now;
         for_each_bit(now & ~lane.wanted, [&](std::size_t index) { add_site(state, chunk, page, variety, index); });
+        calm_for = std::min(calm_for, leeway({distances.data(), page.boxes.size()}, now, band));
     }
+    page.calm_until = state.travel + calm_for - edge_tolerance;
 }
 
 void walk_chunk(State& state, Chunk& chunk) {
@@ -103,7 +110,7 @@ void walk_chunk(State& state, Chunk& chunk) {
     for (auto entry = chunk.pages.begin(); entry != chunk.pages.end();) {
         Page& page = entry->second;
         walk_page(state, chunk, page, walked);
-        const bool keep = page.has_sites() || in_reach(state, chunk, page.box.rect, plan.widest_guard);
+        const bool keep = in_reach(state, chunk, page.box.rect, plan.widest_guard) || page.has_sites();
         entry = keep ? std::next(entry) : chunk.pages.erase(entry);
     }
     state.chunks.update_row(chunk);
@@ -137,6 +144,7 @@ void aim(const State& state, Job& job) {
 
 void update_wanted(State& state) {
     const ProfilerZone zone(state.profiler.get(), "sward.wanted");
+    if (state.bands_jumped) state.travel = 0;
     const std::span<const ChunkTable::Row> rows = state.chunks.rows();
     for (std::size_t row = 0; row < rows.size(); ++row) {
         if (state.settings.gate) row = next_through_gate(rows, row, state.eyes, state.plan->widest_guard);
@@ -149,6 +157,7 @@ void want(State& state, Chunk& chunk, Cell cell, std::size_t variety) {
     Page& page = page_at(state, chunk, chunk.page_of(cell));
     state.chunks.update_row(chunk);
     page.measure(*chunk.shown);
+    page.calm_until = 0;
     add_site(state, chunk, page, variety, index_in(page.cells, cell));
 }
 

@@ -12,14 +12,17 @@ namespace sward::detail {
 namespace {
 
 void read_views(State& state) {
-    state.queue_outdated = state.queue_outdated || state.eyes.size() != state.views.size();
+    double step = state.eyes.size() == state.views.size() ? 0 : unlimited;
     state.eyes.resize(state.views.size());
     for (std::size_t i = 0; i < state.views.size(); ++i) {
         const View& view = state.views[i];
         const Eye eye{view.position, view.distance_scale, 1 / (view.distance_scale * view.distance_scale)};
-        state.queue_outdated = state.queue_outdated || eye != state.eyes[i];
-        state.eyes[i] = eye;
+        step = std::max(step, step_between(std::exchange(state.eyes[i], eye), eye));
     }
+    constexpr double longest_step = 1000;  // so that the sum stays exact enough
+    state.queue_outdated = state.queue_outdated || step > 0;
+    state.bands_jumped = step > longest_step;
+    state.travel += step;
 }
 
 void read_plan(State& state) {
@@ -31,6 +34,7 @@ void read_plan(State& state) {
     const std::shared_ptr<const Plan> old = std::exchange(state.plan, std::move(plan));
     state.content = content;
     state.plan_outdated = false;
+    state.bands_jumped = true;
     if (state.plan->recipes == old->recipes) return;
 
     state.queue_outdated = true;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
@@ -23,7 +24,6 @@ struct Eye {
     Vec3d position;
     double scale = 1;
     double weight = 1;  // 1 / scale^2
-    bool operator==(const Eye&) const = default;
 };
 
 /// A cell becomes wanted within `guard` and stays wanted within `discard`.
@@ -46,6 +46,14 @@ inline double distance_squared(std::span<const Eye> eyes, const Box& box) {
     return nearest;
 }
 
+/// The most by which a view's move can change any distance. Not squared.
+inline double step_between(const Eye& a, const Eye& b) {
+    if (a.scale != b.scale) return unlimited;
+    return std::sqrt(distance_squared(a.position, {{{b.position.x, b.position.z}, {b.position.x, b.position.z}},
+                                                   {b.position.y, b.position.y}}) *
+                     a.weight);
+}
+
 /// One bit for each of up to 64 cells.
 inline std::uint64_t wanted(std::span<const double> distances, std::uint64_t before, const Band& band) {
     std::uint64_t in_guard = 0;
@@ -55,6 +63,20 @@ inline std::uint64_t wanted(std::span<const double> distances, std::uint64_t bef
         in_discard |= std::uint64_t{distances[i] <= band.discard} << i;
     }
     return in_guard | (before & in_discard);
+}
+
+/// By how much distances can change before `wanted` does. Not squared.
+inline double leeway(std::span<const double> distances, std::uint64_t wanted, const Band& band) {
+    if (band.guard == unlimited) return unlimited;
+    double nearest_unwanted = unlimited;
+    double farthest_wanted = 0;
+    for (std::size_t i = 0; i < distances.size(); ++i) {
+        const bool is_wanted = (wanted >> i & 1) != 0;
+        nearest_unwanted = std::min(nearest_unwanted, is_wanted ? unlimited : distances[i]);
+        farthest_wanted = std::max(farthest_wanted, is_wanted ? distances[i] : 0);
+    }
+    return std::min(std::sqrt(nearest_unwanted) - std::sqrt(band.guard),
+                    std::sqrt(band.discard) - std::sqrt(farthest_wanted));
 }
 
 }  // namespace sward::detail

@@ -314,9 +314,12 @@ TEST(Gate, PassesOverChunksAndVarietiesThatAreOutOfRange) {
     Host host({.types = {meadow(40), flowers(5)}});
     host.add_chunks(20, 1);
     host.look_from({16, 2, 16});
-    host.frames(3);
+    host.frames(1);
     EXPECT_EQ(host.stats().chunks_visited, 2U);
     EXPECT_EQ(host.stats().varieties_walked, 3U);
+    host.look_from({16.1, 2, 16});
+    host.frames(1);
+    EXPECT_EQ(host.stats().varieties_walked, 0U) << "so small a step can take no cell across a band";
 
     host.set("gate", "off");
     EXPECT_TRUE(is_quiet(host.tick()));
