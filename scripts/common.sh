@@ -58,7 +58,7 @@ compile() {
 # generate_sources DIRECTORY: makes the GL loader and the embedded shaders, and compiles nothing.
 generate_sources() {
     local targets
-    mapfile -t targets < <(ninja -C "$1" -t targets rule CUSTOM_COMMAND | grep '^[^/].*/generated/')
+    mapfile -t targets < <(ninja -C "$1" -t targets rule CUSTOM_COMMAND | grep -E '^[^/].*\.(h|inc)$')
     quietly compile "$1" "${targets[@]}"
 }
 

@@ -80,7 +80,8 @@ run_check() {
         ln -sf "$environment"/lib/lib{glfw,hwy,imgui}*.so* "$view/lib"
         cp -r "$environment"/lib/cmake/{Boost*,boost_headers*,glfw3,hwy} "$view/lib/cmake"
         configure release -B "$work/$check" -DCMAKE_PREFIX_PATH="$view" -DSWARD_BENCHMARKS=OFF \
-            -DCMAKE_CXX_FLAGS_RELEASE=-O1 -DCMAKE_BUILD_RPATH="$view/lib"
+            -DCMAKE_CXX_FLAGS_RELEASE=-O1 -DSWARD_OPTIMISE_ONLY="sward_core;sward_viewer_procedural" \
+            -DCMAKE_BUILD_RPATH="$view/lib"
         compile "$work/$check"
         CI=true run_tests "$work/$check"
         ;;
