@@ -27,6 +27,7 @@ sward_add_library(gl
     src/device/program.cpp
     src/device/readback.cpp
     src/device/shader_files.cpp
+    src/device/staging.cpp
     src/device/state_guard.cpp
     src/draw/draw_uniforms.cpp
     src/draw/painter.cpp

@@ -107,15 +107,14 @@ struct CullUniforms {
 struct DrawUniforms {
     mat4 view_projection;
     mat4 previous_view_projection;
-    mat4 cascades[4];  // to texture coordinates and depth
-    vec4 cascade_span;  // metres across the whole map, for each cascade
+    mat4 cascades[4];  // to texture coordinates and depth, less 0.5. They hold the bias.
     vec4 eye;
     vec3 to_sun;
     uint stride;
     vec3 sun_colour;
     uint cascade_count;
     vec3 sky_colour;
-    float shadow_bias;
+    float padding;
     vec3 bounce_colour;
     uint alpha_to_coverage;
     vec2 jitter;

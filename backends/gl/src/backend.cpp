@@ -1,15 +1,16 @@
 #include "sward/gl/backend.hpp"
 
 #include <algorithm>
-#include <new>
 #include <string>
 #include <vector>
 
 #include "cull/culler.hpp"
 #include "device/program.hpp"
 #include "device/shader_files.hpp"
+#include "device/staging.hpp"
 #include "draw/painter.hpp"
 #include "to_glm.hpp"
+#include "without_exceptions.hpp"
 
 namespace sward::gl {
 namespace {
@@ -29,16 +30,6 @@ Status validate(const Frame& frame) {
                         std::isnormal(ground.size_z);
     if (ground.texture != 0 && !mapped) return Error{"frame.ground needs a finite corner and a size that is not 0"};
     return sward::validate(frame.wind);
-}
-
-/// Keeps a failed allocation from crossing the public interface.
-template <class Call>
-auto without_exceptions(const Call& call) -> decltype(call()) {
-    try {
-        return call();
-    } catch (const std::bad_alloc&) {
-        return Error{"out of memory", ErrorKind::out_of_memory};
-    }
 }
 
 }  // namespace
@@ -159,6 +150,7 @@ Status Backend::update(const Frame& frame) {
         StateGuard state(*parts.device);
         const GpuTimer::Scope timing(parts.update_timer, *parts.device, state, parts.settings.timers);
 
+        parts.device->staging->trim();
         parts.ground = frame.ground;
         parts.previous_wind = parts.wind;
         parts.wind.advance(frame.wind, frame.time, frame.focus);
@@ -196,7 +188,7 @@ Status Backend::finish() {
     return parts.in_context([&]() -> Status {
         StateGuard state(*parts.device);
         parts.device->gl.Finish();
-        parts.store.settle(state);
+        parts.store.poll(state);
         parts.update_timer.poll(*parts.device, state);
         for (const auto& known : parts.cameras) {
             const std::shared_ptr<Camera::State> camera = known.lock();

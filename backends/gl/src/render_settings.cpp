@@ -1,10 +1,16 @@
 #include "sward/gl/render_settings.hpp"
 
+#include <array>
 #include <charconv>
-#include <string>
+
+#include "sward/settings.hpp"
+#include "without_exceptions.hpp"
 
 namespace sward::gl {
 namespace {
+
+using Flag = bool RenderSettings::*;
+using Number = float RenderSettings::*;
 
 constexpr std::string_view prefix = "render.";
 
@@ -21,41 +27,53 @@ constexpr Field<RenderSettings> table[] = {
     {"max_drawn", &RenderSettings::max_drawn, 1000, 64e6F, "The most instances that one camera draws"},
 };
 
-Status parse(std::string_view name, std::string_view text, bool& flag) {
-    flag = text == "true" || text == "on" || text == "1";
-    if (flag || text == "false" || text == "off" || text == "0") return {};
-    return Error{std::string(name) + " must be true or false, not '" + std::string(text) + "'"};
-}
-
-Status parse(std::string_view name, std::string_view text, float& number) {
-    const char* begin = std::to_address(text.begin());
-    const char* end = begin + text.size();
-    const auto [stop, error] = std::from_chars(begin, end, number);
-    if (error == std::errc{} && stop == end) return {};
-    return Error{std::string(name) + " must be a number, not '" + std::string(text) + "'"};
+Result<const Field<RenderSettings>*> find_field(std::string_view name) {
+    std::string known;
+    for (const Field<RenderSettings>& field : table) {
+        if (field.name == name.substr(name.starts_with(prefix) ? prefix.size() : 0)) return &field;
+        known.append(known.empty() ? "" : ", ").append(prefix).append(field.name);
+    }
+    return Error{"there is no setting named '" + std::string(name) + "'; there are " + known};
 }
 
 }  // namespace
 
 std::span<const Field<RenderSettings>> render_fields() { return table; }
 
-Status validate(const RenderSettings& settings) { return check_fields(prefix, render_fields(), settings); }
+Status validate(const RenderSettings& settings) {
+    return without_exceptions([&] { return check_fields(prefix, render_fields(), settings); });
+}
 
-Status set_by_name(RenderSettings& settings, std::string_view name, std::string_view value) {
-    std::string known;
-    for (const Field<RenderSettings>& field : table) {
+Result<std::string> get_setting(const RenderSettings& settings, std::string_view name) {
+    return without_exceptions([&]() -> Result<std::string> {
+        const Result<const Field<RenderSettings>*> field = find_field(name);
+        if (!field) return field.error();
+        if (const auto* flag = std::get_if<Flag>(&(*field)->member))
+            return std::string(settings.**flag ? "true" : "false");
+        std::array<char, 32> text{};
+        const float number = settings.*std::get<Number>((*field)->member);
+        return std::string(text.data(), std::to_chars(text.data(), text.data() + text.size(), number).ptr);
+    });
+}
+
+Status set_setting(RenderSettings& settings, std::string_view name, std::string_view value) {
+    return without_exceptions([&]() -> Status {
+        const Result<const Field<RenderSettings>*> found = find_field(name);
+        if (!found) return found.error();
+        const Field<RenderSettings>& field = **found;
         const std::string full_name = std::string(prefix) + field.name;
-        known += (known.empty() ? "" : ", ") + full_name;
-        if (full_name != name) continue;
-        RenderSettings changed = settings;
-        const auto* flag = std::get_if<bool RenderSettings::*>(&field.member);
-        Status status = flag != nullptr ? parse(name, value, changed.**flag)
-                                        : parse(name, value, changed.*std::get<float RenderSettings::*>(field.member));
-        if (status) status = validate(changed);
-        if (status) settings = changed;
-        return status;
-    }
-    return Error{"there is no setting '" + std::string(name) + "'; the renderer has " + known};
+        const auto* flag = std::get_if<Flag>(&field.member);
+        const Result<double> parsed = detail::parse_setting(full_name, value, flag != nullptr);
+        if (!parsed) return parsed.error();
+        const auto number = static_cast<float>(*parsed);
+        if (Status status = detail::check_range(full_name, number, field.min, field.max); !status) return status;
+        if (flag != nullptr) {
+            settings.** flag = number != 0;
+        } else {
+            settings.*std::get<Number>(field.member) = number;
+        }
+        return {};
+    });
 }
 
 }  // namespace sward::gl

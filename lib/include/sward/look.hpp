@@ -20,34 +20,34 @@ struct Look {
     std::shared_ptr<const Mesh> mesh;
 
     // Shape.
-    float height = 0.6F;             ///< Blades: length before the instance's scale.
-    float width = 0.016F;            ///< Blades: at the widest.
-    float taper = 0.35F;             ///< Blades: 0 stays wide until near the tip, 1 is a triangle.
-    float lean = 14.0F;              ///< Blades: mean tilt at the root.
-    float curve = 55.0F;             ///< Blades: mean further tilt at the tip.
-    float height_variation = 0.25F;  ///< Between neighbours, as a fraction of the height.
-    float edge_height = 0.4F;        ///< The height left where the paint gives out, as a fraction.
+    float height = 0.7F;            ///< Blades: length before the instance's scale.
+    float width = 0.02F;            ///< Blades: at the widest.
+    float taper = 0.4F;             ///< Blades: 0 stays wide until near the tip, 1 is a triangle.
+    float lean = 9.0F;              ///< Blades: mean tilt at the root.
+    float curve = 48.0F;            ///< Blades: mean further tilt at the tip.
+    float height_variation = 0.2F;  ///< Between neighbours, as a fraction of the height.
+    float edge_height = 0.4F;       ///< The height left where the paint gives out, as a fraction.
 
     // Clumps.
-    float clump_size = 0.9F;
+    float clump_size = 1.2F;
     float clump_height = 0.3F;  ///< How much clumps differ in height.
-    float clump_lean = 0.45F;   ///< Blades: how much they follow their clump's direction.
-    float tufting = 0.35F;      ///< Blades: how much they splay from their clump's centre and shorten at its rim.
+    float clump_lean = 0.65F;   ///< Blades: how much they follow their clump's direction.
+    float tufting = 0.3F;       ///< Blades: how much they splay from their clump's centre and shorten at its rim.
     float clump_colour = 0.3F;  ///< How much clumps differ in colour.
 
     // Colour.
-    Rgb root_colour{0.045F, 0.095F, 0.014F};  ///< Blades.
-    Rgb tip_colour{0.20F, 0.32F, 0.055F};     ///< Blades.
-    Rgb dry_colour{0.42F, 0.36F, 0.12F};      ///< Blades: the tips of dry drifts and of stray dead blades.
-    float dryness = 0.25F;                    ///< Blades: how much of the field takes the dry colour.
-    float colour_variation = 0.2F;            ///< Between neighbours.
-    float ground_blend = 0.0F;                ///< How much of its colour comes from the ground, near the camera.
-    float far_ground_blend = 1.0F;            ///< The same at the end cull distance.
+    Rgb root_colour{0.05F, 0.11F, 0.018F};  ///< Blades.
+    Rgb tip_colour{0.17F, 0.30F, 0.055F};   ///< Blades.
+    Rgb dry_colour{0.40F, 0.37F, 0.11F};    ///< Blades: the tips of dry drifts and of stray dead blades.
+    float dryness = 0.2F;                   ///< Blades: how much of the field takes the dry colour.
+    float colour_variation = 0.2F;          ///< Between neighbours.
+    float ground_blend = 0.0F;              ///< How much of its colour comes from the ground, near the camera.
+    float far_ground_blend = 1.0F;          ///< The same at the end cull distance.
 
     // Light.
-    float occlusion = 0.75F;  ///< Darkening at the root.
+    float occlusion = 0.7F;  ///< Darkening at the root.
     float translucency = 0.6F;
-    float sheen = 0.35F;
+    float sheen = 0.5F;
     float roughness = 0.45F;
     float roundness = 0.5F;  ///< Blades: how far normals curve across the width.
 
@@ -58,7 +58,7 @@ struct Look {
     // Distance. None of this depends on the cull distances.
     float detail_distance = 8.0F;   ///< Where the second level of detail takes over.
     float detail_ratio = 2.3F;      ///< Each further level takes over this many times as far away.
-    float thin_distance = 14.0F;    ///< Beyond it instances drop out by rank and the survivors widen.
+    float thin_distance = 18.0F;    ///< Beyond it instances drop out by rank and the survivors widen.
     float thinning = 1.25F;         ///< (thin_distance / distance) to this power survive. 0 keeps all.
     float shadow_distance = 30.0F;  ///< Casts no shadow beyond it. 0 casts none.
 };
@@ -69,7 +69,7 @@ SWARD_API Look mesh_look(std::shared_ptr<const Mesh> mesh);
 struct Wind {
     float direction = 60.0F;  ///< Where it blows to: 0 is -z and 90 is +x.
     float strength = 0.45F;   ///< 0 is still air, 1 a strong wind and 2 a storm.
-    float gustiness = 0.7F;   ///< The share of the strength that comes in gusts.
+    float gustiness = 0.8F;   ///< The share of the strength that comes in gusts.
     float gust_size = 9.0F;   ///< From one gust to the next, along the wind.
     float gust_speed = 5.0F;  ///< Metres a second.
     float flutter = 0.5F;     ///< Each plant's own quick motion.
@@ -85,8 +85,10 @@ struct Field {
     const char* help;
 };
 
+namespace detail {
 /// Names the field, its range and the value, if that is out of range.
 SWARD_API Status check_range(std::string_view name, float value, float min, float max);
+}  // namespace detail
 
 /// Checks each of `fields` in `owner`. Messages put `prefix` before a field's name.
 template <class Owner>
@@ -96,7 +98,7 @@ Status check_fields(std::string_view prefix, std::span<const Field<Owner>> field
         if (const auto* number = std::get_if<float Owner::*>(&field.member)) values.r = owner.**number;
         if (const auto* colour = std::get_if<Rgb Owner::*>(&field.member)) values = owner.**colour;
         for (const float value : {values.r, values.g, values.b}) {
-            if (Status status = check_range(field.name, value, field.min, field.max); !status) {
+            if (Status status = detail::check_range(field.name, value, field.min, field.max); !status) {
                 return Error{std::string(prefix) + status.error().message};
             }
         }

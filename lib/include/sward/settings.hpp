@@ -49,4 +49,9 @@ SWARD_API Result<std::string> get_setting(const Settings& settings, std::string_
 /// setting's own range is checked, so that several can be set in any order; `validate` checks them together.
 SWARD_API Status set_setting(Settings& settings, std::string_view name, std::string_view value);
 
+namespace detail {
+/// The rules for text, which the backends' settings share. A switch is 0 or 1.
+SWARD_API Result<double> parse_setting(std::string_view name, std::string_view text, bool is_switch);
+}  // namespace detail
+
 }  // namespace sward

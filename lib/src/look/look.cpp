@@ -74,7 +74,7 @@ Look mesh_look(std::shared_ptr<const Mesh> mesh) {
 std::span<const Field<Look>> look_fields() { return look_table; }
 std::span<const Field<Wind>> wind_fields() { return wind_table; }
 
-Status check_range(std::string_view name, float value, float min, float max) {
+Status detail::check_range(std::string_view name, float value, float min, float max) {
     if (value >= min && value <= max) return {};
     char text[96];
     std::snprintf(text, sizeof text, " is %g, but must be from %g to %g", value, min, max);

@@ -111,6 +111,12 @@ std::optional<double> parse_number(std::string_view text) {
 
 }  // namespace
 
+Result<double> detail::parse_setting(std::string_view name, std::string_view text, bool is_switch) {
+    if (const auto number = is_switch ? parse_switch(trimmed(text)) : parse_number(trimmed(text))) return *number;
+    return Error{std::string(name) + ": '" + std::string(text) + "' is not " +
+                 (is_switch ? "true or false" : "a number")};
+}
+
 std::span<const SettingField> setting_fields() { return fields; }
 
 Status validate(const Settings& settings) try {
@@ -139,11 +145,8 @@ Status set_setting(Settings& settings, std::string_view name, std::string_view v
     const Result<const SettingField*> found = find_field(name);
     if (!found) return found.error();
     const SettingField& field = **found;
-    const std::optional<double> number = is_switch(field) ? parse_switch(trimmed(value)) : parse_number(trimmed(value));
-    if (!number) {
-        return Error{std::string(field.name) + ": '" + std::string(value) + "' is not " +
-                     (is_switch(field) ? "true or false" : "a number")};
-    }
+    const Result<double> number = detail::parse_setting(field.name, value, is_switch(field));
+    if (!number) return number.error();
     if (Status status = check(field, *number); !status) return status;
     std::visit(
         [&](auto member) { settings.*member = static_cast<std::remove_cvref_t<decltype(settings.*member)>>(*number); },

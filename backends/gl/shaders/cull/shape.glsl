@@ -75,7 +75,7 @@ Plant grow(uvec4 instance, PatchRecord record, LookRecord look) {
     plant.size = plant.scale * plant.stature * standing * mix(look.edge_height, 1.0, smoothstep(0.1, 0.9, sward_weight(instance)));
     if (look.mesh_levels == 0u) {
         // Coarser levels cut a blade's corners, and this gives the area back.
-        float fullness = 1.0 + (0.45 - 0.4 * look.taper) * smoothstep(1.0, 3.0, plant.detail);
+        float fullness = 1.0 + (0.45 - 0.4 * look.taper) * (0.15 * smoothstep(1.45, 2.0, plant.detail) + 0.85 * smoothstep(2.45, 3.0, plant.detail));
         float width = look.width * plant.scale * (0.75 + 0.5 * plant.tint) * widening_of(look, kept) * fullness;
         plant.width = max(width, dot(cull.min_width, vec4(record.offset + local, 1.0))) * presence * min(standing * 4.0, 1.0);
         plant.size *= look.height;
@@ -97,7 +97,9 @@ vec3 thickened(vec3 side, vec3 chord, vec3 root, float widening) {
     float shown = dot(side, across);
     float least = mix(0.8, 0.3, 1.0 / widening);
     float wanted = sqrt(mix(shown * shown, 1.0, least * least));
-    return side * (1.0 - 0.5 * least) + across * ((shown < 0.0 ? -wanted : wanted) - shown * (1.0 - 0.5 * least));
+    vec3 turned = side * (1.0 - 0.5 * least) + across * ((shown < 0.0 ? -wanted : wanted) - shown * (1.0 - 0.5 * least));
+    // On average a turned blade shows more of itself, which would make far grass thicker than near.
+    return turned * mix(0.78, 1.0, 1.0 / widening);
 }
 
 void pose_blade(inout Pose pose, Plant plant, LookRecord look, Forces forces) {

@@ -16,7 +16,7 @@ centroid SWARD_VARYING vec3 sward_v_material;  // occlusion, roughness, transluc
 centroid SWARD_VARYING vec3 sward_v_previous;  // clip x, y and w
 centroid SWARD_VARYING vec3 sward_v_current;
 #ifdef SWARD_MESH
-centroid SWARD_VARYING vec2 sward_v_uv;
+SWARD_VARYING vec2 sward_v_uv;  // at centroids its derivatives would be wrong
 flat SWARD_VARYING vec4 sward_v_ground;  // colour, and how much of it is taken
 flat SWARD_VARYING vec3 sward_v_cuts;    // the alpha cutoff, and the range of the dither that this level draws
 #endif

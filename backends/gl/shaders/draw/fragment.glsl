@@ -21,12 +21,12 @@ struct SwardFragment {
 
 // How much of the sun reaches a position, by the cascades in the draw's options.
 float sward_shadow(vec3 position) {
-    for (uint i = 0u; i < sward_view.cascade_count; ++i) {
-        float bias = sward_view.shadow_bias + sward_view.cascade_span[i] / float(textureSize(sward_shadow_map, 0).x);
-        vec3 point = (sward_view.cascades[i] * vec4(position + sward_view.to_sun * bias, 1.0)).xyz;
-        vec3 outside = abs(point - 0.5);
-        if (max(outside.x, outside.y) < 0.495 && outside.z < 0.5) {
-            return textureGrad(sward_shadow_map, vec4(point.xy, float(i), point.z), vec2(0.0), vec2(0.0));
+    for (uint i = 0u; i < 4u; ++i) {
+        if (i >= sward_view.cascade_count) break;
+        vec3 point = (sward_view.cascades[i] * vec4(position, 1.0)).xyz;
+        if (max(abs(point.x), abs(point.y)) < 0.495 && abs(point.z) < 0.5) {
+            // The sampler has no mipmaps, so derivatives play no part.
+            return texture(sward_shadow_map, vec4(point.xy + 0.5, float(i), point.z + 0.5));
         }
     }
     return 1.0;

@@ -36,14 +36,14 @@ Status Culler::create_objects() {
         if (Status status = assign(*program, make_compute_program(device_, {file})); !status) return status;
     }
     if (Status status = assign(blank_, make_white_texture(device_)); !status) return status;
-    if (Status status = assign(uniforms_, make_buffer(device_, sizeof(layout::CullUniforms))); !status) return status;
+    if (Status status = assign(uniforms_, make_uniform_buffer<layout::CullUniforms>(device_)); !status) return status;
     nearest_ = make_sampler(device_, GL_NEAREST, GL_CLAMP_TO_EDGE);
     linear_ = make_sampler(device_, GL_LINEAR, GL_CLAMP_TO_EDGE);
     return set_plant_hooks({}, 0);
 }
 
 Status Culler::set_plant_hooks(std::string_view glsl, float reach) {
-    if (Status status = check_range("reach", reach, 0, 1000); !status) return status;
+    if (Status status = detail::check_range("reach", reach, 0, 1000); !status) return status;
     ShaderSource source{.file = "cull/shape.glsl", .host = glsl};
     for (const auto& [function, macro] :
          {std::pair{"sward_host_root", "SWARD_HOST_ROOT"}, std::pair{"sward_host_bend", "SWARD_HOST_BEND"},
@@ -140,7 +140,7 @@ Status Culler::upload_plan(Camera::State& camera, const layout::CullUniforms& un
     cleared_counters_.assign(sizeof counters / sizeof(std::uint32_t) + 2 * plan_.bins, 0);
     std::memcpy(cleared_counters_.data(), &counters, sizeof counters);
 
-    write_buffer(device_, uniforms_, std::span(&uniforms, 1));
+    write_uniforms(device_, uniforms_, uniforms);
     Status status = upload<layout::PatchRecord>(device_, patches_, plan_.patches);
     if (status) status = upload<layout::LookRecord>(device_, looks_, plan_.looks);
     if (status) status = upload<layout::DrawCommand>(device_, camera.commands, plan_.commands);

@@ -27,11 +27,11 @@ Status validate(const CameraPose& pose, const DepthConvention& depth, const char
 Status validate(const CameraView& view) {
     Status status = validate(view.pose, view.depth, "pose");
     if (status && view.previous) status = validate(*view.previous, view.depth, "previous");
-    if (status) status = check_range("jitter[0]", view.jitter[0], -1, 1);
-    if (status) status = check_range("jitter[1]", view.jitter[1], -1, 1);
-    if (status) status = check_range("viewport_height", static_cast<float>(view.viewport_height), 1, 65536);
-    if (status) status = check_range("distance_scale", view.distance_scale, 1e-3F, 1e3F);
-    if (status) status = check_range("detail_scale", view.detail_scale, 1e-3F, 1e3F);
+    if (status) status = detail::check_range("jitter[0]", view.jitter[0], -1, 1);
+    if (status) status = detail::check_range("jitter[1]", view.jitter[1], -1, 1);
+    if (status) status = detail::check_range("viewport_height", static_cast<float>(view.viewport_height), 1, 65536);
+    if (status) status = detail::check_range("distance_scale", view.distance_scale, 1e-3F, 1e3F);
+    if (status) status = detail::check_range("detail_scale", view.detail_scale, 1e-3F, 1e3F);
     return status;
 }
 

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "device/layout.hpp"
+#include "device/staging.hpp"
 
 namespace sward::gl {
 namespace {
@@ -47,6 +48,9 @@ Status check_bindings(const Device& device) {
 }
 
 }  // namespace
+
+Device::Device() : staging(std::make_unique<Staging>(*this)) {}
+Device::~Device() = default;
 
 Result<std::shared_ptr<Device>> Device::open(const BackendOptions& options) {
     if (!options.get_proc_address) return Error{"BackendOptions::get_proc_address is not set"};

@@ -13,7 +13,14 @@ namespace sward::gl {
 
 using Gl = GladGLContext;
 
+class Staging;
+
 struct Device {
+    Device();
+    Device(const Device&) = delete;
+    Device& operator=(const Device&) = delete;
+    ~Device();
+
     Gl gl{};
     Bindings bindings;
     std::size_t max_storage_bytes = 0;  ///< Of one storage block.
@@ -25,7 +32,8 @@ struct Device {
     bool debug_groups = false;
     bool abandoned = false;  ///< The context is gone: objects are forgotten rather than deleted.
     std::uint64_t objects = 0;
-    std::uint64_t bytes = 0;  ///< Of all buffers and textures.
+    std::uint64_t bytes = 0;           ///< Of all buffers and textures.
+    std::unique_ptr<Staging> staging;  ///< Last, since its objects need the rest.
 
     /// Names what the current context lacks.
     static Result<std::shared_ptr<Device>> open(const BackendOptions& options);

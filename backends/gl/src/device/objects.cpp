@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <string>
 
+#include "device/staging.hpp"
+
 namespace sward::gl {
 namespace {
 
@@ -45,6 +47,19 @@ Result<Buffer> make_buffer(Device& device, std::size_t bytes, const void* data, 
     device.gl.GetNamedBufferParameteri64v(name, GL_BUFFER_SIZE, &size);
     if (static_cast<std::size_t>(size) != bytes) return out_of_memory("buffer", bytes);
     return buffer;
+}
+
+Result<MappedBuffer> make_mapped_buffer(Device& device, std::size_t bytes, GLbitfield access) {
+    access |= GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
+    Result<Buffer> buffer = make_buffer(device, bytes, nullptr, access | GL_CLIENT_STORAGE_BIT);
+    if (!buffer) return buffer.error();
+    void* memory = device.gl.MapNamedBufferRange(buffer->name(), 0, static_cast<GLsizeiptr>(bytes), access);
+    if (memory == nullptr) return out_of_memory("mapping", bytes);
+    return MappedBuffer{std::move(*buffer), memory};
+}
+
+Status write_buffer(Device& device, const Buffer& buffer, std::span<const std::byte> bytes, std::size_t offset) {
+    return device.staging->write(buffer, offset, bytes);
 }
 
 Status fit_buffer(Device& device, Buffer& buffer, std::size_t bytes) {

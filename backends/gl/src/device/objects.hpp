@@ -53,24 +53,36 @@ inline Status assign(Object& object, Result<Object> made) {
 }
 
 /// Immutable storage. Running out of memory is seen from the buffer's size, which leaves the host's error queue alone.
-Result<Buffer> make_buffer(Device& device, std::size_t bytes, const void* data = nullptr,
-                           GLbitfield flags = GL_DYNAMIC_STORAGE_BIT);
+Result<Buffer> make_buffer(Device& device, std::size_t bytes, const void* data = nullptr, GLbitfield flags = 0);
+
+struct MappedBuffer {
+    Buffer buffer;
+    void* memory = nullptr;
+};
+
+/// In the CPU's memory, and mapped coherently for as long as it lives.
+Result<MappedBuffer> make_mapped_buffer(Device& device, std::size_t bytes, GLbitfield access);
+
+template <class Block>
+Result<Buffer> make_uniform_buffer(Device& device) {
+    return make_buffer(device, sizeof(Block), nullptr, GL_DYNAMIC_STORAGE_BIT);
+}
+
+template <class Block>
+void write_uniforms(const Device& device, const Buffer& buffer, const Block& block) {
+    device.gl.NamedBufferSubData(buffer.name(), 0, sizeof block, &block);
+}
 
 /// Makes a scratch buffer hold at least `bytes`, and gives memory back if it is far too large. Contents may be lost.
 Status fit_buffer(Device& device, Buffer& buffer, std::size_t bytes);
 
-template <class T>
-void write_buffer(const Device& device, const Buffer& buffer, std::span<const T> items, std::size_t offset = 0) {
-    if (items.empty()) return;
-    device.gl.NamedBufferSubData(buffer.name(), static_cast<GLintptr>(offset),
-                                 static_cast<GLsizeiptr>(items.size_bytes()), items.data());
-}
+Status write_buffer(Device& device, const Buffer& buffer, std::span<const std::byte> bytes, std::size_t offset = 0);
 
 /// Fits a scratch buffer to `items` and writes them.
 template <class T>
 Status upload(Device& device, Buffer& buffer, std::span<const T> items) {
     Status status = fit_buffer(device, buffer, items.size_bytes());
-    if (status) write_buffer(device, buffer, items);
+    if (status) status = write_buffer(device, buffer, std::as_bytes(items));
     return status;
 }
 

@@ -7,14 +7,10 @@ namespace sward::gl {
 Status Readback::start(Device& device, const Buffer& source, std::size_t words) {
     const std::size_t bytes = words * sizeof(std::uint32_t);
     if (buffer_.bytes() < bytes) {
-        constexpr GLbitfield access = GL_MAP_READ_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
-        const std::size_t size = std::max<std::size_t>(bytes * 2, 4096);
-        Result<Buffer> buffer = make_buffer(device, size, nullptr, access | GL_CLIENT_STORAGE_BIT);
-        if (!buffer) return buffer.error();
-        const void* mapped = device.gl.MapNamedBufferRange(buffer->name(), 0, static_cast<GLsizeiptr>(size), access);
-        if (mapped == nullptr) return Error{"out of memory for mapping a GPU buffer", ErrorKind::out_of_memory};
-        buffer_ = std::move(*buffer);
-        mapped_ = static_cast<const std::uint32_t*>(mapped);
+        Result<MappedBuffer> made = make_mapped_buffer(device, std::max<std::size_t>(bytes * 2, 4096), GL_MAP_READ_BIT);
+        if (!made) return made.error();
+        buffer_ = std::move(made->buffer);
+        mapped_ = static_cast<const std::uint32_t*>(made->memory);
     }
     device.gl.CopyNamedBufferSubData(source.name(), buffer_.name(), 0, 0, static_cast<GLsizeiptr>(bytes));
     words_ = words;

@@ -20,24 +20,29 @@ Status write_lighting(layout::DrawUniforms& uniforms, const Lighting& lighting) 
     return {};
 }
 
-Status write_shadows(layout::DrawUniforms& uniforms, const Shadows& shadows, const glm::dvec3& origin) {
+Status write_shadows(layout::DrawUniforms& uniforms, const Gl& gl, const Shadows& shadows, const glm::dvec3& origin) {
     if (shadows.texture == 0) return {};
-    Status status = check_range("shadows.cascade_count", static_cast<float>(shadows.cascade_count), 0, max_cascades);
-    if (status) status = check_range("shadows.bias", shadows.bias, 0, 100);
+    Status status =
+        detail::check_range("shadows.cascade_count", static_cast<float>(shadows.cascade_count), 0, max_cascades);
+    if (status) status = detail::check_range("shadows.bias", shadows.bias, 0, 100);
     if (!status) return status;
     if (!shadows.depth.orthographic) return Error{"shadows.depth.orthographic must be set: cascades are the sun's"};
 
+    if (gl.IsTexture(shadows.texture) == GL_FALSE) return Error{"shadows.texture is not a texture"};
+    GLint side = 0;
+    gl.GetTextureLevelParameteriv(shadows.texture, 0, GL_TEXTURE_HEIGHT, &side);
+    if (side == 0) return Error{"shadows.texture has no image"};
+
     glm::dmat4 to_texture(0.5);
-    to_texture[3] = {0.5, 0.5, shadows.depth.zero_to_one ? 0.0 : 0.5, 1};
+    to_texture[3] = {0, 0, shadows.depth.zero_to_one ? -0.5 : 0.0, 1};
     if (shadows.depth.zero_to_one) to_texture[2][2] = 1;
     for (std::uint32_t i = 0; i < shadows.cascade_count; ++i) {
         if (status = validate(shadows.cascades[i], shadows.depth, "shadows.cascades[]"); !status) return status;
-        const glm::dmat4 matrix = view_projection(shadows.cascades[i], origin);
-        uniforms.cascades[i] = to_texture * matrix;
-        uniforms.cascade_span[static_cast<int>(i)] = static_cast<float>(view_height(matrix));
+        const double bias = shadows.bias + view_height(view_projection(shadows.cascades[i], origin)) / side;
+        uniforms.cascades[i] =
+            to_texture * view_projection(shadows.cascades[i], origin + glm::dvec3(uniforms.to_sun) * bias);
     }
     uniforms.cascade_count = shadows.cascade_count;
-    uniforms.shadow_bias = shadows.bias;
     return {};
 }
 
@@ -56,7 +61,8 @@ Result<layout::DrawUniforms> draw_uniforms(const Camera::State& camera, const Dr
     uniforms.alpha_to_coverage = options.alpha_to_coverage ? 1 : 0;
     if (options.pass != Pass::colour) return uniforms;
     if (Status status = write_lighting(uniforms, options.lighting); !status) return status.error();
-    if (Status status = write_shadows(uniforms, options.shadows, origin); !status) return status.error();
+    if (Status status = write_shadows(uniforms, camera.device->gl, options.shadows, origin); !status)
+        return status.error();
     return uniforms;
 }
 

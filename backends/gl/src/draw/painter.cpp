@@ -37,7 +37,7 @@ Status Painter::create_objects() {
     Status status = compile(shadings_[Shading::built_in], shader_file("draw/shade_colour.glsl"));
     if (status) status = compile(depth_, shader_file("draw/shade_depth.glsl"));
     if (status) status = compile(motion_, shader_file("draw/shade_motion.glsl"));
-    if (status) status = assign(uniforms_, make_buffer(device_, sizeof(layout::DrawUniforms)));
+    if (status) status = assign(uniforms_, make_uniform_buffer<layout::DrawUniforms>(device_));
     if (status) status = create_blade_indices();
     if (status) status = create_textures();
     return status;
@@ -54,7 +54,7 @@ Status Painter::compile(Programs& programs, std::string_view shade) {
 
 Status Painter::create_blade_indices() {
     const std::vector<std::uint16_t> indices = blade_batches();
-    Status status = assign(blade_indices_, make_buffer(device_, std::span(indices).size_bytes(), indices.data(), 0));
+    Status status = assign(blade_indices_, make_buffer(device_, std::span(indices).size_bytes(), indices.data()));
     if (!status) return status;
     blade_vertex_array_ = make_vertex_array(device_);
     device_.gl.VertexArrayElementBuffer(blade_vertex_array_.name(), blade_indices_.name());
@@ -140,7 +140,7 @@ Status Painter::draw(Camera::State& camera, const DrawOptions& options, bool tim
     const DebugGroup group(device_, pass_names[pass]);
     StateGuard state(device_);
     const GpuTimer::Scope timing(camera.pass_timers[pass], device_, state, timed);
-    write_buffer(device_, uniforms_, std::span(&*uniforms, 1));
+    write_uniforms(device_, uniforms_, *uniforms);
     set_raster_state(state, camera, options);
     state.bind_uniforms(uniforms_);
     state.bind_storage(0, camera.plants);

@@ -66,8 +66,8 @@ Result<Texture> upload_texture(Device& device, const MeshTexture& image, float a
 
 Status upload_geometry(Device& device, GpuMesh& gpu, std::span<const Vertex> vertices,
                        std::span<const std::uint32_t> indices) {
-    Status status = assign(gpu.vertices, make_buffer(device, vertices.size_bytes(), vertices.data(), 0));
-    if (status) status = assign(gpu.indices, make_buffer(device, indices.size_bytes(), indices.data(), 0));
+    Status status = assign(gpu.vertices, make_buffer(device, vertices.size_bytes(), vertices.data()));
+    if (status) status = assign(gpu.indices, make_buffer(device, indices.size_bytes(), indices.data()));
     if (!status) return status;
     gpu.vertex_array = make_vertex_array(device);
 

@@ -4,6 +4,9 @@
 #include <array>
 #include <cmath>
 
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
+#include <glm/vec2.hpp>
 #include <glm/vec4.hpp>
 
 namespace sward::gl {
@@ -72,28 +75,57 @@ void fill_hidden_colour(MeshTexture& level, const MeshTexture& coarser) {
     }
 }
 
-/// For each alpha from 0 to 256, the share of texels that have at least that much.
-std::array<double, 257> shares_at_least(const MeshTexture& level) {
-    std::array<double, 257> shares{};
-    for (std::size_t i = 3; i < level.pixels.size(); i += 4) ++shares[level.pixels[i]];
-    for (std::size_t alpha = 256; alpha-- > 0;) shares[alpha] += shares[alpha + 1];
-    for (double& share : shares) share /= static_cast<double>(level.width) * level.height;
-    return shares;
-}
-
-/// Scales alpha so that `coverage` of the texels pass. Where many have the same alpha, it errs towards more: a plant
-/// that thickens with distance is better than one that vanishes.
-void keep_coverage(MeshTexture& level, float cutoff, double coverage) {
-    const std::array<double, 257> shares = shares_at_least(level);
-    std::size_t threshold = 255;
-    while (threshold > 1 && shares[threshold] < coverage) --threshold;
-    if (shares[threshold + 1] > 0.8 * coverage && coverage - shares[threshold + 1] < shares[threshold] - coverage) {
-        ++threshold;
+/// The share of a level that passes the cutoff as the GPU filters it, once its alpha is scaled.
+class Coverage {
+public:
+    Coverage(const MeshTexture& level, float cutoff) : cutoff_(cutoff * 255), probes_(probe_count) {
+        const glm::dvec2 size(level.width, level.height);
+        // Steps of the plastic number's inverse powers spread points evenly, and line up with no texel grid.
+        const glm::dvec2 step(0.7548776662466927, 0.5698402909980532);
+        for (std::size_t i = 0; i < probes_.size(); ++i) {
+            const glm::dvec2 point = glm::fract(0.5 + step * static_cast<double>(i)) * size - 0.5;
+            for (int corner = 0; corner < 4; ++corner) {
+                const glm::dvec2 at = glm::floor(point) + glm::dvec2(corner & 1, corner >> 1);
+                const glm::uvec2 texel(glm::clamp(at, glm::dvec2(0), size - 1.0));
+                const glm::dvec2 weight = 1.0 - glm::abs(point - at);
+                probes_[i].alphas[corner] = level.pixels[offset_of(level, texel.x, texel.y) + 3];
+                probes_[i].weights[corner] = static_cast<float>(weight.x * weight.y);
+            }
+        }
     }
-    const float scale = cutoff / (static_cast<float>(threshold) - 0.5F);
+
+    [[nodiscard]] std::ptrdiff_t passing(float scale) const {
+        return std::count_if(probes_.begin(), probes_.end(), [&](const Probe& probe) {
+            return glm::dot(glm::min(probe.alphas * scale, 255.0F), probe.weights) >= cutoff_ - 0.01F;
+        });
+    }
+
+private:
+    static constexpr std::size_t probe_count = 8192;
+
+    struct Probe {
+        glm::vec4 alphas;
+        glm::vec4 weights;
+    };
+
+    float cutoff_;
+    std::vector<Probe> probes_;
+};
+
+/// Scales alpha by as little as makes `wanted` probes pass. Where no scale gives just that many, it errs towards more:
+/// a plant that thickens with distance is better than one that vanishes.
+void keep_coverage(MeshTexture& level, float cutoff, std::ptrdiff_t wanted) {
+    const Coverage coverage(level, cutoff);
+    const std::ptrdiff_t unscaled = coverage.passing(1);
+    if (std::abs(unscaled - wanted) <= wanted / 100) return;
+    float too_little = unscaled < wanted ? 1 : cutoff;
+    float enough = unscaled < wanted ? 255 : 1;
+    for (int halving = 0; halving < 12; ++halving) {
+        const float middle = std::sqrt(too_little * enough);
+        (coverage.passing(middle) < wanted ? too_little : enough) = middle;
+    }
     for (std::size_t i = 3; i < level.pixels.size(); i += 4) {
-        const float alpha = static_cast<float>(level.pixels[i]) * scale;
-        level.pixels[i] = to_byte(alpha + (level.pixels[i] >= threshold ? 1.0F : -1.0F) / 255);
+        level.pixels[i] = static_cast<std::uint8_t>(std::min(std::ceil(level.pixels[i] * enough), 255.0F));
     }
 }
 
@@ -107,7 +139,7 @@ std::vector<MeshTexture> make_mipmaps(const MeshTexture& texture, float alpha_cu
 
     for (std::size_t i = levels.size() - 1; i-- > 0;) fill_hidden_colour(levels[i], levels[i + 1]);
     while (levels.size() > 1 && std::min(levels.back().width, levels.back().height) < least_side) levels.pop_back();
-    const double coverage = shares_at_least(texture)[static_cast<std::size_t>(std::ceil(alpha_cutoff * 255))];
+    const std::ptrdiff_t coverage = Coverage(texture, alpha_cutoff).passing(1);
     for (std::size_t i = 1; i < levels.size(); ++i) keep_coverage(levels[i], alpha_cutoff, coverage);
     return levels;
 }

@@ -13,7 +13,7 @@ constexpr std::uint64_t word_bytes = sizeof(layout::uvec4);
 constexpr std::uint64_t max_arena_bytes = std::uint64_t{128} << 20;
 
 std::uint64_t with_growing_room(std::uint64_t words) { return words + std::max<std::uint64_t>(words / 4, 65536); }
-std::uint64_t with_settled_room(std::uint64_t words) { return words + words / 12; }
+std::uint64_t with_settled_room(std::uint64_t words) { return words + words / 24; }
 
 }  // namespace
 
@@ -69,6 +69,12 @@ Status Heap::make_room(std::uint32_t words, std::uint64_t to_follow) {
 void Heap::free(BlockId id) {
     give_back(std::exchange(blocks_[static_cast<std::size_t>(id)], Block{}));
     unused_ids_.push_back(id);
+}
+
+void Heap::clear() noexcept {
+    arenas_.clear();
+    blocks_.clear();
+    unused_ids_.clear();
 }
 
 void Heap::shrink(BlockId id, std::uint32_t words) {

@@ -26,6 +26,7 @@ public:
     /// `to_follow` is how much more the caller is about to ask for, so that one repack serves it all.
     Result<BlockId> allocate(std::uint32_t words, std::uint64_t to_follow);
     void free(BlockId id);
+    void clear() noexcept;
     /// Keeps the start of the block.
     void shrink(BlockId id, std::uint32_t words);
 

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <new>
+
+#include "without_exceptions.hpp"
 
 namespace sward::gl {
 namespace {
@@ -11,6 +12,7 @@ namespace {
 struct Ticket {
     std::list<Intake::Event> show;
     std::list<Intake::Event> release;
+    std::list<Intake::Event>::iterator release_event;  ///< It moves to the intake's list when the patch is shown.
 };
 
 Ticket* ticket_of(PatchHandle handle) { return reinterpret_cast<Ticket*>(static_cast<std::uintptr_t>(handle)); }
@@ -26,42 +28,45 @@ layout::uvec4 record_of(const Cluster& leaf, const PatchFrame& frame) {
             steps(box.min.y), steps(box.max.y)};
 }
 
-void stage_instances(StagedPatch& staged, const Patch& patch) {
-    const auto is_leaf = [](const Cluster& cluster) { return cluster.children == 0; };
-    staged.clusters = static_cast<std::uint32_t>(std::count_if(patch.clusters.begin(), patch.clusters.end(), is_leaf));
-    staged.count = static_cast<std::uint32_t>(patch.instances.size());
-    staged.words.reserve(std::size_t{staged.clusters} + staged.count);
-    for (const Cluster& cluster : patch.clusters) {
-        if (is_leaf(cluster)) staged.words.push_back(record_of(cluster, patch.frame));
-    }
-    for (const Instance& instance : patch.instances) {
-        staged.words.emplace_back(instance.position, instance.height, instance.gradient, instance.traits);
-    }
-}
-
 }  // namespace
 
-Result<Prepared> Intake::prepare(const PatchInfo& info, Patch&& patch) try {
-    auto staged = std::make_shared<StagedPatch>();
-    staged->id = info.id;
-    staged->frame = patch.frame;
-    staged->bounds = patch.bounds;
+Cargo::Cargo(Patch&& patch, ByteCount total) : total_(std::move(total)) {
     if (patch.tile) {
         // Assigning, unlike constructing, moves the words out of any resource but the default one.
-        staged->tile.emplace() = std::move(*patch.tile);
-        staged->clusters = staged->tile->blocks;
-        staged->count = staged->tile->capacity;
+        tile.emplace() = std::move(*patch.tile);
     } else {
-        stage_instances(*staged, patch);
+        words.reserve(patch.clusters.size() + patch.instances.size());
+        for (const Cluster& cluster : patch.clusters) {
+            if (cluster.children == 0) words.push_back(record_of(cluster, patch.frame));
+        }
+        for (const Instance& instance : patch.instances) {
+            words.emplace_back(instance.position, instance.height, instance.gradient, instance.traits);
+        }
     }
-    auto ticket = std::make_unique<Ticket>();
-    ticket->show.push_back({staged, true});
-    ticket->release.push_back({staged, false});
-    return Prepared{.handle = static_cast<PatchHandle>(reinterpret_cast<std::uintptr_t>(ticket.release())),
-                    .bytes = stored_bytes(staged->clusters, staged->count),
-                    .provisional = staged->tile.has_value()};
-} catch (const std::bad_alloc&) {
-    return Error{"out of memory", ErrorKind::out_of_memory};
+    *total_ += bytes();
+}
+
+std::size_t Cargo::bytes() const { return tile ? std::span(tile->words).size_bytes() : std::span(words).size_bytes(); }
+
+Result<Prepared> Intake::prepare(const PatchInfo& info, Patch&& patch) {
+    return without_exceptions([&]() -> Result<Prepared> {
+        auto staged = std::make_shared<StagedPatch>();
+        staged->id = info.id;
+        staged->frame = patch.frame;
+        staged->bounds = patch.bounds;
+        staged->count = patch.tile ? patch.tile->capacity : static_cast<std::uint32_t>(patch.instances.size());
+        const Cargo& cargo = staged->cargo.emplace(std::move(patch), staged_bytes_);
+        staged->clusters =
+            cargo.tile ? cargo.tile->blocks : static_cast<std::uint32_t>(cargo.words.size()) - staged->count;
+
+        auto ticket = std::make_unique<Ticket>();
+        ticket->show.push_back({staged, true});
+        ticket->release.push_back({staged, false});
+        ticket->release_event = ticket->release.begin();
+        return Prepared{.handle = static_cast<PatchHandle>(reinterpret_cast<std::uintptr_t>(ticket.release())),
+                        .bytes = stored_bytes(staged->clusters, staged->count),
+                        .provisional = cargo.tile.has_value()};
+    });
 }
 
 void Intake::commit(Changes&& changes) noexcept {
@@ -72,16 +77,20 @@ void Intake::commit(Changes&& changes) noexcept {
         for (VarietyChange& change : variety_changes_) change.tick = 0;
     }
     newest_tick_ = changes.tick;
-    const auto enqueue = [&](std::list<Event>& event) {
-        event.front().tick = changes.tick;
-        events_.splice(events_.end(), event);
+    const auto enqueue = [&](std::list<Event>& from, std::list<Event>::iterator event) {
+        event->tick = changes.tick;
+        events_.splice(events_.end(), from, event);
     };
     for (const ReleasedPatch& released : changes.released) {
         const std::unique_ptr<Ticket> ticket(ticket_of(released.handle));
-        ticket->release.front().patch->released = true;
-        if (ticket->show.empty()) enqueue(ticket->release);
+        ticket->release_event->patch->released = true;
+        if (ticket->show.empty()) enqueue(shown_, ticket->release_event);
     }
-    for (const ShownPatch& shown : changes.shown) enqueue(ticket_of(shown.handle)->show);
+    for (const ShownPatch& shown : changes.shown) {
+        Ticket& ticket = *ticket_of(shown.handle);
+        enqueue(ticket.show, ticket.show.begin());
+        shown_.splice(shown_.end(), ticket.release);
+    }
     note_varieties(changes.tick, std::move(changes.varieties));
     if (closed_) events_.clear();
 }
@@ -107,9 +116,27 @@ Intake::Arrivals Intake::take(std::uint64_t tick) {
     return arrivals;
 }
 
-void Intake::report(const std::shared_ptr<StagedPatch>& patch, std::uint32_t count, bool lost) {
+void Intake::report_count(const std::shared_ptr<StagedPatch>& patch, std::uint32_t count) {
     const std::lock_guard lock(mutex_);
-    reports_.push_back({patch, {patch->id, count, lost ? 0 : stored_bytes(patch->clusters, count), lost}});
+    reports_.push_back({patch, {patch->id, count, stored_bytes(patch->clusters, count)}});
+}
+
+void Intake::mark_lost(StagedPatch& patch) noexcept {
+    patch.dropped = true;
+    patch.cargo.reset();
+    patch.loss_unreported = true;
+    losses_unreported_ = true;
+}
+
+void Intake::report_lost(StagedPatch& patch) noexcept {
+    const std::lock_guard lock(mutex_);
+    mark_lost(patch);
+}
+
+std::size_t Intake::report_all_lost() noexcept {
+    const std::lock_guard lock(mutex_);
+    for (const Event& event : shown_) mark_lost(*event.patch);
+    return shown_.size();
 }
 
 void Intake::take_reports(std::vector<PatchReport>& reports) {
@@ -119,6 +146,13 @@ void Intake::take_reports(std::vector<PatchReport>& reports) {
         if (!entry.patch->released) reports.push_back(entry.report);
     }
     reports_.clear();
+    if (!losses_unreported_) return;
+    for (const Event& event : shown_) {
+        if (!event.patch->loss_unreported) continue;
+        reports.push_back({.id = event.patch->id, .lost = true});
+        event.patch->loss_unreported = false;
+    }
+    losses_unreported_ = false;
 }
 
 void Intake::close() {

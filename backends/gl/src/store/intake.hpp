@@ -21,8 +21,27 @@ constexpr std::size_t stored_bytes(std::size_t clusters, std::size_t instances) 
     return (clusters + instances) * sizeof(layout::uvec4);
 }
 
-/// A patch from `prepare` until its release. Its arrays are its own, not the system's memory resource's, and the store
-/// frees them once they are on the GPU.
+using ByteCount = std::shared_ptr<std::atomic<std::uint64_t>>;
+
+/// What a patch takes to the GPU. The arrays are its own, not the system's memory resource's.
+class Cargo {
+public:
+    /// It is counted in `total` for as long as it lives.
+    Cargo(Patch&& patch, ByteCount total);
+    Cargo(const Cargo&) = delete;
+    Cargo& operator=(const Cargo&) = delete;
+    ~Cargo() { *total_ -= bytes(); }
+
+    std::vector<layout::uvec4> words;  ///< Cluster records, then instances.
+    std::optional<GroundTile> tile;
+
+private:
+    [[nodiscard]] std::size_t bytes() const;
+
+    ByteCount total_;
+};
+
+/// A patch from `prepare` until its release.
 struct StagedPatch {
     static constexpr std::size_t not_stored = ~std::size_t{0};
 
@@ -30,13 +49,13 @@ struct StagedPatch {
     PatchFrame frame;
     Box3f bounds;
     std::uint32_t clusters = 0;
-    std::uint32_t count = 0;           ///< A tile's capacity.
-    std::vector<layout::uvec4> words;  ///< Cluster records, then instances.
-    std::optional<GroundTile> tile;
+    std::uint32_t count = 0;     ///< A tile's capacity.
+    std::optional<Cargo> cargo;  ///< Until it is on the GPU.
 
     std::size_t slot = not_stored;  ///< In the store. For the GL thread alone.
-    bool dropped = false;           ///< The GL thread has seen its release.
+    bool dropped = false;           ///< The GL thread has seen its release, or lost it.
     bool released = false;          ///< The system has released it. Under the intake's lock.
+    bool loss_unreported = false;   ///< Under the lock too.
 };
 
 class Intake final : public Renderer {
@@ -62,7 +81,14 @@ public:
     /// Whole commits, up to and including that of `tick`.
     Arrivals take(std::uint64_t tick);
 
-    void report(const std::shared_ptr<StagedPatch>& patch, std::uint32_t count, bool lost);
+    void report_count(const std::shared_ptr<StagedPatch>& patch, std::uint32_t count);
+
+    /// These allocate nothing, since a lack of memory is what loses patches. For the GL thread.
+    void report_lost(StagedPatch& patch) noexcept;
+    /// Every patch that is shown or on its way. Returns how many that was.
+    std::size_t report_all_lost() noexcept;
+
+    [[nodiscard]] std::uint64_t staged_bytes() const { return *staged_bytes_; }
 
     /// Nothing will take from it again, so commits need not be kept.
     void close();
@@ -78,11 +104,15 @@ private:
         PatchReport report;
     };
 
+    void mark_lost(StagedPatch& patch) noexcept;
     void note_varieties(std::uint64_t tick, Varieties varieties) noexcept;
 
     std::atomic<PatchContent> content_ = PatchContent::instances;
     std::mutex mutex_;
     std::list<Event> events_;
+    std::list<Event> shown_;  ///< The release of each patch that the system shows, until it happens.
+    bool losses_unreported_ = false;
+    ByteCount staged_bytes_ = std::make_shared<std::atomic<std::uint64_t>>(0);
     /// A short queue that never allocates. When it is full, the newest two merge.
     std::array<VarietyChange, 8> variety_changes_;
     std::size_t variety_change_count_ = 0;

@@ -6,8 +6,8 @@ namespace sward::gl {
 namespace {
 
 /// Still grass is packed tightly. Streaming needs room to work in, and is only kept from hoarding.
-constexpr std::uint64_t updates_until_settled = 30;
-constexpr double settled_tolerance = 1.17;
+constexpr std::uint64_t updates_until_settled = 60;
+constexpr double settled_tolerance = 1.08;
 constexpr std::uint64_t updates_between_trims = 256;
 constexpr double streaming_tolerance = 2.0;
 
@@ -20,10 +20,34 @@ PatchStore::PatchStore(Device& device, std::shared_ptr<Intake> intake, ScatterPa
 
 Status PatchStore::update(StateGuard& state, std::uint64_t tick, bool timed) {
     ++updates_;
-    take_counts();
-    scatter_timer_.poll(device_, state);
+    poll(state);
+    try {
+        return apply(state, intake_->take(tick), timed);
+    } catch (...) {
+        lose_everything();
+        throw;
+    }
+}
 
-    Intake::Arrivals arrivals = intake_->take(tick);
+void PatchStore::poll(StateGuard& state) {
+    scatter_timer_.poll(device_, state);
+    try {
+        take_counts();
+    } catch (...) {
+        lose_everything();
+        throw;
+    }
+}
+
+void PatchStore::lose_everything() noexcept {
+    for (const StoredPatch& patch : patches_) patch.source->slot = StagedPatch::not_stored;
+    patches_.clear();
+    in_flight_.clear();
+    heap_.clear();
+    lost_ += intake_->report_all_lost();
+}
+
+Status PatchStore::apply(StateGuard& state, Intake::Arrivals arrivals, bool timed) {
     if (arrivals.varieties) {
         varieties_ = std::move(arrivals.varieties);
         for (StoredPatch& patch : patches_) patch.variety = index_of(patch.frame.variety);
@@ -37,18 +61,12 @@ Status PatchStore::update(StateGuard& state, std::uint64_t tick, bool timed) {
     for (const Intake::Event& event : arrivals.events) {
         if (!event.patch->dropped) shown.push_back(event.patch);
     }
-    const Status status = admit(state, shown, timed);
+    Status status = admit(state, shown, timed);
 
     if (!arrivals.events.empty() || !in_flight_.empty()) last_change_ = updates_;
     if (updates_ - last_change_ == updates_until_settled) heap_.trim(settled_tolerance);
     if (updates_ % updates_between_trims == 0) heap_.trim(streaming_tolerance);
     return status;
-}
-
-void PatchStore::settle(StateGuard& state) {
-    take_counts();
-    scatter_timer_.poll(device_, state);
-    heap_.trim(settled_tolerance);
 }
 
 Status PatchStore::admit(StateGuard& state, const Staged& shown, bool timed) {
@@ -66,20 +84,24 @@ Status PatchStore::admit(StateGuard& state, const Staged& shown, bool timed) {
             continue;
         }
         patches_.push_back({patch->frame, patch->bounds, *block, patch->clusters, patch->count,
-                            index_of(patch->frame.variety), patch->tile.has_value(), patch});
+                            index_of(patch->frame.variety), patch->cargo->tile.has_value(), patch});
         patch->slot = patches_.size() - 1;
-        if (patch->tile) {
+        if (patch->cargo->tile) {
             tiles.push_back(patch);
         } else {
             const Heap::Block& place = heap_[*block];
-            write_buffer<layout::uvec4>(device_, heap_.buffer(place.arena), patch->words, stored_bytes(0, place.first));
-            patch->words = std::vector<layout::uvec4>();
+            const Status written =
+                write_buffer(device_, heap_.buffer(place.arena), std::as_bytes(std::span(patch->cargo->words)),
+                             stored_bytes(0, place.first));
+            patch->cargo.reset();
+            if (!written) lose(patch);
+            if (status) status = written;
         }
     }
     if (tiles.empty()) return status;
     const Status scattered = scatter(state, tiles, timed);
     for (const auto& patch : tiles) {
-        patch->tile.reset();
+        patch->cargo.reset();
         if (!scattered) lose(patch);
     }
     return status ? scattered : status;
@@ -97,7 +119,7 @@ Status PatchStore::scatter(StateGuard& state, const Staged& tiles, bool timed) {
             jobs.clear();
             for (std::uint32_t i = 0; i < tiles.size(); ++i) {
                 const Heap::Block& block = heap_[patches_[tiles[i]->slot].block];
-                if (block.arena == arena) jobs.push_back({&*tiles[i]->tile, block.first, i});
+                if (block.arena == arena) jobs.push_back({&*tiles[i]->cargo->tile, block.first, i});
             }
             if (jobs.empty()) continue;
             if (Status status = scatter_.run(state, jobs, heap_.buffer(arena), counts_); !status) return status;
@@ -125,7 +147,7 @@ void PatchStore::take_counts() {
             StoredPatch& patch = patches_[tiles[i]->slot];
             patch.count = std::min((*counts)[i], patch.count);
             patch.pending = false;
-            intake_->report(tiles[i], patch.count, false);
+            intake_->report_count(tiles[i], patch.count);
             if (patch.count == 0) {
                 remove(*tiles[i]);
             } else {
@@ -149,7 +171,7 @@ void PatchStore::remove(StagedPatch& patch) {
 void PatchStore::lose(const std::shared_ptr<StagedPatch>& patch) {
     remove(*patch);
     ++lost_;
-    intake_->report(patch, 0, true);
+    intake_->report_lost(*patch);
 }
 
 std::uint32_t PatchStore::index_of(VarietyId variety) const {
@@ -166,6 +188,7 @@ void PatchStore::add_to(BackendStats& stats) const {
     }
     stats.lost_patches = lost_;
     stats.instance_bytes = heap_.bytes();
+    stats.staged_bytes = intake_->staged_bytes();
     stats.scatter_ms = scatter_timer_.latest_ms();
     stats.total_scatter_ms = scatter_timer_.total_ms();
 }

@@ -35,10 +35,11 @@ public:
     ~PatchStore() { intake_->close(); }
 
     /// Applies the commits up to `tick`. A patch that can't be stored is reported lost, and the first cause returned.
+    /// If this or `poll` throws, every patch is reported lost.
     Status update(StateGuard& state, std::uint64_t tick, bool timed);
 
-    /// For when the GPU has caught up: takes every count, and gives back spare memory now rather than in a while.
-    void settle(StateGuard& state);
+    /// Takes the counts and times that have come back.
+    void poll(StateGuard& state);
 
     [[nodiscard]] std::span<const StoredPatch> patches() const { return patches_; }
     [[nodiscard]] std::span<const VarietyInfo> varieties() const { return *varieties_; }
@@ -54,6 +55,9 @@ private:
         Readback counts;
     };
 
+    Status apply(StateGuard& state, Intake::Arrivals arrivals, bool timed);
+    /// For when an allocation fails halfway through a change. The system builds every patch again.
+    void lose_everything() noexcept;
     Status admit(StateGuard& state, const Staged& shown, bool timed);
     Status scatter(StateGuard& state, const Staged& tiles, bool timed);
     void take_counts();

@@ -42,9 +42,10 @@ struct BackendStats {
     std::uint64_t patches = 0;
     std::uint64_t resident = 0;         ///< Instances in patches whose count is known.
     std::uint64_t pending_patches = 0;  ///< Scattered on the GPU, with their counts still on the way back.
-    std::uint64_t lost_patches = 0;     ///< Ever refused for lack of GPU memory.
+    std::uint64_t lost_patches = 0;     ///< Ever given up for lack of memory. The system builds them again.
     std::uint64_t instance_bytes = 0;   ///< Instances and clusters, slack included.
     std::uint64_t scratch_bytes = 0;    ///< All else: cull results, the trample map, meshes and textures.
+    std::uint64_t staged_bytes = 0;     ///< CPU memory, of patches that are prepared and not yet on the GPU.
     std::uint64_t gl_objects = 0;
     double update_ms = 0.0;   ///< GPU time of a recent update, while RenderSettings::timers is on.
     double scatter_ms = 0.0;  ///< The part of it that was scatter.

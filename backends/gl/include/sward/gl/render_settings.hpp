@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <string>
 #include <string_view>
 
 #include "sward/look.hpp"
@@ -26,7 +27,8 @@ SWARD_API std::span<const Field<RenderSettings>> render_fields();
 
 SWARD_API Status validate(const RenderSettings& settings);
 
-/// Sets one from text, as in ("render.cull", "false"). A refusal leaves `settings` as they were.
-SWARD_API Status set_by_name(RenderSettings& settings, std::string_view name, std::string_view value);
+/// By name, as in ("render.cull", "false"), with the rules of sward::get_setting and sward::set_setting.
+SWARD_API Result<std::string> get_setting(const RenderSettings& settings, std::string_view name);
+SWARD_API Status set_setting(RenderSettings& settings, std::string_view name, std::string_view value);
 
 }  // namespace sward::gl

@@ -1,0 +1,38 @@
+// The way by which data reaches the buffers that shaders read as storage.
+#pragma once
+
+#include <cstddef>
+#include <list>
+#include <span>
+
+#include "device/objects.hpp"
+
+namespace sward::gl {
+
+/// Writes into mapped memory, and has the GPU copy from there. glBufferSubData can wait for the GPU, and NVIDIA's
+/// driver has let compute shaders read stale data from a buffer that it rewrites several times a frame.
+class Staging {
+public:
+    explicit Staging(Device& device) : device_(device) {}
+
+    /// Never waits: while the GPU is behind, it takes more memory.
+    Status write(const Buffer& to, std::size_t offset, std::span<const std::byte> bytes);
+
+    /// Gives back what a burst of writes took.
+    void trim();
+
+private:
+    struct Page {
+        Buffer buffer;
+        std::byte* mapped = nullptr;
+        Fence last_read;
+    };
+
+    Status turn_page();
+
+    Device& device_;
+    std::list<Page> pages_;  ///< The oldest first, and the one that is being filled last.
+    std::size_t room_ = 0;   ///< In the last.
+};
+
+}  // namespace sward::gl
