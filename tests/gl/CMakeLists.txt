@@ -10,7 +10,17 @@ add_library(test_host_glad STATIC ${glad_dir}/src/gl.c)
 target_include_directories(test_host_glad SYSTEM PUBLIC ${glad_dir}/include)
 
 sward_add_test(gl_tests LIBRARIES sward::gl sward_headless test_host_glad SOURCES
+    driver.cpp
     rig.cpp
     culling_test.cpp
+    distance_test.cpp
+    faults_test.cpp
+    host_state_test.cpp
+    looks_test.cpp
+    motion_test.cpp
+    passes_test.cpp
+    render_thread_test.cpp
+    shadows_test.cpp
+    store_test.cpp
 )
 sward_use(gl_tests glm)

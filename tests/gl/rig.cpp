@@ -79,13 +79,16 @@ void GlTest::open(const gl::HeadlessOptions& options) {
     glEnable(GL_DEBUG_OUTPUT);
     glEnable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
     glDebugMessageControl(GL_DONT_CARE, GL_DONT_CARE, GL_DONT_CARE, 0, nullptr, GL_TRUE);
+    // NVIDIA announces the storage of each of the tests' own renderbuffers. The backend has none.
+    constexpr GLuint renderbuffer_allocated = 131169;
+    glDebugMessageControl(GL_DEBUG_SOURCE_API, GL_DEBUG_TYPE_OTHER, GL_DONT_CARE, 1, &renderbuffer_allocated, GL_FALSE);
     glDebugMessageCallback(note_message, &debug_messages);
 }
 
 void GlTest::TearDown() {
     if (!context) return;
     EXPECT_EQ(glGetError(), GLenum{GL_NO_ERROR});
-    EXPECT_EQ(debug_messages.size(), 0U) << "the first: " << debug_messages.front();
+    EXPECT_EQ(debug_messages.size(), 0U) << ::testing::PrintToString(debug_messages);
 }
 
 double Image::covered() const {
@@ -227,9 +230,9 @@ void Meadow::sow(const Terrain& terrain, Variety variety, const Look& look, cons
     commit(std::move(changes));
 }
 
-void Meadow::sow_one(const Look& look, Cull cull) {
-    grid = {.cell_size = 1, .origin = {-0.5, -0.5}};
-    sow(level_ground(1), {.density = 1, .jitter = 0, .random_yaw = false, .cull = cull}, look);
+void Meadow::sow_one(const Look& look, const Vec3d& root, Cull cull) {
+    grid = {.cell_size = 1, .origin = {root.x - 0.5, root.z - 0.5}};
+    sow(level_ground(1, root), {.density = 1, .jitter = 0, .random_yaw = false, .cull = cull}, look);
 }
 
 void Meadow::set_cull(Cull cull) {
@@ -247,7 +250,7 @@ void Meadow::mow(const std::function<bool(std::size_t)>& chosen) {
 
 void Meadow::set(std::string_view name, std::string_view value) {
     gl::RenderSettings settings = backend.settings();
-    EXPECT_TRUE(succeeded(gl::set_by_name(settings, name, value)));
+    EXPECT_TRUE(succeeded(gl::set_setting(settings, name, value)));
     EXPECT_TRUE(succeeded(backend.set_settings(settings)));
 }
 
@@ -281,6 +284,25 @@ Look plain_look(Mesh mesh) {
     Look look = mesh_look(std::make_shared<Mesh>(std::move(mesh)));
     look.clump_colour = look.colour_variation = look.thinning = 0;
     return look;
+}
+
+Look even_blades() {
+    Look look;
+    look.height = 1;
+    look.width = 0.04F;
+    look.lean = look.curve = look.height_variation = look.clump_height = look.tufting = 0;
+    look.clump_colour = look.colour_variation = look.dryness = look.ground_blend = look.thinning = 0;
+    look.stiffness = 0.3F;
+    look.detail_distance = 100;
+    return look;
+}
+
+Lens flat_lens(double span, const TargetShape& target) {
+    return {.span = span,
+            .near_plane = -10,
+            .far_plane = 200,
+            .depth = {.reversed = true, .zero_to_one = true, .orthographic = true},
+            .target = target};
 }
 
 gl::DrawOptions unlit(gl::Backend& backend) {

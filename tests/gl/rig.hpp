@@ -10,6 +10,7 @@
 #include <vector>
 
 #include <glm/vec2.hpp>
+#include <glm/vec3.hpp>
 #include <glm/vec4.hpp>
 
 #include "headless_context.hpp"
@@ -57,6 +58,9 @@ struct Image {
     int top() const;
     Image crop(int x, int y, int crop_width, int crop_height) const;
 };
+
+/// Plants are drawn in no fixed order, so a pixel in which two are exactly as deep can go to either.
+inline constexpr int tied_pixels = 2;
 
 /// The pixels in which some channel differs by more than `tolerance`.
 int differing(const Image& a, const Image& b, float tolerance = 0);
@@ -119,8 +123,8 @@ public:
 
     /// Commits a variety on all the terrain. Its look's handle is the number of varieties so far, from 1.
     void sow(const Terrain& terrain, Variety variety, const Look& look = {}, const GrassType& type = {});
-    /// Commits just one plant, rooted at (0, 0, 0) and unturned.
-    void sow_one(const Look& look, Cull cull = {0, 0});
+    /// Commits just one plant, unturned.
+    void sow_one(const Look& look, const Vec3d& root = {}, Cull cull = {0, 0});
     void set_cull(Cull cull);
     /// Releases the patches that `chosen` picks by their order of sowing, or all.
     void mow(const std::function<bool(std::size_t)>& chosen = {});
@@ -135,7 +139,7 @@ public:
     gl::Backend backend;
     gl::Camera camera;
     gl::Frame frame{.wind = still_air};
-    Grid grid;
+    Grid grid{.cell_size = 8};
 
 private:
     void commit(Changes changes);
@@ -151,6 +155,15 @@ Mesh panel(float width, float height, Rgb colour = {1, 1, 1});
 
 /// A mesh that nothing tints, resizes or thins.
 Look plain_look(Mesh mesh);
+
+/// Blades that differ in nothing but their direction, and stand straight up in still air.
+Look even_blades();
+
+/// Reversed Z in floats, in which two plants all but never tie for a pixel.
+inline constexpr gl::DepthConvention fine_depth{.reversed = true, .zero_to_one = true};
+
+/// Sees a rectangle `span` high, from any distance and even from inside it.
+Lens flat_lens(double span, const TargetShape& target = {});
 
 /// Writes the albedo alone.
 gl::DrawOptions unlit(gl::Backend& backend);

@@ -1,0 +1,184 @@
+#include "gl/rig.hpp"
+
+namespace sward::testing {
+namespace {
+
+using SunShadows = GlTest;
+
+constexpr Vec3f to_sun{0.6F, 0.8F, 0};
+
+/// A host's two cascades around the origin, 4 and 16 m across.
+struct ShadowMap {
+    static constexpr int size = 128;
+
+    explicit ShadowMap(bool reversed = true, double distance = 20) {
+        shadows.cascade_count = 2;
+        shadows.depth = {.reversed = reversed, .zero_to_one = reversed, .orthographic = true};
+        for (std::size_t i = 0; i < 2; ++i) {
+            const Lens lens{
+                .span = i == 0 ? 4.0 : 16.0, .far_plane = 2 * distance, .depth = shadows.depth, .target = {size, size}};
+            shadows.cascades[i] = view_from({to_sun.x * distance, to_sun.y * distance, 0}, {}, lens).pose;
+        }
+        glCreateTextures(GL_TEXTURE_2D_ARRAY, 1, &shadows.texture);
+        glTextureStorage3D(shadows.texture, 1, GL_DEPTH_COMPONENT32F, size, size, 2);
+        glCreateFramebuffers(1, &framebuffer);
+        glNamedFramebufferDrawBuffer(framebuffer, GL_NONE);
+        fill(0, false);
+        fill(1, false);
+    }
+
+    /// With a caster in front of everything, or with none.
+    void fill(int layer, bool blocked) const {
+        const float depth = blocked == shadows.depth.reversed ? 1 : 0;
+        glClearTexSubImage(shadows.texture, 0, 0, 0, layer, size, size, 1, GL_DEPTH_COMPONENT, GL_FLOAT, &depth);
+    }
+
+    void begin_cascade(std::uint32_t layer) const {
+        fill(static_cast<int>(layer), false);
+        glNamedFramebufferTextureLayer(framebuffer, GL_DEPTH_ATTACHMENT, shadows.texture, 0, static_cast<GLint>(layer));
+        glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+        glViewport(0, 0, size, size);
+        glClipControl(GL_LOWER_LEFT, shadows.depth.zero_to_one ? GL_ZERO_TO_ONE : GL_NEGATIVE_ONE_TO_ONE);
+    }
+
+    Status cast(gl::Backend& backend, const gl::Camera& camera) {
+        for (std::uint32_t i = 0; i < shadows.cascade_count; ++i) {
+            begin_cascade(i);  // the host binds and clears layer i, and draws its own casters
+            const gl::CameraView light{.pose = shadows.cascades[i], .depth = shadows.depth};
+            if (Status status = backend.cull_shadow(casters[i], light, camera); !status) return status;
+            if (Status status = backend.draw(casters[i], {.pass = gl::Pass::depth}); !status) return status;
+        }
+        return {};
+    }
+
+    Image layer(int index) const {
+        std::vector<float> depths(std::size_t{size} * size);
+        glGetTextureSubImage(shadows.texture, 0, 0, 0, index, size, size, 1, GL_DEPTH_COMPONENT, GL_FLOAT,
+                             static_cast<GLsizei>(depths.size() * sizeof(float)), depths.data());
+        Image image{size, size, {}};
+        for (const float depth : depths) image.pixels.emplace_back(depth, depth, depth, depth > 0 ? 1 : 0);
+        return image;
+    }
+
+    gl::Shadows shadows;
+    std::array<gl::Camera, 2> casters;
+    GLuint framebuffer = 0;
+};
+
+Look casting_blades() {
+    Look look = even_blades();
+    look.width = 0.08F;
+    look.curve = 50;
+    look.shadow_distance = 30;
+    return look;
+}
+
+TEST_F(SunShadows, AreCastByGrassOntoGrassInEitherDepthConvention) {
+    Meadow meadow;
+    meadow.sow(level_ground(8), {.density = 30}, casting_blades());
+    const gl::CameraView view = view_from({0, 1.5, 3}, {0, 0, 0});
+    const Image unshadowed = meadow.picture(view, {.lighting = {.to_sun = to_sun}});
+    std::vector<float> brightness;
+    for (const bool reversed : {false, true}) {
+        ShadowMap map(reversed);
+        const gl::DrawOptions options{.lighting = {.to_sun = to_sun}, .shadows = map.shadows};
+        EXPECT_NEAR(meadow.picture(view, options).mean().y, unshadowed.mean().y, 1e-4);
+        ASSERT_TRUE(succeeded(map.cast(meadow.backend, meadow.camera)));
+        brightness.push_back(meadow.picture(view, options).mean().y / unshadowed.mean().y);
+    }
+    EXPECT_LT(brightness[0], 0.95);
+    EXPECT_GT(brightness[0], 0.5);
+    EXPECT_NEAR(brightness[0], brightness[1], 0.01);
+}
+
+TEST_F(SunShadows, APointTakesTheFirstCascadeThatHoldsItAndIsLitBeyondThemAll) {
+    Meadow meadow;
+    meadow.sow(level_ground(32), {.density = 2}, casting_blades());
+    const ShadowMap map;
+    map.fill(1, true);
+    const gl::Shading sunlight = value_of(meadow.backend.add_shading(R"(
+        layout(location = 0) out vec4 colour;
+        void sward_shade(SwardFragment fragment) { colour = vec4(vec3(sward_shadow(fragment.position)), 1.0); })"));
+    const auto lit_at = [&](double z) {
+        return meadow
+            .picture(view_from({0, 5, z}, {0, 0, z}, flat_lens(1.5)),
+                     {.shading = sunlight, .lighting = {.to_sun = to_sun}, .shadows = map.shadows})
+            .mean()
+            .x;
+    };
+    EXPECT_NEAR(lit_at(0), 1, 0.01);
+    EXPECT_NEAR(lit_at(4.5), 0, 0.01);
+    EXPECT_NEAR(lit_at(12), 1, 0.01);
+}
+
+TEST_F(SunShadows, NearbyAreUnchangedWhenTheCullDistanceIsHalved) {
+    Meadow meadow;
+    Look look = casting_blades();
+    look.detail_distance = look.thin_distance = 3;
+    look.thinning = 1;
+    meadow.sow(level_ground(32), {.density = 8, .cull = Cull{14, 18}}, look);
+    meadow.frame.wind = {};
+    ShadowMap map;
+    const auto cascades = [&] {
+        meadow.picture(view_from({0, 1.5, 2}, {0, 0, 0}));
+        EXPECT_TRUE(succeeded(map.cast(meadow.backend, meadow.camera)));
+        return std::array{map.layer(0), map.layer(1)};
+    };
+    const auto before = cascades();
+    meadow.set_cull({7, 9});
+    const auto after = cascades();
+    EXPECT_GT(before[0].covered(), 500);
+    EXPECT_EQ(differing(before[0], after[0]), 0);
+    EXPECT_LT(after[1].covered(), 0.9 * before[1].covered());
+}
+
+TEST_F(SunShadows, TakeTheirDetailFromTheParentCameraAndAreCheaper) {
+    Meadow meadow;
+    Look look = casting_blades();
+    look.detail_distance = 10;
+    meadow.sow_one(look);
+    const auto triangles_cast = [&](double eye_distance, double light_distance) {
+        ShadowMap map(true, light_distance);
+        meadow.picture(view_from({0, 0, eye_distance}, {0, 0, 0}));
+        EXPECT_TRUE(succeeded(map.cast(meadow.backend, meadow.camera)));
+        EXPECT_TRUE(succeeded(meadow.backend.finish()));
+        return map.casters[0].stats().triangles;
+    };
+    EXPECT_EQ(triangles_cast(3, 20), 7U);
+    EXPECT_EQ(meadow.stats().triangles, 15U);
+    EXPECT_EQ(triangles_cast(3, 2000), 7U);
+    EXPECT_EQ(triangles_cast(12, 20), 3U);
+    EXPECT_EQ(triangles_cast(31, 20), 0U) << "beyond the look's shadow distance";
+}
+
+TEST_F(SunShadows, AreCastByPlantsBehindTheCameraAndInFrontOfTheNearPlaneAndFollowTheWind) {
+    Meadow meadow;
+    meadow.sow_one(casting_blades(), {to_sun.x * 5, to_sun.y * 5, 0});
+    ShadowMap map(true, 2);
+    const auto shadow = [&] {
+        EXPECT_EQ(meadow.picture(view_from({0, 1, 0}, {-1, 0, 0})).covered(), 0);
+        EXPECT_TRUE(succeeded(map.cast(meadow.backend, meadow.camera)));
+        return map.layer(0);
+    };
+    const Image still = shadow();
+    EXPECT_GT(still.covered(), 5);
+    meadow.frame.wind = {.direction = 0, .strength = 1};
+    EXPECT_GT(differing(still, shadow()), 5);
+}
+
+TEST_F(SunShadows, BadCascadesAreRefusedByName) {
+    Meadow meadow;
+    meadow.picture(view_from({0, 1, 3}, {}));
+    const ShadowMap map;
+    gl::DrawOptions options{.shadows = map.shadows};
+    options.shadows.cascade_count = 5;
+    EXPECT_TRUE(refused(meadow.backend.draw(meadow.camera, options), "cascade_count"));
+    options.shadows = map.shadows;
+    options.shadows.cascades[1].view = {};
+    EXPECT_TRUE(refused(meadow.backend.draw(meadow.camera, options), "cascades"));
+    EXPECT_TRUE(
+        refused(meadow.backend.cull_shadow(meadow.camera, view_from({0, 1, 3}, {}), meadow.camera), "own parent"));
+}
+
+}  // namespace
+}  // namespace sward::testing

@@ -1,0 +1,156 @@
+#include <cmath>
+
+#include "gl/driver.hpp"
+#include "gl/rig.hpp"
+
+namespace sward::testing {
+namespace {
+
+using Store = GlTest;
+
+const gl::CameraView overlook = view_from({0, 5, 14}, {0, 0, 0}, {.depth = fine_depth});
+
+/// Rolling, with a hole, and painted from nothing on one side to fully on the other.
+Terrain uneven_ground() {
+    Terrain terrain = level_ground(30, {1, 0, 1});
+    terrain.height = [](int i, int j) { return std::sin(i * 0.5) + std::cos(j * 0.4); };
+    terrain.hole = [](int i, int j) { return i == 15 && j == 22; };
+    terrain.paints = {{LayerId{0}, [](int i, int) { return i * 8; }}};
+    return terrain;
+}
+
+/// Runs frames until spare memory has been given back.
+gl::BackendStats once_settled(Meadow& meadow) {
+    for (int frame = 0; frame < 70; ++frame) {
+        meadow.update();
+        EXPECT_TRUE(succeeded(meadow.backend.finish()));
+    }
+    return meadow.backend.stats();
+}
+
+TEST_F(Store, BothScatterPathsGiveTheSameImage) {
+    std::vector<Image> images;
+    std::vector<gl::CameraStats> counts;
+    for (const char* on_gpu : {"true", "false"}) {
+        Meadow meadow;
+        meadow.set("render.gpu_scatter", on_gpu);
+        meadow.frame = {.time = 5, .wind = {}};
+        meadow.sow(uneven_ground(), {.density = 25, .scale = {0.5, 2}, .align_to_normal = 0.7}, {},
+                   {.layer = LayerId{0}});
+        meadow.sow(uneven_ground(), {.density = 0.2}, plain_look(panel(0.3F, 1)));
+        images.push_back(meadow.picture(overlook));
+        EXPECT_EQ(meadow.backend.stats().pending_patches > 0, images.size() == 1);
+        counts.push_back(meadow.stats());
+    }
+    EXPECT_GT(images[0].covered(), 2000);
+    EXPECT_LE(differing(images[0], images[1]), tied_pixels);
+    EXPECT_EQ(counts[0].drawn, counts[1].drawn);
+}
+
+TEST_F(Store, DrawsWithoutWaitingForCountsAndShrinksWhenTheyCome) {
+    Driver driver;
+    Meadow meadow(driver.options());
+    meadow.set("render.timers", "true");
+    const Terrain terrain = uneven_ground();
+    const GrassType type{.layer = LayerId{0}};
+    meadow.sow(terrain, {.density = 25}, {}, type);
+    EXPECT_GT(meadow.backend.stats().staged_bytes, 0U);
+
+    driver.busy = true;
+    const Image at_once = meadow.picture(overlook);
+    for (int frame = 0; frame < 10; ++frame) meadow.picture(overlook);
+    const gl::BackendStats pending = meadow.backend.stats();
+    EXPECT_EQ(driver.waits, 0);
+    EXPECT_EQ(pending.pending_patches, pending.patches);
+    EXPECT_EQ(pending.staged_bytes, 0U);
+
+    driver.busy = false;
+    const gl::BackendStats settled = once_settled(meadow);
+    const std::size_t plants =
+        plants_on(*terrain.whole(), placement_of({.id = VarietyId{1}, .density = 25}, type, meadow.grid)).size();
+    EXPECT_EQ(settled.pending_patches, 0U);
+    EXPECT_EQ(settled.resident, plants);
+    EXPECT_LE(settled.instance_bytes, 20 * plants);
+    EXPECT_LE(differing(at_once, meadow.picture(overlook), 0.01F), tied_pixels);
+
+    std::vector<PatchReport> reports;
+    meadow.backend.renderer()->take_reports(reports);
+    std::size_t reported = 0;
+    for (const PatchReport& report : reports) reported += report.count;
+    EXPECT_EQ(reports.size(), pending.patches);
+    EXPECT_EQ(reported, plants);
+}
+
+TEST_F(Store, APatchInWhichNothingGrewIsFreedAndNeverDrawn) {
+    Meadow meadow;
+    Terrain terrain = level_ground();
+    terrain.paints = {{LayerId{0}, [](int, int) { return 1; }}};
+    meadow.sow(terrain, {.density = 4}, {}, {.layer = LayerId{0}});
+    meadow.update();
+    ASSERT_GT(meadow.backend.stats().patches, 0U);
+    const gl::BackendStats stats = once_settled(meadow);
+    EXPECT_EQ(stats.patches, 0U);
+    EXPECT_EQ(stats.instance_bytes, 0U);
+    meadow.picture(overlook);
+    EXPECT_EQ(meadow.stats().draw_calls, 0U);
+}
+
+TEST_F(Store, DrawCallsDoNotDependOnTheNumberOfCells) {
+    Driver driver;
+    for (const double cell_size : {16, 1}) {
+        Meadow meadow(driver.options());
+        meadow.grid.cell_size = cell_size;
+        meadow.sow(level_ground(), {.density = 4});
+        meadow.sow(level_ground(), {.density = 2}, even_blades());
+        meadow.sow(level_ground(), {.density = 1}, plain_look(panel(0.2F, 1)));
+        driver.draws = 0;
+        meadow.picture(overlook);
+        EXPECT_EQ(driver.draws, 2);
+        EXPECT_EQ(meadow.stats().draw_calls, 2U);
+        EXPECT_GE(meadow.stats().patches, cell_size == 1 ? 700U : 12U);
+    }
+}
+
+TEST_F(Store, PatchesSurviveRepackingAndSpreadOverSeveralStorageBlocks) {
+    std::vector<Image> images;
+    for (const std::int64_t block_bytes : {0, 300'000}) {
+        Driver driver;
+        driver.storage_block_bytes = block_bytes;
+        Meadow meadow(driver.options());
+        Look look = even_blades();
+        look.thin_distance = 2;
+        look.thinning = 2;
+        for (std::size_t round = 0; round < 3; ++round) {
+            meadow.sow(uneven_ground(), {.density = 40}, look, {.layer = LayerId{0}});
+            // Only the store with small blocks lives through each step.
+            if (block_bytes != 0) meadow.update();
+            meadow.mow([&](std::size_t i) { return i % 5 == round; });
+            if (block_bytes != 0) once_settled(meadow);
+        }
+        images.push_back(meadow.picture(overlook));
+        EXPECT_GT(meadow.backend.stats().instance_bytes, 450'000U);
+        EXPECT_EQ(meadow.stats().dropped, 0U);
+    }
+    EXPECT_GT(images[0].covered(), 1000);
+    EXPECT_LE(differing(images[0], images[1]), tied_pixels);
+}
+
+TEST_F(Store, GivesBackEveryBufferWhicheverIsDestroyedFirst) {
+    Driver driver;
+    std::shared_ptr<Renderer> renderer;
+    gl::Camera camera;
+    {
+        Meadow meadow(driver.options());
+        meadow.sow(level_ground(), {.density = 1}, plain_look(panel(0.2F, 1)));
+        meadow.picture(overlook);
+        ASSERT_TRUE(succeeded(meadow.backend.cull(camera, overlook)));
+        renderer = meadow.backend.renderer();
+    }
+    renderer->commit({.tick = 100});
+    EXPECT_GT(driver.live_buffers, 0);
+    camera = {};
+    EXPECT_EQ(driver.live_buffers, 0);
+}
+
+}  // namespace
+}  // namespace sward::testing
