@@ -2,9 +2,14 @@ sward_add_viewer_part(bench
     SOURCES
         baseline.cpp
         edit.cpp
+        fly.cpp
+        frame.cpp
+        gl_soak.cpp
         gpu_scatter.cpp
+        gpu_scene.cpp
         host.cpp
         idle.cpp
+        memory.cpp
         report.cpp
         scatter.cpp
         soak.cpp

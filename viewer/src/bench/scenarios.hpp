@@ -17,6 +17,9 @@ Result<Report> bench_teleport(const BenchOptions& options);
 Result<Report> bench_edit(const BenchOptions& options);
 Result<Report> bench_soak(const BenchOptions& options);
 
-// gl: fly, frame, memory, gl-soak
+Result<Report> bench_fly(const BenchOptions& options);
+Result<Report> bench_frame(const BenchOptions& options);
+Result<Report> bench_memory(const BenchOptions& options);
+Result<Report> bench_gl_soak(const BenchOptions& options);
 
 }  // namespace sward::viewer

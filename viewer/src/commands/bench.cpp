@@ -19,7 +19,10 @@ constexpr Scenario scenarios[] = {
     {"teleport", bench_teleport},       {"edit", bench_edit},       {"soak", bench_soak},
 
     {"gpu-scatter", bench_gpu_scatter},
-    // gl
+    {"fly", bench_fly},
+    {"frame", bench_frame},
+    {"memory", bench_memory},
+    {"gl-soak", bench_gl_soak},
 };
 
 }  // namespace

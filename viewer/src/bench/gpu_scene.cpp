@@ -1,0 +1,100 @@
+#include "bench/gpu_scene.hpp"
+
+#include <utility>
+
+#include "world/motion.hpp"
+#include "world/open.hpp"
+#include "world/start_camera.hpp"
+
+namespace sward::viewer {
+
+GpuScene::GpuScene(gl::HeadlessContext context, std::optional<std::uint64_t> length)
+    : context_(std::move(context)),
+      length_(length),
+      size_(context_.is_software() ? FrameSize{320, 180} : FrameSize{1920, 1080}) {}
+
+Result<std::unique_ptr<GpuScene>> GpuScene::create(const BenchOptions& options,
+                                                   const std::function<void(io::WorldDescription&)>& change) {
+    Result<gl::HeadlessContext> context = gl::HeadlessContext::create();
+    if (!context) return context.error();
+    std::unique_ptr<GpuScene> scene(new GpuScene(*std::move(context), options.length));
+    if (gladLoadGLContext(&scene->gl_, gl::HeadlessContext::get_proc_address) == 0) {
+        return Error{"OpenGL's functions could not be loaded", ErrorKind::unsupported};
+    }
+    scene->picture_ =
+        make_texture(scene->gl_, {.format = GL_RGBA8, .width = scene->size_.width, .height = scene->size_.height});
+    scene->framebuffer_ = make_framebuffer(scene->gl_, scene->picture_.name());
+
+    ViewerSettings defaults = scene->context_.is_software() ? software_settings() : ViewerSettings{};
+    defaults.render.timers = true;
+    const Result<ViewerSettings> settings = with_assignments(defaults, options.settings);
+    if (!settings) return settings.error();
+    Result<io::World> world = open_world_or_default({});
+    if (!world) return world.error();
+    scene->start_ = start_camera(world->description, {world->terrain, world->edits});
+    if (change) {
+        change(world->description);
+        world = io::load_world(world->description, world_options());
+        if (!world) return world.error();
+    }
+    auto stage = Stage::create(*std::move(world), {gl::HeadlessContext::get_proc_address, *settings});
+    if (!stage) return stage.error();
+    scene->stage_ = *std::move(stage);
+    if (Status settled = scene->settle(scene->start_); !settled) return settled.error();
+    return scene;
+}
+
+Camera GpuScene::on_foot(const Camera& camera, double metres) const {
+    return steer(camera, {.forward = 1, .speed = metres, .walking = true}, stage_->world().ground(), 1);
+}
+
+std::uint64_t GpuScene::length(std::uint64_t on_a_gpu, std::uint64_t in_software) const {
+    return length_.value_or(context_.is_software() ? in_software : on_a_gpu);
+}
+
+Report GpuScene::report() const {
+    return Report()
+        .add("renderer", context_.renderer())
+        .add("size", std::to_string(size_.width) + "x" + std::to_string(size_.height))
+        .add("quality", stage_->settings().grass.quality);
+}
+
+Status GpuScene::settle(const Camera& camera, const std::function<void(ViewerSettings&)>& change) {
+    if (change) {
+        ViewerSettings settings = stage_->settings();
+        change(settings);
+        if (Status set = stage_->set_settings(settings); !set) return set;
+    }
+    const Result<SettleEnd> end = stage_->settle(camera);
+    if (!end) return end.error();
+    if (*end == SettleEnd::settled) return {};
+    return Error{std::string("the grass did not settle: ") + name_of(*end), ErrorKind::failed};
+}
+
+Result<gl::BackendStats> GpuScene::rest(const Camera& camera) {
+    Status status = settle(camera);
+    if (status) status = draw(camera);
+    for (int frame = 0; status && frame < 120; ++frame) {
+        status = stage_->tick();
+        if (status) status = stage_->grass().update({.focus = camera.position});
+        if (status) status = stage_->grass().finish();
+    }
+    if (!status) return status.error();
+    return stage_->grass().stats();
+}
+
+Status GpuScene::draw(const Camera& camera, std::span<const gl::Trampler> tramplers) {
+    GLsync& fence = fences_[frames_ % fences_.size()];
+    if (fence != nullptr) {
+        gl_.ClientWaitSync(fence, GL_SYNC_FLUSH_COMMANDS_BIT, GL_TIMEOUT_IGNORED);
+        gl_.DeleteSync(fence);
+    }
+    Frame frame = stage_->frame(camera, size_, static_cast<double>(frames_++) / 60);
+    frame.tramplers = tramplers;
+    Status status = stage_->renderer().draw(frame, framebuffer_.name());
+    fence = gl_.FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+    gl_.Flush();
+    return status;
+}
+
+}  // namespace sward::viewer

@@ -1,0 +1,96 @@
+#include <numbers>
+
+#include "bench/gpu_scene.hpp"
+#include "bench/scenarios.hpp"
+
+namespace sward::viewer {
+namespace {
+
+double bytes_per_instance(const gl::BackendStats& stats) {
+    return static_cast<double>(stats.instance_bytes) / static_cast<double>(stats.resident);
+}
+
+Report memory_report(const gl::BackendStats& stats) {
+    return Report()
+        .add("resident", stats.resident)
+        .add("instance_bytes", stats.instance_bytes)
+        .add("bytes_per_instance", bytes_per_instance(stats))
+        .add("scratch_bytes", stats.scratch_bytes)
+        .add("cpu_copy_bytes", stats.staged_bytes);
+}
+
+/// Every type grows on one new layer, with its whole range of weights.
+Result<Report> painted_with(const BenchOptions& options, const io::RuleLayer& paint) {
+    const auto scene = GpuScene::create(options, [&](io::WorldDescription& world) {
+        for (GrassType& type : world.types) {
+            type.layer = LayerId{static_cast<std::uint32_t>(world.layers.size())};
+            type.weight = {0, 1};
+        }
+        world.layers.push_back({"paint", paint});
+    });
+    if (!scene) return scene.error();
+    const Result<gl::BackendStats> stats = (*scene)->rest((*scene)->start());
+    if (!stats) return stats.error();
+    return memory_report(*stats);
+}
+
+/// Round a circle and back to the start, with all the grass streamed in at every step. Returns the most instance
+/// storage that it took.
+Result<std::uint64_t> fly_round(GpuScene& scene, std::uint64_t kilometres) {
+    constexpr std::uint64_t steps_per_kilometre = 16;
+    const std::uint64_t steps = kilometres * steps_per_kilometre;
+    const double radius = 1000.0 * static_cast<double>(kilometres) / (2 * std::numbers::pi);
+    std::uint64_t peak = 0;
+    for (std::uint64_t step = 1; step < steps; ++step) {
+        const double angle = 2 * std::numbers::pi * static_cast<double>(step) / static_cast<double>(steps);
+        Camera camera = scene.start();
+        camera.position.x += radius * std::sin(angle);
+        camera.position.z += radius * (1 - std::cos(angle));
+        camera = scene.on_foot(camera);
+        Status status = scene.settle(camera);
+        if (status && step % steps_per_kilometre == 0) status = scene.draw(camera);
+        if (!status) return status.error();
+        peak = std::max(peak, scene.stage().grass().stats().instance_bytes);
+    }
+    return peak;
+}
+
+void ten_times_the_grass(ViewerSettings& settings) {
+    settings.grass.cull_scale *= std::sqrt(10.0);
+    settings.grass.memory_budget_mb = 0;
+}
+
+Result<Report> default_world_memory(const BenchOptions& options) {
+    const auto created = GpuScene::create(options);
+    if (!created) return created.error();
+    GpuScene& scene = **created;
+    const Result<gl::BackendStats> before = scene.rest(scene.start());
+    if (!before) return before.error();
+    const std::uint64_t kilometres = scene.length(100, 1);
+    const Result<std::uint64_t> peak = fly_round(scene, kilometres);
+    if (!peak) return peak.error();
+    const Result<gl::BackendStats> after = scene.rest(scene.start());
+    if (!after) return after.error();
+    if (Status settled = scene.settle(scene.start(), ten_times_the_grass); !settled) return settled.error();
+    const Result<gl::BackendStats> large = scene.rest(scene.start());
+    if (!large) return large.error();
+    return scene.report()
+        .add("settled", memory_report(*before))
+        .add("after_flight", memory_report(*after).add("kilometres", kilometres).add("peak_instance_bytes", *peak))
+        .add("flight_ratio", bytes_per_instance(*after) / bytes_per_instance(*before))
+        .add("ten_times", memory_report(*large));
+}
+
+}  // namespace
+
+Result<Report> bench_memory(const BenchOptions& options) {
+    Result<Report> report = default_world_memory(options);
+    if (!report) return report;
+    const Result<Report> faint = painted_with(options, {.fill = 0.1});
+    if (!faint) return faint.error();
+    const Result<Report> patchy = painted_with(options, {.noise = io::NoisePatches{.coverage = 0.1}});
+    if (!patchy) return patchy.error();
+    return report->add("painted_to_a_tenth", *faint).add("a_tenth_painted", *patchy);
+}
+
+}  // namespace sward::viewer
