@@ -68,7 +68,8 @@ public:
         return file("WORLD", "A world file or a bare heightmap; without one, the procedural world", target);
     }
 
-    void picture(PictureSize& size, std::optional<Camera>& camera) {
+    template <class Size>
+    void picture(Size& size, std::optional<Camera>& camera) {
         value("--size", "WxH", "Pixels (1280x720)", size, parse_size);
         value("--camera", "X,Y,Z,YAW,PITCH", "Metres and degrees; yaw 0 looks along -z (eye height over grass)", camera,
               parse_camera);

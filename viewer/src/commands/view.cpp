@@ -1,6 +1,7 @@
 #include "commands/view.hpp"
 
 #include <chrono>
+#include <cinttypes>
 #include <csignal>
 #include <cstdio>
 
@@ -16,6 +17,9 @@
 
 namespace sward::viewer {
 namespace {
+
+/// A software renderer's time goes mostly by the pixel.
+constexpr PictureSize software_window{960, 560};
 
 volatile std::sig_atomic_t interrupted = 0;
 
@@ -43,7 +47,7 @@ Status write_picture_instead(const ViewOptions& options, const std::string& reas
     Status written = run_render({.world = options.world,
                                  .settings = options.settings,
                                  .out = options.out,
-                                 .size = options.size,
+                                 .size = options.size.value_or(PictureSize{}),
                                  .camera = options.camera});
     if (written) {
         log_info("there is no display (" + reason + "), so one frame went to " + absolute(options.out).string());
@@ -51,28 +55,60 @@ Status write_picture_instead(const ViewOptions& options, const std::string& reas
     return written;
 }
 
-void print_report(Session& session, const FrameTimes& times, double seconds) {
-    constexpr const char* questions[] = {"", "close", "replace", "revert"};
-    const Camera& camera = session.camera();
-    const Stats& stats = session.world().system().stats();
-    const nlohmann::ordered_json line = {
-        {"frame", times.count},
-        {"frame_ms", 1000 * seconds},
-        {"tick_ms", stats.tick_ms},
-        {"camera", {camera.position.x, camera.position.y, camera.position.z, camera.yaw, camera.pitch}},
-        {"chunks", stats.chunks},
-        {"builds", stats.builds},
-        {"resident", stats.instances},
-        {"drawn", session.stage().renderer().stats().grass.drawn},
-        {"settled", session.world().idle()},
-        {"tool", static_cast<int>(session.toolbox().tool)},
-        {"balls", session.balls().size()},
-        {"unsaved", session.document().editor().unsaved()},
-        {"question", questions[static_cast<std::size_t>(session.question())]},
-        {"problem", session.document().problem()}};
-    std::puts(line.dump(-1, ' ', false, nlohmann::ordered_json::error_handler_t::replace).c_str());
-    std::fflush(stdout);
-}
+/// Prints a line of JSON for each frame, so that a script can follow the window.
+class Reporter {
+public:
+    void print(Session& session, const FrameTimes& times, double seconds) {
+        constexpr const char* questions[] = {"", "close", "replace", "revert"};
+        const Camera& camera = session.camera();
+        const Stats& stats = session.world().system().stats();
+        const Vec2d corner{reach * std::round(camera.position.x / reach),
+                           reach * std::round(camera.position.z / reach)};
+        const Rect region = square_around(corner, reach);
+        const Json line = {
+            {"frame", times.count},
+            {"frame_ms", 1000 * seconds},
+            {"tick_ms", stats.tick_ms},
+            {"camera", {camera.position.x, camera.position.y, camera.position.z, camera.yaw, camera.pitch}},
+            {"chunks", stats.chunks},
+            {"builds", stats.builds},
+            {"resident", stats.instances},
+            {"drawn", session.stage().renderer().stats().grass.drawn},
+            {"settled", session.world().idle()},
+            {"region", {region.min.x, region.min.z, region.max.x, region.max.z}},
+            {"digest", digest_of(session, corner)},
+            {"tool", static_cast<int>(session.toolbox().tool)},
+            {"balls", session.balls().size()},
+            {"unsaved", session.document().editor().unsaved()},
+            {"question", questions[static_cast<std::size_t>(session.question())]},
+            {"problem", session.document().problem()}};
+        std::puts(line.dump(-1, ' ', false, Json::error_handler_t::replace).c_str());
+        std::fflush(stdout);
+    }
+
+private:
+    using Json = nlohmann::ordered_json;
+    static constexpr double reach = 16;
+
+    /// Null until the world has settled. It takes a scatter, so it is kept while nothing is built.
+    Json digest_of(const Session& session, Vec2d centre) {
+        const System& system = session.world().system();
+        const std::pair state{centre, system.stats().builds};
+        if (std::exchange(digested_, state) != state || !session.world().idle()) digest_ = nullptr;
+        if (!digest_.is_null() || !session.world().idle()) return digest_;
+
+        const auto plants = system.plants_in(RotatedBox{centre, {reach + 1, reach + 1}});
+        if (!plants) return nullptr;
+        Digest digest;
+        for (const Plant& plant : *plants) {
+            if (square_around(centre, reach).contains(plan_of(plant.position))) digest.add(plant);
+        }
+        return digest_ = formatted("%016" PRIx64, digest.value());
+    }
+
+    std::pair<Vec2d, std::uint64_t> digested_;
+    Json digest_;
+};
 
 std::string title_of(const Document& document) {
     const std::string name = document.source().empty() ? "procedural world" : document.source().filename().string();
@@ -90,6 +126,7 @@ Status run_frames(Window& window, Session& session, bool report) {
     using Clock = std::chrono::steady_clock;
     std::signal(SIGINT, on_interrupt);
     FrameTimes times;
+    Reporter reporter;
     double seconds = 0;
     for (auto start = Clock::now(); !session.finished();) {
         Input input = window.begin_frame(session.toolbox().tool == Tool::look);
@@ -112,7 +149,7 @@ Status run_frames(Window& window, Session& session, bool report) {
         const auto end = Clock::now();
         seconds = std::chrono::duration<double>(end - std::exchange(start, end)).count();
         times.add(1000 * seconds, session.world().system().stats().tick_ms);
-        if (report) print_report(session, times, seconds);
+        if (report) reporter.print(session, times, seconds);
     }
     return {};
 }
@@ -125,8 +162,8 @@ Status run_view(const ViewOptions& options) {
     if (!display) return write_picture_instead(options, display.error().message);
     auto loaded = open_world_or_default(options.world);
     if (!loaded) return loaded.error();
-    log_notes(*loaded);
-    const auto window = Window::open(**display, {options.size.width, options.size.height});
+    const std::vector<std::string> notes = loaded->notes;
+    const auto window = Window::open(**display);
     if (!window) return window.error();
 
     const std::string renderer = (*window)->renderer();
@@ -138,12 +175,16 @@ Status run_view(const ViewOptions& options) {
     const auto stage = Stage::create(*std::move(loaded), {Window::get_proc_address, *settings});
     if (!stage) return stage.error();
     Session session(**stage, std::move(start));
+    const PictureSize size = options.size.value_or(software ? software_window : PictureSize{});
+    (*window)->show({size.width, size.height});
     if (software) {
-        session.tell(
-            renderer + " is a software renderer, so the quality starts low; the Settings tab or --set raises it", 15);
+        session.note(renderer +
+                     " is a software renderer, so the grass starts thin and the picture coarse. The Scene tab raises "
+                     "the quality.");
     } else {
         log_info("drawing with " + renderer);
     }
+    for (const std::string& note : notes) session.note(note);
     return run_frames(**window, session, options.report);
 }
 

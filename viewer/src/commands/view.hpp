@@ -14,7 +14,7 @@ namespace sward::viewer {
 struct ViewOptions {
     std::filesystem::path world;  ///< empty for the procedural world
     Assignments settings;
-    PictureSize size;
+    std::optional<PictureSize> size;
     std::optional<Camera> camera;
     std::filesystem::path save_as;            ///< empty to choose from the world's name
     std::filesystem::path out = "sward.png";  ///< written instead when there is no display

@@ -117,14 +117,24 @@ bool edit_type(Session& session, io::WorldDescription& world, std::size_t index)
     std::string name = type.name;
     bool changed = edit_text("Name##type", name, true) && accepted(session, rename_type(world, index, name));
     changed |= edit_layers(type, world.layers);
-    changed |= edit_fields(io::type_fields(), type);
+    changed |= edit_fields(io::type_fields(), type, session.settings().grass.quality);
     return changed;
 }
 
 bool edit_placement(Variety& variety, int quality) {
-    if (!ImGui::CollapsingHeader("Placement", ImGuiTreeNodeFlags_DefaultOpen)) return false;
-    hint(formatted("A row of four is quality 0 to 3. You see quality %d.", quality).c_str());
-    return edit_fields(io::variety_fields(), variety);
+    if (!ImGui::CollapsingHeader("Placement")) return false;
+    hint("A row of four has a number for each quality level. You see the green one.");
+    const Variety before = variety;
+    if (!edit_fields(io::variety_fields(), variety, quality)) return false;
+
+    // A control that meets a neighbour's value pushes it along, rather than be refused.
+    const double densest = *std::max_element(variety.density.levels.begin(), variety.density.levels.end());
+    if (variety.grid_density > 0) variety.grid_density = std::max(variety.grid_density, densest);
+    if (variety.slope.min > variety.slope.max) {
+        const double moved = variety.slope.min != before.slope.min ? variety.slope.min : variety.slope.max;
+        variety.slope = {moved, moved};
+    }
+    return variety != before;
 }
 
 }  // namespace

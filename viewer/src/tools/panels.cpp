@@ -8,42 +8,8 @@ namespace sward::viewer {
 namespace {
 
 const ImVec4 error_colour{1.0F, 0.55F, 0.45F, 1.0F};
+const ImVec4 unseen_colour{0.95F, 0.85F, 0.45F, 1.0F};
 const ImVec4 growing_colour{0.6F, 0.95F, 0.5F, 1.0F};
-
-bool edit_setting(const NamedSetting& setting, const std::string& label) {
-    return std::visit(
-        [&]<class Value>(Value* value) {
-            if constexpr (std::is_same_v<Value, Daylight>) {
-                return choose(label.c_str(), *value, daylight_names());
-            } else if (int count = setting.whole ? static_cast<int>(*value) : 0; setting.whole) {
-                const bool changed = edit(label.c_str(), count, setting.range);
-                *value = static_cast<Value>(count);
-                return changed;
-            } else {
-                return edit(label.c_str(), *value, setting.range);
-            }
-        },
-        setting.value);
-}
-
-void show_settings(Session& session) {
-    hint("These last until the window closes. Point at one for its name, which --set takes.");
-    ViewerSettings settings = session.settings();
-    bool changed = false;
-    std::string group;
-    bool open = false;
-    for (const NamedSetting& setting : list_settings(settings)) {
-        const std::size_t dot = setting.name.find('.');
-        if (setting.name.compare(0, dot, group) != 0) {
-            group = setting.name.substr(0, dot);
-            open = ImGui::CollapsingHeader(in_words(group).c_str(), ImGuiTreeNodeFlags_DefaultOpen);
-        }
-        if (!open) continue;
-        changed |= edit_setting(setting, in_words(setting.name.substr(dot + 1)) + "##" + group);
-        explain_key(setting.name, setting.help);
-    }
-    if (changed) session.set_settings(settings);
-}
 
 void show_keys(Session& /*session*/) {
     for (const KeyHelp& key : key_help()) {
@@ -130,7 +96,9 @@ void show_probe(const Session& session) {
     for (const Finding& finding : findings) width = std::max(width, ImGui::CalcTextSize(finding.variety.c_str()).x);
     for (const Finding& finding : findings) {
         const bool grows = finding.reason.empty();
-        ImGui::PushStyleColor(ImGuiCol_Text, grows ? growing_colour : ImGui::GetStyle().Colors[ImGuiCol_Text]);
+        ImGui::PushStyleColor(ImGuiCol_Text, grows                          ? growing_colour
+                                             : finding.per_square_metre > 0 ? unseen_colour
+                                                                            : ImGui::GetStyle().Colors[ImGuiCol_Text]);
         ImGui::TextUnformatted(finding.variety.c_str());
         ImGui::SameLine(width + em(1.5F));
         ImGui::TextUnformatted(
@@ -142,9 +110,8 @@ void show_probe(const Session& session) {
 
 /// Notices and reload errors, which show even when the panels are hidden.
 void show_messages(const Session& session) {
-    const Notice* notice = session.notice();
     const std::string& problem = session.document().problem();
-    if (notice == nullptr && problem.empty()) return;
+    if (session.notices().empty() && problem.empty()) return;
     const ImVec2 screen = ImGui::GetIO().DisplaySize;
     // Between the panels, if there is room.
     const bool between = session.settings().view.panels && screen.x > em(56);
@@ -159,9 +126,9 @@ void show_messages(const Session& session) {
         ImGui::TextColored(error_colour, "%s", problem.c_str());
         ImGui::TextDisabled("The old world stays. F5 opens the one on disk.");
     }
-    if (notice != nullptr) {
-        ImGui::TextColored(notice->is_error ? error_colour : ImGui::GetStyle().Colors[ImGuiCol_Text], "%s",
-                           notice->text.c_str());
+    for (const Notice& notice : session.notices()) {
+        const bool error = notice.kind == Notice::Kind::error;
+        ImGui::TextColored(error ? error_colour : ImGui::GetStyle().Colors[ImGuiCol_Text], "%s", notice.text.c_str());
     }
     ImGui::PopTextWrapPos();
     ImGui::End();

@@ -26,6 +26,7 @@ void show_panels(Session& session, const FrameTimes& times);
 void show_tools(Session& session);
 void show_grass(Session& session);
 void show_scene(Session& session);
+void show_settings(Session& session);
 void show_map(Session& session);
 void show_statistics(Session& session, const FrameTimes& times);
 

@@ -4,7 +4,20 @@
 namespace sward::viewer {
 namespace {
 
-void show_light_and_quality(Session& session) {
+/// Keeps the light and all else that isn't a matter of speed.
+ViewerSettings with_quality_of(const ViewerSettings& preset, const ViewerSettings& now) {
+    ViewerSettings settings{now.grass, preset.render, preset.draw, now.view};
+    settings.grass.quality = preset.grass.quality;
+    settings.grass.cull_scale = preset.grass.cull_scale;
+    settings.render.gpu_scatter = now.render.gpu_scatter;
+    settings.draw.look = now.draw.look;
+    settings.draw.sun_turn = now.draw.sun_turn;
+    settings.draw.exposure = now.draw.exposure;
+    settings.draw.haze = now.draw.haze;
+    return settings;
+}
+
+void show_light(Session& session) {
     ViewerSettings settings = session.settings();
     heading("Light");
     bool changed = choose("Time of day", settings.draw.look, daylight_names());
@@ -13,15 +26,34 @@ void show_light_and_quality(Session& session) {
         const std::string_view name = field.name;
         if (name == "sun_turn" || name == "exposure" || name == "haze") changed |= edit_field(field, settings.draw);
     }
-    changed |= edit("Grass quality", settings.grass.quality, {0, quality_levels - 1});
+    if (changed) session.set_settings(settings);
+}
+
+void show_quality(Session& session) {
+    ViewerSettings settings = session.settings();
+    heading("Quality");
+    const float half = share_of_line(2);
+    const bool fastest = ImGui::Button("Fastest", {half, 0});
+    explain("Thin grass and a coarse picture, as a software renderer starts with.");
+    ImGui::SameLine();
+    const bool best = ImGui::Button("Best", {half, 0});
+    explain("All the grass, with shadows. It needs a GPU.");
+    if (fastest || best)
+        return session.set_settings(with_quality_of(fastest ? software_settings() : ViewerSettings{}, settings));
+
+    bool changed = edit("Quality level", settings.grass.quality, {0, quality_levels - 1});
     explain_key("grass.quality", "Which of each variety's four densities and distances is shown.");
+    changed |= edit("Grass distance", settings.grass.cull_scale, {0, 2});
+    explain_key("grass.cull_scale", "Multiplies every cull distance.");
     if (changed) session.set_settings(settings);
 }
 
 void show_wind(Session& session) {
     heading("Wind");
     Wind wind = session.world().description().wind;
-    if (!edit_fields(wind_fields(), wind)) return;
+    bool changed = false;
+    for (const Field<Wind>& field : wind_fields()) changed |= edit_field(field, wind);
+    if (!changed) return;
     io::WorldDescription world = session.world().description();
     world.wind = wind;
     session.replant(world);
@@ -70,7 +102,8 @@ void show_overlays(Session& session) {
 }  // namespace
 
 void show_scene(Session& session) {
-    show_light_and_quality(session);
+    show_light(session);
+    show_quality(session);
     show_wind(session);
     show_overlays(session);
 }

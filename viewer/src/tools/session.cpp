@@ -39,6 +39,7 @@ Session::Session(Stage& stage, Start start)
 
 void Session::handle(const Input& input, double seconds) {
     time_ += seconds;
+    std::erase_if(notices_, [this](const Notice& notice) { return notice.until < time_; });
     seconds = std::min(seconds, longest_step);
     if (input.tool && question_ == Question::none) toolbox_.tool = *input.tool;
     for (const Action action : input.actions) perform(action);
@@ -60,7 +61,9 @@ void Session::perform(Action action) {
     Editor& editor = document_.editor();
     switch (action) {
         case Action::toggle_walk: return toggle(&ViewSettings::walk);
-        case Action::toggle_panels: return toggle(&ViewSettings::panels);
+        case Action::toggle_panels:
+            if (settings().view.panels) tell("H shows the panels again");
+            return toggle(&ViewSettings::panels);
         case Action::toggle_cells: return toggle(&ViewSettings::show_cells);
         case Action::toggle_bands: return toggle(&ViewSettings::show_bands);
         case Action::toggle_map: return toggle(&ViewSettings::show_map);
@@ -127,13 +130,23 @@ Frame Session::frame(FrameSize size) {
 void Session::report(const Status& status) {
     if (status) return;
     // A slider that is held past a limit is refused on every frame.
-    if (notice() == nullptr || !notice_.is_error) log_warning(status.error().message);
-    notice_ = {status.error().message, true, time_ + 6};
+    if (!post(Notice::Kind::error, status.error().message, 8)) log_warning(status.error().message);
 }
 
-void Session::tell(std::string text, double seconds) {
+void Session::tell(std::string text) {
     log_info(text);
-    notice_ = {std::move(text), false, time_ + seconds};
+    post(Notice::Kind::news, std::move(text), 4);
+}
+
+void Session::note(std::string text) {
+    log_info(text);
+    notices_.push_back({Notice::Kind::note, std::move(text), time_ + 20});
+}
+
+bool Session::post(Notice::Kind kind, std::string text, double seconds) {
+    const auto replaced = std::erase_if(notices_, [kind](const Notice& notice) { return notice.kind == kind; });
+    notices_.push_back({kind, std::move(text), time_ + seconds});
+    return replaced > 0;
 }
 
 void Session::set_settings(const ViewerSettings& settings) {
@@ -258,7 +271,7 @@ void Session::next_look() {
     const std::size_t next = (static_cast<std::size_t>(changed.draw.look) + 1) % daylight_names().size();
     changed.draw.look = static_cast<Daylight>(next);
     set_settings(changed);
-    tell(std::string("render.look=") + daylight_names()[next], 2);
+    tell(std::string("render.look=") + daylight_names()[next]);
 }
 
 void Session::save(bool may_replace) {
@@ -268,7 +281,7 @@ void Session::save(bool may_replace) {
     }
     const Status saved = document_.save(toolbox_.save_path);
     finished_ = std::exchange(closing_, false) && saved;
-    notice_ = {};
+    notices_.clear();
     if (saved) tell("saved " + toolbox_.save_path);
     report(saved);
 }

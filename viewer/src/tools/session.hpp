@@ -24,8 +24,10 @@ enum class Question {
 };
 
 struct Notice {
+    enum class Kind { note, news, error };
+
+    Kind kind = Kind::news;
     std::string text;
-    bool is_error = false;
     double until = 0;  ///< on the session's clock
 };
 
@@ -67,7 +69,10 @@ public:
 
     /// Shows a refusal.
     void report(const Status& status);
-    void tell(std::string text, double seconds = 5);
+    /// Shows and logs it, in place of the last thing that was told.
+    void tell(std::string text);
+    /// Shows and logs it for long enough to be read, beside any others.
+    void note(std::string text);
     void set_settings(const ViewerSettings& settings);
     void replant(const io::WorldDescription& description) { report(document_.editor().replant(description)); }
     /// Also makes it the brush's layer.
@@ -88,8 +93,8 @@ public:
     const std::optional<Vec3d>& target() const { return target_; }
     std::vector<Finding> probe_target() const;
     const std::vector<Ball>& balls() const { return balls_; }
-    /// Null once it is stale.
-    const Notice* notice() const { return time_ < notice_.until ? &notice_ : nullptr; }
+    /// Oldest first.
+    const std::vector<Notice>& notices() const { return notices_; }
     Question question() const { return question_; }
     bool finished() const { return finished_; }
 
@@ -97,6 +102,8 @@ private:
     void move(const Input& input, double seconds);
     void use_tool(const Input& input, double seconds);
     std::optional<Vec3d> ground_under(const std::optional<Cursor>& cursor) const;
+    /// Returns whether it replaced one of its kind.
+    bool post(Notice::Kind kind, std::string text, double seconds);
     void answer(Action action);
     void toggle(bool ViewSettings::* setting);
     void resize_brush(double steps);
@@ -118,7 +125,7 @@ private:
     bool pointer_down_ = false;
     double time_ = 0;
     double next_poll_ = 0;
-    Notice notice_;
+    std::vector<Notice> notices_;
     Question question_ = Question::none;
     bool closing_ = false;  ///< once the save that is being asked about has worked
     bool finished_ = false;

@@ -1,6 +1,7 @@
 #include "tools/widgets.hpp"
 
 #include <cmath>
+#include <optional>
 #include <utility>
 
 namespace sward::viewer {
@@ -8,25 +9,43 @@ namespace {
 
 constexpr float display_gamma = 2.2F;
 
-/// Enough digits to show a small number, and no exponent for a large one.
-const char* format_for(std::span<const double> values) {
-    const auto large = [](double value) { return std::abs(value) >= 1000; };
-    return std::any_of(values.begin(), values.end(), large) ? "%.0f" : "%.3g";
+/// A narrow range or an angle gets a slider. In a wide one, a drag moves the number in proportion to its size.
+bool edit_number(const char* label, double& value, Range range) {
+    const double width = range.max - range.min;
+    const bool angle = (range.min == 0 && range.max >= 45 && range.max <= 90) || (range.min < 0 && width <= 720);
+    if (width <= 1 || (range.min == 0 && width <= 3) || angle) {
+        return ImGui::SliderScalar(label, ImGuiDataType_Double, &value, &range.min, &range.max, "%.3g",
+                                   ImGuiSliderFlags_AlwaysClamp);
+    }
+    const double size = std::max(std::isfinite(value) ? std::abs(value) : 0, std::min(1.0, width / 1000));
+    const char* format = std::abs(value) >= 1000 ? "%.0f" : "%.4g";
+    return ImGui::DragScalar(label, ImGuiDataType_Double, &value, static_cast<float>(size / 100), &range.min,
+                             &range.max, format, ImGuiSliderFlags_AlwaysClamp);
 }
 
-/// A narrow range gets sliders. In a wide one, a drag moves a number in proportion to its size.
-bool edit_numbers(const char* label, std::span<double> values, Range range) {
-    const int count = static_cast<int>(values.size());
-    const double width = range.max - range.min;
-    const bool whole_angle = range.min == 0 && range.max >= 45 && range.max <= 180;
-    if (width <= 1 || (range.min == 0 && width <= 3) || whole_angle) {
-        return ImGui::SliderScalarN(label, ImGuiDataType_Double, values.data(), count, &range.min, &range.max, "%.3g",
-                                    ImGuiSliderFlags_AlwaysClamp);
+/// Side by side under one label, each with its own speed. All but `stressed`, if there is one, are dim.
+bool edit_row(const char* label, std::span<double> values, Range range, std::optional<int> stressed = {}) {
+    const ImGuiStyle& style = ImGui::GetStyle();
+    const auto count = static_cast<float>(values.size());
+    const float width = (ImGui::CalcItemWidth() - (count - 1) * style.ItemInnerSpacing.x) / count;
+    bool changed = false;
+    ImGui::BeginGroup();
+    ImGui::PushID(label);
+    for (int i = 0; i < static_cast<int>(values.size()); ++i) {
+        ImGui::PushID(i);
+        ImGui::PushStyleColor(ImGuiCol_Text,
+                              style.Colors[stressed.value_or(i) == i ? ImGuiCol_Text : ImGuiCol_TextDisabled]);
+        ImGui::PushStyleColor(ImGuiCol_FrameBg, style.Colors[stressed == i ? ImGuiCol_Header : ImGuiCol_FrameBg]);
+        ImGui::SetNextItemWidth(width);
+        changed |= edit_number("##number", values[static_cast<std::size_t>(i)], range);
+        ImGui::PopStyleColor(2);
+        ImGui::PopID();
+        ImGui::SameLine(0, style.ItemInnerSpacing.x);
     }
-    double size = range.min < 0 ? 1 : 0.01;
-    for (const double value : values) size = std::max(size, std::isfinite(value) ? std::abs(value) : 0);
-    return ImGui::DragScalarN(label, ImGuiDataType_Double, values.data(), count, static_cast<float>(size / 100),
-                              &range.min, &range.max, format_for(values), ImGuiSliderFlags_AlwaysClamp);
+    ImGui::TextUnformatted(label);
+    ImGui::PopID();
+    ImGui::EndGroup();
+    return changed;
 }
 
 bool begin_tooltip() {
@@ -118,11 +137,11 @@ bool edit(const char* label, float& value, Range range) {
     return true;
 }
 
-bool edit(const char* label, double& value, Range range) { return edit_numbers(label, {&value, 1}, range); }
+bool edit(const char* label, double& value, Range range) { return edit_number(label, value, range); }
 
 bool edit(const char* label, Range& value, Range range) {
     double ends[] = {value.min, value.max};
-    if (!edit_numbers(label, ends, range)) return false;
+    if (!edit_row(label, ends, range)) return false;
     // The end that is moved pushes the other before it.
     const bool moved_min = ends[0] != value.min;
     value = {moved_min ? ends[0] : std::min(ends[0], ends[1]), moved_min ? std::max(ends[0], ends[1]) : ends[1]};
@@ -146,22 +165,22 @@ bool edit(const char* label, Rgb& value, Range /*range*/) {
     return true;
 }
 
-bool edit(const char* label, PerQuality<double>& value, Range range) {
-    return edit_numbers(label, value.levels, range);
+bool edit(const char* label, PerQuality<double>& value, Range range, int quality) {
+    return edit_row(label, value.levels, range, quality);
 }
 
-bool edit(const char* label, PerQuality<Cull>& value, Range range) {
+bool edit(const char* label, PerQuality<Cull>& value, Range range, int quality) {
     bool changed = false;
     ImGui::BeginGroup();
     for (const auto& [suffix, member] : {std::pair{" start", &Cull::start}, {" end", &Cull::end}}) {
         PerQuality<double> row;
-        for (int quality = 0; quality < quality_levels; ++quality) row[quality] = value[quality].*member;
-        if (!edit((label + std::string(suffix)).c_str(), row, range)) continue;
+        for (int level = 0; level < quality_levels; ++level) row[level] = value[level].*member;
+        if (!edit((label + std::string(suffix)).c_str(), row, range, quality)) continue;
         changed = true;
-        for (int quality = 0; quality < quality_levels; ++quality) {
-            Cull& cull = value[quality];
-            cull.*member = row[quality];
-            if (cull.end > 0 && cull.start > cull.end) cull = {row[quality], row[quality]};
+        for (int level = 0; level < quality_levels; ++level) {
+            Cull& cull = value[level];
+            cull.*member = row[level];
+            if (cull.end > 0 && cull.start > cull.end) cull = {row[level], row[level]};
         }
     }
     ImGui::EndGroup();

@@ -20,7 +20,7 @@ namespace sward::viewer {
 inline float em(float count) { return count * ImGui::GetFontSize(); }
 
 /// Left for the label beside a control, in `em`.
-inline constexpr float label_width = 8.5F;
+inline constexpr float label_width = 9.2F;
 
 /// A tooltip for the last item.
 void explain(const char* help);
@@ -44,8 +44,9 @@ bool edit(const char* label, double& value, Range range);
 bool edit(const char* label, Range& value, Range range);
 bool edit(const char* label, Vec2d& value, Range range);
 bool edit(const char* label, Rgb& value, Range range);
-bool edit(const char* label, PerQuality<double>& value, Range range);
-bool edit(const char* label, PerQuality<Cull>& value, Range range);
+// These stress the quality level that is shown.
+bool edit(const char* label, PerQuality<double>& value, Range range, int quality);
+bool edit(const char* label, PerQuality<Cull>& value, Range range, int quality);
 
 /// A drop-down list for an enumeration whose values count from 0.
 template <class Enum>
@@ -79,18 +80,20 @@ bool edit_field(const Field<Owner>& field, Owner& owner) {
 }
 
 template <class Owner>
-bool edit_field(const io::GrassField<Owner>& field, Owner& owner) {
-    const std::string label = in_words(field.name);
-    const auto edit_value = [&](auto* value) { return edit(label.c_str(), *value, field.range); };
-    const bool changed = std::visit(edit_value, field.of(owner));
-    explain_key(field.name, field.help);
-    return changed;
-}
-
-template <class Fields, class Owner>
-bool edit_fields(const Fields& fields, Owner& owner) {
+bool edit_fields(std::span<const io::GrassField<Owner>> fields, Owner& owner, int quality) {
     bool changed = false;
-    for (const auto& field : fields) changed |= edit_field(field, owner);
+    for (const io::GrassField<Owner>& field : fields) {
+        const std::string label = in_words(field.name);
+        const auto edit_value = [&](auto* value) {
+            if constexpr (requires { value->levels; }) {
+                return edit(label.c_str(), *value, field.range, quality);
+            } else {
+                return edit(label.c_str(), *value, field.range);
+            }
+        };
+        changed |= std::visit(edit_value, field.of(owner));
+        explain_key(field.name, field.help);
+    }
     return changed;
 }
 

@@ -47,12 +47,13 @@ int as_lettered(int key) {
 
 }  // namespace
 
-void add_press(Input& input, int key, int modifiers) {
-    if (key >= GLFW_KEY_0 && key <= GLFW_KEY_9) input.tool = static_cast<Tool>(key - GLFW_KEY_0);
+void add_press(Input& input, int key, int modifiers, bool typing) {
+    if (!typing && key >= GLFW_KEY_0 && key <= GLFW_KEY_9) input.tool = static_cast<Tool>(key - GLFW_KEY_0);
     // Without Ctrl, Shift only means that the user is moving fast.
     modifiers = (modifiers & ctrl) != 0 ? modifiers & (ctrl | GLFW_MOD_SHIFT) : 0;
     key = as_lettered(key);
     for (const Binding& binding : bindings) {
+        if (typing && binding.action != Action::save && binding.action != Action::quit) continue;
         if (binding.key == key && binding.modifiers == modifiers) input.actions.push_back(binding.action);
     }
 }

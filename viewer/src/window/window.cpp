@@ -41,11 +41,12 @@ Result<std::unique_ptr<Display>> Display::connect() {
 
 Display::~Display() { glfwTerminate(); }
 
-Result<std::unique_ptr<Window>> Window::open(const Display& /*display*/, FrameSize size) {
+Result<std::unique_ptr<Window>> Window::open(const Display& /*display*/) {
+    glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 5);  // a driver gives the newest that it has
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
-    GLFWwindow* handle = glfwCreateWindow(size.width, size.height, "Sward", nullptr, nullptr);
+    GLFWwindow* handle = glfwCreateWindow(64, 64, "Sward", nullptr, nullptr);
     if (handle == nullptr) {
         return Error{"cannot open a window with OpenGL 4.5 (" + glfw_error() + "); `sward render` needs no window",
                      ErrorKind::unsupported};
@@ -83,6 +84,13 @@ FrameSize Window::size() const {
     return size;
 }
 
+void Window::show(FrameSize size) {
+    glfwSetWindowSize(window_, size.width, size.height);
+    glfwShowWindow(window_);
+    // Mesa's software driver learns of the new size at a swap.
+    glfwSwapBuffers(window_);
+}
+
 void Window::set_title(const std::string& title) {
     if (std::exchange(title_, title) != title) glfwSetWindowTitle(window_, title.c_str());
 }
@@ -96,6 +104,7 @@ Input Window::begin_frame(bool left_looks) {
     glfwPollEvents();
     ImGui_ImplOpenGL3_NewFrame();
     ImGui_ImplGlfw_NewFrame();
+    pass_on_typed_keys();
     ImGui::NewFrame();
 
     Input input = std::exchange(events_, {});
@@ -130,9 +139,26 @@ void Window::on_key(int key, int action, int modifiers) {
     if (key == GLFW_KEY_UNKNOWN) return;
     const auto index = static_cast<std::size_t>(key);
     if (action == GLFW_RELEASE) held_[index] = false;
-    if (action != GLFW_PRESS || ImGui::GetIO().WantTextInput) return;
-    add_press(events_, key, modifiers);
-    if ((modifiers & GLFW_MOD_CONTROL) == 0) held_[index] = tapped_[index] = true;
+    if (action != GLFW_PRESS) return;
+    const bool typing = ImGui::GetIO().WantTextInput;
+    add_press(events_, key, modifiers, typing);
+    if (typing) {
+        typed_[index] = true;
+    } else if ((modifiers & GLFW_MOD_CONTROL) == 0) {
+        held_[index] = tapped_[index] = true;
+    }
+}
+
+void Window::pass_on_typed_keys() {
+#if IMGUI_VERSION_NUM < 18700
+    // These versions have no queue of events, and miss an Enter or a Backspace that is shorter than a slow frame.
+    for (int key = GLFW_KEY_SPACE; key <= GLFW_KEY_LAST; ++key) {
+        ImGui::GetIO().KeysDown[key] = typed_[static_cast<std::size_t>(key)] || glfwGetKey(window_, key) == GLFW_PRESS;
+    }
+    ImGuiIO& io = ImGui::GetIO();
+    io.KeyCtrl = io.KeysDown[GLFW_KEY_LEFT_CONTROL] || io.KeysDown[GLFW_KEY_RIGHT_CONTROL];
+#endif
+    typed_.reset();
 }
 
 void Window::on_button(int button, int action) {

@@ -26,7 +26,8 @@ private:
 /// A GLFW window with its OpenGL context current, and Dear ImGui on top of it.
 class Window {
 public:
-    static Result<std::unique_ptr<Window>> open(const Display& display, FrameSize size);
+    /// It stays out of sight until `show`.
+    static Result<std::unique_ptr<Window>> open(const Display& display);
     Window(const Window&) = delete;
     Window& operator=(const Window&) = delete;
     ~Window();
@@ -37,6 +38,7 @@ public:
     /// Of the framebuffer; a side is 0 while the window is minimised.
     FrameSize size() const;
 
+    void show(FrameSize size);
     void set_title(const std::string& title);
     void set_vsync(bool on);
 
@@ -56,6 +58,7 @@ private:
 
     void listen();
     void on_key(int key, int action, int modifiers);
+    void pass_on_typed_keys();
     void on_button(int button, int action);
     void read_mouse(Input& input, bool left_looks);
     /// None outside the window.
@@ -67,6 +70,7 @@ private:
     Input events_;  ///< since the last frame
     KeySet held_;
     KeySet tapped_;       ///< went down since the last frame, if only for a moment
+    KeySet typed_;        ///< likewise, while a text field had the keyboard
     Pixel mouse_;         ///< as of the latest event, which in a slow frame is not where the mouse is now
     Pixel mouse_before_;  ///< a frame ago
     std::optional<Pixel> left_pressed_at_;

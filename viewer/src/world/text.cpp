@@ -25,6 +25,10 @@ std::string lower_case(std::string text) {
 
 std::string in_words(std::string_view name) {
     std::string words(name);
+    for (const std::string_view capitals : {"GPU", "MB", "MSAA", "FOV"}) {
+        const std::size_t at = ("_" + words + "_").find("_" + lower_case(std::string(capitals)) + "_");
+        if (at != std::string::npos) words.replace(at, capitals.size(), capitals);
+    }
     std::replace(words.begin(), words.end(), '_', ' ');
     if (!words.empty()) words[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(words[0])));
     return words;

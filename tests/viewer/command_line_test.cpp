@@ -1,0 +1,150 @@
+// The real program, from the outside.
+#include <nlohmann/json.hpp>
+#include <sstream>
+
+#include "io/fixtures/images.hpp"
+#include "viewer/process.hpp"
+#include "viewer/viewer_test.hpp"
+
+namespace sward::viewer {
+namespace {
+
+class CommandLine : public testing::Test {
+protected:
+    /// The words of `line` are the arguments.
+    Outcome sward(const std::string& line) const {
+        std::istringstream words(line);
+        return run_sward(folder.path(), {std::istream_iterator<std::string>(words), {}});
+    }
+
+    /// Exit status 2, no result, no new file, and one line that has all the parts.
+    void expect_refusal(const std::string& line, const std::vector<std::string>& parts) const {
+        SCOPED_TRACE("sward " + line);
+        const std::vector<std::string> files = folder.names();
+        const Outcome outcome = sward(line);
+        EXPECT_EQ(outcome.status, 2);
+        EXPECT_EQ(outcome.out, "");
+        EXPECT_EQ(std::count(outcome.log.begin(), outcome.log.end(), '\n'), 1) << outcome.log;
+        for (const std::string& part : parts) EXPECT_TRUE(contains(outcome.log, part));
+        EXPECT_EQ(folder.names(), files);
+    }
+
+    test::Folder folder;
+    const std::filesystem::path meadow = write_world(folder);
+    /// Keeps a picture quick on a software renderer.
+    const std::string small =
+        " --size 64x48 --set render.shadow_size=0 --set render.terrain_detail=0 --set "
+        "render.sky_detail=0 --set render.msaa=1 --set render.glow=off";
+};
+
+TEST_F(CommandLine, EveryCommandHasHelpAndTakesSettings) {
+    const Outcome overview = sward("--help");
+    EXPECT_EQ(overview.status, 0);
+    for (const std::string command : {"view", "render", "scatter", "init", "check", "bench", "settings"}) {
+        EXPECT_TRUE(contains(overview.out, "  " + command + " "));
+        const Outcome help = sward(command + " --help");
+        EXPECT_EQ(help.status, 0);
+        EXPECT_TRUE(contains(help.out, "--set"));
+        EXPECT_EQ(help.log, "");
+    }
+    EXPECT_TRUE(sward("--version").out.starts_with("sward "));
+}
+
+TEST_F(CommandLine, AWrongCommandOrFlagIsNamed) {
+    expect_refusal("", {"no command", "--help"});
+    expect_refusal("veiw", {"unknown command 'veiw'"});
+    expect_refusal("view --sise 640x480", {"unknown flag '--sise'", "sward view --help"});
+    expect_refusal("render --output a.png", {"unknown flag '--output'"});
+    expect_refusal("view meadow.toml other.toml", {"stray argument 'other.toml'"});
+    expect_refusal("render", {"--out"});
+    expect_refusal("scatter", {"--region"});
+    expect_refusal("view --size", {"--size"});
+    expect_refusal("bench nothing", {"nothing", "scatter"});
+}
+
+TEST_F(CommandLine, ABadValueIsRefusedWithItsFlagAndTheCause) {
+    expect_refusal("view --size 640", {"--size", "WIDTHxHEIGHT"});
+    expect_refusal("view --size 0x480", {"--size", "outside 1 to"});
+    expect_refusal("view --camera 1,2,3", {"--camera", "five"});
+    expect_refusal("view --camera nan,2,3,0,0", {"--camera", "finite"});
+    expect_refusal("view --camera 2e6,2,3,0,0", {"--camera", "1,000 km"});
+    expect_refusal("view --camera 0,2,3,0,91", {"--camera", "pitch"});
+    expect_refusal("view --save-as flat.png", {"--save-as", ".toml"});
+    expect_refusal("view --save-as nowhere/a.toml", {"--save-as", "folder"});
+    expect_refusal("view meadow.toml --out flat.png", {"--out", "flat.png"});
+    expect_refusal("render --out a.png --time=-1", {"--time"});
+    expect_refusal("scatter --region 4,0,0,4", {"--region", "empty"});
+    expect_refusal("scatter --region 0,0,4,4 --path gpu", {"--path", "reference, simd and gl"});
+    expect_refusal("scatter --region 0,0,4,4 --threads 0", {"--threads"});
+}
+
+TEST_F(CommandLine, ABadSettingIsRefusedByEveryCommand) {
+    for (const std::string command :
+         {"view", "render --out a.png", "scatter --region 0,0,1,1", "init", "check meadow.toml", "bench scatter"}) {
+        expect_refusal(command + " --set grass.qualty=1", {"grass.qualty", "grass.quality"});
+    }
+    expect_refusal("view --set grass.quality", {"--set", "name=value"});
+    expect_refusal("view --set grass.quality=4", {"grass.quality"});
+    expect_refusal("view --set grass.cull_scale=nan", {"grass.cull_scale"});
+    expect_refusal("view --set grass.discard_band=1.1", {"discard_band", "guard_band"});
+    expect_refusal("view --set view.fov=nan", {"view.fov", "10 to 120"});
+    expect_refusal("view --set view.walk=maybe", {"view.walk", "true or false"});
+    expect_refusal("view --set render.msaa=2.5", {"render.msaa", "whole"});
+    expect_refusal("view --set render.look=dusk", {"render.look", "golden-hour"});
+}
+
+TEST_F(CommandLine, ABadWorldIsRefusedByEveryCommand) {
+    folder.write("negative.toml", replaced(meadow_text, "density = 4", "density = -4"));
+    folder.write("nan.toml", replaced(meadow_text, "density = 4", "density = nan"));
+    folder.write("misspelt.toml", replaced(meadow_text, "density", "densty"));
+    folder.write("lost.toml", replaced(meadow_text, "flat.png", "gone.png"));
+    folder.write("cut.png", folder.read("flat.png").substr(0, 50));
+    for (const std::string command : {"view ", "render --out a.png ", "scatter --region 0,0,1,1 ", "check "}) {
+        expect_refusal(command + "missing.toml", {"missing.toml"});
+        expect_refusal(command + "negative.toml", {"negative.toml", "density", "-4"});
+        expect_refusal(command + "nan.toml", {"nan.toml", "density"});
+        expect_refusal(command + "misspelt.toml", {"misspelt.toml:19", "densty", "density"});
+        expect_refusal(command + "lost.toml", {"gone.png"});
+        expect_refusal(command + "cut.png", {"cut.png"});
+    }
+}
+
+TEST_F(CommandLine, WhatSettingsPrintsIsWhatSetTakes) {
+    const Outcome listed = sward(
+        "settings --set grass.discard_band=3 --set grass.guard_band=2 --set view.walk=on "
+        "--set render.look=golden-hour --set grass.edit_budget_ms=inf");
+    ASSERT_EQ(listed.status, 0) << listed.log;
+    for (const char* line : {"grass.guard_band=2 ", "view.walk=true", "render.look=golden-hour", "render.cull=true"}) {
+        EXPECT_TRUE(contains(listed.out, line));
+    }
+    std::string all = "settings";
+    std::istringstream lines(listed.out);
+    for (std::string line; std::getline(lines, line);) {
+        if (!line.starts_with(' ')) all += " --set " + line.substr(0, line.find(' '));
+    }
+    EXPECT_EQ(sward(all).out, listed.out);
+}
+
+TEST_F(CommandLine, WithNoDisplayViewWritesAPictureAndSaysWhere) {
+    const Outcome outcome = sward("view meadow.toml" + small);
+    ASSERT_EQ(outcome.status, 0) << outcome.log;
+    EXPECT_TRUE(contains(outcome.log, "no display"));
+    EXPECT_TRUE(contains(outcome.log, canonical(folder.path() / "sward.png").string()));
+    EXPECT_TRUE(folder.read("sward.png").starts_with("\x89PNG"));
+    const auto result = nlohmann::json::parse(outcome.out);
+    EXPECT_GT(result.at("drawn"), 100);
+    EXPECT_NEAR(result.at("camera").at(1).get<double>(), eye_height, 1e-6);
+}
+
+TEST_F(CommandLine, ABareHeightmapIsViewedWithDefaultGrassAndNotes) {
+    folder.write("terrain.png",
+                 test::png_of(test::grey_pixels(65, 65, [](double x, double y) { return 200 * (x + y); })));
+    const Outcome outcome = sward("view terrain.png --out hills.png --set grass.quality=0" + small);
+    ASSERT_EQ(outcome.status, 0) << outcome.log;
+    EXPECT_TRUE(contains(outcome.log, "default grass"));
+    EXPECT_GT(nlohmann::json::parse(outcome.out).at("drawn"), 100);
+    EXPECT_FALSE(folder.read("hills.png").empty());
+}
+
+}  // namespace
+}  // namespace sward::viewer

@@ -1,0 +1,44 @@
+#include "tools/panels.hpp"
+#include "tools/widgets.hpp"
+
+namespace sward::viewer {
+namespace {
+
+bool edit_setting(const NamedSetting& setting, const std::string& label) {
+    return std::visit(
+        [&]<class Value>(Value* value) {
+            if constexpr (std::is_same_v<Value, Daylight>) {
+                return choose(label.c_str(), *value, daylight_names());
+            } else if (int count = setting.whole ? static_cast<int>(*value) : 0; setting.whole) {
+                const bool changed = edit(label.c_str(), count, setting.range);
+                *value = static_cast<Value>(count);
+                return changed;
+            } else {
+                return edit(label.c_str(), *value, setting.range);
+            }
+        },
+        setting.value);
+}
+
+}  // namespace
+
+void show_settings(Session& session) {
+    hint("These last until the window closes. Point at one for its name, which --set takes.");
+    ViewerSettings settings = session.settings();
+    bool changed = false;
+    std::string group;
+    bool open = false;
+    for (const NamedSetting& setting : list_settings(settings)) {
+        const std::size_t dot = setting.name.find('.');
+        if (setting.name.compare(0, dot, group) != 0) {
+            group = setting.name.substr(0, dot);
+            open = ImGui::CollapsingHeader(in_words(group).c_str(), ImGuiTreeNodeFlags_DefaultOpen);
+        }
+        if (!open) continue;
+        changed |= edit_setting(setting, in_words(setting.name.substr(dot + 1)) + "##" + group);
+        explain_key(setting.name, setting.help);
+    }
+    if (changed) session.set_settings(settings);
+}
+
+}  // namespace sward::viewer
