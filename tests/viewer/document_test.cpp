@@ -19,7 +19,10 @@ protected:
     /// One of each kind of edit, and each changes the grass.
     void work() {
         std::uint64_t last = digest();
-        const auto changed = [&] { EXPECT_NE(std::exchange(last, digest()), digest()); };
+        const auto changed = [&] {
+            const std::uint64_t before = std::exchange(last, digest());
+            EXPECT_NE(last, before);
+        };
         stroke({.radius = 6}, {-3, 2});
         changed();
         stroke({.kind = BrushKind::paint, .layer = LayerId{1}}, {7, -7}, 5);
@@ -106,6 +109,23 @@ TEST_F(ViewerDocument, ANewLayerKeepsTheEditsAndTheirHistory) {
     must(editor().undo());
     EXPECT_EQ(digest(), before);
     EXPECT_TRUE(editor().unsaved()) << "the layer itself is still new";
+}
+
+TEST_F(ViewerDocument, ARescaledTerrainKeepsItsHolesAndIsSaved) {
+    open(file);
+    stroke({.kind = BrushKind::cut_hole}, {-20, -20});
+    io::TerrainDescription terrain = world->description().terrain.value();
+    terrain.spacing = {0, 2};
+    EXPECT_FALSE(document->rescale(terrain));
+    EXPECT_TRUE(editor().can_undo());
+
+    terrain.spacing = {2, 2};
+    terrain.height = {5, 10};
+    must(document->rescale(terrain));
+    EXPECT_EQ(world->ground().height_at({}), 5);
+    EXPECT_EQ(probe(world->description(), world->ground(), {24, 24}).at(0).refusal, Refusal::no_surface);
+    expect_to_reopen_the_same(file);
+    EXPECT_TRUE(contains(document->rescale(terrain).error().message, "sculpted"));
 }
 
 TEST_F(ViewerDocument, AChosenPlantIsSavedAndFollowed) {

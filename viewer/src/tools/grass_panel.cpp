@@ -51,7 +51,10 @@ bool edit_look(Look& look) {
 }
 
 void show_list(const io::WorldDescription& world, VarietyPlace& chosen) {
-    if (!ImGui::BeginListBox("##varieties", {-1, 6.4F * ImGui::GetTextLineHeightWithSpacing()})) return;
+    float count = 0;
+    for (const GrassType& type : world.types) count += static_cast<float>(type.varieties.size());
+    const float lines = std::clamp(count, 2.0F, 6.0F) + 0.4F;
+    if (!ImGui::BeginListBox("##varieties", {-1, lines * ImGui::GetTextLineHeightWithSpacing()})) return;
     for (std::size_t type = 0; type < world.types.size(); ++type) {
         for (std::size_t index = 0; index < world.types[type].varieties.size(); ++index) {
             const Variety& variety = world.types[type].varieties[index];

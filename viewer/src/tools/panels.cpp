@@ -78,7 +78,7 @@ void show_gauges(Session& session, const FrameTimes& times) {
         ImGui::End();
     }
     ImGui::SetNextWindowPos({screen.x - margin, margin}, ImGuiCond_Always, {1, 0});
-    ImGui::SetNextWindowCollapsed(screen.x < em(56), ImGuiCond_FirstUseEver);
+    ImGui::SetNextWindowCollapsed(screen.x < em(72), ImGuiCond_FirstUseEver);
     ImGui::SetNextWindowSize({width, 0});
     ImGui::SetNextWindowSizeConstraints({width, 0}, {width, std::max(bottom - margin, em(4))});
     if (ImGui::Begin("Statistics", nullptr, fixed)) show_statistics(session, times);

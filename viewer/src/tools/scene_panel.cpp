@@ -59,6 +59,28 @@ void show_wind(Session& session) {
     session.replant(world);
 }
 
+void show_terrain(Session& session) {
+    const std::optional<io::TerrainDescription>& terrain = session.world().description().terrain;
+    if (!terrain) return;
+    heading("Terrain");
+    std::optional<io::TerrainDescription>& draft = session.toolbox().terrain_draft;
+    io::TerrainDescription next = draft.value_or(*terrain);
+    Vec2d spacing = next.spacing.value_or(session.world().ground().terrain.layout().posts.spacing);
+    if (edit("Spacing", spacing, limits::spacing)) next.spacing = spacing;
+    explain_key("spacing", "Metres between the heightmap's pixels, along x and z.");
+    if (next.height) {
+        edit("Height", *next.height, {-limits::max_height, limits::max_height});
+        explain_key("height", "What the heightmap's black and white mean, in metres.");
+    }
+    draft = next != *terrain ? std::optional(next) : std::nullopt;
+    if (!draft) return;
+    const float half = share_of_line(2);
+    if (option_button("Apply", true, half)) session.rescale_terrain();
+    explain("Reads the heightmap again. That can't be undone, and nor can anything before it.");
+    ImGui::SameLine();
+    if (ImGui::Button("Cancel", {half, 0})) draft.reset();
+}
+
 void choose_watched_variety(Session& session) {
     std::vector<std::string> names{"all varieties"};
     std::vector<std::optional<VarietyId>> ids{std::nullopt};
@@ -102,6 +124,7 @@ void show_overlays(Session& session) {
 }  // namespace
 
 void show_scene(Session& session) {
+    show_terrain(session);
     show_light(session);
     show_quality(session);
     show_wind(session);

@@ -160,6 +160,13 @@ void Session::add_layer(const std::string& name) {
     toolbox_.brush.layer = *layer;
 }
 
+void Session::rescale_terrain() {
+    if (!toolbox_.terrain_draft) return;
+    if (Status rescaled = document_.rescale(*toolbox_.terrain_draft); !rescaled) return report(rescaled);
+    toolbox_.terrain_draft.reset();
+    camera_ = home_ = start_camera(world().description(), world().ground());
+}
+
 void Session::set_plant(std::string_view name) {
     io::WorldDescription description = world().description();
     const auto place = nearest_place(description, toolbox_.variety);
@@ -229,6 +236,9 @@ void Session::use_tool(const Input& input, double seconds) {
     if (toolbox_.has_brush()) {
         static_assert(static_cast<int>(Tool::fill_hole) - 1 == static_cast<int>(BrushKind::fill_hole));
         toolbox_.brush.kind = static_cast<BrushKind>(static_cast<int>(toolbox_.tool) - 1);
+        const bool paints = toolbox_.tool == Tool::paint || toolbox_.tool == Tool::erase;
+        if (pressed && paints && world().description().layers.empty())
+            tell("add a layer to paint on, in the Tools tab");
         if (at) report(editor.drag(toolbox_.brush, from.value_or(*at), *at, seconds));
     } else if (toolbox_.tool == Tool::exclude) {
         if (pressed) toolbox_.exclusions.press(world(), plan_of(*pressed));
@@ -290,6 +300,7 @@ void Session::after_reload(Document::Reload outcome) {
     if (outcome == Document::Reload::nothing) return;
     if (outcome != Document::Reload::done) return log_warning(document_.problem());
     toolbox_.exclusions.cancel();
+    toolbox_.terrain_draft.reset();
     if (static_cast<std::size_t>(toolbox_.brush.layer) >= world().description().layers.size())
         toolbox_.brush.layer = {};
     tell("reloaded " + (document_.source().empty() ? "the default world" : document_.source().string()));

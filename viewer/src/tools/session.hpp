@@ -38,6 +38,7 @@ struct Toolbox {
     ExclusionTool exclusions;
     std::optional<VarietyId> watched_variety;  ///< whose cells and bands are shown; none for all
     VarietyPlace variety;                      ///< that the Grass tab shows
+    std::optional<io::TerrainDescription> terrain_draft;
     std::string save_path;
 
     bool has_brush() const { return tool >= Tool::raise && tool <= Tool::fill_hole; }
@@ -77,6 +78,8 @@ public:
     void replant(const io::WorldDescription& description) { report(document_.editor().replant(description)); }
     /// Also makes it the brush's layer.
     void add_layer(const std::string& name);
+    /// Applies the toolbox's draft of the terrain, and goes to a new start on it.
+    void rescale_terrain();
     /// Of the chosen variety; see viewer::set_plant.
     void set_plant(std::string_view name);
     /// Switches the second view on, at eye height over a point.

@@ -67,7 +67,7 @@ void offer_uses(Session& session, LayerId layer) {
         session.replant(world);
     }
     ImGui::SameLine();
-    if (ImGui::Button("Clear all grass", {width, 0})) {
+    if (ImGui::Button("Keep grass off", {width, 0})) {
         for (GrassType& type : world.types) type.suppressed_by.push_back(layer);
         session.replant(world);
     }

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "world/open.hpp"
+#include "world/text.hpp"
 
 namespace sward::viewer {
 namespace {
@@ -79,17 +80,27 @@ Result<LayerId> Document::add_layer(const std::string& name) {
     }
     const auto id = static_cast<LayerId>(layers.size());
     layers.push_back({name, io::RuleLayer{.fill = 0}});
-    auto loaded = io::load_world(std::move(description), world_options());
-    if (!loaded) return loaded.error();
-    if (loaded->terrain.layout().posts != world_->ground().terrain.layout().posts) {
-        return Error{"the heightmap has changed on disk; open the world again first"};
-    }
-    loaded->edits = world_->ground().edits;
-    const auto world = replace_(*std::move(loaded));
-    if (!world) return world.error();
-    world_ = *world;
-    editor_.move_to(*world_);
+    if (Status rebuilt = rebuild(std::move(description)); !rebuilt) return rebuilt.error();
     return id;
+}
+
+Status Document::rescale(const io::TerrainDescription& terrain) {
+    if (!world_->ground().edits.heights.empty()) {
+        return Error{"the terrain can't be rescaled once it is sculpted, since those heights are in metres"};
+    }
+    const Vec2d spacing = terrain.spacing.value_or(Vec2d{1, 1});
+    const auto allowed = [](double metres) { return metres >= limits::spacing.min && metres <= limits::spacing.max; };
+    if (!allowed(spacing.x) || !allowed(spacing.z)) {
+        return Error{formatted("the spacing must be %g to %g m", limits::spacing.min, limits::spacing.max)};
+    }
+    if (terrain.height && !(terrain.height->min < terrain.height->max)) {
+        return Error{"the second height must be above the first"};
+    }
+    io::WorldDescription description = world_->description();
+    description.terrain = terrain;
+    if (Status rebuilt = rebuild(std::move(description)); !rebuilt) return rebuilt;
+    editor_.forget_history();
+    return {};
 }
 
 void Document::depend_on(const std::vector<fs::path>& files) {
@@ -123,6 +134,20 @@ Document::Reload Document::revert() {
     watch_.watch(files_);
     auto loaded = open_world_or_default(source_);
     return loaded ? take(*std::move(loaded), false, false) : hold_back(Reload::failed, loaded.error().message);
+}
+
+Status Document::rebuild(io::WorldDescription description) {
+    auto loaded = io::load_world(std::move(description), world_options());
+    if (!loaded) return loaded.error();
+    if (loaded->terrain.layout().posts.size != world_->ground().terrain.layout().posts.size) {
+        return Error{"the heightmap has changed on disk; open the world again first"};
+    }
+    loaded->edits = world_->ground().edits;
+    const auto world = replace_(*std::move(loaded));
+    if (!world) return world.error();
+    world_ = *world;
+    editor_.move_to(*world_);
+    return {};
 }
 
 Document::Reload Document::hold_back(Reload outcome, std::string problem) {

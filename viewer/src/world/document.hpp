@@ -39,6 +39,9 @@ public:
 
     /// Adds a blank layer to paint on. That can't be undone, though all before it still can.
     Result<LayerId> add_layer(const std::string& name);
+    /// Gives the heightmap another spacing or range of heights, and clears the history. Paint and holes keep to their
+    /// posts. It is refused for ground that has been sculpted.
+    Status rescale(const io::TerrainDescription& terrain);
     /// Reloads when these change too.
     void depend_on(const std::vector<std::filesystem::path>& files);
 
@@ -50,6 +53,8 @@ public:
     const std::string& problem() const { return problem_; }
 
 private:
+    /// A new world from this description, with the present edits.
+    Status rebuild(io::WorldDescription description);
     Reload hold_back(Reload outcome, std::string problem);
     Reload take(io::World loaded, bool same_ground, bool keeps_edits);
 

@@ -53,6 +53,12 @@ void Editor::move_to(World& world) {
     saved_planting_.reset();
 }
 
+void Editor::forget_history() {
+    finish_step();
+    undo_.clear();
+    redo_.clear();
+}
+
 Editor::Snapshot& Editor::record(Snapshot before) {
     if (!std::exchange(step_open_, true)) {
         if (undo_.size() == max_steps) undo_.erase(undo_.begin());

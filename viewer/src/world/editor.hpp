@@ -42,6 +42,7 @@ public:
     /// Keeps the history for a world that has the same edits and layers as the last, and perhaps more layers. Being
     /// another world, it is unsaved.
     void move_to(World& world);
+    void forget_history();
 
 private:
     /// The world as it was on the far side of a step.

@@ -9,7 +9,7 @@
 namespace sward::viewer {
 namespace {
 
-constexpr double endless_reach = 240;  ///< metres from the origin that are searched on ground with no edge
+constexpr double search_reach = 240;  ///< metres from the origin that are searched on ground with no edge
 constexpr std::size_t shortlist = 12;
 constexpr int headings = 8;
 constexpr double level_pitch = -6;
@@ -62,7 +62,7 @@ Camera standing_at(const Ground& ground, Vec2d point, double yaw) {
 }  // namespace
 
 Camera start_camera(const io::WorldDescription& world, const Ground& ground) {
-    const Rect area = ground.terrain.layout().posts.size ? ground.terrain.bounds() : square_around({}, endless_reach);
+    const Rect area = ground.terrain.layout().posts.size ? ground.terrain.bounds() : square_around({}, search_reach);
     std::vector<Spot> spots = grassy_spots(world, ground, area, 15);
     if (spots.empty()) spots = grassy_spots(world, ground, area, 101);
 

@@ -113,7 +113,7 @@ Result<SettleEnd> World::settle(const SettleOptions& options) {
         show_edits();
         if (options.after_tick) options.after_tick();
     };
-    const auto end = system_.settle(ours);
+    auto end = system_.settle(ours);
     // An edit far from any chunk gives the system nothing to wait for.
     for (int i = 0; end && !shown_.up_to_date() && i < system_.settings().show_delay_ticks; ++i) {
         if (Status ticked = system_.tick(); !ticked) return ticked.error();
