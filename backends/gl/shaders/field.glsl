@@ -51,5 +51,7 @@ vec3 sward_gust_colour(vec3 colour, float gust) {
 // The radiance of a field of `colour` (see sward::field_colour), with a default look's translucency and occlusion.
 vec3 sward_field_light(vec3 colour, vec3 normal, vec3 to_eye, vec3 to_sun, vec3 sun, vec3 sky, float gust) {
     vec2 canopy = sward_canopy(normal, to_eye, to_sun);
-    return 0.74 * sward_gust_colour(colour, gust) * (sun * (canopy.x + 0.6 * canopy.y * sward_through_tint) + sky * 0.85);
+    // From above, one sees further down into its shade.
+    float open = mix(0.78, 0.56, smoothstep(0.05, 0.45, dot(normal, to_eye)));
+    return open * sward_gust_colour(colour, gust) * (sun * (canopy.x + 0.6 * canopy.y * sward_through_tint) + sky * 0.85);
 }

@@ -89,6 +89,7 @@ struct FrameRenderer::Parts {
     }
 
     Status make_missing(FrameSize size) {
+        if (size.width < 1 || size.height < 1) return Error{"a frame must be at least one pixel wide and high"};
         if (const FilmDesc desc = film_for(size, settings); !film || film->desc() != desc) {
             film.reset();
             Result<Film> made = Film::create(gl, desc);
@@ -193,7 +194,6 @@ void FrameRenderer::set_grass(std::span<const GrassType> types, const LookOf& lo
 }
 
 Status FrameRenderer::draw(const Frame& frame, std::uint32_t framebuffer) {
-    if (frame.size.width < 1 || frame.size.height < 1) return Error{"a frame must be at least one pixel wide and high"};
     Parts& parts = *parts_;
     if (Status made = parts.make_missing(frame.size); !made) return made;
     const gl::Frame grass_frame{

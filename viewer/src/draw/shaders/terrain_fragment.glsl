@@ -104,7 +104,7 @@ void main() {
     float grassy = smoothstep(0.12, 0.75, cover.a + 0.9 * (spot.clumps.a - 0.5) * min(4.0 * cover.a, 1.0));
     grassy *= 1.0 - stony * smoothstep(0.8, 2.0, range / scene.grass_distance);
     // Where the blades give out, the ground stands in for them.
-    float canopy = smoothstep(0.05, 0.7, range / scene.grass_distance);
+    float canopy = smoothstep(0.04, 0.5, range / scene.grass_distance);
     vec3 grass = drifted(cover.rgb * cover.rgb, spot.drifts, spot.normal);
 
     vec3 light = vec3(0.0);
@@ -119,7 +119,7 @@ void main() {
         // From above there is no foreshortening to make up for.
         float grain = mix(far_grain(spot), spot.clumps.a - 0.5, smoothstep(0.15, 0.5, -dot(spot.normal, position) / range));
         grass *= 0.75 + 0.5 * tufts.a + 1.6 * grain;
-        grass *= 1.0 - 0.4 * smoothstep(300.0, 2500.0, range);  // Darker far off, so that the haze shows depth.
+        grass *= 1.0 - 0.3 * smoothstep(300.0, 2500.0, range);  // Darker far off, so that the haze shows depth.
         vec2 tilt = (tufts.ba + spot.drifts.ab - 1.0) * 0.4;
         light += sward_field_light(grass, normalize(spot.normal + vec3(tilt.x, 0.0, tilt.y)), -position / range,
                                    scene.sun_direction, scene.sun_colour * sun_on_field, scene.sky_light * spot.sky,
