@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <map>
 #include <numbers>
 #include <sstream>
 
@@ -90,6 +91,17 @@ std::vector<Placed> instances_of(const tinygltf::Model& model) {
     return all;
 }
 
+/// Each variety's in the order that they had.
+template <class Item>
+std::vector<Item> by_variety(const std::vector<Item>& items) {
+    std::multimap<std::string, Item> grouped;
+    for (const Item& item : items) grouped.emplace(item.variety, item);
+    std::vector<Item> sorted;
+    sorted.reserve(items.size());
+    for (const auto& entry : grouped) sorted.push_back(entry.second);
+    return sorted;
+}
+
 const std::string two_varieties = R"([[types]]
 name = "meadow"
 varieties = [{ name = "blades", density = 0.5, scale = [0.5, 2] },
@@ -164,13 +176,10 @@ TEST_F(Exporting, VarietiesThatShareANameAreToldApartByTheirTypes) {
 
 TEST_F(Exporting, AGlbReadBackHasTheTransformsOfTheCsv) {
     const io::World world = open(two_varieties);
-    std::vector<Row> rows = rows_of(folder.read(write(world, "out.csv", near_and_far)));
+    const std::vector<Row> rows = by_variety(rows_of(folder.read(write(world, "out.csv", near_and_far))));
     const tinygltf::Model model = read_glb(write(world, "out.glb", near_and_far));
     EXPECT_EQ(model.extensionsUsed, std::vector<std::string>{"EXT_mesh_gpu_instancing"});
-    std::vector<Placed> placed = instances_of(model);
-    const auto by_variety = [](const auto& a, const auto& b) { return a.variety < b.variety; };
-    std::stable_sort(rows.begin(), rows.end(), by_variety);
-    std::stable_sort(placed.begin(), placed.end(), by_variety);
+    const std::vector<Placed> placed = by_variety(instances_of(model));
     ASSERT_EQ(placed.size(), rows.size());
     ASSERT_GT(rows.size(), 300);
     for (std::size_t n = 0; n < rows.size(); ++n) {

@@ -17,7 +17,8 @@ struct RawLayout {
 };
 
 std::uint64_t nearest_side(std::uint64_t bytes, std::size_t sample_bytes) {
-    return static_cast<std::uint64_t>(std::sqrt(static_cast<double>(bytes) / static_cast<double>(sample_bytes)) + 0.5);
+    return static_cast<std::uint64_t>(
+        std::llround(std::sqrt(static_cast<double>(bytes) / static_cast<double>(sample_bytes))));
 }
 
 bool is_square(std::uint64_t bytes, std::size_t sample_bytes) {

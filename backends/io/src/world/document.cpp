@@ -7,6 +7,7 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <tuple>
 
 #include "failure.hpp"
 
@@ -44,8 +45,8 @@ Node convert(const toml::node& from) {
     if (const toml::table* table = from.as_table()) {
         node.is_inline = table->is_inline();
         for (const auto& [key, value] : *table) node.children.emplace_back(convert(value)).key = key.str();
-        std::stable_sort(node.children.begin(), node.children.end(),
-                         [](const Node& a, const Node& b) { return a.line < b.line; });
+        std::sort(node.children.begin(), node.children.end(),
+                  [](const Node& a, const Node& b) { return std::tie(a.line, a.key) < std::tie(b.line, b.key); });
     } else if (const toml::array* array = from.as_array()) {
         node.kind = Node::Kind::array;
         for (const toml::node& item : *array) node.children.push_back(convert(item));

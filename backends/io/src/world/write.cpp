@@ -140,7 +140,8 @@ private:
     }
 
     template <class Owner>
-    void fields(std::span<const GrassField<Owner>> all, Owner owner) {
+    void fields(std::span<const GrassField<Owner>> all, const Owner& original) {
+        Owner owner = original;  // A field gives a pointer to write through.
         Owner usual;
         for (const GrassField<Owner>& field : all) {
             std::visit([&]<class T>(T* value) { this->key(field.name, *value, *std::get<T*>(field.of(usual))); },
