@@ -19,5 +19,5 @@ for name in "${names[@]}"; do
     [[ -x bin/fuzz_$name ]] || fail "no fuzzer is called '$name'; there are: $(cd corpus && echo *)"
     say "$name"
     "bin/fuzz_$name" "corpus/$name" -max_total_time="$seconds" -timeout=10 -artifact_prefix="findings/$name-" \
-        -verbosity=0 -print_final_stats=1
+        -verbosity=0 -print_funcs=0 -print_final_stats=1
 done

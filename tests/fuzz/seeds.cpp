@@ -1,0 +1,187 @@
+// Writes each fuzzer's first inputs to FOLDER/<its name>/.
+#include <cmath>
+#include <cstdio>
+#include <fstream>
+#include <map>
+
+#include "io/fixtures/files.hpp"
+#include "io/fixtures/images.hpp"
+#include "sward/settings.hpp"
+#include "world/edits_file.hpp"
+
+namespace sward::test {
+namespace {
+
+using Seeds = std::vector<std::string>;
+
+Seeds worlds() {
+    return {R"(format = 1 # beside
+seed = "0xFEDCBA9876543210"
+cell_size = 8
+grid_origin = [1.5, -2]
+edits = "a.edits"
+# above
+[terrain]
+heightmap = "maps\a.png"
+spacing = [1, 2.5]
+height = [-5, 50]
+origin = [3, 4]
+no_data = 0
+triangulation = "alternating"
+flip_rows = true
+[layers."a b"]
+image = 'a.png'
+channel = "a"
+align = "texels"
+invert = true
+[layers.rock]
+fill = 0.5
+slope = [40, 90]
+slope_blend = 5
+height = [0, 9]
+height_blend = 2
+noise = { size = 3, coverage = 0.5, blend = 0.1, seed = 4 }
+[[types]]
+name = "meadow"
+layer = "a b"
+suppressed_by = ["rock"]
+weight = [0.25, 0.5]
+density_scaling = false
+[[types.varieties]]
+name = "fescue"
+id = 99
+density = [1, 2, 3, 4]
+grid_density = 9
+jitter = 0.5
+scale = [1, 2]
+random_yaw = false
+align_to_normal = 0.75
+min_slope = 3
+max_slope = 33
+altitude = [-1, 40]
+cull = [[1, 2], [3, 4], # inside
+  [5, 6], [0, 0]]
+padding = 3
+[types.varieties.look]
+tip_colour = "#ff8000"
+root_colour = [0, 0.5, 1]
+)",
+            R"(wind = { direction = 10, strength = 1.5 }
+exclusions = [{ shape = "box", centre = [1, 2], size = [6, 8], yaw = 30, types = "a" },
+  { shape = "circle", centre = [0, 0], radius = 1 }, { shape = "polyline", points = [[0, 0], [1, 1]], width = 2 }]
+[[types]]
+name = """a"""
+layer = "lush"
+varieties = [{ name = "b", mesh = "builtin:reed" }, { name = "c", card = "a.png", card_height = 1, card_count = 2 }]
+)",
+            R"(terrain = { heightmap = "a.raw", size = [3, 2], bits = 16, byte_order = "big" }
+types = [{ name = "a", varieties = [{ name = "b", mesh = "a.glb", look.height = 1 }] }]
+[[exclusions]]
+shape = "polygon"
+points = [[0, 0], [4, 0], [0, 4]]
+)",
+            std::string("\xFF\xFEs\0e\0e\0d\0=\0\x31\0\r\0\n\0", 18)};
+}
+
+Seeds edits() {
+    io::TerrainEdits all;
+    Seeds seeds;
+    const auto add = [&] {
+        seeds.push_back(io::encode_edits(all));
+        seeds.back().resize(seeds.back().size() - 4);
+    };
+    add();
+    all.heights.set(0, -64, 2.5F);
+    all.heights.set(70, 3, -1);
+    add();
+    all.holes.set(1, 1, 1);
+    all.paint["lush"].set(-3, 4, 200);
+    add();
+    return seeds;
+}
+
+Pixels small_hill(int channels = 1) {
+    return grey_pixels(18, 18, [](double x, double y) { return 60 + 50 * std::sin(x / 3) + y; }, channels);
+}
+
+Seeds raws() {
+    using namespace std::string_literals;
+    return {"\x80\0\0"s + raw_of(small_hill()), "\x02\x09\x24"s + raw_of(small_hill(), Number::u16, true),
+            "\x01\0\0"s + raw_of(small_hill(), Number::u8), "\x83\0\0"s + raw_of(small_hill(), Number::f32)};
+}
+
+Seeds images() {
+    using enum TiffPacking;
+    return {png_of(small_hill()),
+            png_of(small_hill(4), {.bits = 8, .interlaced = true}),
+            png_of(small_hill(), {.bits = 8, .palette = true}),
+            tiff_of(small_hill(), {.number = Number::u8, .white_is_zero = true}),
+            tiff_of(small_hill(4), {.number = Number::u8, .packing = packbits, .tile = 16, .planar = true}),
+            tiff_of(small_hill(3), {.packing = lzw, .mode = "w8", .bottom_up = true}),
+            tiff_of(small_hill(), {.number = Number::f16, .packing = deflate, .mode = "wb"}),
+            tiff_of(small_hill(), {.number = Number::f32,
+                                   .pixel_scale = {0.001, 0.001, 0},
+                                   .tie_points = {0, 0, 0, 10, 60, 0},
+                                   .geo_keys = {{1024, 2}, {4099, 9002}},
+                                   .gdal_no_data = "60",
+                                   .gdal_metadata = R"(<Item role="scale">0.5</Item>)"}),
+            exr_of(small_hill()),
+            exr_of(small_hill(4), {.channels = {"R", "G", "B", "A"}, .half = true, .tiled = true, .corner = -3}),
+            jpeg_of(small_hill(3))};
+}
+
+Seeds meshes() {
+    Gltf file;
+    std::vector<float> ribbon;
+    for (float n = 0; n < 12; ++n) ribbon.insert(ribbon.end(), {0, n / 9, n * n / 200, 0.1F, n / 9, n * n / 200});
+    file.floats(ribbon, 3);
+    file.indices({0, 1, 2, 2, 1, 3});
+    file.view(png_of(grey_pixels(2, 2, [](double x, double) { return x; }, 4)));
+    file.accessor(R"("bufferView":0,"byteOffset":4,"componentType":5123,"normalized":true,"type":"VEC2","count":24)");
+    file.accessor(R"("componentType":5126,"type":"VEC3","count":24,"sparse":{"count":2,
+        "indices":{"bufferView":1,"byteOffset":0,"componentType":5123},"values":{"bufferView":0,"byteOffset":0}})");
+    const std::string shared =
+        R"(,"meshes":[{"primitives":[{"attributes":{"POSITION":0,"TEXCOORD_0":2},"mode":5,"material":0}]},
+        {"primitives":[{"attributes":{"POSITION":0,"NORMAL":3,"COLOR_0":0},"indices":1,"mode":4,"material":1}]}],
+        "materials":[{"alphaMode":"MASK","alphaCutoff":0.5,"pbrMetallicRoughness":{"baseColorFactor":[1,1,1,1],"baseColorTexture":
+        {"index":0,"texCoord":0,"extensions":{"KHR_texture_transform":{"offset":[0,1],"scale":[1,1],"rotation":1}}}}},
+        {"extensions":{"KHR_materials_pbrSpecularGlossiness":{"diffuseFactor":[1,1,1,1],"diffuseTexture":{"index":0}}}}],
+        "textures":[{"source":0}],"images":[{"bufferView":2,"mimeType":"image/png"}])";
+    Seeds seeds{flower_glb()};
+    for (const char* scene :
+         {R"("scene":0,"scenes":[{"nodes":[0]}],"nodes":[{"mesh":0,"children":[1],"rotation":[0,0,0,1],
+                                  "scale":[1,1,1]},{"mesh":1,"matrix":[1,0,0,0,0,1,0,0,0,0,1,0,0,0,0,1]}])",
+          R"("nodes":[{"mesh":0,"extensions":{"MSFT_lod":{"ids":[1]}}},{"mesh":1},{"name":"a_LOD2","mesh":1}])"}) {
+        seeds.push_back(file.json(scene + shared, "a.bin") + '\0' + file.binary());
+    }
+    return seeds;
+}
+
+Seeds settings() {
+    Seeds seeds{"render.cull=false", "render.detail_scale=0.5", "gate= on", "grass.edit_budget_ms=inf"};
+    for (const SettingField& field : setting_fields()) {
+        seeds.push_back(std::string(field.name) + '=' + *get_setting({}, field.name));
+    }
+    return seeds;
+}
+
+}  // namespace
+}  // namespace sward::test
+
+int main(int count, char** arguments) {
+    using namespace sward::test;
+    if (count != 2) {
+        std::fputs("usage: fuzz_seeds FOLDER\n", stderr);
+        return 2;
+    }
+    const std::map<std::string, Seeds> all{{"world", worlds()}, {"edits", edits()}, {"raw", raws()},
+                                           {"image", images()}, {"mesh", meshes()}, {"settings", settings()}};
+    for (const auto& [name, seeds] : all) {
+        const std::filesystem::path folder = std::filesystem::path(arguments[1]) / name;
+        std::filesystem::create_directories(folder);
+        for (std::size_t n = 0; n < seeds.size(); ++n) {
+            if (!(std::ofstream(folder / ("seed-" + std::to_string(n)), std::ios::binary) << seeds[n]).flush())
+                return 1;
+        }
+    }
+}
