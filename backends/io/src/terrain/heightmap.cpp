@@ -193,6 +193,10 @@ void apply_scale(Heightmap& map, const TerrainDescription& terrain) {
         use_surveyed_spacing(map, *survey);
     } else {
         map.spacing = terrain.spacing.value_or(Vec2d{1, 1});
+        for (const double metres : {map.spacing.x, map.spacing.z}) {
+            if (metres >= limits::spacing.min && metres <= limits::spacing.max) continue;
+            fail("spacing must be from ", limits::spacing.min, " to ", limits::spacing.max, ", not ", metres);
+        }
     }
     if (survey && survey->rows_run_north && !terrain.image.flip_rows) {
         map.plane.header.notes.emplace_back(

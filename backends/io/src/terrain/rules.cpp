@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "exact_math.hpp"
+#include "failure.hpp"
 #include "sward/hash.hpp"
 
 namespace sward::io {
@@ -59,6 +60,10 @@ double weight_in(const NoisePatches& patches, std::uint64_t key, Vec2d point) {
 
 Rules::Rules(const RuleLayer& layer, std::string_view name, std::uint64_t world_seed) : layer_(layer) {
     if (!layer.noise) return;
+    if (!(layer.noise->size >= limits::spacing.min)) {
+        fail("layer ", excerpt(name), ": noise.size must be at least ", limits::spacing.min, ", not ",
+             layer.noise->size);
+    }
     std::uint64_t seed = layer.noise->seed;
     if (seed == 0) {
         for (const char letter : name) seed = mix64(seed ^ static_cast<unsigned char>(letter));
