@@ -161,6 +161,12 @@ TEST_F(WorldFiles, PathsAsPeopleTypeThemAreFound) {
     }
 }
 
+TEST_F(WorldFiles, ALayersNameMayBeInAnyScript) {
+    for (const std::string name : {"pâture", "луг", "草地", "ﬁeld"}) {
+        EXPECT_EQ(open(replaced(typical + "[layers.'@']\nfill = 1", "@", name)).description.layers.at(0).name, name);
+    }
+}
+
 TEST_F(WorldFiles, ACaseThatFitsTwoFilesIsNotGuessed) {
     folder.write("maps/TERRAIN.png", ground);
     EXPECT_TRUE(says(refused(replaced(typical, "terrain.png", "Terrain.png")), {"Terrain.png", "no such file"}));
@@ -212,6 +218,9 @@ TEST_F(WorldFiles, AMistakeIsGivenWithItsFileItsLineAndItsCause) {
         {"0.8", "0,8", {"world.toml:12:", "decimals with a point"}},
         {"\"fescue\"", "“fescue”", {"world.toml:10:", "straight quotes"}},
         {"jitter =", "jitter\u00A0=", {"world.toml:12:", "no-break space"}},
+        {"jitter", "höhe", {"world.toml:12:", "not valid TOML"}},
+        {"[terrain]", "[.terrain]", {"world.toml:3:", "not valid TOML"}},
+        {"0.8", "[}", {"world.toml:12:", "not valid TOML"}},
         {"fescue", "f\xE9tuque", {"world.toml:", "UTF-8"}},
         {"jitter", "density", {"world.toml:12:", "density"}},
         {"jitter = 0.8", "cull = [80, 60]", {"world.toml:12:", "80 is beyond 60"}},
@@ -245,6 +254,14 @@ TEST_F(WorldFiles, AWorldInWhichNothingIsDeclaredToGrowIsRefused) {
     EXPECT_TRUE(says(refusal_of(io::open_world(folder.write("empty.toml", ""))), {"empty.toml", "no [[types]]"}));
     EXPECT_TRUE(says(refused("[[types]]\nname = \"meadow\""), {"world.toml:1:", "no [[types.varieties]]"}));
     EXPECT_TRUE(says(refusal_of(io::open_world(folder.path() / "gone.toml")), {"gone.toml", "no such file"}));
+}
+
+TEST_F(WorldFiles, ADescriptionMadeInCodeIsCheckedToo) {
+    io::WorldDescription world = open(typical).description;
+    world.layers.push_back({"patches", io::RuleLayer{.noise = io::NoisePatches{.size = 0}}});
+    EXPECT_TRUE(says(refusal_of(io::load_world(world)), {"patches", "noise.size"}));
+    world.terrain->spacing = {1, 0};
+    EXPECT_TRUE(says(refusal_of(io::load_world(world)), {"spacing", "not 0"}));
 }
 
 TEST_F(WorldFiles, ANewerFormatIsRefusedAsSuchWhateverElseItHolds) {

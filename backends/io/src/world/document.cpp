@@ -1,15 +1,10 @@
 #include "world/document.hpp"
 
-// Header-only in this one file, whichever way the system's copy was built.
-#undef TOML_HEADER_ONLY
-#undef TOML_SHARED_LIB
-#define TOML_ENABLE_FORMATTERS 0
-#include <toml++/toml.h>
-
 #include <algorithm>
 #include <tuple>
 
 #include "failure.hpp"
+#include "world/toml.hpp"
 
 namespace sward::io {
 namespace {
