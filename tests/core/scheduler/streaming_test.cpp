@@ -259,6 +259,22 @@ TEST(Streaming, AResultFromAnOlderRevisionIsShownOnlyIfItsCellIsClean) {
     EXPECT_EQ(host.stats().builds, 5U);
 }
 
+TEST(Streaming, ACellThatComesIntoRangeUnderARunningRefreshIsNeverShownOnTheOldGround) {
+    Host host({.types = {meadow(10)}, .settings = {.show_delay_ticks = 6}});
+    host.add_chunk(ChunkId{1}, {{0, 0}, {64, 16}});
+    host.look_from({0, 2, 8});
+    host.settle();
+    const Revision edited = host.sculpt(square({0, 0}, 99));
+    host.frames(1);
+    host.look_from({64, 2, 8}, ViewId{1});
+    host.renderer->on_commit = [edited](const Changes& changes) {
+        for (const ShownPatch& patch : changes.shown) EXPECT_EQ(patch.info.revision, edited);
+    };
+    host.frames(7);
+    EXPECT_EQ(host.renderer->shown.size(), 2U);
+    EXPECT_EQ(host.grass(), host.fresh_grass());
+}
+
 TEST(Streaming, IsNotStarvedByAnEditOfEveryCellInEveryTick) {
     Host host({.types = {meadow(40)}});
     host.add_chunk(ChunkId{1}, {{0, 0}, {256, 32}});

@@ -63,7 +63,7 @@ std::vector<GrassType> simulated_types(Dice& dice, double cell_size) {
 SystemDesc simulated_system(Dice dice, Focus focus, bool gate) {
     // Few cells to a chunk, with edges on the chunks' or off them, or else many.
     const double cell_size = dice.pick({6.0, 6.0, 7.0, 5.0, 5.0, 1.25});
-    Settings settings{.show_delay_ticks = dice.pick({2, 2, 2, 1, 3}), .gate = gate, .memory_budget_mb = 0};
+    Settings settings{.show_delay_ticks = dice.pick({2, 2, 2, 1, 3, 6}), .gate = gate, .memory_budget_mb = 0};
     settings.edit_chunks = dice.pick({16, 16, 16, 3});
     if (dice.one_in(2)) settings.edit_budget_ms = infinity;
     if (focus == Focus::budget) settings.memory_budget_mb = dice.between(600, 4000) / (1 << 20);
