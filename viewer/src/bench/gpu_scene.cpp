@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "bench/host.hpp"
 #include "world/motion.hpp"
 #include "world/open.hpp"
 #include "world/start_camera.hpp"
@@ -65,10 +66,7 @@ Status GpuScene::settle(const Camera& camera, const std::function<void(ViewerSet
         change(settings);
         if (Status set = stage_->set_settings(settings); !set) return set;
     }
-    const Result<SettleEnd> end = stage_->settle(camera);
-    if (!end) return end.error();
-    if (*end == SettleEnd::settled) return {};
-    return Error{std::string("the grass did not settle: ") + name_of(*end), ErrorKind::failed};
+    return require_settled(stage_->settle(camera));
 }
 
 Result<gl::BackendStats> GpuScene::rest(const Camera& camera) {

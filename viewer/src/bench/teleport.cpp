@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "bench/gpu_scene.hpp"
 #include "bench/host.hpp"
 #include "bench/scenarios.hpp"
 #include "bench/timing.hpp"
@@ -88,6 +89,29 @@ Result<Report> jump_to_ready_ground(const DefaultWorld& world, PatchContent cont
     return arrivals.add_to({});
 }
 
+/// As a user sees it: the ground is made on the same threads, and every frame is scattered and drawn.
+Result<Report> jump_in_the_viewer(const BenchOptions& options) {
+    const auto created = GpuScene::create(options);
+    if (!created) return created.error();
+    GpuScene& scene = **created;
+    World& world = scene.stage().world();
+    Camera camera = scene.start();
+    if (const auto rested = scene.rest(camera); !rested) return rested.error();
+    Arrivals arrivals;
+    for (std::uint64_t jump = 0; jump < scene.length(5, 1); ++jump) {
+        camera = scene.on_foot(camera, jump_metres);
+        const Status watched = arrivals.watch(world.system(), [&]() -> Result<bool> {
+            Status status = world.set_views({&camera.position, 1});
+            if (status) status = scene.stage().tick();
+            if (status) status = scene.draw(camera);
+            if (!status) return status.error();
+            return world.chunks_pending() == 0;
+        });
+        if (!watched) return watched.error();
+    }
+    return arrivals.add_to(scene.report());
+}
+
 }  // namespace
 
 Result<Report> bench_teleport(const BenchOptions& options) {
@@ -99,7 +123,9 @@ Result<Report> bench_teleport(const BenchOptions& options) {
         if (!part) return part;
         at_once.add(name_of(content), *part);
     }
-    return Report().add("all_chunks_at_once", at_once);
+    const Result<Report> viewer = jump_in_the_viewer(options);
+    if (!viewer) return viewer;
+    return Report().add("viewer", *viewer).add("all_chunks_at_once", at_once);
 }
 
 }  // namespace sward::viewer
