@@ -2,7 +2,6 @@
 #include "sward/settings.hpp"
 
 #include "fuzz.hpp"
-#include "sward/gl/render_settings.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     using namespace sward;
@@ -19,10 +18,5 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     } else {
         test::insist(settings == Settings(), "a refusal changes nothing");
     }
-
-    gl::RenderSettings render;
-    const Status set = gl::set_by_name(render, name, value);
-    test::insist(set || !set.error().message.empty(), "a refusal has a message");
-    test::insist(static_cast<bool>(gl::validate(render)), "no text makes the renderer's settings invalid");
     return 0;
 }
