@@ -158,7 +158,7 @@ Seeds meshes() {
 }
 
 Seeds settings() {
-    Seeds seeds{"gate= on", "grass.edit_budget_ms=inf"};
+    Seeds seeds{"render.cull=false", "render.detail_scale=0.5", "gate= on", "grass.edit_budget_ms=inf"};
     for (const SettingField& field : setting_fields()) {
         seeds.push_back(std::string(field.name) + '=' + *get_setting({}, field.name));
     }

@@ -2,6 +2,7 @@
 #include "sward/settings.hpp"
 
 #include "fuzz.hpp"
+#include "sward/gl/render_settings.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     using namespace sward;
@@ -18,5 +19,10 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     } else {
         test::insist(settings == Settings(), "a refusal changes nothing");
     }
+
+    gl::RenderSettings render;
+    const Status set = gl::set_setting(render, name, value);
+    test::insist(set || !set.error().message.empty(), "a refusal has a message");
+    test::insist(static_cast<bool>(gl::validate(render)), "no text makes the renderer's settings invalid");
     return 0;
 }
