@@ -38,7 +38,7 @@ check_exports() {
     exported=$(symbols --defined-only "${libraries[@]}")
     if grep -iE 'glad|sward_load_gl' <<<"$exported"; then fail "a library exports glad's symbols"; fi
     # A host calls no function that takes a private type, and reaches overrides through their table.
-    unused=$(grep '^sward::' <<<"$exported" | grep -vE '::(detail|Impl|Parts|State)\b|::(~|run\()|::own_tile' |
+    unused=$(grep '^sward::.*(' <<<"$exported" | grep -vE '::(detail|Impl|Parts|State)\b|::(~|run\()|::own_tile' |
         comm -23 - <(symbols "$work/compat/build/compat"))
     [[ -z $unused ]] || fail "tests/compat doesn't call these public functions:"$'\n'"$unused"
 }

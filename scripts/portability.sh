@@ -23,13 +23,19 @@ conda_environment() {
     [[ -d $environment/conda-meta ]] || quietly micromamba create -y -p "$environment" -c conda-forge "$@"
 }
 
-build_gl_scatter_tests() {
+build_gl_tests() {
     need_product test
     configure_release -DSWARD_TESTS=ON
-    compile "$root/build" gl_scatter_tests
+    compile "$root/build" gl_scatter_tests gl_tests
 }
 
-run_gl_scatter_tests() { CI=true LIBGL_ALWAYS_SOFTWARE=1 "$@" "$root/build/bin/gl_scatter_tests"; }
+# run_gl_tests [NAME=VALUE...]
+run_gl_tests() {
+    local program
+    for program in gl_scatter_tests gl_tests; do
+        env CI=true LIBGL_ALWAYS_SOFTWARE=1 "$@" "$root/build/bin/$program" --gtest_brief=1
+    done
+}
 
 run_check() {
     case $check in
@@ -61,13 +67,13 @@ run_check() {
             -DCMAKE_EXE_LINKER_FLAGS=-static -DCMAKE_CROSSCOMPILING_EMULATOR=wine
         ;;
     mesa)
-        build_gl_scatter_tests
-        run_gl_scatter_tests env
+        build_gl_tests
+        run_gl_tests
         ;;
     conda-mesa)
-        build_gl_scatter_tests
+        build_gl_tests
         conda_environment mesalib libegl
-        run_gl_scatter_tests env LD_LIBRARY_PATH="$environment/lib" \
+        run_gl_tests LD_LIBRARY_PATH="$environment/lib" \
             __EGL_VENDOR_LIBRARY_FILENAMES="$environment/share/glvnd/egl_vendor.d/50_mesa.json"
         ;;
     conda-libraries)
@@ -76,7 +82,7 @@ run_check() {
         # Only these four are taken from the environment: it also holds its own copies of much else.
         local view=$work/$check-view
         mkdir -p "$view"/{include,lib/cmake}
-        ln -sf "$environment"/include/{boost,GLFW,hwy,imgui*} "$view/include"
+        ln -sf "$environment"/include/{boost,GLFW,hwy,imconfig.h,imgui*} "$view/include"
         ln -sf "$environment"/lib/lib{glfw,hwy,imgui}*.so* "$view/lib"
         cp -r "$environment"/lib/cmake/{Boost*,boost_headers*,glfw3,hwy} "$view/lib/cmake"
         configure release -B "$work/$check" -DCMAKE_PREFIX_PATH="$view" -DSWARD_BENCHMARKS=OFF \

@@ -53,6 +53,7 @@ void use_render_settings(sward::gl::Backend& backend) {
     sward::gl::RenderSettings settings = backend.settings();
     REQUIRE(!sward::gl::render_fields().empty());
     check(sward::gl::set_setting(settings, "render.trample_recovery", "4"));
+    REQUIRE(value_of(sward::gl::get_setting(settings, "render.trample_recovery")) == "4");
     check(sward::gl::validate(settings));
     check(backend.set_settings(settings));
     REQUIRE(backend.settings().trample_recovery == 4);
