@@ -15,6 +15,10 @@ function(sward_configure_target target)
         # It warns of libstdc++'s own std::stable_sort.
         target_compile_options(${target} PRIVATE -Wno-deprecated-declarations)
     endif()
+    if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+        # At -O3 it takes `"text" + std::string()` for an overlapping copy.
+        target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-Wno-restrict>)
+    endif()
     if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
         # g++ spills AVX registers with aligned moves, to a stack that Windows aligns only to 16 bytes.
         target_compile_options(${target} PRIVATE -Wa,-muse-unaligned-vector-move)
