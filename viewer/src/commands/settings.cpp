@@ -25,7 +25,7 @@ Status run_settings(const Assignments& assignments) {
     if (!settings) return settings.error();
     for (const NamedSetting& setting : list_settings(*settings)) {
         std::printf("%s=%s  (%s)\n    %s\n", setting.name.c_str(), value_text(setting).c_str(),
-                    allowed_values(setting).c_str(), setting.help);
+                    allowed_values(setting).c_str(), setting.help.c_str());
     }
     return {};
 }

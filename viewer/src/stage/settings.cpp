@@ -103,7 +103,7 @@ std::vector<NamedSetting> list_settings(ViewerSettings& settings) {
     std::vector<NamedSetting> list;
     for (const SettingField& field : setting_fields()) {
         NamedSetting& setting =
-            list.emplace_back(NamedSetting{std::string(field.name), {}, field.range, field.help.data()});
+            list.emplace_back(NamedSetting{std::string(field.name), {}, field.range, std::string(field.help)});
         std::visit([&](auto member) { setting.value = &(settings.grass.*member); }, field.member);
     }
     append(list, "render.", gl::render_fields(), settings.render);

@@ -47,7 +47,7 @@ struct NamedSetting {
     std::string name;
     std::variant<bool*, int*, float*, double*, Daylight*> value;
     Range range;
-    const char* help = "";
+    std::string help;
     bool whole = false;  ///< a float that counts
 };
 

@@ -36,7 +36,7 @@ void show_settings(Session& session) {
         }
         if (!open) continue;
         changed |= edit_setting(setting, in_words(setting.name.substr(dot + 1)) + "##" + group);
-        explain_key(setting.name, setting.help);
+        explain_key(setting.name, setting.help.c_str());
     }
     if (changed) session.set_settings(settings);
 }

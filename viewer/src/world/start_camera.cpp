@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 #include <vector>
 
 #include "world/probe.hpp"
@@ -39,7 +40,8 @@ std::vector<Spot> grassy_spots(const io::WorldDescription& world, const Ground& 
         const double score = lushness(world, ground, point) * (1 - std::hypot(u - 0.5, v - 0.5) / 2);
         if (score > 0) spots.push_back({point, score});
     }
-    std::stable_sort(spots.begin(), spots.end(), [](const Spot& a, const Spot& b) { return a.score > b.score; });
+    const auto order = [](const Spot& spot) { return std::tuple{-spot.score, spot.point.z, spot.point.x}; };
+    std::sort(spots.begin(), spots.end(), [&](const Spot& a, const Spot& b) { return order(a) < order(b); });
     spots.resize(std::min(spots.size(), shortlist));
     return spots;
 }
