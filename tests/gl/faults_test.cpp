@@ -15,7 +15,8 @@ thread_local int allocations_until_failure = 0;
     return std::malloc(size == 0 ? 1 : size);
 }
 [[gnu::noinline]] void* operator new(std::size_t size) {
-    const bool fails = allocations_until_failure > 0 && --allocations_until_failure == 0;
+    const bool fails = allocations_until_failure == 1;
+    if (allocations_until_failure > 0) --allocations_until_failure;
     void* memory = fails ? nullptr : operator new(size, std::nothrow);
     if (memory == nullptr) throw std::bad_alloc();
     return memory;

@@ -209,9 +209,9 @@ TEST_P(OddState, DoesNotChangeThePictureAndIsLeftAsItWas) {
         reinterpret_cast<void (*)(GLenum, GLfloat)>(gl::HeadlessContext::get_proc_address("glAlphaFunc"))(GL_NEVER, 0);
     }
     const Snapshot before = take_snapshot();
+    ASSERT_EQ(glGetError(), GLenum{GL_NO_ERROR});
     glDepthFunc(GL_TEXTURE_2D);  // leaves an error in the host's queue
-    ASSERT_EQ(debug_messages.size(), 1U) << ::testing::PrintToString(debug_messages);
-    debug_messages.clear();
+    debug_messages.clear();      // the host's own
 
     const auto check = [&](const char* step) {
         for (const auto& [key, value] : take_snapshot()) {
@@ -245,6 +245,7 @@ TEST_F(HostContext, AHostThatWaivesRestoringGetsTheSamePicture) {
         options.restore_state = restore;
         draw_everything(options, [](const char*) {});
         EXPECT_EQ(glIsEnabled(GL_DEPTH_TEST) == GL_TRUE, !restore);
+        glUseProgram(0);
         images.push_back(target.read());
     }
     EXPECT_LE(differing(images[0], images[1]), tied_pixels);

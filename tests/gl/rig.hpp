@@ -47,7 +47,7 @@ struct Image {
     int height = 0;
     std::vector<glm::vec4> pixels;
 
-    const glm::vec4& at(int x, int y) const { return pixels[static_cast<std::size_t>(y * width + x)]; }
+    const glm::vec4& at(int x, int y) const { return pixels[y * width + x]; }
     /// The sum of alpha: how many pixels' worth was drawn.
     double covered() const;
     /// Of what was drawn.

@@ -16,7 +16,7 @@ namespace sward::gl {
 namespace {
 
 Status validate(const Frame& frame) {
-    if (!std::isfinite(frame.time)) return Error{"frame.time is not finite"};
+    if (!detail::is_finite(frame.time)) return Error{"frame.time is not finite"};
     if (!is_finite(to_glm(frame.focus))) return Error{"frame.focus is not finite"};
     for (std::size_t i = 0; i < frame.tramplers.size(); ++i) {
         const Trampler& trampler = frame.tramplers[i];
@@ -26,8 +26,8 @@ Status validate(const Frame& frame) {
                      (placed ? "].radius must be above 0 and at most 1000" : "] has an end that is not finite")};
     }
     const GroundColour& ground = frame.ground;
-    const bool mapped = is_finite(glm::dvec2(ground.min_x, ground.min_z)) && std::isnormal(ground.size_x) &&
-                        std::isnormal(ground.size_z);
+    const bool mapped = is_finite(glm::dvec2(ground.min_x, ground.min_z)) && can_divide_by(ground.size_x) &&
+                        can_divide_by(ground.size_z);
     if (ground.texture != 0 && !mapped) return Error{"frame.ground needs a finite corner and a size that is not 0"};
     return sward::validate(frame.wind);
 }

@@ -4,6 +4,7 @@
 #include <glm/mat4x4.hpp>
 #include <glm/vec3.hpp>
 
+#include "sward/detail/finite.hpp"
 #include "sward/geometry.hpp"
 #include "sward/gl/camera.hpp"
 #include "sward/mesh.hpp"
@@ -23,8 +24,14 @@ inline glm::dmat4 to_glm(const Matrix& matrix) {
 
 template <int Length, class T>
 bool is_finite(const glm::vec<Length, T>& v) {
-    // Only a finite number less itself is 0.
-    return v - v == glm::vec<Length, T>(0);
+    for (int i = 0; i < Length; ++i) {
+        if (!detail::is_finite(v[i])) return false;
+    }
+    return true;
+}
+
+inline bool can_divide_by(double value) {
+    return detail::is_finite(value) && value != 0 && detail::is_finite(1 / value);
 }
 
 }  // namespace sward::gl

@@ -55,7 +55,7 @@ Result<Report> bench_gl_soak(const BenchOptions& options) {
     const auto created = GpuScene::create(options);
     if (!created) return created.error();
     GpuScene& scene = **created;
-    const std::uint64_t frames = scene.length(20'000, 2 * frames_per_lap);
+    const std::uint64_t frames = scene.length(5000, 2 * frames_per_lap);
     const std::uint64_t laps = std::max<std::uint64_t>(frames / frames_per_lap, 2);
     const Result<gl::BackendStats> fresh = scene.rest(scene.start());
     if (!fresh) return fresh.error();

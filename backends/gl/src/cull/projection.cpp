@@ -13,9 +13,9 @@ namespace sward::gl {
 Status validate(const CameraPose& pose, const DepthConvention& depth, const char* name) {
     const auto refusal = [&](const char* cause) { return Error{std::string(name) + cause}; };
     if (!is_finite(to_glm(pose.position))) return refusal(".position is not finite");
-    if (!std::isnormal(glm::determinant(to_glm(pose.view)))) return refusal(".view is not finite or has no inverse");
+    if (!can_divide_by(glm::determinant(to_glm(pose.view)))) return refusal(".view is not finite or has no inverse");
     const Matrix& projection = pose.projection;
-    if (!std::isnormal(glm::determinant(to_glm(projection)))) {
+    if (!can_divide_by(glm::determinant(to_glm(projection)))) {
         return refusal(".projection is not finite or has no inverse");
     }
     const bool orthographic = projection[3] == 0 && projection[7] == 0 && projection[11] == 0;
