@@ -84,6 +84,8 @@ run_check() {
         mkdir -p "$view"/{include,lib/cmake}
         ln -sf "$environment"/include/{boost,GLFW,hwy,imconfig.h,imgui*} "$view/include"
         ln -sf "$environment"/lib/lib{glfw,hwy,imgui}*.so* "$view/lib"
+        # That ImGui is linked to its SDL and Vulkan backends too.
+        ln -sf "$environment"/lib/lib{SDL,vulkan,iconv}*.so* "$view/lib"
         cp -r "$environment"/lib/cmake/{Boost*,boost_headers*,glfw3,hwy} "$view/lib/cmake"
         configure release -B "$work/$check" -DCMAKE_PREFIX_PATH="$view" -DSWARD_BENCHMARKS=OFF \
             -DCMAKE_CXX_FLAGS_RELEASE=-O1 -DSWARD_OPTIMISE_ONLY="sward_core;sward_viewer_procedural" \

@@ -1,6 +1,7 @@
 #include "window/window.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 #include <utility>
 
 #include <imgui.h>
@@ -35,6 +36,12 @@ float text_scale(GLFWwindow* window) {
 }  // namespace
 
 Result<std::unique_ptr<Display>> Display::connect() {
+#if defined(GLFW_PLATFORM_X11) && defined(__linux__)
+    // GLFW 3.4 tries Wayland first, whose library complains on stderr where it has no socket to look for.
+    if (std::getenv("WAYLAND_DISPLAY") == nullptr && std::getenv("XDG_RUNTIME_DIR") == nullptr) {
+        glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+    }
+#endif
     if (glfwInit() != GLFW_TRUE) return Error{glfw_error(), ErrorKind::unsupported};
     return std::unique_ptr<Display>(new Display);
 }
