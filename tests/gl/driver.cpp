@@ -76,6 +76,12 @@ void GLAD_API_PTR draw_counted(GLenum mode, GLenum type, const void* commands, G
     glMultiDrawElementsIndirectCountARB(mode, type, commands, count, most, stride);
 }
 
+/// Claims a robust context, since only those report a reset.
+void GLAD_API_PTR get_small_integer(GLenum name, GLint* value) {
+    glGetIntegerv(name, value);
+    if (name == GL_RESET_NOTIFICATION_STRATEGY) *value = GL_LOSE_CONTEXT_ON_RESET;
+}
+
 GLenum GLAD_API_PTR reset_status() { return driver->reset ? GL_UNKNOWN_CONTEXT_RESET : GL_NO_ERROR; }
 
 gl::Proc intercept(const char* wanted) {
@@ -85,6 +91,7 @@ gl::Proc intercept(const char* wanted) {
     for (const auto& [name, function] : {
              entry("glGetString", get_string),
              entry("glGetStringi", get_indexed_string),
+             entry("glGetIntegerv", get_small_integer),
              entry("glGetInteger64v", get_integer),
              entry("glNamedBufferStorage", buffer_storage),
              entry("glTextureStorage2D", texture_storage),

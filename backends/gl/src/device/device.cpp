@@ -71,12 +71,13 @@ Result<std::shared_ptr<Device>> Device::open(const BackendOptions& options) {
     device->max_clip_distances = device->integer(GL_MAX_CLIP_DISTANCES);
     device->max_texture_size = device->integer(GL_MAX_TEXTURE_SIZE);
     device->compatibility = (device->integer(GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_COMPATIBILITY_PROFILE_BIT) != 0;
+    device->reports_resets = device->integer(GL_RESET_NOTIFICATION_STRATEGY) == GL_LOSE_CONTEXT_ON_RESET;
     device->restore_state = options.restore_state;
     return device;
 }
 
 Status Device::check_context() {
-    if (!abandoned && gl.GetGraphicsResetStatus() != GL_NO_ERROR) abandoned = true;
+    if (!abandoned && reports_resets && gl.GetGraphicsResetStatus() != GL_NO_ERROR) abandoned = true;
     if (abandoned)
         return Error{"the OpenGL context is lost: make a new backend and give its renderer to the system",
                      ErrorKind::failed};

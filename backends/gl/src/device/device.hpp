@@ -28,6 +28,7 @@ struct Device {
     GLint max_clip_distances = 0;
     GLint max_texture_size = 0;
     bool compatibility = false;
+    bool reports_resets = false;  ///< Asking any other context about resets earns a debug message from Mesa.
     bool restore_state = true;
     bool debug_groups = false;
     bool abandoned = false;  ///< The context is gone: objects are forgotten rather than deleted.
