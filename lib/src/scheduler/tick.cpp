@@ -48,6 +48,7 @@ void read_plan(State& state) {
 }
 
 void wake_workers(State& state) {
+    const ProfilerZone zone(state.profiler.get(), "sward.wake");
     if (const auto error = state.queue->wake()) state.note_failure("the executor", *error);
 }
 

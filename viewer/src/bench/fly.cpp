@@ -41,6 +41,19 @@ Result<std::size_t> count_bare_cells(const World& world) {
     return bare;
 }
 
+/// The mean time in each zone, over the slowest fiftieth of the ticks.
+Report zones_of_slowest(std::vector<ZoneTimes::Milliseconds> ticks) {
+    std::ranges::sort(ticks, std::greater{}, [](const auto& zones) { return zones.at("sward.tick"); });
+    ticks.resize((ticks.size() + 49) / 50);
+    ZoneTimes::Milliseconds means;
+    for (const ZoneTimes::Milliseconds& zones : ticks) {
+        for (const auto& [name, ms] : zones) means[name] += ms / static_cast<double>(ticks.size());
+    }
+    Report report;
+    for (const auto& [name, ms] : means) report.add(std::string(name), ms);
+    return report;
+}
+
 }  // namespace
 
 Result<Report> bench_fly(const BenchOptions& options) {
@@ -58,6 +71,8 @@ Result<Report> bench_fly(const BenchOptions& options) {
     const std::uint64_t builds_before = stage.world().system().stats().builds;
     Series ticks;
     Series updates;
+    std::vector<ZoneTimes::Milliseconds> zones;
+    scene.zones().take();
     std::uint64_t bare_frames = 0;
     const auto start = std::chrono::steady_clock::now();
     for (std::uint64_t frame = 0; frame < frames; ++frame) {
@@ -68,6 +83,7 @@ Result<Report> bench_fly(const BenchOptions& options) {
         if (status) status = scene.draw(camera);
         if (!status) return status.error();
         ticks.add(stage.world().system().stats().tick_ms);
+        zones.push_back(scene.zones().take());
         updates.add(stage.grass().stats().update_ms);
         const Result<std::size_t> bare = count_bare_cells(stage.world());
         if (!bare) return bare.error();
@@ -83,6 +99,7 @@ Result<Report> bench_fly(const BenchOptions& options) {
         .add("cells_built", stage.world().system().stats().builds - builds_before)
         .add("tick_p50_ms", ticks.median())
         .add("tick_p99_ms", ticks.percentile(0.99))
+        .add("slowest_ticks_ms", zones_of_slowest(std::move(zones)))
         .add("frames_with_a_bare_cell", bare_frames)
         .add("gpu_scatter_mean_ms", scatter_ms / static_cast<double>(frames))
         .add("gpu_update_p99_ms", updates.percentile(0.99));

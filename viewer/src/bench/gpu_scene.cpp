@@ -38,7 +38,8 @@ Result<std::unique_ptr<GpuScene>> GpuScene::create(const BenchOptions& options,
         world = io::load_world(world->description, world_options());
         if (!world) return world.error();
     }
-    auto stage = Stage::create(*std::move(world), {gl::HeadlessContext::get_proc_address, *settings});
+    auto stage =
+        Stage::create(*std::move(world), {gl::HeadlessContext::get_proc_address, *settings, nullptr, scene->zones_});
     if (!stage) return stage.error();
     scene->stage_ = *std::move(stage);
     if (Status settled = scene->settle(scene->start_); !settled) return settled.error();

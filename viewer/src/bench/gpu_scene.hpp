@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "bench/report.hpp"
+#include "bench/zone_times.hpp"
 #include "commands/bench.hpp"
 #include "draw/gl_objects.hpp"
 #include "headless_context.hpp"
@@ -21,6 +22,7 @@ public:
                                                     const std::function<void(io::WorldDescription&)>& change = {});
 
     Stage& stage() { return *stage_; }
+    ZoneTimes& zones() { return *zones_; }
     const Camera& start() const { return start_; }
     /// At eye height, that many metres further on.
     Camera on_foot(const Camera& camera, double metres = 0) const;
@@ -49,6 +51,7 @@ private:
     Framebuffer framebuffer_;
     std::array<GLsync, 2> fences_{};  ///< The last ones go with the context.
     std::uint64_t frames_ = 0;
+    std::shared_ptr<ZoneTimes> zones_ = std::make_shared<ZoneTimes>();
     std::unique_ptr<Stage> stage_;
     Camera start_;
 };

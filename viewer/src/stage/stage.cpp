@@ -17,13 +17,15 @@ Result<std::unique_ptr<Stage>> Stage::create(io::World loaded, const StageOption
     stage->renderer_ = *std::move(renderer);
     stage->renderer_->set_settings(options.settings.draw);
     stage->settings_ = options.settings;
+    stage->profiler_ = options.profiler;
     if (Status opened = stage->replace_world(std::move(loaded)); !opened) return opened.error();
     if (Status passed = stage->pass_changes_on(); !passed) return passed.error();
     return stage;
 }
 
 Status Stage::replace_world(io::World loaded) {
-    auto world = World::create(std::move(loaded), {.settings = settings_.grass, .executor = executor_});
+    auto world =
+        World::create(std::move(loaded), {.settings = settings_.grass, .executor = executor_, .profiler = profiler_});
     if (!world) return world.error();
     // The old system hands its patches back before the new one gets the renderer.
     world_ = *std::move(world);

@@ -16,6 +16,7 @@ struct StageOptions {
     std::function<gl::Proc(const char*)> get_proc_address;
     ViewerSettings settings;
     std::shared_ptr<Executor> executor;  ///< null for a thread pool of the stage's own
+    std::shared_ptr<Profiler> profiler;
 };
 
 /// A world, the OpenGL backend and the frame renderer, wired together. It needs a current context, and no window.
@@ -55,6 +56,7 @@ private:
 
     ViewerSettings settings_;
     std::shared_ptr<Executor> executor_;
+    std::shared_ptr<Profiler> profiler_;
     gl::Backend grass_;
     std::unique_ptr<World> world_;
     std::optional<FrameRenderer> renderer_;
