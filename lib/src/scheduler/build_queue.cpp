@@ -16,6 +16,12 @@ bool runs_later(const JobPtr& a, const JobPtr& b) {
            std::tie(b->age, b->distance, b->cell, b->recipe->placement.variety, b->ground->chunk);
 }
 
+/// Waking a thread can cost the tick a tenth of a millisecond, in which a worker cuts many tiles or scatters one cell.
+std::size_t workers_worth_waking(const Recipe& recipe, std::size_t cells) {
+    const std::size_t cells_each = recipe.content == PatchContent::tiles ? 64 : 8;
+    return (cells + cells_each - 1) / cells_each;
+}
+
 bool has_parts_left(const Refresh& refresh) {
     return refresh.diffed && !refresh.error && !refresh.cancelled && refresh.next_part < refresh.parts.size();
 }
@@ -157,9 +163,7 @@ bool BuildQueue::streaming_fits() const {
 std::size_t BuildQueue::workers_wanted() const {
     const auto max_tasks = static_cast<std::size_t>(limits_.max_tasks);
     const bool can_stream = !waiting_.empty() && streaming_fits() && !any_starved();
-    // Waking a thread costs the tick about as much as a small cell costs a worker.
-    constexpr std::size_t cells_per_wake = 8;
-    const std::size_t more = can_stream ? (waiting_.size() + cells_per_wake - 1) / cells_per_wake : 0;
+    const std::size_t more = can_stream ? workers_worth_waking(*waiting_.front()->recipe, waiting_.size()) : 0;
     std::size_t count = std::min(max_tasks, streaming_ + more) + refreshing_;
     for (const RefreshPtr& refresh : refreshes_) {
         if (!can_run(*refresh)) continue;
