@@ -31,19 +31,24 @@ Range scan(const Posts& posts, const Window& window) {
     return std::visit([&](const auto& heights) { return scan(posts, heights, window); }, posts.desc.heights);
 }
 
-std::int32_t squares_in(std::int32_t posts) { return (posts + Posts::summary_side - 1) / Posts::summary_side; }
+std::int32_t squares_in(std::int32_t posts) { return (posts - 2) / Posts::summary_side + 1; }
 
-/// Calls `visit` with the index and the posts of each square of the summary that a window overlaps.
+/// Calls `visit` with the index and the posts of each of the fewest squares of the summary that cover a window.
 template <class Visitor>
 void for_each_square(const Posts& posts, const Window& window, Visitor visit) {
     if (window.empty()) return;
     constexpr std::int32_t side = Posts::summary_side;
     const Window all = posts.all();
-    for (std::int32_t j = window.z.begin / side; j < squares_in(window.z.end); ++j) {
-        for (std::int32_t i = window.x.begin / side; i < squares_in(window.x.end); ++i) {
+    const auto covering = [](Interval part, Interval whole) {
+        const std::int32_t first = std::min(part.begin, whole.end - 2) / side;
+        return Interval{first, std::max(first + 1, squares_in(part.end))};
+    };
+    const Window squares{covering(window.x, all.x), covering(window.z, all.z)};
+    for (std::int32_t j = squares.z.begin; j < squares.z.end; ++j) {
+        for (std::int32_t i = squares.x.begin; i < squares.x.end; ++i) {
             visit(static_cast<std::size_t>(j) * static_cast<std::size_t>(squares_in(all.x.end)) +
                       static_cast<std::size_t>(i),
-                  Window{{i * side, (i + 1) * side}, {j * side, (j + 1) * side}} & all);
+                  Window{{i * side, (i + 1) * side + 1}, {j * side, (j + 1) * side + 1}} & all);
         }
     }
 }
@@ -86,7 +91,9 @@ Range Posts::height_range(const Window& posts) const {
 void Posts::summarise(const Window& posts) {
     summary.resize(static_cast<std::size_t>(squares_in(all().x.end)) *
                    static_cast<std::size_t>(squares_in(all().z.end)));
-    for_each_square(*this, posts,
+    // A post on a square's edge is in its neighbour too.
+    const Window around = Window{{posts.x.begin - 1, posts.x.end + 1}, {posts.z.begin - 1, posts.z.end + 1}} & all();
+    for_each_square(*this, around,
                     [&](std::size_t index, const Window& square) { summary[index] = scan(*this, square); });
 }
 

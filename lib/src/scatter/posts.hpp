@@ -35,13 +35,14 @@ struct Layer {
 
 /// A checked heightfield, with every row stride filled in.
 struct Posts {
-    static constexpr std::int32_t summary_side = 32;
+    /// In quads. A usual cell is whole squares, so that the tick reads none of a new chunk's posts.
+    static constexpr std::int32_t summary_side = 16;
 
     HeightfieldDesc desc;
     Lattice x;
     Lattice z;
     std::vector<Layer> layers;
-    std::vector<Range> summary;  // the finite heights of each square of posts, row by row
+    std::vector<Range> summary;  // the finite heights of each square of quads, row by row
 
     Window all() const {
         return {{0, static_cast<std::int32_t>(desc.posts.x)}, {0, static_cast<std::int32_t>(desc.posts.z)}};

@@ -98,6 +98,30 @@ TEST(Heightfield, AnEditedOneKnowsItsNewHeightRanges) {
               (Range{0, 0}));
 }
 
+TEST(Heightfield, ItsHeightRangeIsThatOfThePostsUnderAnyRectangleAfterAnyEdit) {
+    Terrain terrain{.quads = {48, 35}, .height = [](int i, int j) { return std::floor(noise(i, j, 3) * 4096); }};
+    auto field = terrain.whole();
+    for (int round = 0; round < 100; ++round) {
+        // On, just before and just after multiples of 16, and the far edge.
+        const auto pick = [round](int stream, int last) {
+            const auto choice = static_cast<int>(noise(round, stream, 4) * 12);
+            return std::clamp(choice / 3 * 16 + choice % 3 - 1, 0, last);
+        };
+        const Vec2d post{1.0 * pick(0, 48), 1.0 * pick(1, 35)};
+        terrain = with_post(terrain, pick(0, 48), pick(1, 35), round % 2 == 0 ? 5000 + round : -round);
+        field = value_of(field->edited(terrain.describe(0, 0, terrain.quads), {post, post}));
+        const auto [left, right] = std::minmax({pick(2, 48), pick(3, 48)});
+        const auto [near, far] = std::minmax({pick(4, 35), pick(5, 35)});
+        Range expected{HUGE_VAL, -HUGE_VAL};
+        for (int j = near; j <= far; ++j) {
+            for (int i = left; i <= right; ++i) {
+                expected = {std::min(expected.min, terrain.height(i, j)), std::max(expected.max, terrain.height(i, j))};
+            }
+        }
+        ASSERT_EQ(field->height_range({{1.0 * left, 1.0 * near}, {1.0 * right, 1.0 * far}}), expected) << round;
+    }
+}
+
 TEST(Area, HoldsThePointsOfItsShape) {
     const Area box = value_of(Area::create(RotatedBox{{10, 10}, {4, 1}, 45}));
     EXPECT_TRUE(box.contains({12.5, 7.5}));
