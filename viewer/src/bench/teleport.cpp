@@ -123,7 +123,7 @@ Result<Report> bench_teleport(const BenchOptions& options) {
         if (!part) return part;
         at_once.add(name_of(content), *part);
     }
-    const Result<Report> viewer = jump_in_the_viewer(options);
+    Result<Report> viewer = jump_in_the_viewer(options);
     if (!viewer) return viewer;
     return Report().add("viewer", *viewer).add("all_chunks_at_once", at_once);
 }

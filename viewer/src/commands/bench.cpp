@@ -15,14 +15,10 @@ struct Scenario {
 };
 
 constexpr Scenario scenarios[] = {
-    {"scatter", bench_scatter},         {"threads", bench_threads}, {"idle", bench_idle},
-    {"teleport", bench_teleport},       {"edit", bench_edit},       {"soak", bench_soak},
-
-    {"gpu-scatter", bench_gpu_scatter},
-    {"fly", bench_fly},
-    {"frame", bench_frame},
-    {"memory", bench_memory},
-    {"gl-soak", bench_gl_soak},
+    {"scatter", bench_scatter}, {"threads", bench_threads}, {"gpu-scatter", bench_gpu_scatter},
+    {"idle", bench_idle},       {"fly", bench_fly},         {"teleport", bench_teleport},
+    {"edit", bench_edit},       {"frame", bench_frame},     {"memory", bench_memory},
+    {"soak", bench_soak},       {"gl-soak", bench_gl_soak},
 };
 
 }  // namespace
