@@ -59,8 +59,9 @@ done
 say "clang-tidy on ${#sources[@]} sources and the headers that they include"
 clang_tidy=$(first_of clang-tidy-22 clang-tidy-19 clang-tidy-18 clang-tidy)
 export -f quietly
+# The flags are g++'s, which does check for deprecations. Clang finds one inside libstdc++'s own std::stable_partition.
 printf '%s\0' "${units[@]}" |
     xargs -0 -n1 -P"$jobs" bash -c 'quietly "$@"' _ "$clang_tidy" -p $build --quiet --config-file=.clang-tidy \
         --checks=-bugprone-suspicious-include --extra-arg=-Wno-unknown-warning-option \
-        --extra-arg=-Wno-ignored-optimization-argument
+        --extra-arg=-Wno-ignored-optimization-argument --extra-arg=-Wno-deprecated-declarations
 say "lint is clean"
