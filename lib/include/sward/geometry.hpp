@@ -58,6 +58,13 @@ struct Transform {
     float rows[3][4] = {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}};
 };
 
+/// The directions within half of `angle` of an axis. By default it holds them all.
+struct Cone {
+    Vec3d axis{0, 0, -1};  ///< of any length but 0
+    double angle = 360;    ///< degrees from one side to the other, above 0 and at most 360
+    bool operator==(const Cone&) const = default;
+};
+
 /// A square of the global grid. Cell (0, 0) has its least corner at the grid's origin.
 struct Cell {
     std::int32_t x = 0;

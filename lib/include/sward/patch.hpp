@@ -40,6 +40,9 @@ struct Patch {
     std::pmr::vector<Cluster> clusters;
     std::pmr::vector<Transform> transforms;  ///< one for each instance, if they were asked for
     std::optional<GroundTile> tile;
+    /// It holds every plant of the cell whose rank is below this: the limit that was asked for, or 1 where the paint,
+    /// the altitude limits or the chunk's edge leave nothing to grow at any rank.
+    float rank_limit = 1;
 
     bool empty() const { return instances.empty() && !tile; }
 };

@@ -77,6 +77,9 @@ struct ScatterOptions {
     Path path = Path::simd;
     Tally* tally = nullptr;  ///< added to; a candidate on another chunk's part of the cell counts as `no_surface`
     const SimdTarget* simd_target = nullptr;  ///< an element of `simd_targets()`; null for the best
+    /// Only candidates whose rank is below it are considered and counted, so a lower limit gives a subset in the same
+    /// order. Clamped to 0..1.
+    float rank_limit = 1;
 };
 
 /// A slot's plant, before anything is sampled. Slot `j * slots_per_side + i` is the i-th along x in the j-th row.

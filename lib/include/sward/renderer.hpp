@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "sward/api.hpp"
@@ -31,6 +32,8 @@ struct Prepared {
     std::size_t bytes = 0;  ///< what it costs of the memory budget; 0 for the size of the patch's arrays
     /// `bytes` is an upper bound, and a PatchReport will bring the true figure after the patch is shown.
     bool provisional = false;
+    /// What showing it will cost the frame outside `commit`. It counts against the tick's budgets.
+    double upload_ms = 0;
 };
 
 /// How a variety is drawn now. Any of this can change under its patches without a rebuild.
@@ -48,6 +51,7 @@ struct ShownPatch {
     PatchFrame frame;
     Box3f bounds;             ///< of the roots, relative to the datum
     std::uint32_t count = 0;  ///< of instances; a tile's capacity
+    float rank_limit = 1;     ///< as in Patch
 };
 
 struct ReleasedPatch {
@@ -74,6 +78,28 @@ struct PatchReport {
     bool lost = false;  ///< it can't be drawn: the system releases it and, after a back-off, builds it again
 };
 
+/// How a renderer thins a variety. From `d` metres away, at a detail scale of `s`, it draws no plant whose rank is
+/// `(distance * s / d) ^ power` or more.
+struct Thinning {
+    double distance = 0;
+    double power = 0;  ///< 0: it draws every plant at any distance
+    bool operator==(const Thinning&) const = default;
+};
+
+/// A place that a renderer draws from. It makes wanted cells denser, and makes no cell wanted.
+struct Viewpoint {
+    Vec3d position;
+    double detail_scale = 1;
+    Cone cone;  ///< it asks for nothing outside this
+    bool operator==(const Viewpoint&) const = default;
+};
+
+/// Which plants a renderer can draw, so that far patches need hold no others. Each view counts as a viewpoint too.
+struct Detail {
+    std::vector<Thinning> thinning;  ///< one for each variety
+    std::vector<Viewpoint> viewpoints;
+};
+
 /// Takes patches from the system. No method may call the system.
 ///
 /// The last call is a `commit` that releases every handle, from `System::set_renderer` or the system's destructor.
@@ -95,6 +121,10 @@ public:
 
     /// Called at the start of each tick, on its thread. Append what has been learnt since the last call.
     virtual void take_reports(std::vector<PatchReport>& /*reports*/) {}
+
+    /// Called at the start of each tick, on its thread. `detail` comes with no viewpoints and no thinning for each of
+    /// `varieties`; left so, every patch holds every plant.
+    virtual void describe_detail(std::span<const VarietyInfo> /*varieties*/, Detail& /*detail*/) {}
 };
 
 }  // namespace sward

@@ -28,6 +28,7 @@ struct Settings {
     double host_cull_scale = 1;
     int quality = 3;                ///< 0 to 3
     double memory_budget_mb = 512;  ///< of 2^20 bytes; 0 for none
+    bool tiers = true;              ///< off: far patches hold every plant, for comparison
     bool operator==(const Settings&) const = default;
 };
 

@@ -43,6 +43,10 @@ struct Stats {
     std::uint64_t edits_on_time = 0;  ///< a chunk's revisions, counted for each tick in which it was edited
     std::uint64_t edits_late = 0;     ///< shown after they were due, or merged into a later one
     std::uint64_t worst_edit_latency_ticks = 0;
+
+    // More of the present.
+    std::uint64_t bookkeeping_bytes = 0;  ///< of the system's own tables of cells; the budget counts it with `bytes`
+    bool finding_cells = false;           ///< too many cells came into range for one tick, and the far ones are to come
 };
 
 enum class CellState {
@@ -61,9 +65,11 @@ struct CellStatus {
     Cell cell;
     VarietyId variety{};
     CellState state = CellState::queued;
-    Rect rect;            ///< the chunk's part of the cell
-    Range heights;        ///< of the ground there
-    double distance = 0;  ///< to the nearest view, over its distance scale
+    Rect rect;              ///< the chunk's part of the cell
+    Range heights;          ///< of the ground there
+    double distance = 0;    ///< to the nearest view, over its distance scale
+    float rank_limit = 0;   ///< its patch holds the plants ranked below this; 0 until it is built
+    float rank_needed = 1;  ///< the renderer can draw those ranked below this
 };
 
 struct ChunkStatus {

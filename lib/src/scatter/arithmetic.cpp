@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "scatter/trigonometry.hpp"
+#include "support/trigonometry.hpp"
 
 namespace sward::detail {
 namespace {

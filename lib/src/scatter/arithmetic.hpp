@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <cstdlib>
 
-#include "scatter/lattice.hpp"
+#include "ground/lattice.hpp"
 #include "sward/heightfield.hpp"
 #include "sward/placement.hpp"
 

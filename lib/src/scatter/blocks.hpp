@@ -6,7 +6,7 @@
 #include <memory_resource>
 #include <vector>
 
-#include "scatter/lattice.hpp"
+#include "ground/lattice.hpp"
 #include "sward/placement.hpp"
 
 namespace sward::detail {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "scatter/posts.hpp"
+#include "ground/posts.hpp"
 #include "sward/placement.hpp"
 
 namespace sward::detail {

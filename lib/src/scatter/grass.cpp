@@ -5,7 +5,7 @@
 #include <map>
 #include <set>
 
-#include "scatter/checks.hpp"
+#include "support/checks.hpp"
 #include "sward/hash.hpp"
 #include "sward/placement.hpp"
 

@@ -13,7 +13,6 @@ target_sources(sward_core PRIVATE
     presenter.cpp
     refresher.cpp
     residency.cpp
-    settings.cpp
     settle.cpp
     site.cpp
     state.cpp

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "scatter/diff.hpp"
+#include "ground/diff.hpp"
 #include "scheduler/plan.hpp"
 #include "sward/exclusion.hpp"
 #include "sward/renderer.hpp"

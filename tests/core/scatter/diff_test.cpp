@@ -1,5 +1,5 @@
 // Which cells an edit dirties.
-#include "scatter/diff.hpp"
+#include "ground/diff.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,9 +1,9 @@
-#include "scatter/diff.hpp"
+#include "ground/diff.hpp"
 
 #include <algorithm>
 #include <cstring>
 
-#include "scatter/posts.hpp"
+#include "ground/posts.hpp"
 #include "sward/detail/finite.hpp"
 
 namespace sward::detail {

@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "scatter/checks.hpp"
-#include "scatter/posts.hpp"
+#include "ground/posts.hpp"
+#include "support/checks.hpp"
 #include "sward/detail/finite.hpp"
 
 namespace sward {

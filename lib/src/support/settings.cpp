@@ -4,22 +4,22 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <limits>
 #include <optional>
 #include <type_traits>
 
-#include "scheduler/support.hpp"
-#include "scheduler/wanted.hpp"
+#include "support/errors.hpp"
 #include "sward/detail/finite.hpp"
 
 namespace sward {
 namespace {
 
-using detail::unlimited;
+constexpr double unlimited = std::numeric_limits<double>::infinity();
 
 constexpr std::string_view prefix = "grass.";
 
 // clang-format off
-constexpr std::array<SettingField, 15> fields{{
+constexpr std::array<SettingField, 16> fields{{
     {"grass.guard_band", &Settings::guard_band, {1, 16},
      "A cell becomes wanted within this times its end cull distance."},
     {"grass.discard_band", &Settings::discard_band, {1, 16},
@@ -50,6 +50,8 @@ constexpr std::array<SettingField, 15> fields{{
      "Picks each variety's density and cull distances; 3 is the best."},
     {"grass.memory_budget_mb", &Settings::memory_budget_mb, {0, 1 << 20},
      "The most that shown, queued and replacement patches may take, in MiB. 0 for no limit."},
+    {"grass.tiers", &Settings::tiers, {0, 1},
+     "Whether far patches hold only the plants that the renderer can draw there. Off is only for comparison."},
 }};
 // clang-format on
 

@@ -1,4 +1,4 @@
-#include "scatter/lattice.hpp"
+#include "ground/lattice.hpp"
 
 #include <algorithm>
 #include <cmath>

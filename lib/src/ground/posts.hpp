@@ -4,8 +4,8 @@
 #include <cmath>
 #include <vector>
 
+#include "ground/lattice.hpp"
 #include "scatter/arithmetic.hpp"
-#include "scatter/lattice.hpp"
 #include "sward/heightfield.hpp"
 
 namespace sward::detail {

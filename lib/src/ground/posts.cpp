@@ -1,4 +1,4 @@
-#include "scatter/posts.hpp"
+#include "ground/posts.hpp"
 
 #include <limits>
 

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <span>
 
-#include "scatter/checks.hpp"
-#include "scatter/trigonometry.hpp"
+#include "support/checks.hpp"
+#include "support/trigonometry.hpp"
 #include "sward/detail/finite.hpp"
 
 namespace sward {

@@ -1,0 +1,1 @@
+target_sources(sward_core PRIVATE settings.cpp)
