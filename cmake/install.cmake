@@ -40,6 +40,10 @@ foreach(component IN LISTS components)
     install(FILES ${PROJECT_BINARY_DIR}/sward-${component}-dependencies.cmake DESTINATION ${package_dir})
 endforeach()
 
+if(TARGET sward_gpu)
+    install(DIRECTORY ${PROJECT_SOURCE_DIR}/backends/gpu/include/ TYPE INCLUDE)
+endif()
+
 if(TARGET sward)
     if(BUILD_SHARED_LIBS)
         file(RELATIVE_PATH to_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})

@@ -4,56 +4,38 @@
 #include <string>
 #include <vector>
 
-#include "cull/culler.hpp"
+#include "device/mesh_buffers.hpp"
 #include "device/program.hpp"
-#include "device/shader_files.hpp"
 #include "device/staging.hpp"
-#include "draw/painter.hpp"
-#include "to_glm.hpp"
-#include "without_exceptions.hpp"
+#include "motion/frame_check.hpp"
+#include "passes/cull_pass.hpp"
+#include "passes/draw_pass.hpp"
+#include "support/shader_files.hpp"
+#include "support/to_glm.hpp"
+#include "support/without_exceptions.hpp"
 
 namespace sward::gl {
-namespace {
-
-Status validate(const Frame& frame) {
-    if (!detail::is_finite(frame.time)) return Error{"frame.time is not finite"};
-    if (!is_finite(to_glm(frame.focus))) return Error{"frame.focus is not finite"};
-    for (std::size_t i = 0; i < frame.tramplers.size(); ++i) {
-        const Trampler& trampler = frame.tramplers[i];
-        const bool placed = is_finite(to_glm(trampler.from)) && is_finite(to_glm(trampler.to));
-        if (placed && trampler.radius > 0 && trampler.radius <= 1000) continue;
-        return Error{"frame.tramplers[" + std::to_string(i) +
-                     (placed ? "].radius must be above 0 and at most 1000" : "] has an end that is not finite")};
-    }
-    const GroundColour& ground = frame.ground;
-    const bool mapped = is_finite(glm::dvec2(ground.min_x, ground.min_z)) && can_divide_by(ground.size_x) &&
-                        can_divide_by(ground.size_z);
-    if (ground.texture != 0 && !mapped) return Error{"frame.ground needs a finite corner and a size that is not 0"};
-    return sward::validate(frame.wind);
-}
-
-}  // namespace
 
 struct Backend::Parts {
     Parts(std::shared_ptr<Device> opened, ScatterPass scatter, Program trample_program)
         : device(std::move(opened)),
           store(*device, intake, std::move(scatter)),
-          looks(*device),
+          looks([this](const gpu::BakedMesh& mesh) { return MeshBuffers::create(*device, mesh); }),
           trample(*device, std::move(trample_program)),
-          culler(*device),
-          painter(*device) {}
+          cull_pass(*device),
+          draw_pass(*device) {}
 
     std::shared_ptr<Device> device;  ///< First, so that it outlives every GL object.
     std::shared_ptr<Intake> intake = std::make_shared<Intake>();
     RenderSettings settings;
     PatchStore store;
-    LookTable looks;
-    WindField wind;
-    WindField previous_wind;
-    TrampleMap trample;
+    gpu::LookTable looks;
+    gpu::WindField wind;
+    gpu::WindField previous_wind;
+    TramplePass trample;
     GroundColour ground;
-    Culler culler;
-    Painter painter;
+    CullPass cull_pass;
+    DrawPass draw_pass;
     GpuTimer update_timer;
     bool updated = false;
     std::vector<std::weak_ptr<Camera::State>> cameras;
@@ -61,7 +43,7 @@ struct Backend::Parts {
     /// Runs a call that needs the context.
     template <class Call>
     auto in_context(const Call& call) {
-        return without_exceptions([&]() -> decltype(call()) {
+        return gpu::without_exceptions([&]() -> decltype(call()) {
             if (Status status = device->check_context(); !status) return status.error();
             return call();
         });
@@ -71,9 +53,9 @@ struct Backend::Parts {
         return camera && camera->device == device;
     }
 
-    Status cull(std::shared_ptr<Camera::State>& camera, const CameraView& view, const Viewpoint& viewpoint,
+    Status cull(std::shared_ptr<Camera::State>& camera, const CameraView& view, const gpu::DetailView& detail_view,
                 bool casts_shadow) {
-        if (Status status = validate(view); !status) return status;
+        if (Status status = gpu::validate(view); !status) return status;
         if (!has_culled(camera)) {
             // New, or left over from a backend that has been replaced.
             auto fresh = std::make_shared<Camera::State>();
@@ -83,9 +65,9 @@ struct Backend::Parts {
             camera = std::move(fresh);
         }
         camera->view = view;
-        camera->viewpoint = viewpoint;
+        camera->detail_view = detail_view;
         camera->casts_shadow = casts_shadow;
-        return culler.cull(*camera, {store, looks, settings, wind, previous_wind, trample, ground});
+        return cull_pass.cull(*camera, {store, looks, settings, wind, previous_wind, trample, ground});
     }
 };
 
@@ -95,7 +77,7 @@ Backend& Backend::operator=(Backend&&) noexcept = default;
 Backend::~Backend() = default;
 
 Result<Backend> Backend::create(const BackendOptions& options) {
-    return without_exceptions([&]() -> Result<Backend> {
+    return gpu::without_exceptions([&]() -> Result<Backend> {
         const Result<std::shared_ptr<Device>> device = Device::open(options);
         if (!device) return device.error();
         Result<ScatterPass> scatter = ScatterPass::create(**device);
@@ -105,8 +87,8 @@ Result<Backend> Backend::create(const BackendOptions& options) {
 
         Backend backend(std::make_unique<Parts>(*device, std::move(*scatter), std::move(*trample)));
         Status status = backend.set_settings(options.settings);
-        if (status) status = backend.parts_->culler.create_objects();
-        if (status) status = backend.parts_->painter.create_objects();
+        if (status) status = backend.parts_->cull_pass.create_objects();
+        if (status) status = backend.parts_->draw_pass.create_objects();
         if (!status) return status.error();
         return backend;
     });
@@ -123,7 +105,7 @@ void Backend::remove_look(LookHandle handle) { parts_->looks.remove(handle); }
 RenderSettings Backend::settings() const { return parts_->settings; }
 
 Status Backend::set_settings(const RenderSettings& settings) {
-    return without_exceptions([&]() -> Status {
+    return gpu::without_exceptions([&]() -> Status {
         if (Status status = validate(settings); !status) return status;
         parts_->settings = settings;
         parts_->device->debug_groups = settings.debug_groups;
@@ -133,19 +115,19 @@ Status Backend::set_settings(const RenderSettings& settings) {
 }
 
 Result<Shading> Backend::add_shading(std::string_view glsl) {
-    return parts_->in_context([&] { return parts_->painter.add_shading(glsl); });
+    return parts_->in_context([&] { return parts_->draw_pass.add_shading(glsl); });
 }
 
-void Backend::remove_shading(Shading shading) { parts_->painter.remove_shading(shading); }
+void Backend::remove_shading(Shading shading) { parts_->draw_pass.remove_shading(shading); }
 
 Status Backend::set_plant_hooks(std::string_view glsl, float reach) {
-    return parts_->in_context([&] { return parts_->culler.set_plant_hooks(glsl, reach); });
+    return parts_->in_context([&] { return parts_->cull_pass.set_plant_hooks(glsl, reach); });
 }
 
 Status Backend::update(const Frame& frame) {
     Parts& parts = *parts_;
     return parts.in_context([&]() -> Status {
-        if (Status status = validate(frame); !status) return status;
+        if (Status status = gpu::validate_frame(frame); !status) return status;
         const DebugGroup group(*parts.device, "Sward update");
         StateGuard state(*parts.device);
         const GpuTimer::Scope timing(parts.update_timer, *parts.device, state, parts.settings.timers);
@@ -163,23 +145,23 @@ Status Backend::update(const Frame& frame) {
 }
 
 Status Backend::cull(Camera& camera, const CameraView& view) {
-    const Viewpoint viewpoint{to_glm(view.pose.position), view.distance_scale,
-                              view.detail_scale * parts_->settings.detail_scale};
-    return parts_->in_context([&] { return parts_->cull(camera.state_, view, viewpoint, false); });
+    const gpu::DetailView detail_view{gpu::to_glm(view.pose.position), view.distance_scale,
+                                      view.detail_scale * parts_->settings.detail_scale};
+    return parts_->in_context([&] { return parts_->cull(camera.state_, view, detail_view, false); });
 }
 
 Status Backend::cull_shadow(Camera& camera, const CameraView& view, const Camera& parent) {
     return parts_->in_context([&]() -> Status {
         if (&camera == &parent) return Error{"a shadow camera can't be its own parent"};
         if (!parts_->has_culled(parent.state_)) return Error{"cull the parent camera before its shadow cameras"};
-        return parts_->cull(camera.state_, view, parent.state_->viewpoint, true);
+        return parts_->cull(camera.state_, view, parent.state_->detail_view, true);
     });
 }
 
 Status Backend::draw(const Camera& camera, const DrawOptions& options) {
     return parts_->in_context([&]() -> Status {
         if (!parts_->has_culled(camera.state_)) return Error{"cull a camera with this backend before drawing it"};
-        return parts_->painter.draw(*camera.state_, options, parts_->settings.timers);
+        return parts_->draw_pass.draw(*camera.state_, options, parts_->settings.timers);
     });
 }
 
@@ -216,14 +198,15 @@ BackendStats Backend::stats() const {
 
 std::array<float, 12> Backend::gusts(const Vec3d& origin) const {
     layout::Motion motion{};
-    parts_->wind.write(motion, to_glm(origin));
+    parts_->wind.write(motion, gpu::to_glm(origin));
     std::array<float, 12> values{};
     for (std::size_t i = 0; i < values.size(); ++i) values[i] = motion.gusts[i / 4][static_cast<int>(i % 4)];
     return values;
 }
 
 std::string_view field_glsl() {
-    static const std::string text = std::string(shader_file("gust_layers.glsl")).append(shader_file("field.glsl"));
+    static const std::string text =
+        std::string(gpu::shader_file("gust_layers.glsl")).append(gpu::shader_file("field.glsl"));
     return text;
 }
 

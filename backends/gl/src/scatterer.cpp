@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "device/readback.hpp"
-#include "scatter_pass.hpp"
+#include "passes/scatter_pass.hpp"
 #include "sward/gl/scatter.hpp"
 
 namespace sward::gl {
@@ -41,7 +41,7 @@ struct Scatterer::Parts {
             jobs.push_back({&tile, static_cast<std::uint32_t>(used), static_cast<std::uint32_t>(jobs.size())});
             used += room_for(tile);
         }
-        jobs.resize(ScatterPass::batch_size(jobs));
+        jobs.resize(gpu::ScatterPlan::batch_size(jobs));
         return jobs;
     }
 

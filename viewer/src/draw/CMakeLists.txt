@@ -21,7 +21,7 @@ sward_use(sward_viewer_draw glm threads)
 
 file(GLOB shaders CONFIGURE_DEPENDS shaders/*.glsl)
 string(REPLACE ";" "|" shader_list "${shaders}")
-set(embed ${PROJECT_SOURCE_DIR}/backends/gl/embed_shaders.cmake)
+set(embed ${PROJECT_SOURCE_DIR}/cmake/embed_shaders.cmake)
 add_custom_command(
     OUTPUT generated/embedded_shaders.inc
     COMMAND ${CMAKE_COMMAND} -DFILES=${shader_list} -DOUTPUT=generated/embedded_shaders.inc -P ${embed}

@@ -2,7 +2,6 @@
 
 #include <string>
 
-#include "device/layout.hpp"
 #include "device/staging.hpp"
 
 namespace sward::gl {

@@ -6,10 +6,13 @@
 #include <cstdint>
 #include <memory>
 
+#include "support/layout.hpp"
 #include "sward/gl/backend.hpp"
 #include "sward/result.hpp"
 
 namespace sward::gl {
+
+namespace layout = gpu::layout;
 
 using Gl = GladGLContext;
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "device/layout.hpp"
+#include "support/layout.hpp"
 
 namespace sward::gl {
 namespace {
@@ -114,7 +114,7 @@ Status Heap::repack(std::size_t index, std::uint64_t capacity) {
     std::sort(blocks.begin(), blocks.end(), [](const Block* a, const Block* b) { return a->first < b->first; });
 
     Arena& arena = arenas_[index];
-    FreeList free;
+    gpu::FreeList free;
     free.give(static_cast<std::uint32_t>(arena.used), static_cast<std::uint32_t>(capacity - arena.used));
     std::uint32_t end = 0;
     for (std::size_t i = 0; i < blocks.size();) {

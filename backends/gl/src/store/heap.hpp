@@ -7,19 +7,14 @@
 
 #include "device/objects.hpp"
 #include "store/free_list.hpp"
+#include "store/stored_patch.hpp"
 
 namespace sward::gl {
 
 class Heap {
 public:
-    enum class BlockId : std::uint32_t {};
-
-    /// Any call that changes the heap may move every block.
-    struct Block {
-        std::uint32_t arena = 0;
-        std::uint32_t first = 0;
-        std::uint32_t words = 0;  ///< 0 when the id is unused.
-    };
+    using BlockId = gpu::BlockId;
+    using Block = gpu::Block;
 
     explicit Heap(Device& device);
 
@@ -34,6 +29,7 @@ public:
     void trim(double tolerance);
 
     [[nodiscard]] const Block& operator[](BlockId id) const { return blocks_[static_cast<std::size_t>(id)]; }
+    [[nodiscard]] std::span<const Block> blocks() const { return blocks_; }
     [[nodiscard]] std::size_t arena_count() const { return arenas_.size(); }
     [[nodiscard]] const Buffer& buffer(std::size_t arena) const { return arenas_[arena].buffer; }
     [[nodiscard]] std::uint64_t bytes() const;
@@ -41,7 +37,7 @@ public:
 private:
     struct Arena {
         Buffer buffer;
-        FreeList free;
+        gpu::FreeList free;
         std::uint64_t used = 0;
     };
 

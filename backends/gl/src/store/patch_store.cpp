@@ -84,16 +84,16 @@ Status PatchStore::admit(StateGuard& state, const Staged& shown, bool timed) {
             continue;
         }
         patches_.push_back({patch->frame, patch->bounds, *block, patch->clusters, patch->count,
-                            index_of(patch->frame.variety), patch->cargo->tile.has_value(), patch});
+                            index_of(patch->frame.variety), patch->upload->tile.has_value(), patch});
         patch->slot = patches_.size() - 1;
-        if (patch->cargo->tile) {
+        if (patch->upload->tile) {
             tiles.push_back(patch);
         } else {
             const Heap::Block& place = heap_[*block];
             const Status written =
-                write_buffer(device_, heap_.buffer(place.arena), std::as_bytes(std::span(patch->cargo->words)),
-                             stored_bytes(0, place.first));
-            patch->cargo.reset();
+                write_buffer(device_, heap_.buffer(place.arena), std::as_bytes(std::span(patch->upload->words)),
+                             gpu::stored_bytes(0, place.first));
+            patch->upload.reset();
             if (!written) lose(patch);
             if (status) status = written;
         }
@@ -101,7 +101,7 @@ Status PatchStore::admit(StateGuard& state, const Staged& shown, bool timed) {
     if (tiles.empty()) return status;
     const Status scattered = scatter(state, tiles, timed);
     for (const auto& patch : tiles) {
-        patch->cargo.reset();
+        patch->upload.reset();
         if (!scattered) lose(patch);
     }
     return status ? scattered : status;
@@ -119,7 +119,7 @@ Status PatchStore::scatter(StateGuard& state, const Staged& tiles, bool timed) {
             jobs.clear();
             for (std::uint32_t i = 0; i < tiles.size(); ++i) {
                 const Heap::Block& block = heap_[patches_[tiles[i]->slot].block];
-                if (block.arena == arena) jobs.push_back({&*tiles[i]->cargo->tile, block.first, i});
+                if (block.arena == arena) jobs.push_back({&*tiles[i]->upload->tile, block.first, i});
             }
             if (jobs.empty()) continue;
             if (Status status = scatter_.run(state, jobs, heap_.buffer(arena), counts_); !status) return status;

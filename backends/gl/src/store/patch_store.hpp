@@ -8,24 +8,13 @@
 #include <vector>
 
 #include "device/readback.hpp"
-#include "scatter_pass.hpp"
+#include "passes/scatter_pass.hpp"
 #include "store/heap.hpp"
 #include "store/intake.hpp"
 
 namespace sward::gl {
 
-struct StoredPatch {
-    static constexpr std::uint32_t no_variety = ~std::uint32_t{0};
-
-    PatchFrame frame;
-    Box3f bounds;
-    Heap::BlockId block{};
-    std::uint32_t clusters = 0;
-    std::uint32_t count = 0;             ///< An upper bound while `pending`.
-    std::uint32_t variety = no_variety;  ///< An index into PatchStore::varieties.
-    bool pending = false;
-    std::shared_ptr<StagedPatch> source;
-};
+using gpu::Intake, gpu::StagedPatch, gpu::StoredPatch;
 
 class PatchStore {
 public:
@@ -41,8 +30,7 @@ public:
     /// Takes the counts and times that have come back.
     void poll(StateGuard& state);
 
-    [[nodiscard]] std::span<const StoredPatch> patches() const { return patches_; }
-    [[nodiscard]] std::span<const VarietyInfo> varieties() const { return *varieties_; }
+    [[nodiscard]] gpu::StoreContents contents() const { return {patches_, *varieties_, heap_.blocks()}; }
     [[nodiscard]] const Heap& heap() const { return heap_; }
     void add_to(BackendStats& stats) const;
 
@@ -69,7 +57,7 @@ private:
     std::shared_ptr<Intake> intake_;
     ScatterPass scatter_;
     Heap heap_;
-    Varieties varieties_ = std::make_shared<std::vector<VarietyInfo>>();
+    gpu::Varieties varieties_ = std::make_shared<std::vector<VarietyInfo>>();
     std::vector<StoredPatch> patches_;
     Buffer counts_;
     std::list<Batch> in_flight_;

@@ -1,61 +1,12 @@
 #pragma once
 
-#include <array>
-#include <cstdint>
 #include <memory>
-#include <optional>
 
 #include "sward/api.hpp"
-#include "sward/geometry.hpp"
+#include "sward/gpu/camera.hpp"
 #include "sward/result.hpp"
 
 namespace sward::gl {
-
-/// Column-major, as OpenGL and glm store it.
-using Matrix = std::array<float, 16>;
-
-inline constexpr Matrix identity_matrix{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
-
-/// What the projection does with depth. The host sets clip control to match.
-struct DepthConvention {
-    bool reversed = false;     ///< Nearer is greater.
-    bool zero_to_one = false;  ///< Clip depth runs from 0 rather than from -1.
-    bool infinite = false;     ///< There is no far plane.
-    bool orthographic = false;
-};
-
-struct CameraPose {
-    Vec3d position{};
-    /// From (world position - `position`), in Sward's axes and metres, to the host's view space. Usually a rotation;
-    /// it may also hold a change of axes or units, or a small translation.
-    Matrix view = identity_matrix;
-    Matrix projection = identity_matrix;  ///< Without jitter.
-};
-
-struct CameraView {
-    CameraPose pose;
-    DepthConvention depth;
-    std::array<float, 2> jitter{};  ///< Added to x and y in normalised device coordinates.
-    /// The pose one frame ago. With it, culling also works out where plants were, for motion vectors.
-    std::optional<CameraPose> previous;
-    std::uint32_t viewport_height = 1080;  ///< Pixels. Keeps far blades wide enough not to shimmer.
-    float distance_scale = 1.0F;           ///< Multiplies cull distances, as the streaming view's scale does.
-    float detail_scale = 1.0F;             ///< Multiplies detail and thinning distances: raise it when zoomed in.
-};
-
-/// Counts and times come back from the GPU without a wait, so they are a few frames old. See Backend::finish.
-struct CameraStats {
-    std::uint64_t patches = 0;   ///< That passed culling.
-    std::uint64_t clusters = 0;  ///< That passed culling.
-    std::uint64_t drawn = 0;     ///< Instances.
-    std::uint64_t triangles = 0;
-    std::uint64_t dropped = 0;     ///< Visible instances beyond RenderSettings::max_drawn.
-    std::uint32_t draw_calls = 0;  ///< In the latest pass.
-    double cull_ms = 0.0;          ///< GPU times, while RenderSettings::timers is on.
-    double colour_ms = 0.0;
-    double depth_ms = 0.0;  ///< The depth pre-pass, or a shadow camera's pass.
-    double motion_ms = 0.0;
-};
 
 /// Owns one cull result, which any number of passes can draw. Keep one for each viewport and each shadow cascade.
 /// It holds GL objects once culled, so destroy it on the GL thread.

@@ -1,0 +1,59 @@
+// Culls on the GPU, and shapes what is left into a camera's plants.
+#pragma once
+
+#include <string_view>
+
+#include "cull/cull_plan.hpp"
+#include "passes/cull_result.hpp"
+#include "passes/trample_pass.hpp"
+#include "store/patch_store.hpp"
+
+namespace sward::gl {
+
+/// All that a cull reads, as of the latest update.
+struct CullScene {
+    const PatchStore& store;
+    const gpu::LookTable& looks;
+    const RenderSettings& settings;
+    const gpu::WindField& wind;
+    const gpu::WindField& previous_wind;
+    const TramplePass& trample;
+    const GroundColour& ground;
+};
+
+class CullPass {
+public:
+    explicit CullPass(Device& device) : device_(device) {}
+    Status create_objects();
+
+    Status set_plant_hooks(std::string_view glsl, float reach);
+
+    /// The camera's view, detail_view and kind are set already. After a failure it draws nothing.
+    Status cull(Camera::State& camera, const CullScene& scene);
+
+private:
+    Status upload_plan(Camera::State& camera);
+    Status reserve_shared(Buffer& buffer, std::size_t bytes);
+    void select(StateGuard& state, const Camera::State& camera, const Heap& heap) const;
+    void shape(StateGuard& state, const Camera::State& camera, const CullScene& scene) const;
+
+    Device& device_;
+    Program patch_program_;
+    Program select_program_;
+    Program command_program_;
+    Program shape_program_;
+    float host_reach_ = 0;
+    Texture blank_;
+    Object nearest_;
+    Object linear_;
+
+    // Scratch, shared by all cameras.
+    gpu::CullPlan plan_;
+    Buffer uniforms_;
+    Buffer patches_;
+    Buffer looks_;
+    Buffer clusters_;
+    Buffer selected_;
+};
+
+}  // namespace sward::gl

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <memory>
+
+#include "cull/culled_camera.hpp"
+#include "device/readback.hpp"
+#include "sward/gl/camera.hpp"
+
+namespace sward::gl {
+
+/// A cull's result. It holds copies of all that it draws, so it stays whole whatever happens to patches and looks.
+struct Camera::State : gpu::CulledCamera {
+    ~State() { meshes.clear(); }  // They hold objects of the device too.
+
+    std::shared_ptr<Device> device;  ///< Before the objects, so that it outlives them.
+
+    Buffer plants;
+    Buffer commands;
+    Buffer counters;
+
+    CameraStats stats;
+    std::array<Readback, 4> readbacks;  ///< Of the counters, in a ring.
+    std::size_t readbacks_started = 0;
+    std::size_t readbacks_taken = 0;
+    bool newest_counts_owed = false;  ///< The ring was full at the latest cull.
+    GpuTimer cull_timer;
+    std::array<GpuTimer, 3> pass_timers;  ///< By Pass.
+
+    /// Starts the counters on their way back, if there is room.
+    void request_counts();
+
+    /// Takes into `stats` whatever has come back.
+    void poll(StateGuard& state);
+};
+
+}  // namespace sward::gl

@@ -1,0 +1,44 @@
+# What every GPU renderer shares, with no call of a graphics API. It is compiled into each backend that stands on it, so
+# it has no library of its own for a host to link, and its internals are no part of any library's exports.
+file(GLOB_RECURSE shaders CONFIGURE_DEPENDS shaders/*.glsl ${PROJECT_SOURCE_DIR}/lib/shaders/*.glsl)
+string(REPLACE ";" "|" shader_list "${shaders}")
+set(embedded ${CMAKE_CURRENT_BINARY_DIR}/generated/embedded_shaders.inc)
+set(embed ${PROJECT_SOURCE_DIR}/cmake/embed_shaders.cmake)
+add_custom_command(
+    OUTPUT ${embedded}
+    COMMAND ${CMAKE_COMMAND} -DFILES=${shader_list} -DOUTPUT=${embedded} -P ${embed}
+    DEPENDS ${shaders} ${embed}
+    COMMENT "Embedding shaders"
+    VERBATIM)
+
+add_library(sward_gpu OBJECT
+    ${embedded}
+    src/cull/cull_plan.cpp
+    src/cull/plant_hooks.cpp
+    src/cull/projection.cpp
+    src/draw/blade_batches.cpp
+    src/draw/draw_uniforms.cpp
+    src/looks/look_table.cpp
+    src/looks/mipmaps.cpp
+    src/looks/stored_mesh.cpp
+    src/motion/frame_check.cpp
+    src/motion/trample_map.cpp
+    src/motion/wind_field.cpp
+    src/store/intake.cpp
+    src/store/scatter_plan.cpp
+    src/support/shader_files.cpp
+    src/support/shader_text.cpp)
+sward_configure_target(sward_gpu)
+set_target_properties(sward_gpu PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden
+                      VISIBILITY_INLINES_HIDDEN ON)
+target_include_directories(sward_gpu PUBLIC include src PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+target_link_libraries(sward_gpu PUBLIC sward::core)
+sward_use(sward_gpu glm)
+
+# The backend gets the objects and the private headers, and its hosts get the public ones.
+function(sward_stand_on_gpu target)
+    target_sources(${target} PRIVATE $<TARGET_OBJECTS:sward_gpu>)
+    target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_FUNCTION_LIST_DIR}/include>
+                               PRIVATE ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/src)
+    sward_use(${target} glm)
+endfunction()

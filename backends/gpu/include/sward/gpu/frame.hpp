@@ -1,0 +1,87 @@
+// What the host tells a backend each frame, as plain data.
+// They are declared in sward::gl, where hosts know them, and sward::gpu names them for any other backend.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <limits>
+#include <span>
+
+#include "sward/geometry.hpp"
+#include "sward/gpu/camera.hpp"
+#include "sward/look.hpp"
+
+namespace sward::gl {
+
+/// A capsule that pushes grass aside, or a sphere if its ends are the same. For a fast object, give the capsule from
+/// where it was to where it is, and its trail has no gaps.
+struct Trampler {
+    Vec3d from{};
+    Vec3d to{};
+    float radius = 0.3F;
+};
+
+/// A host texture of linear colour (or in an sRGB format) that is laid over the world. Its alpha says how far it
+/// applies.
+struct GroundColour {
+    std::uint32_t texture = 0;  ///< A GL_TEXTURE_2D, or 0 for none.
+    double min_x = 0.0;         ///< Where u is 0.
+    double min_z = 0.0;         ///< Where v is 0.
+    double size_x = 1.0;
+    double size_z = 1.0;
+};
+
+struct Frame {
+    double time = 0.0;  ///< Seconds.
+    Vec3d focus{};      ///< The player or main camera. Trails are kept around it.
+    Wind wind;
+    std::span<const Trampler> tramplers;  ///< Read during the call only.
+    GroundColour ground;
+    /// Only commits up to this tick are applied. A render thread passes the tick whose terrain it is drawing.
+    std::uint64_t tick = std::numeric_limits<std::uint64_t>::max();
+};
+
+/// A white surface that faces the sun comes out as sun_colour plus its ambient light.
+struct Lighting {
+    Vec3f to_sun{0.45F, 0.75F, 0.48F};
+    Rgb sun_colour{2.2F, 2.05F, 1.8F};
+    Rgb sky_colour{0.42F, 0.52F, 0.68F};     ///< Ambient light on a surface that faces up.
+    Rgb bounce_colour{0.12F, 0.14F, 0.08F};  ///< Ambient light on one that faces down.
+};
+
+inline constexpr std::uint32_t max_cascades = 4;
+
+/// The host's sun shadows. A point takes the first cascade that holds it, so put the smallest first.
+struct Shadows {
+    std::uint32_t texture = 0;        ///< A depth GL_TEXTURE_2D_ARRAY with a layer for each cascade, or 0 for none.
+    std::uint32_t cascade_count = 0;  ///< At most max_cascades.
+    std::array<CameraPose, max_cascades> cascades{};
+    DepthConvention depth{.orthographic = true};
+    float bias = 0.03F;  ///< Metres towards the sun, on top of a texel's width.
+};
+
+enum class Pass : std::uint8_t {
+    colour,  ///< Linear colour to output 0, or whatever the host's shading writes.
+    depth,   ///< Depth alone: a pre-pass that matches the others exactly, or a shadow camera's map.
+    motion,  ///< To output 0: this frame's texture coordinate less the last frame's, without jitter.
+};
+
+/// From Backend::add_shading.
+enum class Shading : std::uint32_t { built_in = 0 };
+
+/// Drawing goes into the framebuffer, viewport, scissor and stencil test that the host has set.
+struct DrawOptions {
+    Pass pass = Pass::colour;
+    Shading shading = Shading::built_in;  ///< For the colour pass.
+    Lighting lighting;
+    Shadows shadows;
+    bool after_depth_pass = false;   ///< Test for equal depth and write none.
+    bool alpha_to_coverage = false;  ///< Smooth cut-outs on a multisampled target. Use the same in every pass.
+};
+
+}  // namespace sward::gl
+
+namespace sward::gpu {
+using gl::DrawOptions, gl::Frame, gl::GroundColour, gl::Lighting, gl::max_cascades, gl::Pass, gl::Shading, gl::Shadows,
+    gl::Trampler;
+}  // namespace sward::gpu

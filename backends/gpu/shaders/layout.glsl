@@ -1,0 +1,184 @@
+// What C++ and GLSL share, written once: src/support/layout.hpp includes this file too, so it keeps to what both
+// languages accept. Structs are packed by hand, so that std140, std430 and C++ agree on them.
+
+#include "gust_layers.glsl"
+
+const uint texture_unit_count = 3u;
+const uint storage_binding_count = 6u;
+
+const uint detail_levels = 4u;
+const uint max_arenas = 32u;
+const uint cull_group_size = 64u;
+const uint max_groups = 65535u;
+
+// Blades are drawn this many to a GL instance, since a GPU starts tiny instances slowly. A vertex's index is
+// level << 12 | blade << 5 | 2 * row + edge.
+const uint blades_per_batch = 128u;
+const uint finest_segments = 8u;
+
+// The uvec4s of a shaped plant, and those of its previous pose, which follow when the camera has a previous frame.
+const uint plant_words = 3u;
+const uint pose_words = 2u;
+
+// The wind's noise repeats after this many gusts, and its flutter after this many seconds.
+const uint gust_period = 256u;
+const float flutter_period = 16.0f;
+
+const uint trample_side = 512u;
+const uint trample_group_side = 16u;
+
+// What grew in one block of 16 x 16 slots. A patch's records stand just before its instances.
+struct ClusterRecord {
+    uint first;        // from the patch's first instance
+    uint count_block;  // count | block x << 16 | block z << 24. The count may be 0.
+    int min_height;    // of the roots, in an instance's steps
+    int max_height;
+};
+
+// A patch as one camera sees it.
+struct PatchRecord {
+    vec3 offset;  // the datum, from the origin of the cull
+    float cell_size;
+    vec3 box_min;  // of the roots, from the datum
+    uint first;    // in uvec4s of its arena
+    vec3 box_max;
+    uint clusters;
+    vec2 slope_unit;
+    vec2 scale;
+    float align_to_normal;
+    uint random_yaw;
+    float block_size;
+    uint look;
+    vec2 cull;            // start and end
+    vec2 clump_fraction;  // the datum on the look's clump lattice
+    ivec2 clump_cell;
+    float range;  // nothing is drawn beyond it
+    float unused;
+};
+
+// A Look as one camera sees it: distances are scaled and angles are radians.
+struct LookRecord {
+    vec3 root_colour;
+    float height;  // of a mesh too
+    vec3 tip_colour;
+    float width;
+    vec3 dry_colour;
+    float dryness;
+    float taper, lean, curve, height_variation;
+    float edge_height, clump_size, clump_height, clump_lean;
+    float tufting, clump_colour, colour_variation, ground_blend;
+    float far_ground_blend, occlusion, translucency, sheen;
+    float roughness, roundness, stiffness, trample;
+    float detail_distance, levels_per_octave, thin_distance, thinning;
+    float shadow_distance;
+    float reach;       // from its root at scale 1, before widening
+    uint first_bin;    // one bin for each level of detail. All blades share the first four.
+    uint mesh_levels;  // 0 for blades
+};
+
+// Everything that moves plants, at one moment.
+struct Motion {
+    vec4 gusts[3];  // see sward_gust
+    vec2 wind;      // direction * strength
+    float flutter;
+    float flutter_phase;  // time / flutter_period, wrapped
+    vec3 trample_origin;  // the map's corner, from the origin of the cull
+    float trample_scale;  // texels a metre; 0 when nothing is trampled
+};
+
+// Positions are from the origin of the cull: the camera's position, or a shadow camera's parent's.
+struct CullUniforms {
+    vec4 planes[6];
+    vec4 eye;         // a point, or with w = 0 the direction towards an orthographic camera
+    vec4 min_width;   // of a blade at p: dot(min_width, vec4(p, 1))
+    vec4 ground_map;  // uv = xz * ground_map.xy + ground_map.zw
+    Motion now;
+    Motion before;
+    uint capacity;  // of the lists of plants
+    uint stride;    // uvec4s a plant
+    uint casts_shadow;
+    uint has_ground_map;
+    float host_reach;
+    uint bin_count;
+    uint command_count;
+    uint arena;       // for the steps that read the patch store: which part of it is bound,
+    uvec2 patch_run;  // and the first of its patches and their number
+    uvec2 unused;
+};
+
+struct DrawUniforms {
+    mat4 view_projection;
+    mat4 previous_view_projection;
+    mat4 cascades[4];  // to texture coordinates and depth, less 0.5. They hold the bias.
+    vec4 eye;
+    vec3 to_sun;
+    uint stride;
+    vec3 sun_colour;
+    uint cascade_count;
+    vec3 sky_colour;
+    float padding;
+    vec3 bounce_colour;
+    uint alpha_to_coverage;
+    vec2 jitter;
+    vec2 unused;
+};
+
+// The head of a camera's counters. A bin's count and its first plant follow, for each bin.
+struct CullCounters {
+    uvec3 shape_groups;
+    uint selected;
+    uint requested;  // selected, and those that did not fit
+    uint visible_patches;
+    uint triangles;
+    uint blade_commands;
+    uvec4 clusters[max_arenas];  // a dispatch's groups, then the visible clusters
+};
+
+// OpenGL's DrawElementsIndirectCommand. Until the GPU fills it in, `first_plant` holds the bin.
+struct DrawCommand {
+    uint indices;
+    uint instances;
+    uint first_index;
+    int base_vertex;
+    uint first_plant;
+};
+
+struct TrampleUniforms {
+    ivec2 shift;  // of the origin, in texels
+    float rise;   // of the origin, in metres
+    float recovered;
+    float texel_size;
+    uint trampler_count;
+    uvec2 unused;
+};
+
+// In metres from the trample map's origin.
+struct TramplerRecord {
+    vec3 from;
+    float radius;
+    vec3 to;
+    float unused;
+};
+
+SWARD_SHARED uint blade_segments(uint level) { return finest_segments >> level; }
+SWARD_SHARED uint blade_indices(uint level) { return 3u * (2u * blade_segments(level) - 1u); }
+
+// Plants of a lower rank than this are whole. Above it they shrink, and at thinning_band times it they are gone.
+const float thinning_band = 1.25f;
+SWARD_SHARED float kept_rank(LookRecord look, float range) {
+    return pow(look.thin_distance / max(range, look.thin_distance * 0.5f), look.thinning);
+}
+
+// What makes up for the plants that have dropped out. A mesh grows whole, and only a little.
+const float max_blade_widening = 48.0f;
+const float max_mesh_growth = 1.6f;
+SWARD_SHARED float widening_of(LookRecord look, float kept) {
+    float widening = max(2.0f / (kept * (1.0f + thinning_band)), 1.0f);
+    return look.mesh_levels == 0u ? min(widening, max_blade_widening) : min(sqrt(widening), max_mesh_growth);
+}
+
+// No part of a plant of scale 1 is further than this from its root, however it bends: plants keep their length.
+SWARD_SHARED float reach_at(LookRecord look, float range) {
+    float widening = widening_of(look, kept_rank(look, range));
+    return look.mesh_levels == 0u ? look.reach + look.width * widening * 1.5f : look.reach * widening;
+}

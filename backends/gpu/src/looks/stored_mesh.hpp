@@ -1,0 +1,45 @@
+// A Mesh in the form in which a GPU draws it.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "support/layout.hpp"
+#include "sward/mesh.hpp"
+
+namespace sward::gpu {
+
+/// What culling needs of a mesh. A backend derives from it, and adds its buffers and textures.
+struct StoredMesh {
+    /// The parts of every level that share a texture, which one call draws.
+    struct Group {
+        bool repeats = false;
+        std::vector<layout::DrawCommand> commands;  ///< Each has its level in `first_plant`.
+    };
+
+    std::vector<Group> groups;
+    std::uint32_t levels = 0;
+    float height = 0;
+    float radius = 0;  ///< About the root.
+};
+
+/// The inputs of draw/mesh.glsl. A material's colour and cutoff are baked in, so parts differ only by texture.
+struct BakedVertex {
+    glm::vec4 position_along;
+    glm::vec4 normal_cutoff;
+    glm::vec3 colour;
+    glm::vec2 uv;
+};
+
+/// All that a backend uploads for a mesh.
+struct BakedMesh {
+    StoredMesh stored;
+    std::vector<BakedVertex> vertices;
+    std::vector<std::uint32_t> indices;
+    std::vector<std::vector<MeshTexture>> mipmaps;  ///< By group. None for plain colour.
+};
+
+/// The mesh must be valid.
+BakedMesh bake_mesh(const Mesh& mesh);
+
+}  // namespace sward::gpu
