@@ -46,14 +46,22 @@ constexpr CellKey cell_key(std::uint64_t seed, VarietyId variety, Cell cell) {
             static_cast<std::uint32_t>(mix64(key))};
 }
 
-/// A slot's hash. Its top 24 bits are the density draw.
+/// A slot's hash.
 constexpr std::uint32_t hash(const CellKey& key, std::uint32_t slot) { return mix32(key.start + slot * key.stride); }
 
-/// A slot's second word: the x jitter in the low half and the z jitter in the high. Its low 24 bits seed the traits.
+/// A slot's second word, which holds the jitters and seeds the traits.
 constexpr std::uint32_t jitter_hash(const CellKey& key, std::uint32_t slot_hash) {
     const std::uint32_t x = (slot_hash ^ key.salt) * jitter_mix;
     return x ^ (x >> 16);
 }
+
+/// 24 bits of a slot's `hash`. The candidate grows if they are below the density's threshold.
+constexpr std::uint32_t density_draw(std::uint32_t slot_hash) { return slot_hash >> 8; }
+/// 16 bits each of a slot's `jitter_hash`: where in the slot the candidate stands.
+constexpr std::uint32_t x_jitter_draw(std::uint32_t jitter_word) { return jitter_word & 0xffff; }
+constexpr std::uint32_t z_jitter_draw(std::uint32_t jitter_word) { return jitter_word >> 16; }
+/// An instance's `traits` from its slot's `jitter_hash`, with a weight of 0.
+constexpr std::uint32_t traits_seed(std::uint32_t jitter_word) { return jitter_word << 8; }
 
 /// The draws that are made when an instance is decoded.
 enum class Stream : std::uint32_t { yaw = 1, scale = 2, tint = 3, phase = 4, rank = 5 };

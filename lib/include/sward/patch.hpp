@@ -12,7 +12,8 @@
 
 namespace sward {
 
-/// A node of a patch's cluster tree. A leaf is what grew in one block of slots: 1 to 256 instances.
+/// A node of a patch's cluster tree. A leaf is what grew in one square of slots: 1 to 256 instances. The square is a
+/// block, unless a rank limit has thinned the patch: see `Patch::leaf_shift`.
 struct Cluster {
     Box3f bounds;                   ///< of the roots, relative to the datum
     std::uint32_t first = 0;        ///< its instances are one run
@@ -26,9 +27,16 @@ struct Cluster {
 struct GroundTile {
     std::pmr::vector<std::uint32_t> words;
     std::uint32_t slots_per_side = 0;
-    std::uint32_t blocks = 0;    ///< of slots, in the whole cell
-    std::uint32_t capacity = 0;  ///< no more instances than this can grow
-    std::uint32_t estimate = 0;  ///< about this many will
+    std::uint32_t blocks = 0;      ///< of slots, in the whole cell
+    std::uint32_t capacity = 0;    ///< no more instances than this can grow
+    std::uint32_t estimate = 0;    ///< about this many will
+    std::uint32_t leaf_shift = 0;  ///< as in Patch
+
+    /// The squares that cover the cell, each of which holds at most 256 candidates: `blocks`, or fewer in a thin tile.
+    std::uint32_t leaves() const {
+        const std::uint32_t side = ((slots_per_side - 1) / block_side >> leaf_shift) + 1;
+        return leaf_shift == 0 ? blocks : side * side;
+    }
 };
 
 /// One variety in one cell of one chunk. It holds either instances and clusters, or a tile.
@@ -43,6 +51,9 @@ struct Patch {
     /// It holds every plant of the cell whose rank is below this: the limit that was asked for, or 1 where the paint,
     /// the altitude limits or the chunk's edge leave nothing to grow at any rank.
     float rank_limit = 1;
+    /// A leaf's square is `block_side << leaf_shift` slots a side, and lies on that grid. It is 0 in a whole patch, and
+    /// up to 4 in a thin one.
+    std::uint32_t leaf_shift = 0;
 
     bool empty() const { return instances.empty() && !tile; }
 };

@@ -78,7 +78,8 @@ struct ScatterOptions {
     Tally* tally = nullptr;  ///< added to; a candidate on another chunk's part of the cell counts as `no_surface`
     const SimdTarget* simd_target = nullptr;  ///< an element of `simd_targets()`; null for the best
     /// Only candidates whose rank is below it are considered and counted, so a lower limit gives a subset in the same
-    /// order. Clamped to 0..1.
+    /// order. Clamped to 0..1; NaN is no limit. `density_at` is multiplied by it, and `consider` refuses a candidate at
+    /// or above it for `density` before it samples anything.
     float rank_limit = 1;
 };
 
@@ -103,6 +104,7 @@ struct Density {
 };
 
 SWARD_API Candidate candidate_at(const Placement& placement, Cell cell, std::uint32_t slot);
+/// Those rooted in the region, of any rank. A Tally counts those below a rank limit.
 SWARD_API std::uint64_t count_candidates(const Placement& placement, Cell cell, const Rect& region);
 SWARD_API Density density_at(const Placement& placement, const Surface& surface, Vec2d point,
                              const ScatterOptions& options = {});

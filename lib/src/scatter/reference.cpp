@@ -25,8 +25,8 @@ Draws draws_of(const CellKey& key, const SlotGrid& slots, std::uint32_t slot) {
     assert(slot < slots.side * slots.side && "no such slot");
     const std::uint32_t first = hash(key, slot);
     const std::uint32_t second = jitter_hash(key, first);
-    return {slots.step_of(slot % slots.side, second & 0xffff), slots.step_of(slot / slots.side, second >> 16),
-            first >> 8, second << 8};
+    return {slots.step_of(slot % slots.side, x_jitter_draw(second)),
+            slots.step_of(slot / slots.side, z_jitter_draw(second)), density_draw(first), traits_seed(second)};
 }
 
 CellKey key_of(const Placement& placement, Cell cell) { return cell_key(placement.grid.seed, placement.variety, cell); }

@@ -114,8 +114,8 @@ void mark_excluded(const Area& area, const TileHeader& header, const CellGround&
             for (auto column = static_cast<std::uint32_t>(slots.x.begin); std::cmp_less(column, slots.x.end);
                  ++column) {
                 const std::uint32_t jitter = jitter_hash(header.key, hash(header.key, row * grid.side + column));
-                if (area.contains(
-                        ground.point_at(grid.step_of(column, jitter & 0xffff), grid.step_of(row, jitter >> 16)))) {
+                if (area.contains(ground.point_at(grid.step_of(column, x_jitter_draw(jitter)),
+                                                  grid.step_of(row, z_jitter_draw(jitter))))) {
                     mask[half / 2] |= 1U << (half % 2 * 16 + column % block_side);
                 }
             }
