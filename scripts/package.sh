@@ -27,6 +27,9 @@ use_installed() {
     "$work/hello/build/hello"
     build_host compat "$root/tests/compat" -DCMAKE_UNITY_BUILD=ON -DCMAKE_CXX_FLAGS="-fno-exceptions -fno-rtti"
     quietly run_tests "$work/compat/build"
+    # It includes the first host's header, whose copy lies beside its own.
+    build_host compat2 "$root/tests/compat2" -DCMAKE_CXX_FLAGS="-fno-exceptions -fno-rtti"
+    quietly run_tests "$work/compat2/build"
     (cd "$work" && quietly "$prefix/bin/sward" render --size 160x90 --set grass.quality=0 --out frame.png)
 }
 
@@ -39,8 +42,8 @@ check_exports() {
     if grep -iE 'glad|sward_load_gl' <<<"$exported"; then fail "a library exports glad's symbols"; fi
     # A host calls no function that takes a private type, and reaches overrides through their table.
     unused=$(grep '^sward::.*(' <<<"$exported" | grep -vE '::(detail|Impl|Parts|State)\b|::(~|run\()|::own_tile' |
-        comm -23 - <(symbols "$work/compat/build/compat"))
-    [[ -z $unused ]] || fail "tests/compat doesn't call these public functions:"$'\n'"$unused"
+        comm -23 - <(symbols "$work/compat/build/compat" "$work"/compat2/build/compat2_*))
+    [[ -z $unused ]] || fail "neither tests/compat nor tests/compat2 calls these public functions:"$'\n'"$unused"
 }
 
 static() {

@@ -1,13 +1,14 @@
 sward_add_test(host_tests SOURCES space_test.cpp LIBRARIES sward::core)
 
-# Many engines build without exceptions and RTTI. The one header left out is a template over the host's own Asio.
+# Many engines build without exceptions and RTTI. Left out are a template over the host's own Asio, and the headers
+# that only Sward's libraries include.
 set(includes "")
 set(libraries "")
 get_property(components GLOBAL PROPERTY sward_components)
 foreach(component IN LISTS components)
     get_target_property(directory sward_${component} SOURCE_DIR)
     file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${directory}/include ${directory}/include/*.hpp)
-    list(FILTER headers EXCLUDE REGEX host_executor)
+    list(FILTER headers EXCLUDE REGEX "host_executor|/detail/")
     list(TRANSFORM headers REPLACE ".+" "#include <\\0>\n")
     string(APPEND includes ${headers})
     list(APPEND libraries sward::${component})

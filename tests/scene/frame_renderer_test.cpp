@@ -179,7 +179,7 @@ TEST_F(Drawing, EachLookIsItsOwnAndCanBeReturnedTo) {
     const Frame frame{.eye = {{0, 12, 0}, 0, 0}, .size = size};
     DrawSettings settings = cheap_draw_settings();
     const auto under = [&](const char* name) {
-        settings.look = *parse_daylight(name);
+        test::must(write_setting(named_settings(settings), "look", name));
         renderer.set_settings(settings);
         return capture(frame);
     };

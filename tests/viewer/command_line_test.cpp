@@ -111,8 +111,8 @@ TEST_F(CommandLine, ABadWorldIsRefusedByEveryCommand) {
 
 TEST_F(CommandLine, WhatSettingsPrintsIsWhatSetTakes) {
     const Outcome listed = sward(
-        "settings --set grass.discard_band=3 --set grass.guard_band=2 --set view.walk=on "
-        "--set render.look=golden-hour --set grass.edit_budget_ms=inf");
+        "settings --set grass.discard_band=3 --set grass.guard_band=2 --set view.walk=On "
+        "--set render.cull=TRUE --set render.haze=+2 --set render.look=Golden-Hour --set grass.edit_budget_ms=inf");
     ASSERT_EQ(listed.status, 0) << listed.log;
     for (const char* line : {"grass.guard_band=2 ", "view.walk=true", "render.look=golden-hour", "render.cull=true"}) {
         EXPECT_TRUE(contains(listed.out, line));

@@ -111,7 +111,8 @@ TEST_F(Panels, TheSettingsTabChangesEverySetting) {
     const auto values = [this] {
         ViewerSettings settings = session->settings();
         std::map<std::string, std::string> texts;
-        for (const NamedSetting& setting : list_settings(settings)) texts[setting.name] = value_text(setting);
+        const NamedSettings all = list_settings(settings);
+        for (const NamedSetting& setting : all) texts[setting.name] = must(read_setting(all, setting.name));
         return texts;
     };
     auto unchanged = values();

@@ -1,19 +1,9 @@
 #pragma once
 
-#include <new>
-
-#include "sward/result.hpp"
+#include "sward/detail/errors.hpp"
 
 namespace sward::gl {
 
-/// Keeps a failed allocation from crossing the public interface. The message is short enough to need no memory.
-template <class Call>
-auto without_exceptions(const Call& call) -> decltype(call()) {
-    try {
-        return call();
-    } catch (const std::bad_alloc&) {
-        return Error{"out of memory", ErrorKind::out_of_memory};
-    }
-}
+using detail::without_exceptions;
 
 }  // namespace sward::gl

@@ -1,26 +1,16 @@
 #pragma once
 
-#include <new>
-#include <stdexcept>
-
+#include "sward/detail/errors.hpp"
 #include "sward/result.hpp"
 
 #include "text.hpp"
 
-// Readers nest deeply and sit on libraries that throw, so inside sward::io bad input is an exception. `guarded` turns
-// it into an error value at every public function.
+// Readers nest deeply and sit on libraries that throw, so inside sward::io bad input is an exception.
+// `without_exceptions` turns it into an error value at every public function.
 namespace sward::io {
 
-/// Bad input, with a message that is complete enough to show.
-class Failure : public std::runtime_error {
-public:
-    explicit Failure(const std::string& message, ErrorKind kind = ErrorKind::bad_input)
-        : std::runtime_error(message), kind_(kind) {}
-    ErrorKind kind() const { return kind_; }
-
-private:
-    ErrorKind kind_;
-};
+using detail::Failure;
+using detail::without_exceptions;
 
 template <class... Parts>
 [[noreturn]] void fail(const Parts&... parts) {
@@ -44,23 +34,11 @@ auto within(const Place& place, Work&& work) -> decltype(work()) {
         return work();
     } catch (const Failure& failure) {
         throw Failure(text(place, ": ", failure.what()), failure.kind());
-    } catch (const std::bad_alloc&) {
-        throw Failure(text(place, ": out of memory"), ErrorKind::out_of_memory);
-    } catch (const std::exception& error) {
-        fail(place, ": ", error.what());
-    }
-}
-
-template <class Outcome, class Work>
-Outcome guarded(Work&& work) {
-    try {
-        return work();
-    } catch (const Failure& failure) {
-        return Error{failure.what(), failure.kind()};
-    } catch (const std::bad_alloc&) {
-        return Error{"out of memory", ErrorKind::out_of_memory};
-    } catch (const std::exception& error) {
-        return Error{error.what(), ErrorKind::failed};
+    } catch (const std::exception&) {
+        // What a format's library throws is the file's fault.
+        const Error error = detail::current_error();
+        throw Failure(text(place, ": ", error.message),
+                      error.kind == ErrorKind::out_of_memory ? error.kind : ErrorKind::bad_input);
     }
 }
 

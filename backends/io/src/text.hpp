@@ -10,12 +10,16 @@
 #include <string_view>
 #include <type_traits>
 
+#include "sward/detail/names.hpp"
+
 // Everything here ignores the locale, so that files and messages are the same on every machine.
 namespace sward::io {
 
+using detail::lower_case;
+using detail::nearest_name;
+
 std::string to_utf8(const std::filesystem::path& path);
 std::filesystem::path from_utf8(std::string_view text);
-std::string lower_case(std::string_view text);
 std::optional<double> parse_number(std::string_view text);
 /// Sixteen digits.
 std::string to_hex(std::uint64_t value);
@@ -23,9 +27,6 @@ std::string to_hex(std::uint64_t value);
 std::string in_quotes(std::string_view text);
 /// The same for a message, which has no room for more than its start.
 std::string excerpt(std::string_view text);
-
-/// The candidate that takes the fewest keystrokes to reach from `word`; empty if there are none.
-std::string_view nearest_name(std::string_view word, std::span<const std::string_view> candidates);
 
 template <class Part>
 void append(std::string& out, const Part& part) {

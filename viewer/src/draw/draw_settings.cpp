@@ -1,13 +1,9 @@
 #include "draw/draw_settings.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <string>
 
 namespace sward::viewer {
 namespace {
-
-constexpr std::string_view prefix = "render.";
 
 constexpr Field<DrawSettings> fields[] = {
     {"sun_turn", &DrawSettings::sun_turn, -360, 360, "Degrees by which the sun is turned to the right"},
@@ -30,27 +26,18 @@ DrawSettings cheap_draw_settings() {
 
 std::span<const Field<DrawSettings>> draw_fields() { return fields; }
 
-Result<Daylight> parse_daylight(std::string_view name) {
-    const std::span<const char* const> names = daylight_names();
-    std::string known;
-    for (std::size_t i = 0; i < names.size(); ++i) {
-        if (name == names[i]) return static_cast<Daylight>(i);
-        known.append(i == 0 ? "" : ", ").append(names[i]);
+NamedSettings named_settings(DrawSettings& settings) {
+    NamedSettings list{{"render.look", Choice(settings.look, daylight_names()), {}, "The sun, sky and haze."}};
+    append_settings(list, "render.", draw_fields(), settings);
+    const float* const counts[] = {&settings.msaa, &settings.shadow_size, &settings.terrain_detail,
+                                   &settings.sky_detail};
+    for (NamedSetting& setting : list) {
+        float* const* number = std::get_if<float*>(&setting.value);
+        setting.whole = number != nullptr && std::ranges::count(counts, *number) > 0;
     }
-    return Error{"render.look must be one of " + known + ", not '" + std::string(name) + "'"};
+    return list;
 }
 
-Status validate(const DrawSettings& settings) {
-    constexpr float DrawSettings::* counts[] = {&DrawSettings::msaa, &DrawSettings::shadow_size,
-                                                &DrawSettings::terrain_detail, &DrawSettings::sky_detail};
-    for (const Field<DrawSettings>& field : fields) {
-        const auto* number = std::get_if<float DrawSettings::*>(&field.member);
-        if (number == nullptr || std::ranges::count(counts, *number) == 0) continue;
-        if (settings.**number != std::floor(settings.**number)) {
-            return Error{std::string(prefix) + field.name + " must be a whole number"};
-        }
-    }
-    return check_fields(prefix, draw_fields(), settings);
-}
+Status validate(DrawSettings settings) { return check_settings(named_settings(settings)); }
 
 }  // namespace sward::viewer

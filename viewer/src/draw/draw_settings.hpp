@@ -1,10 +1,9 @@
 #pragma once
 
 #include <span>
-#include <string_view>
 
 #include "sward/look.hpp"
-#include "sward/result.hpp"
+#include "sward/named_settings.hpp"
 
 namespace sward::viewer {
 
@@ -37,10 +36,9 @@ struct DrawSettings {
 /// Every member but `look`. The samples, the size and the details count in whole numbers.
 [[nodiscard]] std::span<const Field<DrawSettings>> draw_fields();
 
-/// The look of this name. A refusal lists them all.
-Result<Daylight> parse_daylight(std::string_view name);
+[[nodiscard]] NamedSettings named_settings(DrawSettings& settings);
 
 /// Names the first setting that is out of range, or isn't a whole number and should be.
-Status validate(const DrawSettings& settings);
+Status validate(DrawSettings settings);
 
 }  // namespace sward::viewer

@@ -1,11 +1,8 @@
 // Every setting of the program, under the names that `--set` takes.
 #pragma once
 
-#include <string>
-#include <variant>
-#include <vector>
-
 #include <sward/gl/render_settings.hpp>
+#include <sward/named_settings.hpp>
 #include <sward/settings.hpp>
 
 #include "draw/draw_settings.hpp"
@@ -42,18 +39,7 @@ struct ViewerSettings {
 /// Low enough to keep a window usable on a software renderer.
 ViewerSettings software_settings();
 
-/// One setting of a ViewerSettings, which must outlive it.
-struct NamedSetting {
-    std::string name;
-    std::variant<bool*, int*, float*, double*, Daylight*> value;
-    Range range;
-    std::string help;
-    bool whole = false;  ///< a float that counts
-};
-
-std::vector<NamedSetting> list_settings(ViewerSettings& settings);
-/// As `--set` takes it.
-std::string value_text(const NamedSetting& setting);
+NamedSettings list_settings(ViewerSettings& settings);
 
 /// They are checked together, so their order doesn't matter. An error's message starts with "--set".
 Result<ViewerSettings> with_assignments(ViewerSettings settings, const Assignments& assignments);

@@ -6,12 +6,15 @@ namespace {
 
 bool edit_setting(const NamedSetting& setting, const std::string& label) {
     return std::visit(
-        [&]<class Value>(Value* value) {
-            if constexpr (std::is_same_v<Value, Daylight>) {
-                return choose(label.c_str(), *value, daylight_names());
+        [&]<class Value>(const Value& value) {
+            if constexpr (std::is_same_v<Value, Choice>) {
+                int index = value.index();
+                const bool changed = choose(label.c_str(), index, value.words());
+                value.choose(index);
+                return changed;
             } else if (int count = setting.whole ? static_cast<int>(*value) : 0; setting.whole) {
                 const bool changed = edit(label.c_str(), count, setting.range);
-                *value = static_cast<Value>(count);
+                *value = static_cast<std::remove_pointer_t<Value>>(count);
                 return changed;
             } else {
                 return edit(label.c_str(), *value, setting.range);
@@ -36,7 +39,7 @@ void show_settings(Session& session) {
         }
         if (!open) continue;
         changed |= edit_setting(setting, in_words(setting.name.substr(dot + 1)) + "##" + group);
-        explain_key(setting.name, setting.help.c_str());
+        explain_key(setting.name, setting.help.data());
     }
     if (changed) session.set_settings(settings);
 }

@@ -14,7 +14,7 @@ struct Exporter::Impl {
     template <class Step>
     Status run(Step step) {
         if (!format) return Error{"the export has already finished or failed"};
-        Status status = guarded<Status>([&] {
+        Status status = without_exceptions([&]() -> Status {
             step();
             return Status();
         });
@@ -29,7 +29,7 @@ Exporter& Exporter::operator=(Exporter&&) noexcept = default;
 Exporter::~Exporter() = default;
 
 Result<Exporter> Exporter::create(const std::filesystem::path& path, const World& world) {
-    return guarded<Result<Exporter>>([&] {
+    return without_exceptions([&]() -> Result<Exporter> {
         const std::string extension = extension_of(path);
         if (extension != ".csv" && extension != ".glb") fail(path, ": an export's name must end in .csv or .glb");
         refuse_overwriting(path, world.files);

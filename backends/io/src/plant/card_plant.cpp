@@ -26,7 +26,8 @@ LoadedPlant load_card(const CardPlant& plant) {
 }  // namespace
 
 Result<LoadedPlant> load_plant(const CardPlant& plant) {
-    return guarded<Result<LoadedPlant>>([&] { return within(plant.path, [&] { return load_card(plant); }); });
+    return without_exceptions(
+        [&]() -> Result<LoadedPlant> { return within(plant.path, [&] { return load_card(plant); }); });
 }
 
 }  // namespace sward::io

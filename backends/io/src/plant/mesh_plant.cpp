@@ -286,7 +286,7 @@ void check_size(LoadedPlant& plant) {
 }  // namespace
 
 Result<LoadedPlant> load_plant(const MeshPlant& plant) {
-    return guarded<Result<LoadedPlant>>([&] {
+    return without_exceptions([&]() -> Result<LoadedPlant> {
         return within(plant.path, [&] {
             LoadedPlant loaded;
             const tinygltf::Model model = read_gltf(plant.path, loaded.files);

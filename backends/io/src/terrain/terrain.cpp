@@ -152,7 +152,7 @@ ChunkRange Terrain::chunks_in(const Rect& rect, std::uint32_t quads) const noexc
 }
 
 Result<HeightfieldDesc> Terrain::chunk_desc(ChunkKey key, std::uint32_t quads, const TerrainEdits& edits) const {
-    return guarded<Result<HeightfieldDesc>>([&] {
+    return without_exceptions([&]() -> Result<HeightfieldDesc> {
         if (quads < 1 || quads > 4096) fail("a chunk has 1 to 4096 quads a side, not ", quads);
         return cut_chunk(*source_, posts_of_chunk(layout().posts, key, quads), edits);
     });

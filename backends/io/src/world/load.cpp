@@ -262,7 +262,7 @@ World open_bare_heightmap(const fs::path& path, const WorldOptions& options) {
 }  // namespace
 
 Result<World> open_world(const fs::path& path, const WorldOptions& options) {
-    return guarded<Result<World>>([&] {
+    return without_exceptions([&]() -> Result<World> {
         const std::string extension = extension_of(path);
         if (is_image_extension(extension)) return open_bare_heightmap(path, options);
         const std::string bytes = within(path, [&] {
@@ -275,12 +275,14 @@ Result<World> open_world(const fs::path& path, const WorldOptions& options) {
 }
 
 Result<World> open_world_text(std::string_view toml, const WorldOptions& options) {
-    return guarded<Result<World>>(
-        [&] { return Loader(parse_description(toml, {}, options), options).load(Scale::as_described); });
+    return without_exceptions([&]() -> Result<World> {
+        return Loader(parse_description(toml, {}, options), options).load(Scale::as_described);
+    });
 }
 
 Result<World> load_world(WorldDescription description, const WorldOptions& options) {
-    return guarded<Result<World>>([&] { return Loader(std::move(description), options).load(Scale::as_described); });
+    return without_exceptions(
+        [&]() -> Result<World> { return Loader(std::move(description), options).load(Scale::as_described); });
 }
 
 }  // namespace sward::io

@@ -86,7 +86,7 @@ WorldDescription parse_description(std::string_view bytes, const std::filesystem
 
 Result<WorldDescription> parse_world(std::string_view toml, const std::filesystem::path& path,
                                      const WorldOptions& options) {
-    return guarded<Result<WorldDescription>>([&] { return parse_description(toml, path, options); });
+    return without_exceptions([&]() -> Result<WorldDescription> { return parse_description(toml, path, options); });
 }
 
 }  // namespace sward::io

@@ -130,7 +130,7 @@ void save(const fs::path& path, WorldDescription& description, const TerrainEdit
 }  // namespace
 
 Status save_world(const fs::path& path, WorldDescription& description, const TerrainEdits& edits) {
-    return guarded<Status>([&] {
+    return without_exceptions([&]() -> Status {
         save(path, description, edits);
         return Status();
     });

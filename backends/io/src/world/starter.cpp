@@ -178,7 +178,7 @@ private:
 }  // namespace
 
 Status write_starter_world(const fs::path& path, const StarterFiles& files) {
-    return guarded<Status>([&] {
+    return without_exceptions([&]() -> Status {
         check_world_name(path);
         const std::string toml = Starter(path).write(files);
         parse_description(toml, path, {});  // A file's name may be one that TOML cannot hold.

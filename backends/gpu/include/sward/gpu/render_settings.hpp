@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "sward/look.hpp"
+#include "sward/named_settings.hpp"
 #include "sward/result.hpp"
 
 namespace sward::gl {
@@ -25,7 +26,10 @@ struct RenderSettings {
     float max_drawn = 4'000'000.0F;  ///< Instances a camera. Bounds its scratch memory.
 };
 
+/// The numbers and the switches.
 SWARD_API std::span<const Field<RenderSettings>> render_fields();
+/// Every setting, those whose values are words too.
+SWARD_API Result<NamedSettings> named_settings(RenderSettings& settings);
 
 SWARD_API Status validate(const RenderSettings& settings);
 
