@@ -2,6 +2,7 @@ sward_add_viewer_part(bench
     SOURCES
         baseline.cpp
         edit.cpp
+        flicker.cpp
         fly.cpp
         frame.cpp
         gl_soak.cpp

@@ -1,3 +1,5 @@
+#include <array>
+
 #include "bench/gpu_scene.hpp"
 #include "bench/scenarios.hpp"
 #include "bench/timing.hpp"
@@ -5,47 +7,118 @@
 namespace sward::viewer {
 namespace {
 
+struct NamedCamera {
+    const char* name;
+    Camera camera;
+};
+
+/// On the default world. The first is where the viewer starts.
+constexpr std::array<NamedCamera, 3> landscape_cameras{{{"eye_height", {{0, 28.6, -64}, 270, -7.2}},
+                                                        {"hilltop", {{-110, 57, -360}, 215, -10}},
+                                                        {"facing_a_slope", {{0, 28.6, -64}, 340, 0}}}};
+
+constexpr std::array<NamedCamera, 1> field_camera{{{"at_its_edge", {{0, eye_height, 20}, 0, -8}}}};
+
+constexpr std::string_view wide_blades = R"(
+format = 1
+[[types]]
+name = "field"
+layer = "field"
+weight = [0.49, 0.51]
+[[types.varieties]]
+name = "wide"
+density = 100
+look = { height = 0.7, width = 0.1 }
+)";
+
+/// Level ground, painted within 20 m of the origin along x and z.
+Result<io::World> wide_blade_field() {
+    const auto fill = [](std::uint64_t /*seed*/, const io::Window& window) {
+        io::Posts posts{.heights = std::vector<float>(window.size()), .layers = {{}}};
+        for (std::int64_t row = 0; row < window.rows; ++row) {
+            for (std::int64_t column = 0; column < window.columns; ++column) {
+                const std::int64_t out = std::max(std::abs(window.first_x + column * window.step),
+                                                  std::abs(window.first_z + row * window.step));
+                posts.layers[0].push_back(
+                    static_cast<std::uint8_t>(std::clamp<std::int64_t>((21 - out) * 128, 0, 255)));
+            }
+        }
+        return posts;
+    };
+    return io::open_world_text(wide_blades, {.procedural = {.layers = {"field"}, .fill = fill}});
+}
+
 struct FrameCost {
     Report report;
     double cull_and_colour_ms = 0;
+    double grass_ms = 0;
 };
 
-/// Medians over still frames from the start camera, with some settings changed.
-Result<FrameCost> cost_of_frames(GpuScene& scene, const std::function<void(ViewerSettings&)>& change) {
-    if (Status settled = scene.settle(scene.start(), change); !settled) return settled.error();
+/// Medians over frames in the wind.
+Result<FrameCost> cost_of_frames(GpuScene& scene, const Camera& camera) {
+    if (Status settled = scene.settle(camera); !settled) return settled.error();
     // Times come back a few frames late.
     constexpr std::uint64_t warm_up = 6;
+    Series update;
     Series cull;
     Series colour;
     Series shadow_cull;
     Series shadow_draw;
+    Series whole_frame;
     FrameStats stats;
     for (std::uint64_t frame = 0; frame < warm_up + scene.length(60, 1); ++frame) {
-        if (Status drawn = scene.draw(scene.start()); !drawn) return drawn.error();
+        Status drawn;
+        const double elapsed = milliseconds_of([&] { drawn = scene.draw(camera); });
+        if (!drawn) return drawn.error();
         if (frame < warm_up) continue;
         stats = scene.stage().renderer().stats();
+        update.add(scene.stage().grass().stats().update_ms);
         cull.add(stats.grass.cull_ms);
         colour.add(stats.grass.colour_ms);
         shadow_cull.add(stats.grass_shadows.cull_ms);
         shadow_draw.add(stats.grass_shadows.depth_ms);
+        whole_frame.add(elapsed);
     }
-    const double total = cull.median() + colour.median();
+    const double seen = cull.median() + colour.median();
+    const double all = update.median() + seen + shadow_cull.median() + shadow_draw.median();
     return FrameCost{Report()
-                         .add("samples", static_cast<int>(scene.stage().settings().draw.msaa))
-                         .add("resident", scene.stage().grass().stats().resident)
                          .add("drawn", stats.grass.drawn)
                          .add("dropped", stats.grass.dropped)
                          .add("triangles", stats.grass.triangles)
-                         .add("draw_calls", stats.grass.draw_calls)
+                         .add("shadow_casters", stats.grass_shadows.drawn)
+                         .add("update_ms", update.median())
                          .add("cull_ms", cull.median())
                          .add("colour_ms", colour.median())
-                         .add("cull_and_colour_ms", total)
-                         .add("shadows", Report()
-                                             .add("drawn", stats.grass_shadows.drawn)
-                                             .add("triangles", stats.grass_shadows.triangles)
-                                             .add("cull_ms", shadow_cull.median())
-                                             .add("draw_ms", shadow_draw.median())),
-                     total};
+                         .add("shadow_cull_ms", shadow_cull.median())
+                         .add("shadow_draw_ms", shadow_draw.median())
+                         .add("grass_ms", all)
+                         .add("whole_frame_ms", whole_frame.median()),
+                     seen, all};
+}
+
+/// One line of the report: settings on top of those that the benchmark was given.
+struct Row {
+    const char* name;
+    Assignments settings;
+};
+
+Status add_row(Report& report, GpuScene& scene, const Row& row, std::span<const NamedCamera> cameras) {
+    const ViewerSettings given = scene.stage().settings();
+    const Result<ViewerSettings> settings = with_assignments(given, row.settings);
+    if (!settings) return settings.error();
+    if (Status set = scene.stage().set_settings(*settings); !set) return set;
+    Report part;
+    Series seen;
+    Series all;
+    for (const NamedCamera& named : cameras) {
+        const Result<FrameCost> cost = cost_of_frames(scene, named.camera);
+        if (!cost) return cost.error();
+        part.add(named.name, cost->report);
+        seen.add(cost->cull_and_colour_ms);
+        all.add(cost->grass_ms);
+    }
+    report.add(row.name, part.add("cull_and_colour_ms", seen.mean()).add("grass_ms", all.mean()));
+    return scene.stage().set_settings(given);
 }
 
 }  // namespace
@@ -54,20 +127,18 @@ Result<Report> bench_frame(const BenchOptions& options) {
     const auto created = GpuScene::create(options);
     if (!created) return created.error();
     GpuScene& scene = **created;
-    const Result<FrameCost> multisampled = cost_of_frames(scene, [](ViewerSettings& set) { set.draw.msaa = 4; });
-    if (!multisampled) return multisampled.error();
-    const Result<FrameCost> plain = cost_of_frames(scene, [](ViewerSettings& set) { set.draw.msaa = 1; });
-    if (!plain) return plain.error();
-    const Result<FrameCost> full_detail = cost_of_frames(scene, [](ViewerSettings& set) {
-        set.render.detail = false;
-        set.render.max_drawn = 64e6F;
-    });
-    if (!full_detail) return full_detail.error();
-    return scene.report()
-        .add("frame", plain->report)
-        .add("with_msaa", multisampled->report)
-        .add("at_full_detail", full_detail->report)
-        .add("full_detail_ratio", full_detail->cull_and_colour_ms / plain->cull_and_colour_ms);
+    Report report = scene.report();
+    for (const Row& row :
+         {Row{"default", {}}, Row{"one_sample", {{"render.msaa", "1"}}}, Row{"msaa_4", {{"render.msaa", "4"}}},
+          Row{"far", {{"grass.cull_scale", "4"}, {"grass.memory_budget_mb", "0"}}}}) {
+        if (Status added = add_row(report, scene, row, landscape_cameras); !added) return added.error();
+    }
+    Result<io::World> field = wide_blade_field();
+    if (!field) return field.error();
+    Status status = scene.stage().replace_world(*std::move(field));
+    if (status) status = add_row(report, scene, {"wide_blades", {{"render.msaa", "1"}}}, field_camera);
+    if (!status) return status.error();
+    return report;
 }
 
 }  // namespace sward::viewer

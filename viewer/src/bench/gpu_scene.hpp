@@ -24,6 +24,7 @@ public:
     Stage& stage() { return *stage_; }
     ZoneTimes& zones() { return *zones_; }
     const Camera& start() const { return start_; }
+    FrameSize size() const { return size_; }
     /// At eye height, that many metres further on.
     Camera on_foot(const Camera& camera, double metres = 0) const;
 

@@ -19,6 +19,7 @@ Result<Report> bench_soak(const BenchOptions& options);
 
 Result<Report> bench_fly(const BenchOptions& options);
 Result<Report> bench_frame(const BenchOptions& options);
+Result<Report> bench_flicker(const BenchOptions& options);
 Result<Report> bench_memory(const BenchOptions& options);
 Result<Report> bench_gl_soak(const BenchOptions& options);
 
