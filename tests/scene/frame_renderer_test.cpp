@@ -41,13 +41,13 @@ protected:
         return capture(frame);
     }
 
-    int marker_pixels(const Eye& eye, const Vec3d& centre, float radius) {
+    int marker_pixels(const FrameCamera& eye, const Vec3d& centre, float radius) {
         const Sphere marker{centre, radius, marker_colour};
-        return count_pixels(fresh({.eye = eye, .size = size, .spheres = {&marker, 1}}), is_marker);
+        return count_pixels(fresh({.camera = eye, .size = size, .spheres = {&marker, 1}}), is_marker);
     }
 
     /// The pixels in which one sees through the ground to a marker that lies under all of it.
-    int gaps(const Eye& eye) {
+    int gaps(const FrameCamera& eye) {
         constexpr float radius = 20'000;
         return marker_pixels(eye, {eye.position.x, -radius - 20, eye.position.z}, radius);
     }
@@ -70,7 +70,7 @@ TEST_F(Drawing, JaggedGroundHasNoCracksBetweenLevels) {
     renderer.set_ground(nullptr);
     const Sphere marker{{0, -20'020, 0}, 20'000, marker_colour};
     EXPECT_GT(
-        count_pixels(capture({.eye = {{0, 25, 0}, 30, -30, 50}, .size = size, .spheres = {&marker, 1}}), is_marker),
+        count_pixels(capture({.camera = {{0, 25, 0}, 30, -30, 50}, .size = size, .spheres = {&marker, 1}}), is_marker),
         size.width * size.height / 2);
 }
 
@@ -92,7 +92,7 @@ TEST_F(Drawing, ASaddleIsSplitAlongTheDiagonalThatTheGrassStandsOn) {
 
 TEST_F(Drawing, HolesAndEdgesAreCutExactly) {
     // From here the picture is 15 m high, so a quad has 100 pixels.
-    const Eye above{{0, 7.5, 0}, 0, -90, 90};
+    const FrameCamera above{{0, 7.5, 0}, 0, -90, 90};
     ground.hole = [](std::int64_t x, std::int64_t z) { return x == -3 && z == 2; };
     EXPECT_EQ(gaps(above), 100);
     EXPECT_GT(marker_pixels({{-2.5, 9, 2.5}, 0, -90, 20}, {-2.5, -1, 2.5}, 0.1F), 0);
@@ -109,14 +109,14 @@ TEST_F(Drawing, HolesAndEdgesAreCutExactly) {
 
 TEST_F(Drawing, AWalkReadsFewPostsAndEndsWithThePictureOfAFreshStart) {
     ground.height = rolling;
-    Frame frame{.eye = {{-20, 14, 30}, 40, -20}, .size = size};
+    Frame frame{.camera = {{-20, 14, 30}, 40, -20}, .size = size};
     capture(frame);
     const int at_first = ground.posts_read.exchange(0);
     capture(frame);
     EXPECT_EQ(ground.posts_read, 0);
     for (int step = 0; step < 6; ++step) {
-        frame.eye.position.x += 5.3;
-        frame.eye.position.z -= 7.1;
+        frame.camera.position.x += 5.3;
+        frame.camera.position.z -= 7.1;
         capture(frame);
     }
     EXPECT_LT(ground.posts_read, at_first / 3);
@@ -125,7 +125,7 @@ TEST_F(Drawing, AWalkReadsFewPostsAndEndsWithThePictureOfAFreshStart) {
 }
 
 TEST_F(Drawing, AnEditShowsInTheNextFrameAndNotBefore) {
-    const Frame frame{.eye = {{0, 10, 25}, 0, -20}, .size = size};
+    const Frame frame{.camera = {{0, 10, 25}, 0, -20}, .size = size};
     const Picture before = capture(frame);
     ground.height = [](std::int64_t x, std::int64_t z) { return std::abs(x) <= 4 && std::abs(z) <= 4 ? 5.0F : 0.0F; };
     EXPECT_EQ(count_changes(before, capture(frame)), 0);
@@ -136,7 +136,7 @@ TEST_F(Drawing, AnEditShowsInTheNextFrameAndNotBefore) {
 }
 
 TEST_F(Drawing, TheGroundTakesTheColourOfNewGrassWithinAFewFrames) {
-    const Frame frame{.eye = {{0, 300, 0}, 0, -60}, .size = size};
+    const Frame frame{.camera = {{0, 300, 0}, 0, -60}, .size = size};
     const auto is_green = [](int red, int green, int) { return green > red + 8; };
     EXPECT_EQ(count_pixels(capture(frame), is_green), 0);
     const GrassType type{.name = "meadow", .varieties = {{.name = "grass", .density = 100.0}}};
@@ -148,7 +148,7 @@ TEST_F(Drawing, TheGroundTakesTheColourOfNewGrassWithinAFewFrames) {
 TEST_F(Drawing, ASphereCastsItsShadowAwayFromTheSun) {
     // The sphere is behind the eye and towards the noon sun, so only its shadow can be seen.
     const Sphere sphere{{1.6, 6, 2.76}, 1};
-    const Frame bare{.eye = {{0, 3, 0}, 0, -90}, .size = size};
+    const Frame bare{.camera = {{0, 3, 0}, 0, -90}, .size = size};
     Frame shaded = bare;
     shaded.spheres = {&sphere, 1};
     EXPECT_EQ(count_changes(capture(bare), capture(shaded)), 0);
@@ -161,7 +161,7 @@ TEST_F(Drawing, ASphereCastsItsShadowAwayFromTheSun) {
 
 TEST_F(Drawing, LinesKeepTheirColourAndAreFaintWhereHidden) {
     const auto pure_red = [](int red, int green, int blue) { return red == 255 && green == 0 && blue == 0; };
-    const Frame bare{.eye = {{0.01, 5, 0}, 0, -20}, .size = size};
+    const Frame bare{.camera = {{0.01, 5, 0}, 0, -20}, .size = size};
     const auto with_line = [&](double height) {
         // It starts behind the eye.
         const OverlayLine line{{0, height, 50}, {0, height, -40}, {255, 0, 0, 255}};
@@ -176,7 +176,7 @@ TEST_F(Drawing, LinesKeepTheirColourAndAreFaintWhereHidden) {
 
 TEST_F(Drawing, EachLookIsItsOwnAndCanBeReturnedTo) {
     ground.height = rolling;
-    const Frame frame{.eye = {{0, 12, 0}, 0, 0}, .size = size};
+    const Frame frame{.camera = {{0, 12, 0}, 0, 0}, .size = size};
     DrawSettings settings = cheap_draw_settings();
     const auto under = [&](const char* name) {
         test::must(write_setting(named_settings(settings), "look", name));
@@ -200,8 +200,8 @@ TEST_F(Drawing, CloudsAreTheSameWhicheverWayTheEyeTurnedBefore) {
             settings.look = look;
             renderer.set_settings(settings);
         }
-        for (const double yaw : yaws) capture({.eye = {{0, 2, 0}, yaw, 40, 110}, .size = {16, 12}, .time = 200});
-        return capture({.eye = {{0, 2, 0}, 170, 22}, .size = size, .time = 200});
+        for (const double yaw : yaws) capture({.camera = {{0, 2, 0}, yaw, 40, 110}, .size = {16, 12}, .time = 200});
+        return capture({.camera = {{0, 2, 0}, 170, 22}, .size = size, .time = 200});
     };
     const Picture first_seen = sky_after({});
     EXPECT_EQ(first_seen.pixels, sky_after({0, 90, 180, 270}).pixels);
@@ -214,8 +214,8 @@ TEST_F(Drawing, ASizeThatCannotBeDrawnIsRefusedAndTheNextFrameIsFine) {
         EXPECT_NE(picture.error().message.find("pixel"), std::string::npos) << picture.error().message;
     }
     renderer.set_settings({.shadow_size = 64, .terrain_detail = 0, .sky_detail = 0});
-    EXPECT_EQ(capture({.eye = {{0, 2, 0}}, .size = {1, 1}}).pixels.size(), 3U);
-    EXPECT_EQ(capture({.eye = {{0, 2, 0}}, .size = {61, 33}}).pixels.size(), 61U * 33 * 3);
+    EXPECT_EQ(capture({.camera = {{0, 2, 0}}, .size = {1, 1}}).pixels.size(), 3U);
+    EXPECT_EQ(capture({.camera = {{0, 2, 0}}, .size = {61, 33}}).pixels.size(), 61U * 33 * 3);
 }
 
 }  // namespace

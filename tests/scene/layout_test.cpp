@@ -5,8 +5,8 @@
 #include <limits>
 #include <random>
 
-#include "draw/eye_space.hpp"
 #include "draw/ground_cover.hpp"
+#include "draw/matrices.hpp"
 #include "scene/test_ground.hpp"
 
 namespace sward::viewer {
@@ -60,7 +60,7 @@ TEST(Cascades, HoldAllThatIsSeenNearbyAndMoveByWholeTexels) {
     constexpr int texels = 1024;
     const glm::vec3 to_sun = direction_of(40, 25);
     for (const double fov : {20.0, 55.0, 120.0}) {
-        const Eye eye{{100'000.3, 12, -7.7}, 130, -20, fov};
+        const FrameCamera eye{{100'000.3, 12, -7.7}, 130, -20, fov};
         const auto cascades = fit_cascades(eye, {1600, 900}, to_sun, texels);
         for (const glm::vec2 corner : {glm::vec2(-1, -1), {1, -1}, {-1, 1}, {1, 1}, {0, 0}}) {
             for (const float distance : {0.1F, 20.0F, 40.0F}) {
@@ -70,7 +70,7 @@ TEST(Cascades, HoldAllThatIsSeenNearbyAndMoveByWholeTexels) {
             }
         }
 
-        const Eye moved{{100'000.51, 12.2, -7.1}, 171, 5, fov};
+        const FrameCamera moved{{100'000.51, 12.2, -7.1}, 171, 5, fov};
         const Cascade after = fit_cascades(moved, {1600, 900}, to_sun, texels).front();
         const glm::vec4 shift = cascades.front().pose.to_clip() * glm::vec4(0.21, 0.2, 0.6, 1) -
                                 after.pose.to_clip() * glm::vec4(0, 0, 0, 1);

@@ -103,7 +103,7 @@ protected:
     /// From straight over the origin, with none of the balls in it. Time moves on only with `step`.
     Picture overhead() {
         Frame frame = session->frame(picture_size);
-        frame.eye = {{0, 5, 0}, 0, -89.9};
+        frame.camera = {{0, 5, 0}, 0, -89.9};
         frame.spheres = {};
         return must(stage->renderer().capture(frame));
     }
@@ -135,7 +135,7 @@ protected:
         for (int frame = 0; frame < frames; ++frame) {
             step(frame == 0 ? first : rest);
             const Frame drawn = session->frame(picture_size);
-            must(stage->grass().update({drawn.time, drawn.eye.position, drawn.wind, drawn.tramplers}));
+            must(stage->grass().update({drawn.time, drawn.camera.position, drawn.wind, drawn.tramplers}));
         }
         const auto [on_the_line, beside_it] = trampled_pixels();
         EXPECT_GT(on_the_line, 300);

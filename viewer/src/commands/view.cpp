@@ -119,7 +119,7 @@ Status draw(Session& session, FrameSize size) {
     const Frame frame = session.frame(size);
     if (size.width > 0 && size.height > 0) return session.stage().renderer().draw(frame);
     // A minimised window still takes the ticks' changes, or they would pile up.
-    return session.stage().grass().update({.time = frame.time, .focus = frame.eye.position, .wind = frame.wind});
+    return session.stage().grass().update({.time = frame.time, .focus = frame.camera.position, .wind = frame.wind});
 }
 
 Status run_frames(Window& window, Session& session, bool report) {

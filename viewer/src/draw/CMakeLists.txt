@@ -3,14 +3,14 @@ sward_add_viewer_part(draw
         clipmap.cpp
         daylight.cpp
         draw_settings.cpp
-        eye_space.cpp
-        film.cpp
         frame_renderer.cpp
         gl_objects.cpp
         ground_cover.cpp
         ground_maps.cpp
+        matrices.cpp
         noise_textures.cpp
         programs.cpp
+        scene_target.cpp
         shadow_pass.cpp
         shape_pass.cpp
         sky_pass.cpp

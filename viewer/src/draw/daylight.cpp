@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include "draw/eye_space.hpp"
+#include "draw/matrices.hpp"
 
 namespace sward::viewer {
 namespace {

@@ -12,7 +12,7 @@
 namespace sward::viewer {
 
 /// Angles are degrees. Yaw 0 looks along -z and 90 along +x; a positive pitch looks up.
-struct Eye {
+struct FrameCamera {
     Vec3d position;
     double yaw = 0.0;
     double pitch = 0.0;
@@ -41,7 +41,7 @@ struct FrameSize {
 
 /// All that changes from one frame to the next.
 struct Frame {
-    Eye eye;
+    FrameCamera camera;
     FrameSize size;
     double time = 0.0;  ///< Seconds.
     Wind wind;

@@ -6,8 +6,8 @@
 #include <optional>
 
 #include "draw/daylight.hpp"
-#include "draw/film.hpp"
 #include "draw/noise_textures.hpp"
+#include "draw/scene_target.hpp"
 #include "draw/shadow_pass.hpp"
 #include "draw/sky_pass.hpp"
 #include "draw/terrain_pass.hpp"
@@ -21,11 +21,11 @@ constexpr double cloud_speed = 7.0;
 /// Seconds for the clouds to sway across the sky and back. Their lighting is fixed, so they can't go far.
 constexpr double cloud_sway_period = 900.0;
 
-SceneBlock describe_scene(const Frame& frame, const Pose& eye, const Atmosphere& air) {
-    const glm::dvec3 position = to_glm(frame.eye.position);
+SceneBlock describe_scene(const Frame& frame, const Pose& pose, const Atmosphere& air) {
+    const glm::dvec3 position = to_glm(frame.camera.position);
     const glm::dvec3 among_clouds = position - direction_of(frame.wind.direction, 0.0) * (cloud_speed * frame.time);
     SceneBlock scene{};
-    scene.view_projection = eye.to_clip();
+    scene.view_projection = pose.to_clip();
     scene.sun_direction = air.to_sun();
     scene.sun_colour = air.sun_colour;
     scene.sky_light = air.sky_light;
@@ -42,7 +42,7 @@ SceneBlock describe_scene(const Frame& frame, const Pose& eye, const Atmosphere&
     return scene;
 }
 
-FilmDesc film_for(FrameSize size, const DrawSettings& settings) {
+SceneTargetDesc target_for(FrameSize size, const DrawSettings& settings) {
     const auto scaled = [&](int pixels) {
         return std::max(1, static_cast<int>(std::lround(pixels * double{settings.resolution})));
     };
@@ -82,7 +82,7 @@ struct FrameRenderer::Parts {
     std::optional<TerrainPass> terrain;
     std::optional<ShadowPass> shadows;
     std::optional<SkyPass> sky;
-    std::optional<Film> film;
+    std::optional<SceneTarget> target;
 
     ~Parts() {
         if (grass_shading != gl::Shading::built_in) grass->remove_shading(grass_shading);
@@ -90,11 +90,11 @@ struct FrameRenderer::Parts {
 
     Status make_missing(FrameSize size) {
         if (size.width < 1 || size.height < 1) return Error{"a frame must be at least one pixel wide and high"};
-        if (const FilmDesc desc = film_for(size, settings); !film || film->desc() != desc) {
-            film.reset();
-            Result<Film> made = Film::create(gl, desc);
+        if (const SceneTargetDesc desc = target_for(size, settings); !target || target->desc() != desc) {
+            target.reset();
+            Result<SceneTarget> made = SceneTarget::create(gl, desc);
             if (!made) return made.error();
-            film = std::move(*made);
+            target = std::move(*made);
         }
         if (!maps) {
             maps.emplace(gl, ground, 128 << static_cast<int>(settings.terrain_detail));
@@ -105,11 +105,11 @@ struct FrameRenderer::Parts {
     }
 
     /// Brings the ground maps, the sky and the scene block up to date, and binds them.
-    void prepare(const Frame& frame, const Pose& eye, SceneBlock& scene) {
-        scene.gusts = grass->gusts(frame.eye.position);
+    void prepare(const Frame& frame, const Pose& pose, SceneBlock& scene) {
+        scene.gusts = grass->gusts(frame.camera.position);
         const double grass_distance = settings.grass ? cover.grass_distance(frame.quality) * frame.cull_scale : 0.0;
         scene.grass_distance = static_cast<float>(grass_distance > 1.0 ? std::min(grass_distance, 200.0) : 1.0);
-        maps->update({frame.eye.position.x, frame.eye.position.z}, cover, scene);
+        maps->update({frame.camera.position.x, frame.camera.position.z}, cover, scene);
         shadows->fit(frame, scene);
         gl.NamedBufferData(scene_buffer.name(), sizeof(scene), &scene, GL_STREAM_DRAW);
         gl.BindBufferBase(GL_UNIFORM_BUFFER, scene_block_binding, scene_buffer.name());
@@ -117,15 +117,15 @@ struct FrameRenderer::Parts {
         gl.BindTextureUnit(unit::litter, litter.name());
         maps->bake(programs);
         const int sky_detail =
-            std::min(static_cast<int>(settings.sky_detail), SkyPass::detail_for(eye, film->desc().size));
+            std::min(static_cast<int>(settings.sky_detail), SkyPass::detail_for(pose, target->desc().size));
         if (!sky || sky->detail() != sky_detail) sky.emplace(gl, sky_detail);
-        sky->bake(programs, eye, scene.cloud_turn);
+        sky->bake(programs, pose, scene.cloud_turn);
     }
 
-    Status cull_grass(const Frame& frame, const Pose& eye) {
-        return grass->cull(camera, {.pose = eye.at(frame.eye.position),
+    Status cull_grass(const Frame& frame, const Pose& pose) {
+        return grass->cull(camera, {.pose = pose.at(frame.camera.position),
                                     .depth = {.reversed = true, .zero_to_one = true, .infinite = true},
-                                    .viewport_height = static_cast<std::uint32_t>(film->desc().size.height)});
+                                    .viewport_height = static_cast<std::uint32_t>(target->desc().size.height)});
     }
 
     Status draw_grass(const Atmosphere& air) {
@@ -133,7 +133,7 @@ struct FrameRenderer::Parts {
                            {.shading = grass_shading,
                             .lighting = {to_plain(air.to_sun()), air.sun_colour, air.sky_light, air.bounce_light},
                             .shadows = shadows->for_grass(),
-                            .alpha_to_coverage = film->multisampled()});
+                            .alpha_to_coverage = target->multisampled()});
     }
 };
 
@@ -197,38 +197,38 @@ Status FrameRenderer::draw(const Frame& frame, std::uint32_t framebuffer) {
     Parts& parts = *parts_;
     if (Status made = parts.make_missing(frame.size); !made) return made;
     const gl::Frame grass_frame{
-        .time = frame.time, .focus = frame.eye.position, .wind = frame.wind, .tramplers = frame.tramplers};
+        .time = frame.time, .focus = frame.camera.position, .wind = frame.wind, .tramplers = frame.tramplers};
     if (Status updated = parts.grass->update(grass_frame); !updated) return updated;
 
     const Atmosphere air = atmosphere_of(parts.settings);
-    const Pose eye = pose_of(frame.eye, frame.size);
-    SceneBlock scene = describe_scene(frame, eye, air);
-    parts.prepare(frame, eye, scene);
+    const Pose pose = pose_of(frame.camera, frame.size);
+    SceneBlock scene = describe_scene(frame, pose, air);
+    parts.prepare(frame, pose, scene);
     set_base_state(parts.gl);
 
     const gl::Camera* camera = parts.settings.grass ? &parts.camera : nullptr;
-    if (Status culled = camera ? parts.cull_grass(frame, eye) : Status{}; !culled) return culled;
+    if (Status culled = camera ? parts.cull_grass(frame, pose) : Status{}; !culled) return culled;
     if (Status cast = parts.shadows->draw(parts.programs, frame, *parts.shapes, *parts.grass, camera); !cast)
         return cast;
 
     // Front to back: grass hides most of the ground, whose shading costs more than its own.
-    parts.film->expose();
+    parts.target->begin();
     parts.shapes->draw_spheres(parts.programs, frame, scene.view_projection, gl::Pass::colour);
     if (Status drawn = camera ? parts.draw_grass(air) : Status{}; !drawn) return drawn;
-    parts.terrain_triangles = parts.terrain->draw(parts.programs, *parts.maps, scene, frame.eye.position.y);
-    parts.sky->draw(parts.programs, eye);
+    parts.terrain_triangles = parts.terrain->draw(parts.programs, *parts.maps, scene, frame.camera.position.y);
+    parts.sky->draw(parts.programs, pose);
 
-    parts.film->develop(parts.programs, air.exposure, framebuffer, frame.size);
-    parts.shapes->draw_lines(parts.programs, frame, parts.film->resolved());
+    parts.target->present(parts.programs, air.exposure, framebuffer, frame.size);
+    parts.shapes->draw_lines(parts.programs, frame, parts.target->resolved());
     return {};
 }
 
 Result<Picture> FrameRenderer::capture(const Frame& frame) {
     const Gl& gl = parts_->gl;
-    // The film refuses a size that the driver can't draw, so it comes before the target.
+    // The scene target refuses a size that the driver can't draw, so it comes before the output.
     if (Status made = parts_->make_missing(frame.size); !made) return made.error();
-    const Target target(gl, frame.size, GL_RGBA8);
-    if (Status drawn = draw(frame, target.framebuffer.name()); !drawn) return drawn.error();
+    const RenderTarget output(gl, frame.size, GL_RGBA8);
+    if (Status drawn = draw(frame, output.framebuffer.name()); !drawn) return drawn.error();
     if (Status finished = parts_->grass->finish(); !finished) return finished.error();
 
     const auto row = static_cast<std::ptrdiff_t>(frame.size.width) * 3;

@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "draw/eye_space.hpp"
 #include "draw/gl_objects.hpp"
+#include "draw/matrices.hpp"
 #include "draw/shape_pass.hpp"
 #include "sward/gl/backend.hpp"
 

@@ -40,7 +40,7 @@ void ShapePass::draw_spheres(const Programs& programs, const Frame& frame, const
     gl.BindVertexArray(no_vertices_.name());
     gl.UniformMatrix4fv(0, 1, GL_FALSE, &to_clip[0][0]);
     for (const Sphere& sphere : frame.spheres) {
-        const glm::vec3 centre = offset_between(frame.eye.position, sphere.centre);
+        const glm::vec3 centre = offset_between(frame.camera.position, sphere.centre);
         gl.Uniform4f(1, centre.x, centre.y, centre.z, sphere.radius);
         if (coloured) gl.Uniform3f(2, sphere.colour.r, sphere.colour.g, sphere.colour.b);
         gl.DrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 2 * (sphere_sides + 1), sphere_sides / 2);
@@ -52,8 +52,8 @@ void ShapePass::draw_lines(const Programs& programs, const Frame& frame, const T
     std::vector<LineInstance> lines;
     lines.reserve(frame.lines.size());
     for (const OverlayLine& line : frame.lines) {
-        lines.push_back(
-            {offset_between(frame.eye.position, line.from), offset_between(frame.eye.position, line.to), line.colour});
+        lines.push_back({offset_between(frame.camera.position, line.from),
+                         offset_between(frame.camera.position, line.to), line.colour});
     }
     const Gl& gl = *gl_;
     gl.NamedBufferData(lines_.name(), static_cast<GLsizeiptr>(lines.size() * sizeof(LineInstance)), lines.data(),

@@ -2,8 +2,8 @@
 
 #include <bitset>
 
-#include "draw/eye_space.hpp"
 #include "draw/gl_objects.hpp"
+#include "draw/matrices.hpp"
 #include "draw/programs.hpp"
 
 namespace sward::viewer {
@@ -13,7 +13,7 @@ namespace sward::viewer {
 class SkyPass {
 public:
     /// The lowest detail at which the clouds look sharp in such a picture.
-    [[nodiscard]] static int detail_for(const Pose& eye, FrameSize size);
+    [[nodiscard]] static int detail_for(const Pose& camera, FrameSize size);
 
     /// `detail` is 0 to 3.
     SkyPass(const Gl& gl, int detail);
@@ -21,14 +21,14 @@ public:
     [[nodiscard]] int detail() const { return detail_; }
 
     /// The scene block must be bound, and describe the same daylight in every call.
-    void bake(const Programs& programs, const Pose& eye, float cloud_turn);
-    void draw(const Programs& programs, const Pose& eye) const;
+    void bake(const Programs& programs, const Pose& camera, float cloud_turn);
+    void draw(const Programs& programs, const Pose& camera) const;
 
 private:
     static constexpr int columns = 32;
     static constexpr int rows = 8;
 
-    [[nodiscard]] static bool tile_is_seen(int column, int row, const Pose& eye, float cloud_turn);
+    [[nodiscard]] static bool tile_is_seen(int column, int row, const Pose& camera, float cloud_turn);
 
     const Gl* gl_;
     int detail_;

@@ -63,7 +63,7 @@ Result<SettleEnd> Stage::settle(const Camera& camera, double timeout_seconds) {
 }
 
 Frame Stage::frame(const Camera& camera, FrameSize size, double time) const {
-    return {.eye = {camera.position, camera.yaw, camera.pitch, settings_.view.fov},
+    return {.camera = {camera.position, camera.yaw, camera.pitch, settings_.view.fov},
             .size = size,
             .time = time,
             .wind = world_->description().wind,

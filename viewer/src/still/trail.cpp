@@ -45,7 +45,7 @@ Result<Sphere> roll_ball(Stage& stage, std::span<const Vec2d> points, const Fram
         const std::size_t end = capsules.size() * (update + 1) / updates;
         const Status updated =
             stage.grass().update({.time = frame.time - static_cast<double>(updates - 1 - update) * seconds_an_update,
-                                  .focus = frame.eye.position,
+                                  .focus = frame.camera.position,
                                   .wind = frame.wind,
                                   .tramplers = std::span(capsules).subspan(first, end - first)});
         if (!updated) return updated.error();

@@ -6,9 +6,9 @@ layout(location = 1) uniform float glow_share;
 in vec2 screen;
 out vec4 colour;
 
-// Film's curve: each channel rolls off by itself, after a little of the others has leaked into it, so that bright
+// A filmic curve: each channel rolls off by itself, after a little of the others has leaked into it, so that bright
 // colours pale towards white.
-vec3 develop(vec3 light) {
+vec3 tone_map(vec3 light) {
     light = mix(light, vec3(dot(light, vec3(0.30, 0.55, 0.15))), 0.04);
     vec3 contrast = pow(light, vec3(1.48));
     return contrast / (contrast + 0.47) * 1.03;
@@ -24,5 +24,5 @@ void main() {
     vec2 from_centre = screen - 0.5;
     light *= exposure * (1.0 - 0.45 * dot(from_centre, from_centre));
     // Half a step of noise hides the bands of an 8-bit sky.
-    colour = vec4(to_srgb(develop(max(light, 0.0))) + (pixel_noise(gl_FragCoord.xy) - 0.5) / 255.0, 1.0);
+    colour = vec4(to_srgb(tone_map(max(light, 0.0))) + (pixel_noise(gl_FragCoord.xy) - 0.5) / 255.0, 1.0);
 }

@@ -1,4 +1,4 @@
-#include "draw/film.hpp"
+#include "draw/scene_target.hpp"
 
 #include <algorithm>
 #include <string>
@@ -23,28 +23,28 @@ GLint limit(const Gl& gl, GLenum name) {
 
 }  // namespace
 
-Target::Target(const Gl& gl, FrameSize size, GLenum format)
+RenderTarget::RenderTarget(const Gl& gl, FrameSize size, GLenum format)
     : size(size), texture(make_layer(gl, size, 1, format)), framebuffer(make_framebuffer(gl, texture.name())) {}
 
-Result<Film> Film::create(const Gl& gl, const FilmDesc& desc) {
+Result<SceneTarget> SceneTarget::create(const Gl& gl, const SceneTargetDesc& desc) {
     const std::string picture =
         "a picture of " + std::to_string(desc.size.width) + "x" + std::to_string(desc.size.height) + " pixels";
     const GLint largest = limit(gl, GL_MAX_TEXTURE_SIZE);
     if (std::max(desc.size.width, desc.size.height) > largest) {
         return Error{picture + " is too large: this driver draws at most " + std::to_string(largest) + " a side"};
     }
-    Film film(
+    SceneTarget target(
         gl, desc,
         std::min({desc.samples, limit(gl, GL_MAX_COLOR_TEXTURE_SAMPLES), limit(gl, GL_MAX_DEPTH_TEXTURE_SAMPLES)}));
-    for (const Framebuffer* framebuffer : {&film.framebuffer_, &film.pyramid_.front().framebuffer}) {
+    for (const Framebuffer* framebuffer : {&target.framebuffer_, &target.pyramid_.front().framebuffer}) {
         if (gl.CheckNamedFramebufferStatus(framebuffer->name(), GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
             return Error{"the driver has no room for " + picture, ErrorKind::out_of_memory};
         }
     }
-    return film;
+    return target;
 }
 
-Film::Film(const Gl& gl, const FilmDesc& desc, int samples)
+SceneTarget::SceneTarget(const Gl& gl, const SceneTargetDesc& desc, int samples)
     : gl_(&gl),
       desc_(desc),
       samples_(samples),
@@ -60,35 +60,35 @@ Film::Film(const Gl& gl, const FilmDesc& desc, int samples)
     }
 }
 
-void Film::expose() const {
+void SceneTarget::begin() const {
     gl_->BindFramebuffer(GL_FRAMEBUFFER, framebuffer_.name());
     gl_->Viewport(0, 0, desc_.size.width, desc_.size.height);
     gl_->Clear(GL_DEPTH_BUFFER_BIT);
 }
 
-void Film::cover(GLuint framebuffer, FrameSize size, const Texture& source) const {
+void SceneTarget::fill(GLuint framebuffer, FrameSize size, const Texture& source) const {
     gl_->BindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     gl_->Viewport(0, 0, size.width, size.height);
     gl_->BindTextureUnit(0, source.name());
     gl_->DrawArrays(GL_TRIANGLES, 0, 3);
 }
 
-void Film::spread_glow(const Programs& programs) const {
+void SceneTarget::spread_glow(const Programs& programs) const {
     const Gl& gl = *gl_;
     gl.UseProgram(programs.blur.name());
     for (std::size_t i = 1; i < pyramid_.size(); ++i) {
-        cover(pyramid_[i].framebuffer.name(), pyramid_[i].size, pyramid_[i - 1].texture);
+        fill(pyramid_[i].framebuffer.name(), pyramid_[i].size, pyramid_[i - 1].texture);
     }
     gl.Enable(GL_BLEND);
     gl.BlendColor(0.0F, 0.0F, 0.0F, 0.7F);
     gl.BlendFunc(GL_CONSTANT_ALPHA, GL_ONE_MINUS_CONSTANT_ALPHA);
     for (std::size_t i = pyramid_.size() - 2; i >= 1; --i) {
-        cover(pyramid_[i].framebuffer.name(), pyramid_[i].size, pyramid_[i + 1].texture);
+        fill(pyramid_[i].framebuffer.name(), pyramid_[i].size, pyramid_[i + 1].texture);
     }
     gl.Disable(GL_BLEND);
 }
 
-void Film::develop(const Programs& programs, float exposure, GLuint framebuffer, FrameSize size) {
+void SceneTarget::present(const Programs& programs, float exposure, GLuint framebuffer, FrameSize size) {
     const Gl& gl = *gl_;
     gl.Disable(GL_DEPTH_TEST);
     gl.BindVertexArray(vertices_.name());
@@ -96,7 +96,7 @@ void Film::develop(const Programs& programs, float exposure, GLuint framebuffer,
     gl.Uniform1i(0, samples_);
     gl.Uniform1f(1, near_plane);
     gl.BindTextureUnit(1, depth_.name());
-    cover(pyramid_.front().framebuffer.name(), desc_.size, radiance_);
+    fill(pyramid_.front().framebuffer.name(), desc_.size, radiance_);
 
     const bool glows = pyramid_.size() > 1;
     if (glows) spread_glow(programs);
@@ -105,13 +105,13 @@ void Film::develop(const Programs& programs, float exposure, GLuint framebuffer,
     gl.Uniform1f(1, glows ? glow_share : 0.0F);
     gl.BindTextureUnit(1, pyramid_[glows ? 1 : 0].texture.name());
     if (desc_.size.width >= size.width) {
-        cover(framebuffer, size, resolved());
+        fill(framebuffer, size, resolved());
         return;
     }
     // Tone mapping costs more than enlarging, so it is done on the fewer pixels.
-    if (!small_print_) small_print_.emplace(gl, desc_.size, GL_RGBA8);
-    cover(small_print_->framebuffer.name(), desc_.size, resolved());
-    gl.BlitNamedFramebuffer(small_print_->framebuffer.name(), framebuffer, 0, 0, desc_.size.width, desc_.size.height, 0,
+    if (!tone_mapped_) tone_mapped_.emplace(gl, desc_.size, GL_RGBA8);
+    fill(tone_mapped_->framebuffer.name(), desc_.size, resolved());
+    gl.BlitNamedFramebuffer(tone_mapped_->framebuffer.name(), framebuffer, 0, 0, desc_.size.width, desc_.size.height, 0,
                             0, size.width, size.height, GL_COLOR_BUFFER_BIT, GL_LINEAR);
     gl.BindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     gl.Viewport(0, 0, size.width, size.height);

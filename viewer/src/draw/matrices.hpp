@@ -1,4 +1,4 @@
-// The matrices of the eye and of the sun's shadow cascades, all from positions relative to the eye. No GL here.
+// The matrices of the camera and of the sun's shadow cascades, all from positions relative to the camera. No GL here.
 #pragma once
 
 #include <array>
@@ -16,7 +16,7 @@ struct Pose {
     glm::mat4 projection;
 
     [[nodiscard]] glm::mat4 to_clip() const { return projection * view; }
-    [[nodiscard]] gl::CameraPose at(const Vec3d& eye) const;
+    [[nodiscard]] gl::CameraPose at(const Vec3d& camera) const;
 };
 
 struct Cascade {
@@ -24,17 +24,17 @@ struct Cascade {
     float texel = 0.0F;  ///< Metres.
 };
 
-/// Degrees, as in Eye.
+/// Degrees, as in FrameCamera.
 [[nodiscard]] glm::dvec3 direction_of(double yaw, double pitch);
 
 /// It has no far plane.
-[[nodiscard]] Pose pose_of(const Eye& eye, FrameSize size);
+[[nodiscard]] Pose pose_of(const FrameCamera& camera, FrameSize size);
 
 /// From (x, y, 1) in normalised device coordinates to the direction that is seen there.
 [[nodiscard]] glm::mat3 screen_to_ray(const Pose& pose);
 
-/// Nearest first. Their size doesn't change as the eye turns, and they move by whole texels, so shadows don't crawl.
-[[nodiscard]] std::array<Cascade, cascade_count> fit_cascades(const Eye& eye, FrameSize size, const glm::vec3& to_sun,
-                                                              int texels);
+/// Nearest first. Their size doesn't change as the camera turns, and they move by whole texels, so shadows don't crawl.
+[[nodiscard]] std::array<Cascade, cascade_count> fit_cascades(const FrameCamera& camera, FrameSize size,
+                                                              const glm::vec3& to_sun, int texels);
 
 }  // namespace sward::viewer
