@@ -22,6 +22,7 @@ sward_add_library(gl
     src/store/heap.cpp
     src/store/patch_store.cpp)
 target_link_libraries(sward_gl PUBLIC sward::core PRIVATE $<BUILD_INTERFACE:sward_glad>)
+target_include_directories(sward_gl PRIVATE context)
 sward_stand_on_gpu(sward_gl)
 
 # A context with no display, for the program and the tests. Hosts bring their own, so it is not installed.

@@ -185,13 +185,13 @@ Status Backend::finish() {
     });
 }
 
-void Backend::abandon() { parts_->device->abandoned = true; }
+void Backend::abandon() { parts_->device->gl.abandoned = true; }
 
 BackendStats Backend::stats() const {
     BackendStats stats;
     parts_->store.add_to(stats);
-    stats.scratch_bytes = parts_->device->bytes - stats.instance_bytes;
-    stats.gl_objects = parts_->device->objects;
+    stats.scratch_bytes = parts_->device->gl.bytes - stats.instance_bytes;
+    stats.gl_objects = parts_->device->gl.objects;
     stats.update_ms = parts_->update_timer.latest_ms();
     return stats;
 }

@@ -14,7 +14,7 @@ class BufferFill {
 public:
     BufferFill(const Gl& gl, std::uint64_t instances)
         : gl_(gl),
-          program_(gl, gl.CreateShaderProgramv(GL_COMPUTE_SHADER, 1, &source)),
+          program_(gl, Object::Kind::program, gl.CreateShaderProgramv(GL_COMPUTE_SHADER, 1, &source)),
           buffer_(make_buffer(gl)),
           groups_(static_cast<GLuint>(instances / 256)) {
         gl.NamedBufferStorage(buffer_.name(), static_cast<GLsizeiptr>(instances * sizeof(Instance)), nullptr, 0);
@@ -30,7 +30,7 @@ public:
     double timed_ms() const {
         GLuint name = 0;
         gl_.CreateQueries(GL_TIME_ELAPSED, 1, &name);
-        const GlObject<&Gl::DeleteQueries> query(gl_, name);
+        const Object query(gl_, Object::Kind::query, name);
         gl_.BeginQuery(GL_TIME_ELAPSED, name);
         run(1);
         gl_.EndQuery(GL_TIME_ELAPSED);

@@ -15,7 +15,7 @@ sward_add_viewer_part(draw
         shape_pass.cpp
         sky_pass.cpp
         terrain_pass.cpp
-    LIBRARIES sward::gl)
+    LIBRARIES sward::gl sward_headless)
 target_link_libraries(sward_viewer_draw PRIVATE sward_glad)
 sward_use(sward_viewer_draw glm threads)
 

@@ -9,7 +9,7 @@ Texture make_texture(const Gl& gl, const TextureDesc& desc) {
     gl.CreateTextures(desc.target, 1, &name);
     if (desc.target == GL_TEXTURE_2D_MULTISAMPLE) {
         gl.TextureStorage2DMultisample(name, desc.depth, desc.format, desc.width, desc.height, GL_TRUE);
-        return {gl, name};
+        return {gl, Object::Kind::texture, name};
     }
     if (desc.target == GL_TEXTURE_2D) {
         gl.TextureStorage2D(name, desc.mip_levels, desc.format, desc.width, desc.height);
@@ -20,19 +20,13 @@ Texture make_texture(const Gl& gl, const TextureDesc& desc) {
     for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T, GL_TEXTURE_WRAP_R}) {
         gl.TextureParameteri(name, axis, desc.wrap);
     }
-    return {gl, name};
+    return {gl, Object::Kind::texture, name};
 }
 
 Buffer make_buffer(const Gl& gl) {
     GLuint name = 0;
     gl.CreateBuffers(1, &name);
-    return {gl, name};
-}
-
-VertexArray make_vertex_array(const Gl& gl) {
-    GLuint name = 0;
-    gl.CreateVertexArrays(1, &name);
-    return {gl, name};
+    return {gl, Object::Kind::buffer, name};
 }
 
 Framebuffer make_framebuffer(const Gl& gl, GLuint colour, GLuint depth) {
@@ -41,7 +35,7 @@ Framebuffer make_framebuffer(const Gl& gl, GLuint colour, GLuint depth) {
     gl.NamedFramebufferTexture(name, GL_COLOR_ATTACHMENT0, colour, 0);
     gl.NamedFramebufferTexture(name, GL_DEPTH_ATTACHMENT, depth, 0);
     if (colour == 0) gl.NamedFramebufferDrawBuffer(name, GL_NONE);
-    return {gl, name};
+    return {gl, Object::Kind::framebuffer, name};
 }
 
 }  // namespace sward::viewer

@@ -82,27 +82,15 @@ std::vector<Recipe> recipes() {
 }
 
 Result<Program> link(const Gl& gl, const Recipe& recipe) {
-    Program program(gl, gl.CreateProgram());
-    std::string log;
-    const auto add_log = [&log](PFNGLGETSHADERINFOLOGPROC read, GLuint object) {
-        std::array<char, 4096> text{};
-        read(object, text.size(), nullptr, text.data());
-        log += text.data();
-    };
+    std::vector<gl::ShaderStage> stages;
+    stages.reserve(recipe.stages.size());
     for (const Stage& stage : recipe.stages) {
-        const Shader shader(gl, gl.CreateShader(stage.kind));
-        const std::array sources = {"#version 450 core\n", stage.source.c_str()};
-        gl.ShaderSource(shader.name(), sources.size(), sources.data(), nullptr);
-        gl.CompileShader(shader.name());
-        add_log(gl.GetShaderInfoLog, shader.name());
-        gl.AttachShader(program.name(), shader.name());
+        stages.push_back(
+            {stage.kind, std::string("the viewer's ") + recipe.name + " shader", "#version 450 core\n" + stage.source});
     }
-    gl.LinkProgram(program.name());
-    GLint linked = GL_FALSE;
-    gl.GetProgramiv(program.name(), GL_LINK_STATUS, &linked);
-    if (linked == GL_TRUE) return program;
-    add_log(gl.GetProgramInfoLog, program.name());
-    return Error{std::string("the driver refused the viewer's ") + recipe.name + " shader: " + log, ErrorKind::failed};
+    Result<Program> program = link_program(gl, stages);
+    if (!program) return Error{program.error().message, ErrorKind::failed};
+    return program;
 }
 
 }  // namespace

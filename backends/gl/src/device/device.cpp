@@ -76,8 +76,8 @@ Result<std::shared_ptr<Device>> Device::open(const BackendOptions& options) {
 }
 
 Status Device::check_context() {
-    if (!abandoned && reports_resets && gl.GetGraphicsResetStatus() != GL_NO_ERROR) abandoned = true;
-    if (abandoned)
+    if (!gl.abandoned && reports_resets && gl.GetGraphicsResetStatus() != GL_NO_ERROR) gl.abandoned = true;
+    if (gl.abandoned)
         return Error{"the OpenGL context is lost: make a new backend and give its renderer to the system",
                      ErrorKind::failed};
     if (gl.GetString(GL_VERSION) == nullptr) return Error{"no OpenGL context is current on this thread"};

@@ -1,11 +1,10 @@
 // The host's context as the backend sees it: a private function table, limits, and a tally of what it has made there.
 #pragma once
 
-#include <glad/gl.h>
-
 #include <cstdint>
 #include <memory>
 
+#include "gl_object.hpp"
 #include "support/layout.hpp"
 #include "sward/gl/backend.hpp"
 #include "sward/result.hpp"
@@ -13,8 +12,6 @@
 namespace sward::gl {
 
 namespace layout = gpu::layout;
-
-using Gl = GladGLContext;
 
 class Staging;
 
@@ -34,9 +31,6 @@ struct Device {
     bool reports_resets = false;  ///< Asking any other context about resets earns a debug message from Mesa.
     bool restore_state = true;
     bool debug_groups = false;
-    bool abandoned = false;  ///< The context is gone: objects are forgotten rather than deleted.
-    std::uint64_t objects = 0;
-    std::uint64_t bytes = 0;           ///< Of all buffers and textures.
     std::unique_ptr<Staging> staging;  ///< Last, since its objects need the rest.
 
     /// Names what the current context lacks.

@@ -27,7 +27,7 @@ Status upload_geometry(Device& device, MeshBuffers& mesh, std::span<const gpu::B
     Status status = assign(mesh.vertices, make_buffer(device, vertices.size_bytes(), vertices.data()));
     if (status) status = assign(mesh.indices, make_buffer(device, indices.size_bytes(), indices.data()));
     if (!status) return status;
-    mesh.vertex_array = make_vertex_array(device);
+    mesh.vertex_array = make_vertex_array(device.gl);
 
     const Gl& gl = device.gl;
     const GLuint array = mesh.vertex_array.name();

@@ -15,33 +15,10 @@ Error out_of_memory(const char* what, std::size_t bytes) {
 
 }  // namespace
 
-Object::Object(Device& device, Kind kind, GLuint name, std::size_t bytes)
-    : device_(&device), kind_(kind), name_(name), bytes_(bytes) {
-    ++device.objects;
-    device.bytes += bytes;
-}
-
-Object::~Object() {
-    if (device_ == nullptr) return;
-    --device_->objects;
-    device_->bytes -= bytes_;
-    if (device_->abandoned) return;
-    const Gl& gl = device_->gl;
-    switch (kind_) {
-        case Kind::buffer: gl.DeleteBuffers(1, &name_); break;
-        case Kind::texture: gl.DeleteTextures(1, &name_); break;
-        case Kind::sampler: gl.DeleteSamplers(1, &name_); break;
-        case Kind::vertex_array: gl.DeleteVertexArrays(1, &name_); break;
-        case Kind::program: gl.DeleteProgram(name_); break;
-        case Kind::shader: gl.DeleteShader(name_); break;
-        case Kind::query: gl.DeleteQueries(1, &name_); break;
-    }
-}
-
 Result<Buffer> make_buffer(Device& device, std::size_t bytes, const void* data, GLbitfield flags) {
     GLuint name = 0;
     device.gl.CreateBuffers(1, &name);
-    Buffer buffer(device, Object::Kind::buffer, name, bytes);
+    Buffer buffer(device.gl, Object::Kind::buffer, name, bytes);
     device.gl.NamedBufferStorage(name, static_cast<GLsizeiptr>(bytes), data, flags);
     GLint64 size = 0;
     device.gl.GetNamedBufferParameteri64v(name, GL_BUFFER_SIZE, &size);
@@ -82,7 +59,7 @@ Result<Texture> make_texture(Device& device, const TextureShape& shape) {
     }
     GLuint name = 0;
     device.gl.CreateTextures(GL_TEXTURE_2D, 1, &name);
-    Texture texture(device, Object::Kind::texture, name, bytes);
+    Texture texture(device.gl, Object::Kind::texture, name, bytes);
     device.gl.TextureStorage2D(name, shape.levels, shape.format, shape.width, shape.height);
     GLint made = GL_FALSE;
     device.gl.GetTextureParameteriv(name, GL_TEXTURE_IMMUTABLE_FORMAT, &made);
@@ -104,23 +81,17 @@ Object make_sampler(Device& device, GLint min_filter, GLint wrap) {
     device.gl.SamplerParameteri(name, GL_TEXTURE_MAG_FILTER, min_filter == GL_NEAREST ? GL_NEAREST : GL_LINEAR);
     device.gl.SamplerParameteri(name, GL_TEXTURE_WRAP_S, wrap);
     device.gl.SamplerParameteri(name, GL_TEXTURE_WRAP_T, wrap);
-    return {device, Object::Kind::sampler, name};
-}
-
-Object make_vertex_array(Device& device) {
-    GLuint name = 0;
-    device.gl.CreateVertexArrays(1, &name);
-    return {device, Object::Kind::vertex_array, name};
+    return {device.gl, Object::Kind::sampler, name};
 }
 
 Fence::Fence(Device& device) : device_(&device), sync_(device.gl.FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0)) {
-    if (sync_ != nullptr) ++device.objects;
+    if (sync_ != nullptr) ++device.gl.objects;
 }
 
 Fence::~Fence() {
     if (sync_ == nullptr) return;
-    --device_->objects;
-    if (!device_->abandoned) device_->gl.DeleteSync(sync_);
+    --device_->gl.objects;
+    if (!device_->gl.abandoned) device_->gl.DeleteSync(sync_);
 }
 
 bool Fence::passed() const {

@@ -1,4 +1,4 @@
-// Owners of GL objects. All are made and changed by direct state access, so none disturbs a binding.
+// The backend's GL objects. All are made and changed by direct state access, so none disturbs a binding.
 #pragma once
 
 #include <cstddef>
@@ -8,42 +8,6 @@
 #include "device/device.hpp"
 
 namespace sward::gl {
-
-/// One GL name. The device must outlive it.
-class Object {
-public:
-    enum class Kind : std::uint8_t { buffer, texture, sampler, vertex_array, program, shader, query };
-
-    Object() = default;
-    Object(Device& device, Kind kind, GLuint name, std::size_t bytes = 0);
-    Object(Object&& other) noexcept { swap(other); }
-    Object& operator=(Object&& other) noexcept {
-        Object(std::move(other)).swap(*this);
-        return *this;
-    }
-    ~Object();
-
-    [[nodiscard]] GLuint name() const { return name_; }
-    [[nodiscard]] std::size_t bytes() const { return bytes_; }
-    explicit operator bool() const { return name_ != 0; }
-
-private:
-    void swap(Object& other) noexcept {
-        std::swap(device_, other.device_);
-        std::swap(kind_, other.kind_);
-        std::swap(name_, other.name_);
-        std::swap(bytes_, other.bytes_);
-    }
-
-    Device* device_ = nullptr;
-    Kind kind_ = Kind::buffer;
-    GLuint name_ = 0;
-    std::size_t bytes_ = 0;
-};
-
-using Buffer = Object;
-using Texture = Object;
-using Program = Object;
 
 /// Keeps what `object` held if `made` is a failure.
 inline Status assign(Object& object, Result<Object> made) {
@@ -100,7 +64,6 @@ Result<Texture> make_texture(Device& device, const TextureShape& shape);
 Result<Texture> make_white_texture(Device& device);
 
 Object make_sampler(Device& device, GLint min_filter, GLint wrap);
-Object make_vertex_array(Device& device);
 
 /// Marks the commands given so far.
 class Fence {

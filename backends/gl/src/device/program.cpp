@@ -1,6 +1,6 @@
 #include "device/program.hpp"
 
-#include <initializer_list>
+#include <array>
 #include <string>
 
 namespace sward::gl {
@@ -18,54 +18,20 @@ std::string preamble(const Device& device) {
            std::to_string(bindings.first_storage_buffer) + "\n";
 }
 
-std::string read_log(PFNGLGETSHADERINFOLOGPROC get_log, GLuint name) {
-    std::string log(8192, '\0');
-    GLsizei length = 0;
-    get_log(name, static_cast<GLsizei>(log.size()), &length, log.data());
-    log.resize(static_cast<std::size_t>(length));
-    return log;
-}
-
-struct Stage {
-    GLenum type;
-    const ShaderSource* source;
-};
-
-Result<Program> link(Device& device, std::initializer_list<Stage> stages) {
-    const Gl& gl = device.gl;
-    Program program(device, Object::Kind::program, gl.CreateProgram());
-    std::string names;
-    GLint succeeded = GL_FALSE;
-    for (const Stage& stage : stages) {
-        const gpu::ShaderText assembled(preamble(device), *stage.source);
-        const char* text = assembled.text().c_str();
-        const Object shader(device, Object::Kind::shader, gl.CreateShader(stage.type));
-        gl.ShaderSource(shader.name(), 1, &text, nullptr);
-        gl.CompileShader(shader.name());
-        gl.GetShaderiv(shader.name(), GL_COMPILE_STATUS, &succeeded);
-        if (succeeded == GL_FALSE) {
-            return Error{std::string(stage.source->file) + " failed to compile:\n" +
-                         read_log(gl.GetShaderInfoLog, shader.name()) + assembled.legend()};
-        }
-        gl.AttachShader(program.name(), shader.name());
-        names += (names.empty() ? "" : " with ") + std::string(stage.source->file);
-    }
-    gl.LinkProgram(program.name());
-    gl.GetProgramiv(program.name(), GL_LINK_STATUS, &succeeded);
-    if (succeeded == GL_FALSE) {
-        return Error{names + " failed to link:\n" + read_log(gl.GetProgramInfoLog, program.name())};
-    }
-    return program;
+ShaderStage stage_of(const Device& device, GLenum type, const ShaderSource& source) {
+    const gpu::ShaderText assembled(preamble(device), source);
+    return {type, std::string(source.file), assembled.text(), assembled.legend()};
 }
 
 }  // namespace
 
 Result<Program> make_compute_program(Device& device, const ShaderSource& compute) {
-    return link(device, {{GL_COMPUTE_SHADER, &compute}});
+    return link_program(device.gl, std::array{stage_of(device, GL_COMPUTE_SHADER, compute)});
 }
 
 Result<Program> make_draw_program(Device& device, const ShaderSource& vertex, const ShaderSource& fragment) {
-    return link(device, {{GL_VERTEX_SHADER, &vertex}, {GL_FRAGMENT_SHADER, &fragment}});
+    return link_program(device.gl, std::array{stage_of(device, GL_VERTEX_SHADER, vertex),
+                                              stage_of(device, GL_FRAGMENT_SHADER, fragment)});
 }
 
 }  // namespace sward::gl

@@ -33,7 +33,7 @@ GpuTimer::Scope::Scope(GpuTimer& timer, Device& device, StateGuard& state, bool 
         if (*query) continue;
         GLuint name = 0;
         gl_.CreateQueries(GL_TIMESTAMP, 1, &name);
-        *query = Object(device, Object::Kind::query, name);
+        *query = Object(device.gl, Object::Kind::query, name);
     }
     gl_.QueryCounter(span.begin.name(), GL_TIMESTAMP);
     end_ = span.end.name();

@@ -55,7 +55,7 @@ Status DrawPass::create_blade_indices() {
     const std::vector<std::uint16_t> indices = gpu::blade_batches();
     Status status = assign(blade_indices_, make_buffer(device_, std::span(indices).size_bytes(), indices.data()));
     if (!status) return status;
-    blade_vertex_array_ = make_vertex_array(device_);
+    blade_vertex_array_ = make_vertex_array(device_.gl);
     device_.gl.VertexArrayElementBuffer(blade_vertex_array_.name(), blade_indices_.name());
     return {};
 }
@@ -65,7 +65,7 @@ Status DrawPass::create_textures() {
     // Drivers complain of a shadow sampler with no depth texture behind it, even if it is never read.
     GLuint name = 0;
     gl.CreateTextures(GL_TEXTURE_2D_ARRAY, 1, &name);
-    no_shadow_map_ = Texture(device_, Object::Kind::texture, name);
+    no_shadow_map_ = Texture(device_.gl, Object::Kind::texture, name);
     gl.TextureStorage3D(name, 1, GL_DEPTH_COMPONENT16, 1, 1, 1);
     for (const auto& [sampler, lit] :
          {std::pair{&shadow_sampler_, GL_LEQUAL}, std::pair{&reversed_shadow_sampler_, GL_GEQUAL}}) {
