@@ -15,12 +15,10 @@ sward_add_library(gl
     src/passes/cull_pass.cpp
     src/passes/cull_result.cpp
     src/passes/draw_pass.cpp
+    src/passes/page_buffers.cpp
     src/passes/scatter_pass.cpp
     src/passes/trample_pass.cpp
-    src/render_settings.cpp
-    src/scatterer.cpp
-    src/store/heap.cpp
-    src/store/patch_store.cpp)
+    src/scatterer.cpp)
 target_link_libraries(sward_gl PUBLIC sward::core PRIVATE $<BUILD_INTERFACE:sward_glad>)
 target_include_directories(sward_gl PRIVATE context)
 sward_stand_on_gpu(sward_gl)

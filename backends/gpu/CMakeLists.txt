@@ -16,6 +16,7 @@ add_library(sward_gpu OBJECT
     src/cull/cull_plan.cpp
     src/cull/plant_hooks.cpp
     src/cull/projection.cpp
+    src/cull/visible_patches.cpp
     src/draw/blade_batches.cpp
     src/draw/draw_uniforms.cpp
     src/looks/look_table.cpp
@@ -24,8 +25,12 @@ add_library(sward_gpu OBJECT
     src/motion/frame_check.cpp
     src/motion/trample_map.cpp
     src/motion/wind_field.cpp
+    src/store/ground.cpp
     src/store/intake.cpp
+    src/store/pages.cpp
+    src/store/patch_store.cpp
     src/store/scatter_plan.cpp
+    src/support/render_settings.cpp
     src/support/shader_files.cpp
     src/support/shader_text.cpp)
 sward_configure_target(sward_gpu)

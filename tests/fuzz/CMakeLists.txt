@@ -18,7 +18,7 @@ sward_add_fuzzer(raw)
 sward_add_fuzzer(image)
 sward_add_fuzzer(mesh number_mutator.cpp)
 # The renderer's settings make no GL call, so this needs none of the rest of its backend.
-sward_add_fuzzer(settings number_mutator.cpp ${PROJECT_SOURCE_DIR}/backends/gl/src/render_settings.cpp)
+sward_add_fuzzer(settings number_mutator.cpp ${PROJECT_SOURCE_DIR}/backends/gpu/src/support/render_settings.cpp)
 target_include_directories(fuzz_settings PRIVATE ${PROJECT_SOURCE_DIR}/backends/gl/include
                            ${PROJECT_SOURCE_DIR}/backends/gpu/include)
 

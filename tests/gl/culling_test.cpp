@@ -176,6 +176,56 @@ TEST_F(Culling, CountsWhatMaxDrawnLeavesOut) {
     EXPECT_EQ(stats.drawn + stats.dropped, 16U * 16 * 16);
 }
 
+TEST_F(Culling, TooSmallAMaxDrawnCostsTheFarthestPlantsAndTheSameOnesEachFrame) {
+    Meadow meadow;
+    Look look = even_blades();
+    look.height = 0.3F;
+    look.width = 0.1F;
+    // The far half is stored first, and the near half in what is left.
+    for (const double z : {-16, 0}) meadow.sow(level_ground(16, {0, 0, z}), {.density = 16}, look);
+    const gl::CameraView view = view_from({0, 1, 8}, {0, 0, 0}, {.depth = fine_depth});
+    const gl::DrawOptions ranges{.shading = value_of(meadow.backend.add_shading(R"(
+        layout(location = 0) out vec4 colour;
+        void sward_shade(SwardFragment fragment) { colour = vec4(length(fragment.position), 0, 0, 1); })"))};
+    const Image whole = meadow.picture(view, ranges);
+    const std::uint64_t visible = meadow.stats().drawn;
+
+    meadow.set("render.max_drawn", "1000");
+    const Image cut = meadow.picture(view, ranges);
+    EXPECT_EQ(meadow.stats().drawn + meadow.stats().dropped, visible);
+    EXPECT_GT(meadow.stats().drawn, 990U);
+    // A thousand of these plants reach about 9 m.
+    int near_pixels = 0;
+    for (std::size_t i = 0; i < whole.pixels.size(); ++i) {
+        EXPECT_LT(cut.pixels[i].x, 10.5);
+        if (whole.pixels[i].w == 0 || whole.pixels[i].x > 7.5) continue;
+        EXPECT_EQ(cut.pixels[i], whole.pixels[i]);
+        ++near_pixels;
+    }
+    EXPECT_GT(near_pixels, 1000);
+    EXPECT_GT(differing(cut, whole), 100);
+    for (int frame = 0; frame < 5; ++frame) EXPECT_EQ(differing(cut, meadow.picture(view, ranges)), 0);
+}
+
+TEST_F(Culling, PlantsAreDrawnInTheSameOrderHoweverTheyWereStored) {
+    std::vector<Image> images;
+    for (const char* on_gpu : {"true", "false"}) {
+        Meadow meadow;
+        meadow.set("render.gpu_scatter", on_gpu);
+        // This leaves the pages different.
+        meadow.sow(level_ground(), {.density = images.empty() ? 1.0 : 30.0});
+        meadow.update();
+        meadow.mow();
+        meadow.sow(level_ground(32), {.density = 20});
+        meadow.sow(level_ground(32), {.density = 1}, plain_look(panel(0.3F, 1)));
+        // All of it is exactly as deep, so whichever plant is drawn last has the pixel.
+        glDepthRange(0.5, 0.5);
+        images.push_back(meadow.picture(view_from({0, 3, 12}, {0, 0, 0})));
+    }
+    EXPECT_GT(images[0].covered(), 2000);
+    EXPECT_EQ(differing(images[0], images[1]), 0);
+}
+
 TEST_F(Culling, RefusesABadCameraByName) {
     Meadow meadow;
     gl::Backend& backend = meadow.backend;

@@ -70,7 +70,7 @@ TEST_F(Store, DrawsWithoutWaitingForCountsAndShrinksWhenTheyCome) {
         plants_on(*terrain.whole(), placement_of({.id = VarietyId{1}, .density = 25}, type, meadow.grid)).size();
     EXPECT_EQ(settled.pending_patches, 0U);
     EXPECT_EQ(settled.resident, plants);
-    EXPECT_LE(settled.instance_bytes, 20 * plants);
+    EXPECT_LE(settled.instance_bytes, 2 * sizeof(Instance) * plants + (256U << 10));
     EXPECT_LE(differing(at_once, meadow.picture(overlook), 0.01F), tied_pixels);
 
     std::vector<PatchReport> reports;
@@ -111,7 +111,7 @@ TEST_F(Store, DrawCallsDoNotDependOnTheNumberOfCells) {
     }
 }
 
-TEST_F(Store, PatchesSurviveRepackingAndSpreadOverSeveralStorageBlocks) {
+TEST_F(Store, PatchesSurviveBeingMovedAndSpreadOverSeveralPages) {
     std::vector<Image> images;
     for (const std::int64_t block_bytes : {0, 300'000}) {
         Driver driver;

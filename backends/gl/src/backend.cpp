@@ -12,23 +12,27 @@
 #include "passes/draw_pass.hpp"
 #include "support/shader_files.hpp"
 #include "support/to_glm.hpp"
-#include "support/without_exceptions.hpp"
+#include "sward/detail/errors.hpp"
 
 namespace sward::gl {
 
 struct Backend::Parts {
     Parts(std::shared_ptr<Device> opened, ScatterPass scatter, Program trample_program)
         : device(std::move(opened)),
-          store(*device, intake, std::move(scatter)),
+          pages(*device, std::move(scatter)),
+          store(pages, device->max_storage_bytes),
           looks([this](const gpu::BakedMesh& mesh) { return MeshBuffers::create(*device, mesh); }),
           trample(*device, std::move(trample_program)),
           cull_pass(*device),
-          draw_pass(*device) {}
+          draw_pass(*device) {
+        store.add_ground(intake);
+    }
 
     std::shared_ptr<Device> device;  ///< First, so that it outlives every GL object.
-    std::shared_ptr<Intake> intake = std::make_shared<Intake>();
+    std::shared_ptr<gpu::Intake> intake = std::make_shared<gpu::Intake>();
     RenderSettings settings;
-    PatchStore store;
+    PageBuffers pages;
+    gpu::PatchStore store;
     gpu::LookTable looks;
     gpu::WindField wind;
     gpu::WindField previous_wind;
@@ -43,7 +47,7 @@ struct Backend::Parts {
     /// Runs a call that needs the context.
     template <class Call>
     auto in_context(const Call& call) {
-        return gpu::without_exceptions([&]() -> decltype(call()) {
+        return detail::without_exceptions([&]() -> decltype(call()) {
             if (Status status = device->check_context(); !status) return status.error();
             return call();
         });
@@ -67,7 +71,7 @@ struct Backend::Parts {
         camera->view = view;
         camera->detail_view = detail_view;
         camera->casts_shadow = casts_shadow;
-        return cull_pass.cull(*camera, {store, looks, settings, wind, previous_wind, trample, ground});
+        return cull_pass.cull(*camera, {store, pages, looks, settings, wind, previous_wind, trample, ground});
     }
 };
 
@@ -77,7 +81,7 @@ Backend& Backend::operator=(Backend&&) noexcept = default;
 Backend::~Backend() = default;
 
 Result<Backend> Backend::create(const BackendOptions& options) {
-    return gpu::without_exceptions([&]() -> Result<Backend> {
+    return detail::without_exceptions([&]() -> Result<Backend> {
         const Result<std::shared_ptr<Device>> device = Device::open(options);
         if (!device) return device.error();
         Result<ScatterPass> scatter = ScatterPass::create(**device);
@@ -105,7 +109,7 @@ void Backend::remove_look(LookHandle handle) { parts_->looks.remove(handle); }
 RenderSettings Backend::settings() const { return parts_->settings; }
 
 Status Backend::set_settings(const RenderSettings& settings) {
-    return gpu::without_exceptions([&]() -> Status {
+    return detail::without_exceptions([&]() -> Status {
         if (Status status = validate(settings); !status) return status;
         parts_->settings = settings;
         parts_->device->debug_groups = settings.debug_groups;
@@ -137,7 +141,9 @@ Status Backend::update(const Frame& frame) {
         parts.previous_wind = parts.wind;
         parts.wind.advance(frame.wind, frame.time, frame.focus);
         if (!std::exchange(parts.updated, true)) parts.previous_wind = parts.wind;
-        const Status stored = parts.store.update(state, frame.tick, parts.settings.timers);
+        parts.pages.poll(state);
+        parts.pages.timed = parts.settings.timers;
+        const Status stored = parts.store.update(frame.tick);
         const Status trampled =
             parts.trample.advance(state, frame, frame.time - parts.previous_wind.time(), parts.settings);
         return stored ? trampled : stored;
@@ -170,7 +176,8 @@ Status Backend::finish() {
     return parts.in_context([&]() -> Status {
         StateGuard state(*parts.device);
         parts.device->gl.Finish();
-        parts.store.poll(state);
+        parts.pages.poll(state);
+        parts.store.poll();
         parts.update_timer.poll(*parts.device, state);
         for (const auto& known : parts.cameras) {
             const std::shared_ptr<Camera::State> camera = known.lock();
@@ -188,12 +195,19 @@ Status Backend::finish() {
 void Backend::abandon() { parts_->device->gl.abandoned = true; }
 
 BackendStats Backend::stats() const {
-    BackendStats stats;
-    parts_->store.add_to(stats);
-    stats.scratch_bytes = parts_->device->gl.bytes - stats.instance_bytes;
-    stats.gl_objects = parts_->device->gl.objects;
-    stats.update_ms = parts_->update_timer.latest_ms();
-    return stats;
+    const gpu::StoreStats store = parts_->store.stats();
+    const GpuTimer& scatter = parts_->pages.scatter_timer();
+    return {.patches = store.patches,
+            .resident = store.resident,
+            .pending_patches = store.pending_patches,
+            .lost_patches = store.lost_patches,
+            .instance_bytes = store.page_bytes,
+            .scratch_bytes = parts_->device->gl.bytes - store.page_bytes,
+            .staged_bytes = store.staged_bytes,
+            .gl_objects = parts_->device->gl.objects,
+            .update_ms = parts_->update_timer.latest_ms(),
+            .scatter_ms = scatter.latest_ms(),
+            .total_scatter_ms = scatter.total_ms()};
 }
 
 std::array<float, 12> Backend::gusts(const Vec3d& origin) const {

@@ -1,9 +1,9 @@
 #include <array>
-#include <new>
 #include <optional>
 
 #include "device/readback.hpp"
 #include "passes/scatter_pass.hpp"
+#include "sward/detail/errors.hpp"
 #include "sward/gl/scatter.hpp"
 
 namespace sward::gl {
@@ -86,37 +86,37 @@ Scatterer::Scatterer(Scatterer&&) noexcept = default;
 Scatterer& Scatterer::operator=(Scatterer&&) noexcept = default;
 Scatterer::~Scatterer() = default;
 
-Result<Scatterer> Scatterer::create(const BackendOptions& options) try {
-    Result<std::shared_ptr<Device>> device = Device::open(options);
-    if (!device) return device.error();
-    auto parts = std::make_unique<Parts>();
-    parts->device = std::move(*device);
-    return Scatterer(std::move(parts));
-} catch (const std::bad_alloc&) {
-    return Error{"out of memory", ErrorKind::out_of_memory};
+Result<Scatterer> Scatterer::create(const BackendOptions& options) {
+    return detail::without_exceptions([&]() -> Result<Scatterer> {
+        Result<std::shared_ptr<Device>> device = Device::open(options);
+        if (!device) return device.error();
+        auto parts = std::make_unique<Parts>();
+        parts->device = std::move(*device);
+        return Scatterer(std::move(parts));
+    });
 }
 
-Result<std::vector<std::vector<Instance>>> Scatterer::scatter(std::span<const GroundTile> tiles, Tally* tally) try {
-    if (Status status = parts_->device->check_context(); !status) return status.error();
-    for (const GroundTile& tile : tiles) {
-        if (tile.blocks == 0 || tile.words.empty()) return Error{"a tile is empty: make it with cut_tile"};
-    }
-    std::optional<ScatterPass>& pass = parts_->passes[tally != nullptr ? 1 : 0];
-    if (!pass) {
-        Result<ScatterPass> made = ScatterPass::create(*parts_->device, tally != nullptr);
-        if (!made) return made.error();
-        pass.emplace(std::move(*made));
-    }
-    parts_->shader_ms = 0;
-    std::vector<std::vector<Instance>> instances;
-    while (instances.size() < tiles.size()) {
-        if (Status status = parts_->run(*pass, parts_->plan(tiles.subspan(instances.size())), instances, tally);
-            !status)
-            return status.error();
-    }
-    return instances;
-} catch (const std::bad_alloc&) {
-    return Error{"out of memory", ErrorKind::out_of_memory};
+Result<std::vector<std::vector<Instance>>> Scatterer::scatter(std::span<const GroundTile> tiles, Tally* tally) {
+    return detail::without_exceptions([&]() -> Result<std::vector<std::vector<Instance>>> {
+        if (Status status = parts_->device->check_context(); !status) return status.error();
+        for (const GroundTile& tile : tiles) {
+            if (tile.blocks == 0 || tile.words.empty()) return Error{"a tile is empty: make it with cut_tile"};
+        }
+        std::optional<ScatterPass>& pass = parts_->passes[tally != nullptr ? 1 : 0];
+        if (!pass) {
+            Result<ScatterPass> made = ScatterPass::create(*parts_->device, tally != nullptr);
+            if (!made) return made.error();
+            pass.emplace(std::move(*made));
+        }
+        parts_->shader_ms = 0;
+        std::vector<std::vector<Instance>> instances;
+        while (instances.size() < tiles.size()) {
+            if (Status status = parts_->run(*pass, parts_->plan(tiles.subspan(instances.size())), instances, tally);
+                !status)
+                return status.error();
+        }
+        return instances;
+    });
 }
 
 double Scatterer::shader_ms() const { return parts_->shader_ms; }

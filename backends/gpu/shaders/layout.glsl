@@ -7,9 +7,16 @@ const uint texture_unit_count = 3u;
 const uint storage_binding_count = 6u;
 
 const uint detail_levels = 4u;
-const uint max_arenas = 32u;
 const uint cull_group_size = 64u;
+const uint order_group_size = 256u;
 const uint max_groups = 65535u;
+
+// Each cluster that a cull tests has a slot: its plants at each level of detail, then its patch.
+const uint slot_words = detail_levels + 1u;
+const uint max_cluster_slots = 1u << 22;
+
+// When more plants are visible than fit, the farthest are dropped, a bucket of range at a time.
+const uint range_buckets = 4096u;
 
 // Blades are drawn this many to a GL instance, since a GPU starts tiny instances slowly. A vertex's index is
 // level << 12 | blade << 5 | 2 * row + edge.
@@ -27,10 +34,10 @@ const float flutter_period = 16.0f;
 const uint trample_side = 512u;
 const uint trample_group_side = 16u;
 
-// What grew in one block of 16 x 16 slots. A patch's records stand just before its instances.
+// What grew in one square of slots, a leaf of the cluster tree. A patch's records stand just before its instances.
 struct ClusterRecord {
     uint first;        // from the patch's first instance
-    uint count_block;  // count | block x << 16 | block z << 24. The count may be 0.
+    uint count_leaf;   // count | leaf x << 16 | leaf z << 24. The count may be 0.
     int min_height;    // of the roots, in an instance's steps
     int max_height;
 };
@@ -39,24 +46,38 @@ struct ClusterRecord {
 struct PatchRecord {
     vec3 offset;  // the datum, from the origin of the cull
     float cell_size;
-    vec3 box_min;  // of the roots, from the datum
-    uint first;    // in uvec4s of its arena
-    vec3 box_max;
+    vec2 plan_min;  // of the roots' x and z, from the datum
+    vec2 plan_max;
+    uint first;  // in uvec4s of its page
     uint clusters;
+    uint first_slot;
+    uint first_group;  // in the work buffer, where its page lists its clusters
     vec2 slope_unit;
     vec2 scale;
     float align_to_normal;
     uint random_yaw;
-    float block_size;
+    float leaf_size;
     uint look;
     vec2 cull;            // start and end
     vec2 clump_fraction;  // the datum on the look's clump lattice
     ivec2 clump_cell;
-    float range;  // nothing is drawn beyond it
-    float unused;
+    float range;      // nothing is drawn beyond it
+    float most_kept;  // see most_kept_of
 };
 
-// A Look as one camera sees it: distances are scaled and angles are radians.
+// Where a ground lies, for positions from the origin of the cull.
+struct GroundRecord {
+    mat4 rotation;   // from its axes to the world's
+    mat4 to_before;  // from where a point of it is to where that was one frame ago
+};
+
+// An instance that passed culling.
+struct SelectedRecord {
+    uint position, height, gradient, traits;
+    uint claim;  // its cluster's slot << 10 | level << 8 | its place among the cluster's plants of that level
+};
+
+// A variety's Look as one camera sees it: distances are scaled and angles are radians.
 struct LookRecord {
     vec3 root_colour;
     float height;  // of a mesh too
@@ -74,6 +95,7 @@ struct LookRecord {
     float reach;       // from its root at scale 1, before widening
     uint first_bin;    // one bin for each level of detail. All blades share the first four.
     uint mesh_levels;  // 0 for blades
+    GroundRecord ground;
 };
 
 // Everything that moves plants, at one moment.
@@ -101,9 +123,16 @@ struct CullUniforms {
     float host_reach;
     uint bin_count;
     uint command_count;
-    uint arena;       // for the steps that read the patch store: which part of it is bound,
-    uvec2 patch_run;  // and the first of its patches and their number
-    uvec2 unused;
+    uint may_overflow;
+    float nearest;      // no root is nearer
+    float range_scale;  // from there to the furthest is 1
+    uint slot_count;
+    // The sections of the work buffer.
+    uint slots_at;
+    uint bin_bases_at;  // what to add to a slot's count of earlier plants, for each bin
+    uint subtotals_at;  // the plants at each level, for each order_group_size slots
+    uint ranges_at;     // the plants in each bucket of range
+    uint unused;
 };
 
 struct DrawUniforms {
@@ -128,10 +157,13 @@ struct CullCounters {
     uvec3 shape_groups;
     uint selected;
     uint requested;  // selected, and those that did not fit
-    uint visible_patches;
+    uint too_far;    // left out so that the rest fit
     uint triangles;
     uint blade_commands;
-    uvec4 clusters[max_arenas];  // a dispatch's groups, then the visible clusters
+    uint clusters;  // that are visible
+    uint limit_found;
+    uint bucket_limit;
+    uint unused;
 };
 
 // OpenGL's DrawElementsIndirectCommand. Until the GPU fills it in, `first_plant` holds the bin.
@@ -169,6 +201,9 @@ SWARD_SHARED float kept_rank(LookRecord look, float range) {
     return pow(look.thin_distance / max(range, look.thin_distance * 0.5f), look.thinning);
 }
 
+// The greatest kept rank at which a patch that holds the plants below `rank_limit` lacks none that are drawn.
+SWARD_SHARED float most_kept_of(float rank_limit) { return rank_limit < 1.0f ? rank_limit / thinning_band : 1e9f; }
+
 // What makes up for the plants that have dropped out. A mesh grows whole, and only a little.
 const float max_blade_widening = 48.0f;
 const float max_mesh_growth = 1.6f;
@@ -178,7 +213,7 @@ SWARD_SHARED float widening_of(LookRecord look, float kept) {
 }
 
 // No part of a plant of scale 1 is further than this from its root, however it bends: plants keep their length.
-SWARD_SHARED float reach_at(LookRecord look, float range) {
-    float widening = widening_of(look, kept_rank(look, range));
+SWARD_SHARED float reach_at(LookRecord look, float kept) {
+    float widening = widening_of(look, kept);
     return look.mesh_levels == 0u ? look.reach + look.width * widening * 1.5f : look.reach * widening;
 }

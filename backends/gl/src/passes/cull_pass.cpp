@@ -1,5 +1,6 @@
 #include "passes/cull_pass.hpp"
 
+#include <algorithm>
 #include <cstddef>
 
 #include "cull/plant_hooks.hpp"
@@ -8,17 +9,25 @@
 namespace sward::gl {
 namespace {
 
-constexpr std::size_t selected_bytes = 3 * sizeof(glm::uvec2);
-
 /// Dispatches and draws read what the step before them wrote, as data and as commands.
 constexpr GLbitfield step_barrier = GL_SHADER_STORAGE_BARRIER_BIT | GL_COMMAND_BARRIER_BIT;
+
+/// These are the largest scratch buffers, so they get less room to grow than `fit_buffer` gives.
+Status fit_plants(Device& device, Buffer& buffer, std::size_t bytes, bool may_shrink) {
+    constexpr std::size_t step = std::size_t{256} << 10;
+    const bool enough = buffer && buffer.bytes() >= bytes;
+    if (enough && (!may_shrink || buffer.bytes() <= std::max(bytes * 4, 32 * step))) return {};
+    const std::size_t roomy = std::min((bytes + bytes / 16 + step) / step * step, device.max_storage_bytes);
+    const Status status = assign(buffer, make_buffer(device, std::max(bytes, roomy)));
+    return enough ? Status{} : status;
+}
 
 }  // namespace
 
 Status CullPass::create_objects() {
     for (const auto& [program, file] :
-         {std::pair{&patch_program_, "cull/patches.glsl"}, std::pair{&select_program_, "cull/select.glsl"},
-          std::pair{&command_program_, "cull/commands.glsl"}}) {
+         {std::pair{&limit_program_, "cull/limit.glsl"}, std::pair{&select_program_, "cull/select.glsl"},
+          std::pair{&order_program_, "cull/order.glsl"}}) {
         if (Status status = assign(*program, make_compute_program(device_, {file})); !status) return status;
     }
     if (Status status = assign(blank_, make_white_texture(device_)); !status) return status;
@@ -38,9 +47,8 @@ Status CullPass::set_plant_hooks(std::string_view glsl, float reach) {
 }
 
 Status CullPass::cull(Camera::State& camera, const CullScene& scene) {
-    plan_.build(camera, scene.store.contents(),
-                {scene.looks, scene.settings, scene.wind, scene.previous_wind, scene.trample.map(), scene.ground,
-                 host_reach_, device_.max_storage_bytes});
+    plan_.build(camera, {scene.store, scene.looks, scene.settings, scene.wind, scene.previous_wind, scene.trample.map(),
+                         scene.ground, host_reach_, device_.max_storage_bytes});
 
     StateGuard state(device_);
     camera.poll(state);
@@ -61,10 +69,12 @@ Status CullPass::cull(Camera::State& camera, const CullScene& scene) {
         state.bind_storage(1, looks_);
         state.bind_storage(2, camera.counters);
         state.bind_storage(3, selected_);
+        state.bind_storage(5, work_);
         state.bind_buffer(GL_DISPATCH_INDIRECT_BUFFER, camera.counters.name());
-        select(state, camera, scene.store.heap());
+        select(state, camera, scene.pages);
         shape(state, camera, scene);
     }
+    camera.listed_patches = plan_.patches.size();
     camera.request_counts();
     camera.has_blades = plan_.has_blades;
     camera.meshes.swap(plan_.meshes);
@@ -73,37 +83,39 @@ Status CullPass::cull(Camera::State& camera, const CullScene& scene) {
 
 Status CullPass::upload_plan(Camera::State& camera) {
     const layout::CullUniforms& uniforms = plan_.uniforms;
-    Status status = upload<layout::PatchRecord>(device_, patches_, plan_.patches);
+    write_uniforms(device_, uniforms_, uniforms);
+    const auto patches = std::as_bytes(std::span(plan_.patches));
+    Status status = upload_shared(patches_, patches, patches.size());
+    if (status) status = upload_shared(work_, std::as_bytes(std::span(plan_.work)), plan_.work_bytes);
     if (status) status = upload<layout::LookRecord>(device_, looks_, plan_.looks);
     if (status) status = upload<layout::DrawCommand>(device_, camera.commands, plan_.commands);
     if (status) status = upload<std::uint32_t>(device_, camera.counters, plan_.counters);
-    if (status) status = reserve_shared(clusters_, plan_.max_clusters * sizeof(glm::uvec2));
-    if (status) status = reserve_shared(selected_, uniforms.capacity * selected_bytes);
-    if (status) status = fit_buffer(device_, camera.plants, uniforms.capacity * (camera.stride() * sizeof(glm::uvec4)));
+    if (status) status = fit_plants(device_, selected_, uniforms.capacity * sizeof(layout::SelectedRecord), false);
+    if (status)
+        status = fit_plants(device_, camera.plants, uniforms.capacity * (camera.stride() * gpu::word_bytes), true);
     return status;
 }
 
-void CullPass::select(StateGuard& state, const Camera::State& camera, const Heap& heap) const {
+void CullPass::select(StateGuard& state, const Camera::State& camera, const PageBuffers& pages) const {
     const Gl& gl = device_.gl;
-    layout::CullUniforms uniforms = plan_.uniforms;
-    state.bind_storage(5, clusters_);
-    for (const gpu::CullPlan::Run& run : plan_.runs) {
-        uniforms.arena = run.arena;
-        uniforms.patch_run = {run.first, run.count};
-        write_uniforms(device_, uniforms_, uniforms);
-        state.bind_storage(4, heap.buffer(run.arena));
-        state.use_program(patch_program_);
-        gl.DispatchCompute(std::min(run.count, layout::max_groups), run.count / layout::max_groups + 1, 1);
-        gl.MemoryBarrier(step_barrier);
-
+    const auto select_from_each_page = [&] {
         state.use_program(select_program_);
-        gl.DispatchComputeIndirect(
-            static_cast<GLintptr>(offsetof(layout::CullCounters, clusters) + run.arena * sizeof(glm::uvec4)));
+        for (const gpu::CullPlan::Run& run : plan_.runs) {
+            state.bind_storage(4, pages[run.page]);
+            gl.DispatchCompute(run.groups.x, run.groups.y, 1);
+        }
+        gl.MemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
+    };
+    if (plan_.may_overflow) {
+        select_from_each_page();
+        state.use_program(limit_program_);
+        gl.DispatchCompute(1, 1, 1);
         gl.MemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
     }
+    select_from_each_page();
     state.bind_storage(4, camera.commands);
-    state.use_program(command_program_);
-    gl.DispatchCompute(1, 1, 1);
+    state.use_program(order_program_);
+    gl.DispatchCompute(plan_.order_groups, 1, 1);
     gl.MemoryBarrier(step_barrier);
 }
 
@@ -121,8 +133,9 @@ void CullPass::shape(StateGuard& state, const Camera::State& camera, const CullS
 }
 
 // Cameras' needs differ by orders of magnitude, so what they share only grows.
-Status CullPass::reserve_shared(Buffer& buffer, std::size_t bytes) {
-    return buffer && buffer.bytes() >= bytes ? Status{} : fit_buffer(device_, buffer, bytes);
+Status CullPass::upload_shared(Buffer& buffer, std::span<const std::byte> start, std::size_t bytes) {
+    const Status status = buffer && buffer.bytes() >= bytes ? Status{} : fit_buffer(device_, buffer, bytes);
+    return status ? write_buffer(device_, buffer, start) : status;
 }
 
 }  // namespace sward::gl

@@ -5,14 +5,15 @@
 
 #include "cull/cull_plan.hpp"
 #include "passes/cull_result.hpp"
+#include "passes/page_buffers.hpp"
 #include "passes/trample_pass.hpp"
-#include "store/patch_store.hpp"
 
 namespace sward::gl {
 
 /// All that a cull reads, as of the latest update.
 struct CullScene {
-    const PatchStore& store;
+    const gpu::PatchStore& store;
+    const PageBuffers& pages;
     const gpu::LookTable& looks;
     const RenderSettings& settings;
     const gpu::WindField& wind;
@@ -33,14 +34,14 @@ public:
 
 private:
     Status upload_plan(Camera::State& camera);
-    Status reserve_shared(Buffer& buffer, std::size_t bytes);
-    void select(StateGuard& state, const Camera::State& camera, const Heap& heap) const;
+    Status upload_shared(Buffer& buffer, std::span<const std::byte> start, std::size_t bytes);
+    void select(StateGuard& state, const Camera::State& camera, const PageBuffers& pages) const;
     void shape(StateGuard& state, const Camera::State& camera, const CullScene& scene) const;
 
     Device& device_;
-    Program patch_program_;
     Program select_program_;
-    Program command_program_;
+    Program limit_program_;
+    Program order_program_;
     Program shape_program_;
     float host_reach_ = 0;
     Texture blank_;
@@ -52,7 +53,7 @@ private:
     Buffer uniforms_;
     Buffer patches_;
     Buffer looks_;
-    Buffer clusters_;
+    Buffer work_;
     Buffer selected_;
 };
 

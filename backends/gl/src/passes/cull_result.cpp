@@ -27,12 +27,11 @@ void Camera::State::poll(StateGuard& state) {
         if (!words) break;
         layout::CullCounters counts{};
         std::memcpy(static_cast<void*>(&counts), words->data(), sizeof counts);
-        stats.patches = counts.visible_patches;
-        stats.clusters = 0;
-        for (const glm::uvec4& arena : counts.clusters) stats.clusters += arena.w;
+        stats.patches = listed_patches;
+        stats.clusters = counts.clusters;
         stats.drawn = counts.selected;
         stats.triangles = counts.triangles;
-        stats.dropped = counts.requested - counts.selected;
+        stats.dropped = std::uint64_t{counts.too_far} + counts.requested - counts.selected;
     }
     cull_timer.poll(*device, state);
     for (GpuTimer& timer : pass_timers) timer.poll(*device, state);

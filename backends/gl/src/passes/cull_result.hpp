@@ -19,6 +19,7 @@ struct Camera::State : gpu::CulledCamera {
     Buffer counters;
 
     CameraStats stats;
+    std::uint64_t listed_patches = 0;   ///< By the latest cull's plan.
     std::array<Readback, 4> readbacks;  ///< Of the counters, in a ring.
     std::size_t readbacks_started = 0;
     std::size_t readbacks_taken = 0;

@@ -50,4 +50,11 @@ Status ScatterPass::run(StateGuard& state, std::span<const ScatterJob> jobs, con
     return {};
 }
 
+void ScatterPass::trim() {
+    constexpr std::size_t bytes_kept = std::size_t{2} << 20;
+    if (tiles_.bytes() <= bytes_kept) return;
+    tiles_ = {};
+    plan_ = {};
+}
+
 }  // namespace sward::gl

@@ -23,6 +23,9 @@ public:
     Status send(std::span<const ScatterJob> jobs);
     void dispatch(StateGuard& state, const Buffer& storage, const Buffer& counts);
 
+    /// Gives back what a burst of tiles took.
+    void trim();
+
 private:
     ScatterPass(Device& device, Program count, Program write)
         : device_(&device), count_(std::move(count)), write_(std::move(write)) {}

@@ -1,5 +1,10 @@
-// What every step of a cull shares. The steps: patches.glsl lists the visible clusters, select.glsl lists their
-// visible instances, commands.glsl lays out the draws, and shape.glsl turns each listed instance into a plant.
+// What every step of a cull shares. The steps: select.glsl lists the visible instances of each page, order.glsl gives
+// each its place and lays out the draws, and shape.glsl turns each into a plant.
+
+// Invocations of order.glsl pass the bins to one another.
+#ifndef SWARD_BINS_ACCESS
+#define SWARD_BINS_ACCESS
+#endif
 
 #include "layout.glsl"
 #include "instance.glsl"
@@ -7,13 +12,36 @@
 layout(std140, binding = SWARD_UNIFORMS) uniform SwardCull { CullUniforms cull; };
 layout(std430, binding = SWARD_STORAGE + 0) readonly buffer SwardPatches { PatchRecord patches[]; };
 layout(std430, binding = SWARD_STORAGE + 1) readonly buffer SwardLooks { LookRecord looks[]; };
-layout(std430, binding = SWARD_STORAGE + 2) buffer SwardCounters {
+layout(std430, binding = SWARD_STORAGE + 2) SWARD_BINS_ACCESS buffer SwardCounters {
     CullCounters counters;
     uvec2 bins[];  // count, first
 };
+layout(std430, binding = SWARD_STORAGE + 3) buffer SwardSelected { SelectedRecord selected[]; };
 
-// Three to each selected instance: its four words, then (patch << 2 | level, its place in its bin).
-layout(std430, binding = SWARD_STORAGE + 3) buffer SwardSelected { uvec2 selected[]; };
+// For each page, where its list of clusters starts and ends, and then the sections that CullUniforms points to.
+layout(std430, binding = SWARD_STORAGE + 5) buffer SwardWork { uint work[]; };
+
+struct Selection {
+    uvec4 instance;
+    uint patch_index;
+    uint level;
+    uint place;  // among the camera's plants
+};
+
+// For after order.glsl.
+Selection selection_at(uint nth) {
+    SelectedRecord entry = selected[nth];
+    uint slot_at = cull.slots_at + (entry.claim >> 10) * slot_words;
+    uint level = (entry.claim >> 8) & 3u;
+    uint patch_index = work[slot_at + detail_levels];
+    uint bin = looks[patches[patch_index].look].first_bin + level;
+    return Selection(uvec4(entry.position, entry.height, entry.gradient, entry.traits), patch_index, level,
+                     work[cull.bin_bases_at + bin] + work[slot_at + level] + (entry.claim & 0xffu));
+}
+
+vec3 root_of(uvec4 instance, PatchRecord record, LookRecord look) {
+    return record.offset + mat3(look.ground.rotation) * sward_root(instance, record.cell_size);
+}
 
 // What distance does to a plant. It is continuous, and the cull distances play no part in it.
 
@@ -32,7 +60,12 @@ float presence_of(float rank, float kept) {
     return clamp((kept * thinning_band - rank) / (kept * (thinning_band - 1.0)), 0.0, 1.0);
 }
 
-float reach_of(LookRecord look, float scale, float range) { return reach_at(look, range) * scale + cull.host_reach; }
+// A patch that is thinner than this camera wants is drawn as from further away, so its plants widen to cover the ground.
+float kept_in(PatchRecord record, LookRecord look, float range) { return min(kept_rank(look, range), record.most_kept); }
+
+float reach_of(PatchRecord record, LookRecord look, float kept) {
+    return reach_at(look, kept) * record.scale.y + cull.host_reach;
+}
 
 bool in_frustum(vec3 centre, vec3 half_size, float radius) {
     bool inside = true;

@@ -24,10 +24,12 @@ struct SwardPlant {
 
 #include "host"
 
+// Its clump, frame and normal are in its ground's axes, and so is a pose until it is finished.
 struct Plant {
     SwardPlant site;
     Clump clump;
     mat3 frame;   // x and z turned by the yaw; y is the way it grows
+    vec3 ground_normal;
     vec4 draws;   // height, lean, curve, dryness
     float tint;
     float scale;
@@ -35,6 +37,7 @@ struct Plant {
     float size;   // a blade's length, or a mesh's scale
     float width;
     float range;
+    float kept;
     float fade;   // 0 at the start cull distance, 1 at the end
     float detail;
 };
@@ -63,11 +66,14 @@ Plant grow(uvec4 instance, PatchRecord record, LookRecord look) {
     plant.frame = sward_rotation(instance, frame);
     plant.tint = sward_draw(instance, sward_stream_tint);
     plant.scale = sward_scale(instance, frame);
-    plant.range = length(record.offset + local);
+    plant.ground_normal = sward_ground_normal(instance, record.slope_unit);
+    vec3 root = root_of(instance, record, look);
+    plant.range = length(root);
     plant.fade = clamp((plant.range - record.cull.x) / max(record.cull.y - record.cull.x, 1e-3), 0.0, 1.0);
     plant.detail = detail_at(look, plant.range);
 
-    float kept = kept_rank(look, plant.range);
+    float kept = kept_in(record, look, plant.range);
+    plant.kept = kept;
     float presence = presence_of(sward_draw(instance, sward_stream_rank), kept);
     if (cull.casts_shadow != 0u) presence *= 1.0 - smoothstep(0.5, 1.0, plant.range / look.shadow_distance);
     float standing = 1.0 - plant.fade * plant.fade;
@@ -77,21 +83,20 @@ Plant grow(uvec4 instance, PatchRecord record, LookRecord look) {
         // Coarser levels cut a blade's corners, and this gives the area back.
         float fullness = 1.0 + (0.45 - 0.4 * look.taper) * (0.15 * smoothstep(1.45, 2.0, plant.detail) + 0.85 * smoothstep(2.45, 3.0, plant.detail));
         float width = look.width * plant.scale * (0.75 + 0.5 * plant.tint) * widening_of(look, kept) * fullness;
-        plant.width = max(width, dot(cull.min_width, vec4(record.offset + local, 1.0))) * presence * min(standing * 4.0, 1.0);
+        plant.width = max(width, dot(cull.min_width, vec4(root, 1.0))) * presence * min(standing * 4.0, 1.0);
         plant.size *= look.height;
     } else {
         plant.width = 0.0;
         plant.size *= widening_of(look, kept) * presence;
     }
-    plant.site = SwardPlant(record.offset + local, sward_ground_normal(instance, record.slope_unit),
+    plant.site = SwardPlant(root, mat3(look.ground.rotation) * plant.ground_normal,
                             look.mesh_levels == 0u ? plant.size : plant.size * look.height, look.stiffness,
                             sward_draw(instance, sward_stream_phase), false);
     return plant;
 }
 
 // A blade that is seen edge-on turns part of its width to the eye. A far one stands for many, and turns all of it.
-vec3 thickened(vec3 side, vec3 chord, vec3 root, float widening) {
-    vec3 to_eye = cull.eye.xyz - root * cull.eye.w;
+vec3 thickened(vec3 side, vec3 chord, vec3 to_eye, float widening) {
     vec3 across = cross(chord, to_eye);
     across /= max(length(across), 0.05 * length(to_eye) + 1e-6);
     float shown = dot(side, across);
@@ -116,7 +121,7 @@ void pose_blade(inout Pose pose, Plant plant, LookRecord look, Forces forces) {
     vec2 pushed = unit(forces.pushed + own * 0.35 * forces.trampled);
     root_tilt = mix(root_tilt, pushed * (1.2 + 0.25 * plant.draws.y), forces.trampled);
     tip_tilt = mix(tip_tilt, pushed * 1.65, forces.trampled);
-    vec3 up = normalize(mix(plant.frame[1], plant.site.ground_normal, forces.trampled));
+    vec3 up = normalize(mix(plant.frame[1], plant.ground_normal, forces.trampled));
     vec3 first = swing(tilted(root_tilt), vec3(0, 1, 0), up);
     vec3 last = swing(tilted(tip_tilt), vec3(0, 1, 0), up);
 
@@ -128,7 +133,8 @@ void pose_blade(inout Pose pose, Plant plant, LookRecord look, Forces forces) {
 
     vec3 chord = normalize(pose.b + up * 1e-3);
     vec3 side = swing(vec3(-facing.y, 0.0, facing.x), vec3(0, 1, 0), chord);
-    pose.side = thickened(side, chord, pose.root, widening_of(look, kept_rank(look, plant.range)));
+    vec3 to_eye = (cull.eye.xyz - pose.root * cull.eye.w) * mat3(look.ground.rotation);
+    pose.side = thickened(side, chord, to_eye, widening_of(look, plant.kept));
     // The stored vector must fit in -1..1.
     float excess = max(length(pose.side), 1.0);
     pose.side /= excess;
@@ -143,6 +149,8 @@ void pose_mesh(inout Pose pose, Plant plant, Forces forces) {
     pose.side = plant.frame[0];
 }
 
+vec2 to_ground(vec2 plan, mat3 rotation) { return (vec3(plan.x, 0.0, plan.y) * rotation).xz; }
+
 Pose pose_at(Plant plant, LookRecord look, Motion motion, sampler2D trample, bool previous, out Forces forces) {
     plant.site.previous = previous;
     forces = Forces(vec2(0.0), vec2(0.0), 0.0, vec2(0.0), 0.0);
@@ -155,13 +163,23 @@ Pose pose_at(Plant plant, LookRecord look, Motion motion, sampler2D trample, boo
     pose.root = sward_host_root(plant.site);
 #endif
     tread(forces, motion, trample, pose.root, plant.site.height);
-    forces.pushed *= look.trample;
+    mat3 rotation = mat3(look.ground.rotation);
+    forces.sway = to_ground(forces.sway, rotation);
+    forces.flutter = to_ground(forces.flutter, rotation);
+    forces.pushed = to_ground(forces.pushed, rotation) * look.trample;
     forces.trampled *= look.trample;
     if (look.mesh_levels == 0u) {
         pose_blade(pose, plant, look, forces);
     } else {
         pose_mesh(pose, plant, forces);
     }
+    if (previous) {
+        pose.root = (look.ground.to_before * vec4(pose.root, 1.0)).xyz;
+        rotation = mat3(look.ground.to_before) * rotation;
+    }
+    pose.a = rotation * pose.a;
+    pose.b = rotation * pose.b;
+    pose.side = rotation * pose.side;
     return pose;
 }
 
@@ -208,7 +226,7 @@ Finish finish_of(Plant plant, LookRecord look, Forces forces, uint level) {
     }
     // A tuft is lit as a dome, which still shows its shape where it casts no shadow.
     vec2 dome = plant.clump.outward * (look.mesh_levels == 0u ? 1.4 * look.tufting * (1.0 - plant.fade) : 0.0);
-    finish.ground_normal = normalize(plant.site.ground_normal + vec3(dome.x, 0.0, dome.y));
+    finish.ground_normal = mat3(look.ground.rotation) * normalize(plant.ground_normal + vec3(dome.x, 0.0, dome.y));
     finish.occlusion = mix(look.occlusion * (1.0 - 0.25 * farness), 0.36, plant.fade) * (1.0 - 0.7 * forces.trampled);
     finish.translucency = look.translucency;
     // The selection decides the level. Where rounding puts this a hair to the other side, so does the morph.
@@ -223,12 +241,12 @@ Finish finish_of(Plant plant, LookRecord look, Forces forces, uint level) {
 void main() {
     uint nth = (gl_WorkGroupID.y * max_groups + gl_WorkGroupID.x) * cull_group_size + gl_LocalInvocationIndex;
     if (nth >= counters.selected) return;
-    uvec2 claim = selected[3u * nth + 2u];
-    uint level = claim.x & 3u;
-    PatchRecord record = patches[claim.x >> 2];
+    Selection selection = selection_at(nth);
+    uint level = selection.level;
+    PatchRecord record = patches[selection.patch_index];
     LookRecord look = looks[record.look];
-    Plant plant = grow(uvec4(selected[3u * nth], selected[3u * nth + 1u]), record, look);
-    uint word = (bins[look.first_bin + level].y + claim.y) * cull.stride;
+    Plant plant = grow(selection.instance, record, look);
+    uint word = selection.place * cull.stride;
 
     Forces forces;
     Pose pose = pose_at(plant, look, cull.now, trample_now, false, forces);

@@ -1,11 +1,10 @@
 #include "cull/cull_plan.hpp"
 
 #include <algorithm>
-#include <cstring>
-#include <tuple>
+#include <bit>
+#include <numeric>
 
 #include <glm/common.hpp>
-#include <glm/geometric.hpp>
 
 #include "support/to_glm.hpp"
 
@@ -14,123 +13,86 @@ namespace {
 
 constexpr float unlimited = 1e9F;
 
-bool sphere_is_visible(const Planes& planes, const glm::vec3& centre, float radius) {
-    return std::all_of(planes.begin(), planes.end(),
-                       [&](const glm::vec4& plane) { return glm::dot(plane, glm::vec4(centre, 1)) >= -radius; });
+/// Patches are sorted into shells, eight to each doubling of distance from 1 m on.
+constexpr std::uint32_t shells = 128;
+
+std::uint32_t shell_of(float distance) {
+    const std::uint32_t bits =
+        std::bit_cast<std::uint32_t>(std::max(distance, 1.0F)) - std::bit_cast<std::uint32_t>(1.0F);
+    return std::min(bits >> 20, shells - 1);
+}
+
+Planes planes_of(const CulledCamera& camera, const RenderSettings& settings, const glm::dmat4& matrix) {
+    const CameraView& view = camera.view;
+    // Room for jitter and for blades that are widened to whole pixels, in a viewport up to four times as high as wide.
+    const double margin =
+        std::abs(view.jitter[0]) + std::abs(view.jitter[1]) + 8.0 * settings.min_blade_pixels / view.viewport_height;
+    if (settings.cull) return frustum_planes(matrix, view.depth, margin, !camera.casts_shadow);
+    Planes planes;
+    planes.fill(no_plane);
+    return planes;
+}
+
+layout::GroundRecord record_of(const Ground& ground, const glm::dvec3& origin) {
+    const RigidTransform& now = ground.transform();
+    const RigidTransform& before = ground.previous_transform();
+    glm::dmat4 to_before(before.rotation * glm::transpose(now.rotation));
+    to_before[3] = glm::dvec4(before.to_world(now.to_ground(origin)) - origin, 1);
+    return {.rotation = glm::dmat4(now.rotation), .to_before = now == before ? glm::dmat4(1) : to_before};
 }
 
 }  // namespace
 
-void CullPlan::build(const CulledCamera& camera, const StoreContents& store, const CullInputs& inputs) {
-    const RenderSettings& settings = inputs.settings;
-    const CameraView& view = camera.view;
-    const glm::dmat4 matrix = view_projection(view.pose, camera.detail_view.origin);
-    // Room for jitter and for blades that are widened to whole pixels, in a viewport up to four times as high as wide.
-    const double margin =
-        std::abs(view.jitter[0]) + std::abs(view.jitter[1]) + 8.0 * settings.min_blade_pixels / view.viewport_height;
-    CullRequest request{camera.detail_view, {}, camera.casts_shadow, settings.detail, inputs.host_reach};
-    request.planes.fill(no_plane);
-    if (settings.cull) request.planes = frustum_planes(matrix, view.depth, margin, !camera.casts_shadow);
-    list_varieties(request, store, inputs.looks);
-    list_candidates(request, store);
-    write_patches(request, store);
-    lay_out_draws(store, inputs.looks);
-    write_uniforms(camera, inputs, matrix, request.planes);
-    clear_counters();
+void CullPlan::build(const CulledCamera& camera, const CullInputs& inputs) {
+    const glm::dvec3& origin = camera.detail_view.origin;
+    const glm::dmat4 matrix = view_projection(camera.view.pose, origin);
+    const Planes planes = planes_of(camera, inputs.settings, matrix);
+    uniforms = {};
+    std::ranges::copy(planes, uniforms.planes);
+
+    list_varieties(camera, inputs);
+    visible_.find(varieties_, origin, planes, inputs.host_reach);
+    lay_out_draws();
+    sort_patches();
+    write_patches(origin, inputs.max_storage_bytes);
+    write_uniforms(camera, inputs, matrix);
+    lay_out_work(inputs.store.pages().count());
 }
 
-void CullPlan::list_varieties(const CullRequest& request, const StoreContents& store, const LookTable& table) {
-    looks.clear();
-    ranges_.clear();
-    for (const VarietyInfo& variety : store.varieties) {
-        layout::LookRecord look = table[variety.look].record();
-        look.detail_distance = request.detail ? look.detail_distance * request.detail_view.detail_scale : unlimited;
-        look.thin_distance *= request.detail_view.detail_scale;
-        if (!request.detail) look.thinning = 0;
-        looks.push_back(look);
-
-        const glm::vec2 cull = variety.cull.end == 0 ? glm::vec2(unlimited)
-                                                     : glm::vec2(variety.cull.start, variety.cull.end) *
-                                                           request.detail_view.distance_scale;
-        const float range = request.casts_shadow ? std::min(cull.y, look.shadow_distance) : cull.y;
-        ranges_.push_back({cull, range, layout::reach_at(look, range)});
-    }
-}
-
-void CullPlan::list_candidates(const CullRequest& request, const StoreContents& store) {
-    candidates_.clear();
-    max_clusters = 0;
-    double expected = 0;
-    const std::span<const StoredPatch> stored = store.patches;
-    for (std::uint32_t index = 0; index < stored.size(); ++index) {
-        const StoredPatch& patch = stored[index];
-        if (patch.variety == StoredPatch::no_variety) continue;
-        const glm::vec3 half_size = 0.5F * (to_glm(patch.bounds.max) - to_glm(patch.bounds.min));
-        const glm::vec3 centre =
-            glm::vec3(to_glm(patch.frame.datum) - request.detail_view.origin) + to_glm(patch.bounds.min) + half_size;
-        const float distance = glm::length(glm::max(glm::abs(centre) - half_size, 0.0F));
-        if (distance >= ranges_[patch.variety].range) continue;
-
-        const layout::LookRecord& look = looks[patch.variety];
-        const float reach = ranges_[patch.variety].reach * patch.frame.scale_max + request.host_reach;
-        if (!sphere_is_visible(request.planes, centre, glm::length(half_size) + reach)) continue;
-
-        // Between two levels, a mesh is in both.
-        const float share = std::min(layout::kept_rank(look, distance) * layout::thinning_band, 1.0F);
-        expected += patch.count * double{share} * (look.mesh_levels > 1 ? 2 : 1);
-        max_clusters += patch.clusters;
-        ranges_[patch.variety].used = true;
-        candidates_.push_back({store.blocks[static_cast<std::size_t>(patch.block)].arena, distance, index});
-    }
-    // Ranks are random, so allow for eight standard deviations.
-    max_plants = static_cast<std::size_t>(expected + 8 * std::sqrt(expected)) + 64;
-    std::sort(candidates_.begin(), candidates_.end(), [](const Candidate& a, const Candidate& b) {
-        return std::tie(a.arena, a.distance) < std::tie(b.arena, b.distance);
-    });
-}
-
-void CullPlan::write_patches(const CullRequest& request, const StoreContents& store) {
-    patches.clear();
-    runs.clear();
-    for (const Candidate& candidate : candidates_) {
-        if (runs.empty() || runs.back().arena != candidate.arena) {
-            runs.push_back({candidate.arena, static_cast<std::uint32_t>(patches.size()), 0});
+void CullPlan::list_varieties(const CulledCamera& camera, const CullInputs& inputs) {
+    const DetailView& from = camera.detail_view;
+    const bool detail = inputs.settings.detail;
+    varieties_.clear();
+    stored_looks_.clear();
+    for (const Ground& ground : inputs.store.grounds()) {
+        const layout::GroundRecord placed = record_of(ground, from.origin);
+        for (const VarietyInfo& variety : ground.varieties()) {
+            layout::LookRecord look = stored_looks_.emplace_back(&inputs.looks[variety.look])->record();
+            look.detail_distance = detail ? look.detail_distance * from.detail_scale : unlimited;
+            look.thin_distance *= from.detail_scale;
+            if (!detail) look.thinning = 0;
+            look.ground = placed;
+            const glm::vec2 cull = variety.cull.end == 0
+                                       ? glm::vec2(unlimited)
+                                       : glm::vec2(variety.cull.start, variety.cull.end) * from.distance_scale;
+            const float range = camera.casts_shadow ? std::min(cull.y, look.shadow_distance) : cull.y;
+            varieties_.push_back({&ground, variety.id, look, cull, range});
         }
-        ++runs.back().count;
-        const StoredPatch& patch = store.patches[candidate.patch];
-        const PatchFrame& frame = patch.frame;
-        const glm::dvec2 clumps = glm::dvec2(frame.datum.x, frame.datum.z) / double{looks[patch.variety].clump_size};
-        patches.push_back({.offset = to_glm(frame.datum) - request.detail_view.origin,
-                           .cell_size = static_cast<float>(frame.cell_size),
-                           .box_min = to_glm(patch.bounds.min),
-                           .first = store.blocks[static_cast<std::size_t>(patch.block)].first,
-                           .box_max = to_glm(patch.bounds.max),
-                           .clusters = patch.clusters,
-                           .slope_unit = {frame.slope_unit_x, frame.slope_unit_z},
-                           .scale = {frame.scale_min, frame.scale_max},
-                           .align_to_normal = frame.align_to_normal,
-                           .random_yaw = frame.random_yaw ? 1U : 0U,
-                           .block_size = static_cast<float>(frame.cell_size * block_side / frame.slots_per_side),
-                           .look = patch.variety,
-                           .cull = ranges_[patch.variety].cull,
-                           .clump_fraction = glm::fract(clumps),
-                           .clump_cell = glm::floor(clumps),
-                           .range = ranges_[patch.variety].range,
-                           .unused = 0});
     }
 }
 
-void CullPlan::lay_out_draws(const StoreContents& store, const LookTable& table) {
+void CullPlan::lay_out_draws() {
+    looks.clear();
+    for (const SeenVariety& variety : varieties_) looks.push_back(variety.look);
     commands.assign(2 * layout::detail_levels, {});
     meshes.clear();
     has_blades = false;
-    bins = layout::detail_levels;
-    for (std::size_t variety = 0; variety < looks.size(); ++variety) {
-        if (!ranges_[variety].used) continue;
-        const std::shared_ptr<const StoredMesh>& mesh = table[store.varieties[variety].look].mesh;
+    std::uint32_t bins = layout::detail_levels;
+    for (const VisiblePatch& visible : visible_.patches()) {
+        const std::shared_ptr<const StoredMesh>& mesh = stored_looks_[visible.variety]->mesh;
         has_blades = has_blades || !mesh;
-        if (!mesh) continue;
-        looks[variety].first_bin = bins;
+        if (!mesh || looks[visible.variety].first_bin != 0) continue;
+        looks[visible.variety].first_bin = bins;
         meshes.push_back({mesh, static_cast<std::uint32_t>(commands.size())});
         for (const StoredMesh::Group& group : mesh->groups) {
             for (layout::DrawCommand command : group.commands) {
@@ -140,42 +102,120 @@ void CullPlan::lay_out_draws(const StoreContents& store, const LookTable& table)
         }
         bins += layout::detail_levels;
     }
+    uniforms.bin_count = bins;
+    uniforms.command_count = static_cast<std::uint32_t>(commands.size());
+    counters.assign(sizeof(layout::CullCounters) / sizeof(std::uint32_t) + 2 * std::size_t{bins}, 0);
 }
 
-void CullPlan::write_uniforms(const CulledCamera& camera, const CullInputs& scene, const glm::dmat4& matrix,
-                              const Planes& planes) {
+// The sort is stable, so the order is the same whenever the same patches are stored.
+void CullPlan::sort_patches() {
+    const auto key = [&](const VisiblePatch& visible) {
+        return looks[visible.variety].first_bin / layout::detail_levels * shells + shell_of(visible.distance);
+    };
+    places_.assign((meshes.size() + 1) * shells, 0);
+    for (const VisiblePatch& visible : visible_.patches()) ++places_[key(visible)];
+    std::exclusive_scan(places_.begin(), places_.end(), places_.begin(), 0U);
+    sorted_.resize(visible_.patches().size());
+    for (const VisiblePatch& visible : visible_.patches()) sorted_[places_[key(visible)]++] = &visible;
+}
+
+void CullPlan::write_patches(const glm::dvec3& origin, std::size_t max_storage_bytes) {
+    // Each cluster has a slot and an entry in its page's list. Half of a block is left for the rest.
+    const std::size_t max_clusters = std::min<std::size_t>(
+        layout::max_cluster_slots, max_storage_bytes / (2 * sizeof(std::uint32_t) * (layout::slot_words + 1)));
+    patches.clear();
+    std::uint32_t clusters = 0;
+    for (const VisiblePatch* visible : sorted_) {
+        const StoredPatch& patch = *visible->patch;
+        const PatchFrame& frame = patch.frame;
+        const SeenVariety& variety = varieties_[visible->variety];
+        if (clusters + patch.clusters > max_clusters) break;
+        const glm::dvec2 clumps = glm::dvec2(frame.datum.x, frame.datum.z) / double{variety.look.clump_size};
+        const glm::dvec2 clump_cell = glm::floor(clumps);
+        patches.push_back({.offset = variety.ground->transform().to_world(to_glm(frame.datum)) - origin,
+                           .cell_size = static_cast<float>(frame.cell_size),
+                           .plan_min = {patch.bounds.min.x, patch.bounds.min.z},
+                           .plan_max = {patch.bounds.max.x, patch.bounds.max.z},
+                           .first = patch.block.first,
+                           .clusters = patch.clusters,
+                           .first_slot = clusters,
+                           .first_group = 0,
+                           .slope_unit = {frame.slope_unit_x, frame.slope_unit_z},
+                           .scale = {frame.scale_min, frame.scale_max},
+                           .align_to_normal = frame.align_to_normal,
+                           .random_yaw = frame.random_yaw ? 1U : 0U,
+                           .leaf_size = patch.leaf_size,
+                           .look = visible->variety,
+                           .cull = variety.cull,
+                           .clump_fraction = clumps - clump_cell,
+                           .clump_cell = clump_cell,
+                           .range = variety.range,
+                           .most_kept = layout::most_kept_of(patch.rank_limit)});
+        clusters += patch.clusters;
+    }
+    uniforms.slot_count = clusters;
+}
+
+void CullPlan::lay_out_work(std::uint32_t pages) {
+    order_groups = (uniforms.slot_count + layout::order_group_size - 1) / layout::order_group_size;
+    std::uint32_t size = 2 * pages;
+    const auto section = [&](std::uint32_t words) { return std::exchange(size, size + words); };
+    uniforms.bin_bases_at = section(uniforms.bin_count);
+    uniforms.subtotals_at = section(layout::detail_levels * order_groups);
+    uniforms.ranges_at = section(may_overflow ? layout::range_buckets : 0);
+    const std::uint32_t groups_at = section(uniforms.slot_count);
+    work.assign(size, 0);
+    uniforms.slots_at = section(layout::slot_words * uniforms.slot_count);
+    work_bytes = size * sizeof(std::uint32_t);
+
+    // A page's entry is where its list of clusters starts and ends, and the list has each one's patch.
+    places_.assign(pages, 0);
+    for (std::size_t i = 0; i < patches.size(); ++i) places_[sorted_[i]->patch->block.page] += patches[i].clusters;
+    runs.clear();
+    std::uint32_t end = groups_at;
+    for (std::uint32_t page = 0; page < pages; ++page) {
+        const std::uint32_t groups = std::exchange(places_[page], end);
+        work[2 * std::size_t{page}] = end;
+        work[2 * std::size_t{page} + 1] = end += groups;
+        if (groups == 0) continue;
+        const std::uint32_t rows = (groups - 1) / layout::max_groups + 1;
+        runs.push_back({page, {(groups - 1) / rows + 1, rows}});
+    }
+    for (std::uint32_t i = 0; i < patches.size(); ++i) {
+        std::uint32_t& place = places_[sorted_[i]->patch->block.page];
+        patches[i].first_group = place;
+        std::fill_n(work.begin() + place, patches[i].clusters, i);
+        place += patches[i].clusters;
+    }
+}
+
+void CullPlan::write_uniforms(const CulledCamera& camera, const CullInputs& inputs, const glm::dmat4& matrix) {
     const glm::dvec3& origin = camera.detail_view.origin;
-    uniforms = {};
-    std::copy(planes.begin(), planes.end(), uniforms.planes);
     uniforms.eye = eye_of(matrix, camera.view.depth);
     // A shadow map's texels are larger than blades, and filling them would blacken the ground.
-    const double pixels = camera.casts_shadow ? 0.0 : scene.settings.min_blade_pixels;
+    const double pixels = camera.casts_shadow ? 0.0 : inputs.settings.min_blade_pixels;
     uniforms.min_width = pixel_size(matrix, camera.view.viewport_height) * pixels;
-    const GroundColour& ground = scene.ground;
+    const GroundColour& ground = inputs.ground;
     uniforms.has_ground_map = ground.texture != 0 ? 1 : 0;
     if (ground.texture != 0) {
         uniforms.ground_map = glm::dvec4(1, 1, origin.x - ground.min_x, origin.z - ground.min_z) /
                               glm::dvec4(ground.size_x, ground.size_z, ground.size_x, ground.size_z);
     }
-    scene.wind.write(uniforms.now, origin);
-    scene.trample.now().write(uniforms.now, origin);
-    scene.previous_wind.write(uniforms.before, origin);
-    scene.trample.before().write(uniforms.before, origin);
-    uniforms.capacity =
-        static_cast<std::uint32_t>(std::min({max_plants, static_cast<std::size_t>(scene.settings.max_drawn),
-                                             scene.max_storage_bytes / (camera.stride() * sizeof(glm::uvec4))}));
+    inputs.wind.write(uniforms.now, origin);
+    inputs.trample.now().write(uniforms.now, origin);
+    inputs.previous_wind.write(uniforms.before, origin);
+    inputs.trample.before().write(uniforms.before, origin);
+
+    const std::size_t room = std::min(static_cast<std::size_t>(inputs.settings.max_drawn),
+                                      inputs.max_storage_bytes / (camera.stride() * word_bytes));
+    may_overflow = visible_.max_plants() > room;
+    uniforms.capacity = static_cast<std::uint32_t>(std::min(visible_.max_plants(), room));
+    uniforms.may_overflow = may_overflow ? 1 : 0;
+    uniforms.nearest = visible_.nearest();
+    uniforms.range_scale = 1 / std::max(visible_.furthest() - visible_.nearest(), 1e-3F);
     uniforms.stride = camera.stride();
     uniforms.casts_shadow = camera.casts_shadow ? 1 : 0;
-    uniforms.host_reach = scene.host_reach;
-    uniforms.bin_count = bins;
-    uniforms.command_count = static_cast<std::uint32_t>(commands.size());
-}
-
-void CullPlan::clear_counters() {
-    layout::CullCounters head{};
-    for (glm::uvec4& dispatch : head.clusters) dispatch = {0, 1, 1, 0};
-    counters.assign(sizeof head / sizeof(std::uint32_t) + 2 * bins, 0);
-    std::memcpy(counters.data(), &head, sizeof head);
+    uniforms.host_reach = inputs.host_reach;
 }
 
 }  // namespace sward::gpu

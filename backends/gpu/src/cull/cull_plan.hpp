@@ -1,20 +1,21 @@
-// The CPU's share of a cull. It makes patches relative to the camera in double precision, and bounds what the GPU can
-// select, so that buffers are sized without reading anything back.
+// The CPU's share of a cull: everything that its shaders read, apart from the pages. shaders/cull/common.glsl has the
+// order of the steps.
 #pragma once
 
 #include <vector>
 
 #include "cull/culled_camera.hpp"
-#include "cull/projection.hpp"
+#include "cull/visible_patches.hpp"
 #include "looks/look_table.hpp"
 #include "motion/trample_map.hpp"
 #include "motion/wind_field.hpp"
-#include "store/stored_patch.hpp"
+#include "store/patch_store.hpp"
 
 namespace sward::gpu {
 
-/// All that a cull reads besides the patches, as of the latest update.
+/// All that a cull reads, as of the latest update.
 struct CullInputs {
+    const PatchStore& store;
     const LookTable& looks;
     const RenderSettings& settings;
     const WindField& wind;
@@ -28,59 +29,40 @@ struct CullInputs {
 /// Reused from cull to cull, so that a steady frame allocates nothing.
 class CullPlan {
 public:
-    /// Patches in one arena.
+    /// One dispatch of select.glsl.
     struct Run {
-        std::uint32_t arena = 0;
-        std::uint32_t first = 0;
-        std::uint32_t count = 0;
+        std::uint32_t page = 0;
+        glm::uvec2 groups{0};
     };
 
-    void build(const CulledCamera& camera, const StoreContents& store, const CullInputs& inputs);
+    void build(const CulledCamera& camera, const CullInputs& inputs);
 
     layout::CullUniforms uniforms{};
-    std::vector<std::uint32_t> counters;       ///< As a cull starts: layout::CullCounters, then the bins.
-    std::vector<layout::PatchRecord> patches;  ///< By arena, then nearest first.
-    std::vector<Run> runs;
-    std::vector<layout::LookRecord> looks;  ///< By variety.
+    std::vector<layout::PatchRecord> patches;  ///< Blades and then each mesh, each nearest first.
+    std::vector<layout::LookRecord> looks;
     std::vector<layout::DrawCommand> commands;
+    std::vector<std::uint32_t> counters;  ///< As a cull starts: layout::CullCounters, then the bins.
+    std::vector<std::uint32_t> work;      ///< The start of the work buffer. The shaders write the rest.
+    std::size_t work_bytes = 0;
+    std::vector<Run> runs;
+    std::uint32_t order_groups = 0;  ///< For order.glsl.
+    bool may_overflow = false;       ///< More plants may be visible than fit, so the cull has to find where to stop.
     std::vector<MeshDraw> meshes;
     bool has_blades = false;
-    std::uint32_t bins = 0;
-    std::size_t max_clusters = 0;
-    std::size_t max_plants = 0;
 
 private:
-    struct CullRequest {
-        DetailView detail_view;
-        Planes planes{};
-        bool casts_shadow = false;
-        bool detail = true;
-        float host_reach = 0;
-    };
+    void list_varieties(const CulledCamera& camera, const CullInputs& inputs);
+    void lay_out_draws();
+    void sort_patches();
+    void write_patches(const glm::dvec3& origin, std::size_t max_storage_bytes);
+    void lay_out_work(std::uint32_t pages);
+    void write_uniforms(const CulledCamera& camera, const CullInputs& inputs, const glm::dmat4& matrix);
 
-    struct Range {
-        glm::vec2 cull;
-        float range = 0;
-        float reach = 0;  ///< The greatest within the range.
-        bool used = false;
-    };
-
-    struct Candidate {
-        std::uint32_t arena;
-        float distance;
-        std::uint32_t patch;
-    };
-
-    void list_varieties(const CullRequest& request, const StoreContents& store, const LookTable& table);
-    void list_candidates(const CullRequest& request, const StoreContents& store);
-    void write_patches(const CullRequest& request, const StoreContents& store);
-    void lay_out_draws(const StoreContents& store, const LookTable& table);
-    void write_uniforms(const CulledCamera& camera, const CullInputs& scene, const glm::dmat4& matrix,
-                        const Planes& planes);
-    void clear_counters();
-
-    std::vector<Range> ranges_;  ///< By variety.
-    std::vector<Candidate> candidates_;
+    std::vector<SeenVariety> varieties_;
+    std::vector<const StoredLook*> stored_looks_;  ///< By seen variety.
+    VisiblePatches visible_;
+    std::vector<std::uint32_t> places_;  ///< Of a counting sort.
+    std::vector<const VisiblePatch*> sorted_;
 };
 
 }  // namespace sward::gpu

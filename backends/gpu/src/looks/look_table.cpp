@@ -43,7 +43,8 @@ layout::LookRecord StoredLook::record() const {
             .shadow_distance = look.shadow_distance,
             .reach = (mesh ? mesh->radius : look.height) * tallest,
             .first_bin = 0,
-            .mesh_levels = mesh ? mesh->levels : 0};
+            .mesh_levels = mesh ? mesh->levels : 0,
+            .ground = {}};
 }
 
 Status LookTable::set(LookHandle handle, const Look& look) {

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <map>
-#include <optional>
 #include <set>
 #include <utility>
 
@@ -11,9 +10,17 @@ namespace sward::gpu {
 /// The unused runs of an array. It hands out the smallest that fits, and joins neighbours that are given back.
 class FreeList {
 public:
-    std::optional<std::uint32_t> take(std::uint32_t size) {
+    /// The size of the smallest run that holds `size`, or 0.
+    [[nodiscard]] std::uint32_t smallest_fit(std::uint32_t size) const {
         const auto best = by_size_.lower_bound({size, 0});
-        if (best == by_size_.end()) return std::nullopt;
+        return best == by_size_.end() ? 0 : best->first;
+    }
+
+    [[nodiscard]] std::uint32_t largest() const { return by_size_.empty() ? 0 : by_size_.rbegin()->first; }
+
+    /// Some run must hold it.
+    std::uint32_t take(std::uint32_t size) {
+        const auto best = by_size_.lower_bound({size, 0});
         const auto [found, first] = *best;
         erase(by_first_.find(first));
         if (found > size) insert(first + size, found - size);

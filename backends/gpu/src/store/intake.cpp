@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
+#include <utility>
 
-#include "support/without_exceptions.hpp"
+#include "store/pages.hpp"
+#include "sward/detail/errors.hpp"
 
 namespace sward::gpu {
 namespace {
@@ -17,10 +20,28 @@ struct Ticket {
 
 Ticket* ticket_of(PatchHandle handle) { return reinterpret_cast<Ticket*>(static_cast<std::uintptr_t>(handle)); }
 
-layout::uvec4 record_of(const Cluster& leaf, const PatchFrame& frame) {
-    const double blocks_per_metre = frame.slots_per_side / (frame.cell_size * block_side);
+/// A render thread is a few ticks behind, and draws what each showed. Beyond this, nothing is being drawn.
+constexpr std::uint64_t ticks_kept = 8;
+constexpr std::uint64_t ticks_kept_for_a_render_thread = 600;
+
+/// What an update spends on a patch, on the CPU or the GPU. These are round figures for a modest graphics card.
+constexpr double ms_per_patch = 0.01;
+constexpr double ms_per_byte = 0.25 / (1 << 20);
+constexpr double ms_per_candidate = 0.5e-6;
+
+/// With its share of the pages' spare room.
+std::size_t budgeted_bytes(std::size_t clusters, std::size_t instances) {
+    const std::size_t bytes = (clusters + instances) * word_bytes;
+    return bytes + bytes / spare_share;
+}
+
+double leaf_size_of(const Patch& patch) {
+    return patch.frame.cell_size * (block_side << patch.leaf_shift) / patch.frame.slots_per_side;
+}
+
+layout::uvec4 record_of(const Cluster& leaf, double leaf_size) {
     const auto block = [&](float least, float greatest) {
-        return static_cast<std::uint32_t>(0.5 * (least + greatest) * blocks_per_metre);
+        return static_cast<std::uint32_t>(0.5 * (least + greatest) / leaf_size);
     };
     const auto steps = [](float height) { return static_cast<std::uint32_t>(std::lround(height * steps_per_metre)); };
     const Box3f& box = leaf.bounds;
@@ -37,7 +58,7 @@ Upload::Upload(Patch&& patch, ByteCount total) : total_(std::move(total)) {
     } else {
         words.reserve(patch.clusters.size() + patch.instances.size());
         for (const Cluster& cluster : patch.clusters) {
-            if (cluster.children == 0) words.push_back(record_of(cluster, patch.frame));
+            if (cluster.children == 0) words.push_back(record_of(cluster, leaf_size_of(patch)));
         }
         for (const Instance& instance : patch.instances) {
             words.emplace_back(instance.position, instance.height, instance.gradient, instance.traits);
@@ -49,23 +70,28 @@ Upload::Upload(Patch&& patch, ByteCount total) : total_(std::move(total)) {
 std::size_t Upload::bytes() const { return tile ? std::span(tile->words).size_bytes() : std::span(words).size_bytes(); }
 
 Result<Prepared> Intake::prepare(const PatchInfo& info, Patch&& patch) {
-    return without_exceptions([&]() -> Result<Prepared> {
+    return detail::without_exceptions([&]() -> Result<Prepared> {
         auto staged = std::make_shared<StagedPatch>();
         staged->id = info.id;
+        staged->chunk = info.chunk;
+        staged->rank_limit = patch.rank_limit;
+        staged->leaf_size = static_cast<float>(leaf_size_of(patch));
         staged->frame = patch.frame;
         staged->bounds = patch.bounds;
         staged->count = patch.tile ? patch.tile->capacity : static_cast<std::uint32_t>(patch.instances.size());
         const Upload& upload = staged->upload.emplace(std::move(patch), staged_bytes_);
         staged->clusters =
-            upload.tile ? upload.tile->blocks : static_cast<std::uint32_t>(upload.words.size()) - staged->count;
+            upload.tile ? upload.tile->leaves() : static_cast<std::uint32_t>(upload.words.size()) - staged->count;
 
         auto ticket = std::make_unique<Ticket>();
         ticket->show.push_back({staged, true});
         ticket->release.push_back({staged, false});
         ticket->release_event = ticket->release.begin();
         return Prepared{.handle = static_cast<PatchHandle>(reinterpret_cast<std::uintptr_t>(ticket.release())),
-                        .bytes = stored_bytes(staged->clusters, staged->count),
-                        .provisional = upload.tile.has_value()};
+                        .bytes = budgeted_bytes(staged->clusters, staged->count),
+                        .provisional = upload.tile.has_value(),
+                        .upload_ms = ms_per_patch + ms_per_byte * static_cast<double>(upload.bytes()) +
+                                     (upload.tile ? ms_per_candidate * staged->count : 0)};
     });
 }
 
@@ -74,6 +100,8 @@ void Intake::commit(Changes&& changes) noexcept {
     if (changes.tick < newest_tick_) {
         // A new system counts from the start again. What the old one left is overdue.
         for (Event& event : events_) event.tick = 0;
+        for (Event& event : overdue_) event.tick = 0;
+        merged_from_ = merged_until_ = 0;
         for (VarietyChange& change : variety_changes_) change.tick = 0;
     }
     newest_tick_ = changes.tick;
@@ -93,6 +121,24 @@ void Intake::commit(Changes&& changes) noexcept {
     }
     note_varieties(changes.tick, std::move(changes.varieties));
     if (closed_) events_.clear();
+    drop_unseen();
+}
+
+void Intake::drop_unseen() noexcept {
+    const std::uint64_t kept = follows_ticks_ ? ticks_kept_for_a_render_thread : ticks_kept;
+    while (!events_.empty() && events_.front().tick + kept < newest_tick_) {
+        const auto event = events_.begin();
+        auto& showing = event->patch->overdue_showing;
+        if (event->shown || !showing) {
+            if (event->shown) showing = event;
+            overdue_.splice(overdue_.end(), events_, event);
+            continue;
+        }
+        merged_from_ = merged_until_ == 0 ? (*showing)->tick : std::min(merged_from_, (*showing)->tick);
+        merged_until_ = event->tick;
+        overdue_.erase(*showing);
+        events_.erase(event);
+    }
 }
 
 void Intake::note_varieties(std::uint64_t tick, Varieties varieties) noexcept {
@@ -104,8 +150,14 @@ void Intake::note_varieties(std::uint64_t tick, Varieties varieties) noexcept {
 
 Intake::Arrivals Intake::take(std::uint64_t tick) {
     const std::lock_guard lock(mutex_);
+    follows_ticks_ = tick != std::numeric_limits<std::uint64_t>::max();
+    if (tick >= merged_from_) tick = std::max(tick, std::exchange(merged_until_, 0));
     const auto is_later = [&](const auto& item) { return item.tick > tick; };
     Arrivals arrivals;
+    arrivals.transform = transform_;
+    arrivals.events.splice(arrivals.events.end(), overdue_, overdue_.begin(),
+                           std::find_if(overdue_.begin(), overdue_.end(), is_later));
+    for (const Event& event : arrivals.events) event.patch->overdue_showing.reset();
     arrivals.events.splice(arrivals.events.end(), events_, events_.begin(),
                            std::find_if(events_.begin(), events_.end(), is_later));
     while (variety_change_count_ > 0 && !is_later(variety_changes_[0])) {
@@ -118,7 +170,7 @@ Intake::Arrivals Intake::take(std::uint64_t tick) {
 
 void Intake::report_count(const std::shared_ptr<StagedPatch>& patch, std::uint32_t count) {
     const std::lock_guard lock(mutex_);
-    reports_.push_back({patch, {patch->id, count, stored_bytes(patch->clusters, count)}});
+    reports_.push_back({patch, {patch->id, count, budgeted_bytes(patch->clusters, count)}});
 }
 
 void Intake::mark_lost(StagedPatch& patch) noexcept {
@@ -158,6 +210,7 @@ void Intake::take_reports(std::vector<PatchReport>& reports) {
 void Intake::close() {
     const std::lock_guard lock(mutex_);
     closed_ = true;
+    overdue_.clear();
     events_.clear();
 }
 

@@ -1,4 +1,4 @@
-// The backend's Renderer: the mailbox between the system's threads and the GL thread. It makes no GL call.
+// The backend's Renderer: the mailbox between the system's threads and the render thread.
 #pragma once
 
 #include <array>
@@ -10,16 +10,12 @@
 #include <vector>
 
 #include "support/layout.hpp"
+#include "support/rigid_transform.hpp"
 #include "sward/renderer.hpp"
 
 namespace sward::gpu {
 
 using Varieties = std::shared_ptr<const std::vector<VarietyInfo>>;
-
-/// What a patch of this size takes in the store.
-constexpr std::size_t stored_bytes(std::size_t clusters, std::size_t instances) {
-    return (clusters + instances) * sizeof(layout::uvec4);
-}
 
 using ByteCount = std::shared_ptr<std::atomic<std::uint64_t>>;
 
@@ -35,40 +31,47 @@ public:
     std::vector<layout::uvec4> words;  ///< Cluster records, then instances.
     std::optional<GroundTile> tile;
 
-private:
     [[nodiscard]] std::size_t bytes() const;
 
+private:
     ByteCount total_;
+};
+
+struct StagedPatch;
+
+struct PatchEvent {
+    std::shared_ptr<StagedPatch> patch;
+    bool shown = false;  ///< Otherwise released.
+    std::uint64_t tick = 0;
 };
 
 /// A patch from `prepare` until its release.
 struct StagedPatch {
-    static constexpr std::size_t not_stored = ~std::size_t{0};
-
     PatchId id{};
+    ChunkId chunk{};
     PatchFrame frame;
     Box3f bounds;
+    float rank_limit = 1;
+    float leaf_size = 0;  ///< Metres.
     std::uint32_t clusters = 0;
     std::uint32_t count = 0;       ///< A tile's capacity.
     std::optional<Upload> upload;  ///< Until it is on the GPU.
 
-    std::size_t slot = not_stored;  ///< In the store. For the GL thread alone.
-    bool dropped = false;           ///< The GL thread has seen its release, or lost it.
-    bool released = false;          ///< The system has released it. Under the intake's lock.
-    bool loss_unreported = false;   ///< Under the lock too.
+    bool dropped = false;          ///< The render thread has seen its release, or lost it.
+    bool released = false;         ///< The system has released it. Under the intake's lock.
+    bool loss_unreported = false;  ///< Under the lock too.
+    /// Its showing, while that is overdue and still in the intake. Under the lock.
+    std::optional<std::list<PatchEvent>::iterator> overdue_showing;
 };
 
 class Intake final : public Renderer {
 public:
-    struct Event {
-        std::shared_ptr<StagedPatch> patch;
-        bool shown = false;  ///< Otherwise released.
-        std::uint64_t tick = 0;
-    };
+    using Event = PatchEvent;
 
     struct Arrivals {
         std::list<Event> events;
         Varieties varieties;  ///< Null if they have not changed.
+        RigidTransform transform;
     };
 
     PatchContent content() const noexcept override { return content_; }
@@ -78,12 +81,19 @@ public:
 
     void set_content(PatchContent content) { content_ = content; }
 
-    /// Whole commits, up to and including that of `tick`.
+    /// Where the system's ground lies in the world, from the next update on.
+    void set_transform(const RigidTransform& transform) {
+        const std::lock_guard lock(mutex_);
+        transform_ = transform;
+    }
+
+    /// Whole commits, up to and including that of `tick`. If patches that it showed have been dropped unseen, up to the
+    /// commit that replaced them.
     Arrivals take(std::uint64_t tick);
 
     void report_count(const std::shared_ptr<StagedPatch>& patch, std::uint32_t count);
 
-    /// These allocate nothing, since a lack of memory is what loses patches. For the GL thread.
+    /// These allocate nothing, since a lack of memory is what loses patches. For the render thread.
     void report_lost(StagedPatch& patch) noexcept;
     /// Every patch that is shown or on its way. Returns how many that was.
     std::size_t report_all_lost() noexcept;
@@ -105,11 +115,17 @@ private:
     };
 
     void mark_lost(StagedPatch& patch) noexcept;
+    void drop_unseen() noexcept;
     void note_varieties(std::uint64_t tick, Varieties varieties) noexcept;
 
     std::atomic<PatchContent> content_ = PatchContent::instances;
     std::mutex mutex_;
-    std::list<Event> events_;
+    std::list<Event> events_;        ///< Of the latest few ticks.
+    std::list<Event> overdue_;       ///< Those before them, less each patch that was both shown and released.
+    std::uint64_t merged_from_ = 0;  ///< The commits from this tick until `merged_until_` can only be taken together.
+    std::uint64_t merged_until_ = 0;
+    bool follows_ticks_ = false;  ///< The latest `take` named its tick.
+    RigidTransform transform_;
     std::list<Event> shown_;  ///< The release of each patch that the system shows, until it happens.
     bool losses_unreported_ = false;
     ByteCount staged_bytes_ = std::make_shared<std::atomic<std::uint64_t>>(0);

@@ -22,7 +22,7 @@ using std::max, std::min, std::pow, std::sqrt;
 #include "../../shaders/scatter/stretch.glsl"
 #undef SWARD_SHARED
 
-static_assert(sizeof(vec3) == 12 && sizeof(ClusterRecord) == 16);
+static_assert(sizeof(vec3) == 12 && sizeof(ClusterRecord) == 16 && sizeof(CullUniforms) % 16 == 0);
 static_assert(sizeof(PatchRecord) % 16 == 0 && sizeof(LookRecord) % 16 == 0 && sizeof(Motion) % 16 == 0);
 
 }  // namespace sward::gpu::layout

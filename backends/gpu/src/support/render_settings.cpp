@@ -1,4 +1,4 @@
-#include "sward/gl/render_settings.hpp"
+#include "sward/gpu/render_settings.hpp"
 
 #include "sward/detail/errors.hpp"
 

@@ -1,0 +1,43 @@
+// The patch store's pages as GL buffers, and the scatter that fills them.
+#pragma once
+
+#include <list>
+#include <vector>
+
+#include "device/readback.hpp"
+#include "passes/scatter_pass.hpp"
+#include "store/store_device.hpp"
+
+namespace sward::gl {
+
+class PageBuffers final : public gpu::StoreDevice {
+public:
+    PageBuffers(Device& device, ScatterPass scatter) : device_(device), scatter_(std::move(scatter)) {}
+
+    Status open_page(std::uint32_t page, std::uint32_t words) override;
+    void close_page(std::uint32_t page) noexcept override;
+    Status write(const gpu::Block& to, std::span<const layout::uvec4> words) override;
+    void copy(const gpu::Block& from, const gpu::Block& to) override;
+    Status scatter(std::span<const gpu::Reservation> tiles) override;
+    std::optional<std::span<const std::uint32_t>> take_counts() override;
+    void forget_counts() noexcept override { in_flight_.clear(); }
+
+    /// Takes the times that have come back, and gives back what a burst of tiles took.
+    void poll(StateGuard& state);
+
+    [[nodiscard]] const Buffer& operator[](std::uint32_t page) const { return pages_[page]; }
+    [[nodiscard]] const GpuTimer& scatter_timer() const { return timer_; }
+
+    bool timed = false;
+
+private:
+    Device& device_;
+    ScatterPass scatter_;
+    std::vector<Buffer> pages_;
+    Buffer counts_;
+    std::list<Readback> in_flight_;
+    std::list<Readback> idle_;
+    GpuTimer timer_;
+};
+
+}  // namespace sward::gl

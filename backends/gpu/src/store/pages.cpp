@@ -1,0 +1,176 @@
+#include "store/pages.hpp"
+
+#include <algorithm>
+
+namespace sward::gpu {
+namespace {
+
+/// A cull costs a dispatch for each page, so new pages grow with the store: quickly up to the usual size, and then no
+/// faster than keeps their spare room in bounds.
+constexpr std::uint64_t least_page_size = (std::uint64_t{256} << 10) / word_bytes;
+constexpr std::uint64_t usual_page_size = (std::uint64_t{4} << 20) / word_bytes;
+constexpr std::uint64_t page_share = spare_share * 3 / 2;
+
+/// The least that OpenGL and Vulkan promise for a storage block, and so the same on every driver.
+constexpr std::size_t portable_block_bytes = std::size_t{128} << 20;
+
+constexpr std::uint32_t header_words = 1;
+
+/// Reservations come and go, and a page that is closed too soon has to be made again.
+constexpr int tolerated_updates = 30;
+constexpr int updates_between_tries = 120;
+
+}  // namespace
+
+Pages::Pages(StoreDevice& device, std::size_t max_page_bytes)
+    : device_(device),
+      max_page_size_(static_cast<std::uint32_t>(std::min(max_page_bytes, portable_block_bytes) / word_bytes)) {}
+
+std::uint32_t Pages::new_page_size() const {
+    const std::uint64_t size = std::max(used_ / page_share, std::clamp(used_ / 2, least_page_size, usual_page_size));
+    return static_cast<std::uint32_t>(std::min<std::uint64_t>(size, max_page_size_));
+}
+
+bool Pages::is_misfit(const Page& page) const {
+    const std::uint32_t size = new_page_size();
+    const bool too_large = page.size > 2 * size && page.used < page.size / 2;
+    return too_large || (page.size != 0 && page.size < usual_page_size && size >= usual_page_size);
+}
+
+std::optional<std::uint32_t> Pages::snuggest_page(std::uint32_t words) const {
+    std::optional<std::uint32_t> best;
+    std::uint32_t least = 0;
+    for (std::uint32_t page = 0; page < count(); ++page) {
+        const std::uint32_t hole = page == emptying_ ? 0 : pages_[page].free.smallest_fit(words);
+        if (hole == 0 || (best && hole >= least)) continue;
+        best = page;
+        least = hole;
+    }
+    return best;
+}
+
+Block Pages::take(std::uint32_t page, std::uint32_t words) {
+    const std::uint32_t first = pages_[page].free.take(words);
+    pages_[page].used += words;
+    used_ += words;
+    return {page, first, words};
+}
+
+Result<std::uint32_t> Pages::open(std::uint32_t words) {
+    if (words > max_page_size_ - header_words) {
+        return Error{"a patch is larger than a storage block", ErrorKind::unsupported};
+    }
+    const auto page = static_cast<std::uint32_t>(std::ranges::find(pages_, 0U, &Page::size) - pages_.begin());
+    if (page == count()) pages_.emplace_back();
+    const std::uint32_t least = words + header_words;
+    std::uint32_t size = std::max(least, new_page_size());
+    Status status = device_.open_page(page, size);
+    if (!status && size > least) status = device_.open_page(page, size = least);
+    if (!status) return status.error();
+    pages_[page].size = size;
+    size_ += size;
+    pages_[page].free.give(header_words, size - header_words);
+    return page;
+}
+
+void Pages::close(std::uint32_t page) noexcept {
+    device_.close_page(page);
+    size_ -= pages_[page].size;
+    pages_[page] = {};
+    if (emptying_ == page) emptying_.reset();
+}
+
+Result<Block> Pages::allocate(std::uint32_t words) {
+    if (const std::optional<std::uint32_t> page = snuggest_page(words)) return take(*page, words);
+    const Result<std::uint32_t> page = open(words);
+    if (!page) return page.error();
+    return take(*page, words);
+}
+
+Result<Block> Pages::reserve(std::uint32_t words) {
+    const auto room = [&](std::uint32_t page) {
+        return page >= count() || page == emptying_ ? 0 : pages_[page].free.largest();
+    };
+    if (room(reserving_) < words) {
+        for (std::uint32_t page = 0; page < count(); ++page) {
+            if (room(page) > room(reserving_)) reserving_ = page;
+        }
+    }
+    if (room(reserving_) < words) {
+        const Result<std::uint32_t> page = open(words);
+        if (!page) return page.error();
+        reserving_ = *page;
+    }
+    return take(reserving_, words);
+}
+
+Block Pages::shrink(const Block& block, std::uint32_t words) {
+    // Left where it is, it would break up the room that the next reservations need.
+    const std::optional<std::uint32_t> page = snuggest_page(words);
+    if (page && (*page != block.page || words < block.words / 2)) {
+        const Block moved = take(*page, words);
+        device_.copy(block, moved);
+        free(block);
+        return moved;
+    }
+    free({block.page, block.first + words, block.words - words});
+    return {block.page, block.first, words};
+}
+
+void Pages::free(const Block& block) {
+    Page& page = pages_[block.page];
+    page.used -= block.words;
+    used_ -= block.words;
+    page.free.give(block.first, block.words);
+    if (page.used == 0 && emptying_ == block.page) close(block.page);
+}
+
+void Pages::clear() noexcept {
+    for (std::uint32_t page = 0; page < count(); ++page) close(page);
+    pages_.clear();
+    used_ = 0;
+}
+
+std::optional<std::uint32_t> Pages::choose_page_to_empty(bool at_rest) {
+    const std::uint64_t allowed = at_rest ? 0 : std::uint64_t{new_page_size()} * 3 / 2;
+    const auto spare = [&] { return size_ - used_; };
+    wasteful_updates_ = spare() > allowed ? std::min(wasteful_updates_ + 1, tolerated_updates) : 0;
+    updates_until_retry_ = std::max(updates_until_retry_ - 1, 0);
+    const bool wasteful = wasteful_updates_ == tolerated_updates || spare() > 2 * allowed;
+    for (std::uint32_t page = count(); page-- > 0;) {
+        const bool unwanted = (wasteful && spare() > allowed) || is_misfit(pages_[page]);
+        if (pages_[page].size != 0 && pages_[page].used == 0 && unwanted) close(page);
+    }
+    if (emptying_ || updates_until_retry_ > 0) return std::nullopt;
+
+    double emptiest = 1;
+    for (std::uint32_t index = 0; index < count(); ++index) {
+        const Page& page = pages_[index];
+        // The others can take its patches only if there is more spare room in all than the whole page.
+        const bool can_go = wasteful && spare() > std::max<std::uint64_t>(allowed, page.size + page.used / 8);
+        if (page.used == 0 || !(can_go || is_misfit(page))) continue;
+        const double fullness = static_cast<double>(page.used) / page.size;
+        if (fullness >= emptiest) continue;
+        emptiest = fullness;
+        emptying_ = index;
+    }
+    return emptying_;
+}
+
+std::optional<Block> Pages::move_out(const Block& block) {
+    std::optional<std::uint32_t> page = snuggest_page(block.words);
+    if (!page && is_misfit(pages_[block.page])) {
+        if (const Result<std::uint32_t> opened = open(block.words)) page = *opened;
+    }
+    if (!page) {
+        emptying_.reset();
+        updates_until_retry_ = updates_between_tries;
+        return std::nullopt;
+    }
+    const Block moved = take(*page, block.words);
+    device_.copy(block, moved);
+    free(block);
+    return moved;
+}
+
+}  // namespace sward::gpu

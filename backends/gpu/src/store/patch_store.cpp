@@ -1,0 +1,193 @@
+#include "store/patch_store.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace sward::gpu {
+namespace {
+
+constexpr int updates_until_rest = 60;
+
+/// What emptying a page may add to one update.
+constexpr int most_moves = 16;
+constexpr int most_moves_at_rest = 128;
+constexpr std::size_t most_moved_bytes = std::size_t{4} << 20;
+
+}  // namespace
+
+PatchStore::~PatchStore() {
+    for (const Ground& ground : grounds_) ground.intake().close();
+}
+
+Status PatchStore::update(std::uint64_t tick) {
+    try {
+        take_counts();
+        Status status = apply(tick);
+        give_back_room();
+        return status;
+    } catch (...) {
+        lose_everything();
+        throw;
+    }
+}
+
+void PatchStore::poll() {
+    try {
+        take_counts();
+    } catch (...) {
+        lose_everything();
+        throw;
+    }
+}
+
+void PatchStore::lose_everything() noexcept {
+    stats_ = {.lost_patches = stats_.lost_patches};
+    for (Ground& ground : grounds_) {
+        ground.clear();
+        stats_.lost_patches += ground.intake().report_all_lost();
+    }
+    awaiting_counts_.clear();
+    device_.forget_counts();
+    to_move_.clear();
+    pages_.clear();
+}
+
+Status PatchStore::apply(std::uint64_t tick) {
+    bool changed = !awaiting_counts_.empty();
+    Members shown;
+    for (Ground& ground : grounds_) {
+        const std::list<Intake::Event> events = ground.advance(tick);
+        changed = changed || !events.empty();
+        // Releases go first, so that replacements can take their room.
+        for (const Intake::Event& event : events) {
+            if (event.shown) continue;
+            event.patch->dropped = true;
+            remove({&ground, event.patch});
+        }
+        for (const Intake::Event& event : events) {
+            if (!event.patch->dropped) shown.push_back({&ground, event.patch});
+        }
+    }
+    still_updates_ = changed ? 0 : std::min(still_updates_ + 1, updates_until_rest);
+
+    Status status;
+    Members tiles;
+    for (const Member& member : shown) {
+        const Status admitted = admit(member);
+        if (!admitted) lose(member);
+        if (status) status = admitted;
+        if (member.patch->upload) tiles.push_back(member);
+    }
+    const Status scattered = tiles.empty() ? Status{} : scatter(std::move(tiles));
+    return status ? scattered : status;
+}
+
+Status PatchStore::admit(const Member& member) {
+    StagedPatch& patch = *member.patch;
+    const bool is_tile = patch.upload->tile.has_value();
+    const std::uint32_t words = patch.clusters + patch.count;
+    const Result<Block> block = is_tile ? pages_.reserve(words) : pages_.allocate(words);
+    if (!block) return block.error();
+    member.ground->insert({patch.frame, patch.bounds, *block, patch.clusters, patch.count, patch.rank_limit,
+                           patch.leaf_size, is_tile, member.patch});
+    ++stats_.patches;
+    if (is_tile) {
+        ++stats_.pending_patches;
+        return {};
+    }
+    stats_.resident += patch.count;
+    Status written = device_.write(*block, patch.upload->words);
+    patch.upload.reset();
+    return written;
+}
+
+Status PatchStore::scatter(Members tiles) {
+    std::vector<Reservation> reservations;
+    reservations.reserve(tiles.size());
+    for (const auto& [ground, patch] : tiles)
+        reservations.push_back({&*patch->upload->tile, ground->find(*patch)->block});
+    Status status = device_.scatter(reservations);
+    for (const Member& member : tiles) {
+        member.patch->upload.reset();
+        if (!status) lose(member);
+    }
+    if (status) awaiting_counts_.push_back(std::move(tiles));
+    return status;
+}
+
+void PatchStore::take_counts() {
+    while (!awaiting_counts_.empty()) {
+        const auto counts = device_.take_counts();
+        if (!counts) return;
+        const Members tiles = std::move(awaiting_counts_.front());
+        awaiting_counts_.pop_front();
+        for (std::size_t i = 0; i < tiles.size(); ++i) {
+            StoredPatch* const patch = tiles[i].ground->find(*tiles[i].patch);
+            if (patch == nullptr) continue;
+            patch->count = std::min((*counts)[i], patch->count);
+            patch->pending = false;
+            --stats_.pending_patches;
+            stats_.resident += patch->count;
+            tiles[i].ground->intake().report_count(tiles[i].patch, patch->count);
+            if (patch->count == 0) {
+                remove(tiles[i]);
+            } else {
+                patch->block = pages_.shrink(patch->block, patch->clusters + patch->count);
+            }
+        }
+    }
+}
+
+void PatchStore::give_back_room() {
+    const bool at_rest = still_updates_ == updates_until_rest;
+    if (const std::optional<std::uint32_t> page = pages_.choose_page_to_empty(at_rest)) {
+        emptying_ = *page;
+        to_move_.clear();
+        for (Ground& ground : grounds_) {
+            for (const auto& [key, region] : ground.regions()) {
+                for (const StoredPatch& patch : region.patches) {
+                    if (patch.block.page == *page) to_move_.push_back({&ground, patch.source});
+                }
+            }
+        }
+        // The largest move first, while there are holes for them.
+        std::ranges::sort(to_move_, {}, [](const Member& member) { return member.patch->count; });
+    }
+    int moves = at_rest ? most_moves_at_rest : most_moves;
+    std::size_t bytes = 0;
+    while (!to_move_.empty() && moves > 0 && bytes < most_moved_bytes) {
+        StoredPatch* const patch = to_move_.back().ground->find(*to_move_.back().patch);
+        to_move_.pop_back();
+        if (patch == nullptr || patch->block.page != emptying_) continue;
+        const std::optional<Block> moved = pages_.move_out(patch->block);
+        if (!moved) to_move_.clear();
+        patch->block = moved.value_or(patch->block);
+        bytes += patch->block.words * word_bytes;
+        --moves;
+    }
+}
+
+void PatchStore::remove(const Member& member) {
+    const StoredPatch* const patch = member.ground->find(*member.patch);
+    if (patch == nullptr) return;
+    --stats_.patches;
+    (patch->pending ? stats_.pending_patches : stats_.resident) -= patch->pending ? 1 : patch->count;
+    const Block block = patch->block;
+    member.ground->erase(*member.patch);
+    pages_.free(block);
+}
+
+void PatchStore::lose(const Member& member) {
+    remove(member);
+    ++stats_.lost_patches;
+    member.ground->intake().report_lost(*member.patch);
+}
+
+StoreStats PatchStore::stats() const {
+    StoreStats stats = stats_;
+    stats.page_bytes = pages_.bytes();
+    for (const Ground& ground : grounds_) stats.staged_bytes += ground.intake().staged_bytes();
+    return stats;
+}
+
+}  // namespace sward::gpu
