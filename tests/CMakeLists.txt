@@ -20,6 +20,7 @@ function(sward_add_test name)
 endfunction()
 
 add_subdirectory(core/support)
+add_subdirectory(core/ground)
 add_subdirectory(core/scatter)
 add_subdirectory(core/scheduler)
 if(SWARD_ASIO)

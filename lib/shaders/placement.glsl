@@ -59,6 +59,40 @@ Tile read_tile() {
                 planes, read_plane(0u), read_plane(planes > 1u ? 1u : 0u));
 }
 
+// The squares of slots that a kernel takes in turn, each with at most 256 candidates: GroundTile::leaves() of them.
+struct Walk {
+    uint list;
+    uint leaf_shift;
+    bool thin;  // it lists the candidates below its rank limit; otherwise a leaf is all of a block
+};
+
+Walk read_walk(Tile tile) {
+    uint after_planes = tile_planes + tile.plane_count * plane_words;
+    uint blocks = tile_word(tile_blocks);
+    if ((tile.plane_count > 0u ? tile.posts.start : blocks) == after_planes) return Walk(blocks, 0u, false);
+    return Walk(tile_word(after_planes + thin_leaves), tile_word(after_planes + thin_leaf_shift), true);
+}
+
+// x | z << 8, counted in leaves.
+uint square_of_leaf(Walk walk, uint leaf) {
+    return tile_word(walk.list + (walk.thin ? leaf * leaf_words + leaf_square : leaf)) & 0xffffu;
+}
+
+// Lies past every cell's last slot.
+const uvec2 past_last_slot = uvec2(4096u);
+
+// The slot of a leaf's nth candidate, for n up to 255.
+uvec2 slot_in_leaf(Walk walk, uint leaf, uint nth) {
+    uint square = square_of_leaf(walk, leaf);
+    uvec2 corner = uvec2(square & 0xffu, square >> 8) * (block_side << walk.leaf_shift);
+    if (!walk.thin) return corner + uvec2(nth % block_side, nth / block_side);
+    uint at = walk.list + leaf * leaf_words;
+    if (nth >= tile_word(at + leaf_square) >> 16) return past_last_slot;
+    uint index = tile_word(at + leaf_first) + nth;
+    uint place = tile_word(walk.list + index / 2u) >> (index % 2u * 16u);
+    return corner + (uvec2(place, place >> 8) & 0xffu);
+}
+
 // Among a plane's samples, in 16.16 fixed point.
 ivec2 position_in(Plane plane, ivec2 steps) {
     return plane.base + (((steps - 32768) * plane.slope + (steps >> 8) * plane.trim + plane.bias) >> plane.shift);

@@ -21,6 +21,15 @@ const uint plane_rows = 12u;
 const uint plane_sign = 13u;
 const uint plane_words = 14u;
 
+// Only a thin tile has words between the last plane's description and the first plane's values.
+const uint thin_leaves = 0u;         // where the leaves are listed, in the order of the walk
+const uint thin_leaf_shift = 1u;
+const uint thin_words = 2u;
+
+const uint leaf_square = 0u;         // x | z << 8 | its candidates << 16
+const uint leaf_first = 1u;          // in half words from the first leaf; each is a column | row << 8 of the leaf
+const uint leaf_words = 2u;
+
 const uint split_main = 0u;
 const uint split_anti = 1u;
 const uint split_alternating = 2u;

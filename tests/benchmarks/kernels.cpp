@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <string>
+#include <vector>
 
 #include "bench/baseline.hpp"
 #include "bench/yardstick.hpp"
@@ -31,6 +32,16 @@ Yardstick at_density(Yardstick yardstick, double density) {
     return yardstick;
 }
 
+/// Circles half a metre across, in a square with its corner at the origin.
+std::vector<Area> small_areas(std::uint32_t count, double side) {
+    std::vector<Area> areas;
+    for (std::uint32_t index = 0; index < count; ++index) {
+        const Vec2d centre{mix32(2 * index) * 0x1p-32 * side, mix32(2 * index + 1) * 0x1p-32 * side};
+        areas.push_back(*Area::create(Circle{centre, 0.25}));
+    }
+    return areas;
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -55,6 +66,18 @@ int main(int argc, char** argv) {
     add_patches("patch/tile_only", plain, {.content = PatchContent::tiles});
     const Area road = *Area::create(Polyline{{{0, 0}, {60, 70}, {128, 90}}, 6});
     add_patches("patch/with_a_road", small, {{.exclusions = {&road, 1}}});
+    const std::vector<Area> stones = small_areas(10'000, 128);
+    add_patches("patch/with_10000_exclusions", small, {{.exclusions = stones}});
+    add_patches("patch/with_10000_exclusions/reference", small, {{.exclusions = stones, .path = Path::reference}});
+
+    const Yardstick meadow = at_density(small, 32);
+    for (const int divisor : {1, 2, 4, 16, 64, 256}) {
+        const std::string name = "rank_limit/1_in_" + std::to_string(divisor);
+        const float limit = 1.0F / static_cast<float>(divisor);
+        add_patches(name, meadow, {{.rank_limit = limit}});
+        add_patches(name + "/tile", meadow, {{.rank_limit = limit}, PatchContent::tiles});
+        add_patches(name + "/reference", meadow, {{.path = Path::reference, .rank_limit = limit}});
+    }
 
     const Patch patch = build_patch(plain.placement, *plain.chunks[0], {0, 0});
     add("digest/instances", static_cast<double>(patch.instances.size()), [&] {

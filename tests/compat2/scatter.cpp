@@ -17,10 +17,21 @@ void use_named_draws(const sward::Placement& placement) {
     REQUIRE(candidate.position == (sward::x_jitter_draw(second) / side | sward::z_jitter_draw(second) / side << 16));
 }
 
+void use_a_rank_limit(const sward::Placement& placement) {
+    const auto ground = level_surface({0, 0}, {16, 16});
+    const sward::Patch patch = sward::build_patch(placement, *ground, {}, {{.rank_limit = 0.125F}});
+    REQUIRE(patch.rank_limit == 0.125F && patch.leaf_shift == 1 && patch.clusters.size() == 1);
+    for (const sward::Instance& instance : patch.instances) REQUIRE(sward::decode(patch.frame, instance).rank < 0.125F);
+
+    const sward::GroundTile tile = *sward::cut_tile(placement, *ground, {}, {.rank_limit = 0.125F});
+    REQUIRE(tile.capacity == patch.instances.size() && tile.leaf_shift == 1 && tile.leaves() == 1);
+}
+
 }  // namespace
 
 int main() {
     const sward::GrassType type = meadow();
     const sward::Placement placement = value_of(sward::make_placement({}, type, type.varieties[0]));
     use_named_draws(placement);
+    use_a_rank_limit(placement);
 }

@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "headless_context.hpp"
@@ -24,6 +25,10 @@ protected:
         std::vector<GroundTile> tiles;
         for (const CellCase& one : cells)
             tiles.push_back(cut_tile(one.placement, *one.ground, one.cell, one.options()).value());
+        return run(tiles, tally);
+    }
+
+    std::vector<std::vector<Instance>> run(std::span<const GroundTile> tiles, Tally* tally = nullptr) {
         return value_of(scatterer_->scatter(tiles, tally));
     }
 
@@ -58,6 +63,38 @@ TEST_F(ShaderScatter, GivesTheReferencesBytesInOrderOnRandomCells) {
     expect_reference_bytes(cells, true);
     // A small batch is split into more and shorter stretches.
     expect_reference_bytes(std::span(cells).first(12), false);
+}
+
+TEST_F(ShaderScatter, GivesTheReferencesBytesBelowARankLimit) {
+    std::vector<CellCase> cells;
+    for (std::uint64_t seed = 2000; seed < 2200; ++seed)
+        cells.push_back(seed % 8 == 0 ? random_cell(seed) : thin_cell(seed));
+    const Terrain terrain{.height = [](int i, int j) { return noise(i, j, 1); }};
+    for (const float limit : {0.0F, 1e-4F, 0.01F, 0.3F}) {
+        cells.push_back(
+            {.ground = terrain.whole(), .placement = placement_of({.density = 1000.0}), .rank_limit = limit});
+    }
+    cells.push_back({.ground = terrain.whole(), .placement = placement_of({}), .cell = {3, 3}, .rank_limit = 0.5F});
+    expect_reference_bytes(cells, false);
+    expect_reference_bytes(cells, true);
+    expect_reference_bytes(std::span(cells).last(12), false);
+}
+
+TEST_F(ShaderScatter, FillsAPatchsThinTileWithWhatTheCpuPlaces) {
+    std::vector<GroundTile> tiles;
+    std::vector<Patch> expected;
+    for (std::uint64_t seed = 0; seed < 300; ++seed) {
+        const CellCase one = thin_cell(seed);
+        Patch sent = build_patch(one.placement, *one.ground, one.cell, {one.options(), PatchContent::tiles});
+        if (!sent.tile) continue;
+        tiles.push_back(std::move(*sent.tile));
+        expected.push_back(build_patch(one.placement, *one.ground, one.cell, {one.options()}));
+    }
+    ASSERT_GT(tiles.size(), 30U);
+    const auto found = run(tiles);
+    for (std::size_t index = 0; index < tiles.size(); ++index) {
+        ASSERT_TRUE(std::ranges::equal(found[index], expected[index].instances)) << "tile " << index;
+    }
 }
 
 TEST_F(ShaderScatter, FillsTheLargestCellWithoutTruncating) {

@@ -38,9 +38,10 @@ struct CellCase {
     std::vector<Area> exclusions;
     std::optional<Rect> region;
     double density_scale = 1;
+    float rank_limit = 1;
 
     ScatterOptions options() const {
-        return {.density_scale = density_scale, .exclusions = exclusions, .region = region};
+        return {.density_scale = density_scale, .exclusions = exclusions, .region = region, .rank_limit = rank_limit};
     }
 };
 
@@ -134,6 +135,15 @@ inline CellCase random_cell(std::uint64_t seed, double most_slots = 20'000) {
     }
     if (dice.one_in(6)) result.region = Rect{point(), {rect.max.x - reach_of_shape, rect.max.z + 1}};
     if (dice.one_in(4)) result.density_scale = dice.between(0, 1);
+    return result;
+}
+
+/// The same cell, with a rank limit below 1.
+inline CellCase thin_cell(std::uint64_t seed, double most_slots = 20'000) {
+    CellCase result = random_cell(seed, most_slots);
+    Dice dice(~seed);
+    const auto odd = static_cast<float>(dice.between(0, 0.999));
+    result.rank_limit = dice.pick({0.001F, 0.01F, 0.0625F, 0.2F, 0.25F, 0.5F, 0.9F, odd, odd});
     return result;
 }
 

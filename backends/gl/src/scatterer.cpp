@@ -18,7 +18,7 @@ void read_buffer(const Device& device, const Buffer& buffer, std::size_t first, 
                                     static_cast<GLsizeiptr>(items.size_bytes()), items.data());
 }
 
-std::size_t room_for(const GroundTile& tile) { return std::size_t{tile.blocks} + tile.capacity; }
+std::size_t room_for(const GroundTile& tile) { return std::size_t{tile.leaves()} + tile.capacity; }
 
 }  // namespace
 
@@ -69,7 +69,7 @@ struct Scatterer::Parts {
         std::vector<std::uint32_t> placed(jobs.size());
         read_buffer<std::uint32_t>(*device, counts, 0, placed);
         for (const ScatterJob& job : jobs) {
-            read_buffer<Instance>(*device, storage, job.first + job.tile->blocks,
+            read_buffer<Instance>(*device, storage, job.first + job.tile->leaves(),
                                   out.emplace_back(placed[job.count_index]));
             if (tally != nullptr) tally->placed += placed[job.count_index];
         }

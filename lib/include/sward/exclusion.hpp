@@ -11,6 +11,10 @@
 
 namespace sward {
 
+namespace detail {
+struct Outline;
+}  // namespace detail
+
 struct RotatedBox {
     Vec2d centre;
     Vec2d half_size{1, 1};
@@ -58,10 +62,12 @@ public:
     /// Whether any point of the rectangle is in the shape, or within a hair of it.
     bool touches(const Rect& rect) const noexcept;
 
+    /// For Sward's own use.
+    const detail::Outline& outline() const noexcept { return *outline_; }
+
 private:
-    struct Impl;
-    explicit Area(std::shared_ptr<const Impl> impl);
-    std::shared_ptr<const Impl> impl_;
+    explicit Area(std::shared_ptr<const detail::Outline> outline);
+    std::shared_ptr<const detail::Outline> outline_;
 };
 
 }  // namespace sward

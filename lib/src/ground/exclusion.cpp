@@ -5,6 +5,7 @@
 #include <cmath>
 #include <span>
 
+#include "ground/outline.hpp"
 #include "support/checks.hpp"
 #include "support/trigonometry.hpp"
 #include "sward/detail/finite.hpp"
@@ -12,8 +13,11 @@
 namespace sward {
 namespace {
 
-constexpr double hair = 1e-6;
-constexpr std::size_t edges_per_run = 16;
+using detail::Chain;
+using detail::edges_per_run;
+using detail::hair;
+using detail::Outline;
+
 constexpr Range extent_range{0, limits::max_coordinate};
 
 Vec2d operator-(Vec2d a, Vec2d b) { return {a.x - b.x, a.z - b.z}; }
@@ -54,13 +58,6 @@ bool comes_within(Vec2d a, Vec2d b, const Rect& rect, double reach) {
     }
     return left % 4 != 0 && bounds_of(std::array{a, b}, hair).overlaps(rect);
 }
-
-/// Every shape is a chain of edges: either all that is within `radius` of it, or all that it encloses.
-struct Chain {
-    std::vector<Vec2d> points;  // at least two
-    double radius = 0;
-    bool closed = false;
-};
 
 detail::Checks check_points(const char* name, std::span<const Vec2d> points, std::size_t fewest) {
     detail::Checks checks(name);
@@ -115,54 +112,34 @@ Result<Chain> chain_of(const Polygon& polygon) {
 
 }  // namespace
 
-struct Area::Impl {
-    Shape shape;
-    Chain chain;
-    Rect bounds;
-    std::vector<Rect> runs;  // the bounds of each run of edges, so that a long road costs only its nearby part
-
-    /// Visits the edges that may reach into a rectangle, until the visitor returns true.
-    template <class Visitor>
-    bool any_edge(const Rect& near, Visitor visit) const {
-        for (std::size_t run = 0; run < runs.size(); ++run) {
-            if (!runs[run].overlaps(near)) continue;
-            const std::size_t end = std::min((run + 1) * edges_per_run, chain.points.size() - 1);
-            for (std::size_t edge = run * edges_per_run; edge < end; ++edge) {
-                if (visit(chain.points[edge], chain.points[edge + 1])) return true;
-            }
-        }
-        return false;
-    }
-};
-
-Area::Area(std::shared_ptr<const Impl> impl) : impl_(std::move(impl)) {}
+Area::Area(std::shared_ptr<const Outline> outline) : outline_(std::move(outline)) {}
 
 Result<Area> Area::create(Shape shape) {
     Result<Chain> chain = std::visit([](const auto& kind) { return chain_of(kind); }, shape);
     if (!chain) return chain.error();
-    auto impl = std::make_shared<Impl>(Impl{std::move(shape), std::move(*chain)});
-    const std::span<const Vec2d> points = impl->chain.points;
-    const double margin = impl->chain.radius + hair;
-    impl->bounds = bounds_of(points, margin);
+    auto outline = std::make_shared<Outline>(Outline{std::move(shape), std::move(*chain)});
+    const std::span<const Vec2d> points = outline->chain.points;
+    const double margin = outline->chain.radius + hair;
+    outline->bounds = bounds_of(points, margin);
     for (std::size_t first = 0; first + 1 < points.size(); first += edges_per_run) {
-        impl->runs.push_back(
+        outline->runs.push_back(
             bounds_of(points.subspan(first, std::min(edges_per_run + 1, points.size() - first)), margin));
     }
-    return Area(std::move(impl));
+    return Area(std::move(outline));
 }
 
-const Shape& Area::shape() const noexcept { return impl_->shape; }
-const Rect& Area::bounds() const noexcept { return impl_->bounds; }
+const Shape& Area::shape() const noexcept { return outline_->shape; }
+const Rect& Area::bounds() const noexcept { return outline_->bounds; }
 
 bool Area::contains(Vec2d point) const noexcept {
-    if (!impl_->bounds.contains(point)) return false;
-    if (!impl_->chain.closed) {
-        const double limit = impl_->chain.radius * impl_->chain.radius;
-        return impl_->any_edge({point, point},
-                               [&](Vec2d a, Vec2d b) { return squared_distance(point, a, b) <= limit; });
+    if (!outline_->bounds.contains(point)) return false;
+    if (!outline_->chain.closed) {
+        const double limit = outline_->chain.radius * outline_->chain.radius;
+        return outline_->any_edge({point, point},
+                                  [&](Vec2d a, Vec2d b) { return squared_distance(point, a, b) <= limit; });
     }
     bool inside = false;
-    impl_->any_edge({point, {impl_->bounds.max.x, point.z}}, [&](Vec2d a, Vec2d b) {
+    outline_->any_edge({point, {outline_->bounds.max.x, point.z}}, [&](Vec2d a, Vec2d b) {
         if ((a.z > point.z) != (b.z > point.z) && (cross(b - a, point - a) > 0) == (b.z > a.z)) inside = !inside;
         return false;
     });
@@ -170,9 +147,9 @@ bool Area::contains(Vec2d point) const noexcept {
 }
 
 bool Area::touches(const Rect& rect) const noexcept {
-    if (!impl_->bounds.overlaps(rect)) return false;
-    const double reach = impl_->chain.radius + hair;
-    return impl_->any_edge(rect, [&](Vec2d a, Vec2d b) { return comes_within(a, b, rect, reach); }) ||
+    if (!outline_->bounds.overlaps(rect)) return false;
+    const double reach = outline_->chain.radius + hair;
+    return outline_->any_edge(rect, [&](Vec2d a, Vec2d b) { return comes_within(a, b, rect, reach); }) ||
            contains(rect.min);
 }
 

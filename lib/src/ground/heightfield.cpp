@@ -142,7 +142,7 @@ const HeightfieldDesc& Heightfield::desc() const noexcept { return posts_->desc;
 Rect Heightfield::bounds() const { return bounds_of(posts_->desc); }
 
 std::optional<GroundPoint> Heightfield::ground_at(Vec2d point) const {
-    if (!bounds().contains(point)) return std::nullopt;
+    if (!detail::covers(bounds(), point)) return std::nullopt;
     const auto [i, s] = locate(posts_->x, point.x);
     const auto [j, t] = locate(posts_->z, point.z);
     const auto corners = posts_->quad(i, j);

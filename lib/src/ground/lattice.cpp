@@ -17,12 +17,20 @@ Axis CellAxis::counted_from(std::int32_t sample) const {
     return moved;
 }
 
+bool covers(const Rect& bounds, Vec2d point) {
+    if (bounds.contains(point)) return true;
+    const auto slack = [](double edge) {
+        return edge / lattice_grain == std::floor(edge / lattice_grain) ? 0 : lattice_grain;
+    };
+    const auto [min, max] = bounds;
+    return Rect{{min.x - slack(min.x), min.z - slack(min.z)}, {max.x + slack(max.x), max.z + slack(max.z)}}.contains(
+        point);
+}
+
 Lattice Lattice::of(double origin, double spacing, std::uint32_t samples) {
     // The threshold is far from any simple fraction, so that no usual origin sits on it.
     const double first = std::floor(origin / spacing + 0.381966011250105);
-    // 4 micrometres: well above the rounding of an origin 1,000 km out, and below half a step of the smallest cell.
-    constexpr double grain = 0x1p18;
-    const double phase = std::floor((origin - first * spacing) * grain + 0.5) / grain;
+    const double phase = std::floor((origin - first * spacing) / lattice_grain + 0.5) * lattice_grain;
     return {phase, spacing, static_cast<std::int32_t>(first), samples};
 }
 

@@ -26,6 +26,7 @@ struct Window {
     Interval z;
 
     bool empty() const { return x.empty() || z.empty(); }
+    std::uint32_t area() const { return empty() ? 0 : static_cast<std::uint32_t>(x.size() * z.size()); }
     Window operator&(const Window& other) const { return {x & other.x, z & other.z}; }
 };
 
@@ -72,6 +73,13 @@ struct CellAxis {
     /// The same axis, counting from another sample.
     Axis counted_from(std::int32_t sample) const;
 };
+
+/// Metres: well above the rounding of an origin 1,000 km out, and below half a step of the smallest cell.
+inline constexpr double lattice_grain = 0x1p-18;
+
+/// Whether a chunk answers for a point. Neighbours' shared edge is rounded once for each, which can leave a gap between
+/// their rectangles. So an edge that may have been rounded reaches a grain further; an exact one stays half-open.
+bool covers(const Rect& bounds, Vec2d point);
 
 /// A row of evenly spaced samples, as a part of the endless row through the world's origin. Chunks of one terrain get
 /// the same `phase` and `spacing` to the bit, though their origins were rounded differently: this is why cutting

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <vector>
 
+#include "ground/interpolation.hpp"
 #include "ground/lattice.hpp"
-#include "scatter/arithmetic.hpp"
 #include "sward/heightfield.hpp"
 
 namespace sward::detail {

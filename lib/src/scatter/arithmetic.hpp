@@ -1,13 +1,13 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <bit>
+#include <cmath>
 #include <cstdint>
 #include <cstdlib>
 
+#include "ground/interpolation.hpp"
 #include "ground/lattice.hpp"
-#include "sward/heightfield.hpp"
 #include "sward/placement.hpp"
 
 // The integer arithmetic of placement, one candidate at a time. The SIMD kernel and the compute shader follow it
@@ -34,56 +34,13 @@ struct SlotGrid {
         const auto count = static_cast<std::int32_t>(side);
         return {steps.begin * count >> 16, ((steps.end - 1) * count >> 16) + 1};
     }
-};
-
-/// The values at the corners of a quad: [0] at (i, j), [1] at (i+1, j), [2] at (i, j+1), [3] at (i+1, j+1).
-using Corners = std::array<std::int32_t, 4>;
-
-/// The ground at a point: its height, and its rise across one quad along x and along z, all in height steps.
-struct Facet {
-    std::int32_t height = 0;
-    std::int32_t dx = 0;
-    std::int32_t dz = 0;
-};
-
-/// (a p + b q) / 32768 rounded down, for p and q of 16 signed bits.
-inline std::int32_t scaled_dot(std::int32_t a, std::int32_t p, std::int32_t b, std::int32_t q) {
-    return (a >> 15) * p + (b >> 15) * q + (((a & 32767) * p + (b & 32767) * q) >> 15);
-}
-
-/// How quad (i, j) is drawn: by one of the two diagonals, or bilinearly.
-inline Triangulation split_of(Triangulation pattern, std::int32_t i, std::int32_t j) {
-    if (pattern != Triangulation::alternating && pattern != Triangulation::alternating_anti) return pattern;
-    const bool even = ((i + j) & 1) == 0;
-    return even == (pattern == Triangulation::alternating) ? Triangulation::main_diagonal
-                                                           : Triangulation::anti_diagonal;
-}
-
-/// `u` and `v` are positions among the posts. Heights are taken from the quad's centre, which both triangles share.
-inline Facet facet_at(const Corners& h, Triangulation split, std::int32_t u, std::int32_t v) {
-    const std::int32_t p = (u & 0xffff) - 32768;
-    const std::int32_t q = (v & 0xffff) - 32768;
-    const std::int32_t near = h[1] - h[0];
-    const std::int32_t far = h[3] - h[2];
-    const std::int32_t left = h[2] - h[0];
-    const std::int32_t right = h[3] - h[1];
-    Facet facet;
-    std::int32_t twice = 0;
-    if (split == Triangulation::bilinear) {
-        facet.dx = (near + far + scaled_dot(far - near, q, 0, 0)) >> 1;
-        facet.dz = (left + right + scaled_dot(right - left, p, 0, 0)) >> 1;
-        twice = ((h[0] + h[1] + h[2] + h[3]) >> 1) + scaled_dot(facet.dx, p, (left + right) >> 1, q);
-    } else {
-        const bool main = split == Triangulation::main_diagonal;
-        const bool on_right = (main ? p - q : p + q) >= 0;
-        facet.dx = on_right == main ? near : far;
-        facet.dz = on_right ? right : left;
-        twice = (main ? h[0] + h[3] : h[1] + h[2]) + scaled_dot(facet.dx, p, facet.dz, q);
+    Window slots_under(const Window& steps) const { return {slots_under(steps.x), slots_under(steps.z)}; }
+    /// The steps that some slots cover.
+    Interval steps_of(Interval slots) const {
+        return {edge(static_cast<std::uint32_t>(slots.begin)), edge(static_cast<std::uint32_t>(slots.end))};
     }
-    // The second term restores the half unit that `u` and `v` were rounded down by. It is 0 except on cliffs.
-    facet.height = ((twice + 1) >> 1) + ((facet.dx + facet.dz + 65536) >> 17);
-    return facet;
-}
+    Window steps_of(const Window& slots) const { return {steps_of(slots.x), steps_of(slots.z)}; }
+};
 
 /// Scales a rise so that the limit's own is 2^14.
 struct SlopeScale {
@@ -115,17 +72,6 @@ struct SlopeLimits {
     }
 };
 
-inline constexpr std::int32_t full_weight = 255 * 256;
-/// Added to a position among texels, so that its seven-bit fraction is rounded to the nearest.
-inline constexpr std::int32_t texel_rounding = 256;
-
-/// A layer's weight, 0 to `full_weight`, from four texels.
-inline std::int32_t weight_between(const Corners& w, std::int32_t u, std::int32_t v) {
-    const std::int32_t s = (u >> 9) & 127;
-    const std::int32_t t = (v >> 9) & 127;
-    return ((w[0] * (128 - s) + w[1] * s) * (128 - t) + (w[2] * (128 - s) + w[3] * s) * t) >> 6;
-}
-
 /// The weight window, the density scale and the level's share of the slot grid.
 struct DensityCurve {
     std::int32_t low = 0;
@@ -143,6 +89,24 @@ struct DensityCurve {
     }
 };
 
+/// A draw of 24 bits is always below this.
+inline constexpr std::uint32_t any_draw = 1U << 24;
+
+/// 0 to 1. NaN is no limit.
+inline float rank_limit_of(const ScatterOptions& options) {
+    return options.rank_limit < 1 ? std::max(0.0F, options.rank_limit) : 1;
+}
+
+/// A plant's rank is below the options' limit exactly when its draw is below this.
+inline std::uint32_t rank_threshold(const ScatterOptions& options) {
+    return static_cast<std::uint32_t>(std::ceil(rank_limit_of(options) * 0x1p24F));
+}
+
+/// The rank's draw, from a slot's `hash`.
+inline std::uint32_t rank_draw(const CellKey& key, std::uint32_t slot_hash) {
+    return draw(traits_seed(jitter_hash(key, slot_hash)), Stream::rank);
+}
+
 /// Packs a plant whose height is relative to the datum.
 inline Instance pack(std::uint32_t position, const Facet& facet, std::uint32_t traits, std::int32_t weight) {
     const auto steepest = static_cast<std::uint32_t>(std::abs(facet.dx) | std::abs(facet.dz));
@@ -153,15 +117,15 @@ inline Instance pack(std::uint32_t position, const Facet& facet, std::uint32_t t
             traits | static_cast<std::uint32_t>(weight >> 8)};
 }
 
-/// A height within the limits, to the nearest step. The offset makes truncation round down.
-inline std::int32_t to_steps(double metres) {
-    constexpr std::int32_t offset = 1 << 28;
-    return static_cast<std::int32_t>(metres * steps_per_metre + (offset + 0.5)) - offset;
-}
-
 /// The world coordinate of a step.
 inline double coordinate_of(double cell_min, double cell_size, std::int32_t step) {
     return cell_min + (step + 0.5) * (cell_size / steps_per_cell);
+}
+
+/// The step that holds a world coordinate, or the nearest one.
+inline std::int32_t step_at(double cell_min, double cell_size, double coordinate) {
+    return static_cast<std::int32_t>(
+        std::clamp((coordinate - cell_min) / cell_size * steps_per_cell, 0.0, steps_per_cell - 1.0));
 }
 
 /// The steps of a cell whose roots lie in a region; all of them without one.

@@ -16,15 +16,21 @@ struct Block {
     std::uint32_t x = 0;
     std::uint32_t z = 0;
 
-    /// Its slots in a cell of `side` slots a side; those at the far edges are cut short.
-    Window slots(std::uint32_t side) const {
-        const auto along = [side](std::uint32_t block) {
-            return Interval{static_cast<std::int32_t>(block * block_side),
-                            static_cast<std::int32_t>(std::min((block + 1) * block_side, side))};
+    /// Its slots in a cell of `side` slots a side; those at the far edges are cut short. With a shift it is a leaf's
+    /// square, and counted in those.
+    Window slots(std::uint32_t side, std::uint32_t shift = 0) const {
+        const auto along = [side, size = block_side << shift](std::uint32_t block) {
+            return Interval{static_cast<std::int32_t>(block * size),
+                            static_cast<std::int32_t>(std::min((block + 1) * size, side))};
         };
         return {along(x), along(z)};
     }
+    Block leaf(std::uint32_t shift) const { return {x >> shift, z >> shift}; }
+    bool operator==(const Block&) const = default;
 };
+
+inline constexpr std::uint32_t block_slots = block_side * block_side;
+inline constexpr std::uint32_t most_blocks_per_side = 128;  // a cell has at most 2^22 slots
 
 constexpr std::uint32_t blocks_per_side(std::uint32_t slots_per_side) {
     return (slots_per_side + block_side - 1) / block_side;

@@ -59,6 +59,14 @@ CellGround::CellGround(const Placement& placement, const Surface& surface, Cell 
         heights_ = {to_steps(heights.min) - datum_steps() - rounding,
                     to_steps(heights.max) - datum_steps() + rounding + 1};
     }
+    constexpr double step = 1.0 / steps_per_metre;
+    out_of_reach_ = posts_ != nullptr
+                        ? (heights_ & altitudes()).empty()
+                        : heights.max < placement.altitude.min - step || heights.min > placement.altitude.max + step;
+}
+
+Window CellGround::steps() const {
+    return posts_ != nullptr ? footprint_.steps : steps_in(placement_.grid, frame_.cell, bounds_);
 }
 
 Interval CellGround::altitudes() const {

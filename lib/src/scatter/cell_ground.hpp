@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "ground/posts.hpp"
+#include "scatter/arithmetic.hpp"
 #include "sward/placement.hpp"
 
 namespace sward::detail {
@@ -18,11 +19,15 @@ public:
     /// Null when the surface can only be asked point by point.
     const Posts* posts() const { return posts_; }
     const Footprint& footprint() const { return footprint_; }
+    /// Those whose candidates are this chunk's.
+    Window steps() const;
     /// What the rise of a facet is measured across.
     Vec2d spacing() const { return posts_ != nullptr ? posts_->desc.spacing : Vec2d{1, 1}; }
     std::int32_t datum_steps() const { return to_steps(frame_.datum.y); }
     /// With posts: every height that a root can have, relative to the datum.
     Interval heights() const { return heights_; }
+    /// Whether the chunk has no ground in the cell that the variety's altitude limits allow.
+    bool out_of_reach() const { return out_of_reach_; }
     /// The heights that pass the variety's altitude limits, relative to the datum.
     Interval altitudes() const;
 
@@ -51,6 +56,7 @@ private:
     Footprint footprint_;
     std::vector<Term> terms_;
     Interval heights_;
+    bool out_of_reach_ = false;
     Rect bounds_;
     PatchFrame frame_;
 };

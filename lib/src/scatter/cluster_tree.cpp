@@ -8,7 +8,8 @@
 namespace sward::detail {
 namespace {
 
-constexpr std::size_t most_levels = 8;  // 2,048 slots a side are 2^7 blocks
+constexpr std::size_t most_levels = 8;           // 2,048 slots a side are 2^7 blocks
+constexpr std::uint32_t largest_leaf_shift = 4;  // so that a slot's place in its leaf is two bytes
 
 /// How many levels up two blocks first share a node.
 std::size_t meeting_level(Block a, Block b) {
@@ -29,7 +30,34 @@ Box3f box_of(const PatchFrame& frame, const Window& steps, std::int32_t lowest, 
             {plan(steps.x.end), height(highest), plan(steps.z.end)}};
 }
 
-void build_cluster_tree(const PatchFrame& frame, std::span<const BlockRun> runs, std::pmr::vector<Cluster>& tree) {
+std::uint32_t join_into_leaves(std::uint32_t slots_per_side, BlockRuns& runs) {
+    const auto parents_fit = [&runs] {
+        std::uint32_t count = 0;
+        for (std::size_t index = 0; index < runs.size() && count <= block_slots; ++index) {
+            const bool sibling = index > 0 && runs[index].block.leaf(1) == runs[index - 1].block.leaf(1);
+            count = runs[index].count + (sibling ? count : 0);
+        }
+        return count <= block_slots;
+    };
+    std::uint32_t shift = 0;
+    for (; shift < largest_leaf_shift && block_side << shift < slots_per_side && parents_fit(); ++shift) {
+        std::size_t parents = 0;
+        for (BlockRun run : runs) {
+            run.block = run.block.leaf(1);
+            if (parents > 0 && runs[parents - 1].block == run.block) {
+                const BlockRun& before = runs[--parents];
+                run = {run.block, before.count + run.count, std::min(before.lowest, run.lowest),
+                       std::max(before.highest, run.highest)};
+            }
+            runs[parents++] = run;
+        }
+        runs.resize(parents);
+    }
+    return shift;
+}
+
+void build_cluster_tree(const PatchFrame& frame, std::span<const BlockRun> runs, std::uint32_t leaf_shift,
+                        std::pmr::vector<Cluster>& tree) {
     tree.clear();
     if (runs.empty()) return;
 
@@ -48,15 +76,11 @@ void build_cluster_tree(const PatchFrame& frame, std::span<const BlockRun> runs,
     tree.resize(first_leaf + nodes[0]);
 
     const SlotGrid grid{frame.slots_per_side};
-    const auto steps_of = [&](Interval slots) {
-        return Interval{grid.edge(static_cast<std::uint32_t>(slots.begin)),
-                        grid.edge(static_cast<std::uint32_t>(slots.end))};
-    };
     std::uint32_t first = 0;
     for (std::size_t index = 0; index < runs.size(); ++index) {
         const BlockRun& run = runs[index];
-        const Window slots = run.block.slots(grid.side);
-        const Box3f bounds = box_of(frame, {steps_of(slots.x), steps_of(slots.z)}, run.lowest, run.highest);
+        const Box3f bounds =
+            box_of(frame, grid.steps_of(run.block.slots(grid.side, leaf_shift)), run.lowest, run.highest);
         for (std::size_t level = opened_by(index); level-- > 0;) {
             if (level < top) ++tree[next[level + 1] - 1].children;
             tree[next[level]++] = {bounds, first, level == 0 ? run.count : 0, level == 0 ? 0 : next[level - 1], 0};

@@ -18,18 +18,16 @@
 
 namespace sward::detail::HWY_NAMESPACE {
 /// Without vector instructions the reference is as fast.
-Kernel kernel() { return nullptr; }
+Kernel kernel() { return {}; }
 }  // namespace sward::detail::HWY_NAMESPACE
 
 #else
 
-#include "scatter/ground-inl.hpp"
+#include "scatter/sparse-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace sward::detail::HWY_NAMESPACE {
 namespace {
-
-constexpr std::uint32_t block_slots = block_side * block_side;
 
 /// One block's candidates, as the stages hand them on.
 struct alignas(64) BlockValues {
@@ -43,56 +41,9 @@ struct alignas(64) BlockValues {
     std::int32_t faults[block_slots];
 };
 
-/// `weight_between`, added to or taken from the weight so far.
-template <bool first>
-struct LayerStage {
-    const std::int32_t* texels;
-    std::int32_t sign;
-    std::int32_t base;  // the weight so far, for the first layer
-    std::int32_t* weights;
-
-    template <class Reader>
-    HWY_INLINE void operator()(std::uint32_t at, Lanes u, Lanes v, const Reader& read) const {
-        const auto corners = as_halves(read(texels));
-        const auto left = hn::And(corners, hn::Set(halves, 0xff));
-        const auto s = hn::ShiftRight<9>(as_halves(join_halves(u, u)));
-        const auto t = hn::ShiftRight<9>(as_halves(join_halves(v, v)));
-        const auto rows = hn::Add(hn::ShiftLeft<7>(left), hn::Mul(hn::Sub(hn::ShiftRight<8>(corners), left), s));
-        const auto shares = hn::OddEven(t, hn::Sub(hn::Set(halves, 128), t));
-        const Lanes weight = hn::ShiftRight<6>(dot_halves(as_ints(rows), as_ints(shares)));
-        const Lanes before = first ? all(base) : hn::Load(ints, weights + at);
-        hn::Store(sign > 0 ? hn::Add(before, weight) : hn::Sub(before, weight), ints, weights + at);
-    }
-};
-
-/// `DensityCurve::threshold`.
-class LaneCurve {
+class BlockScatter {
 public:
-    HWY_INLINE explicit LaneCurve(const DensityCurve& curve)
-        : low_(all(curve.low)),
-          width_(all(curve.width)),
-          gain_(all(curve.gain)),
-          keep_(all(curve.keep)),
-          shift_(curve.shift) {}
-
-    HWY_INLINE Lanes threshold(Lanes weight) const {
-        const Lanes above = hn::Min(as_ints(hn::SaturatedSub(as_halves(weight), as_halves(low_))), width_);
-        const Lanes t = hn::ShiftRight<16>(times(above, gain_));
-        const Lanes smooth = times(dot_halves(t, t), hn::Sub(all(3072), hn::Add(t, t)));
-        return shift_.with_zeros(times(hn::ShiftRight<14>(smooth), keep_));
-    }
-
-private:
-    Lanes low_;
-    Lanes width_;
-    Lanes gain_;
-    Lanes keep_;
-    RightShift shift_;
-};
-
-class CellScatter {
-public:
-    explicit CellScatter(const KernelJob& job)
+    explicit BlockScatter(const KernelJob& job)
         : job_(job),
           header_(job.tile.header()),
           samplers_(job.memory),
@@ -116,7 +67,7 @@ public:
 
     std::size_t run() {
         const SlotGrid& grid = header_.slots;
-        const Window wanted{grid.slots_under(header_.steps.x), grid.slots_under(header_.steps.z)};
+        const Window wanted = grid.slots_under(header_.steps);
         for_each_block(grid.side, [&](Block block) {
             const Window slots = block.slots(grid.side) & wanted;
             if (!slots.empty()) scatter_block(part_of(block, slots));
@@ -200,15 +151,12 @@ private:
             std::uint32_t at = slot_in_block(column, part.first_row);
             for (std::uint32_t row = part.first_row; row < part.end_row;
                  ++row, at += block_side, walk = hn::Add(walk, next_row)) {
-                Lanes first = times(hn::Xor(walk, shift_down<16>(walk)), all(slot_mix_first));
-                first = times(hn::Xor(first, shift_down<15>(first)), all(slot_mix_second));
-                first = hn::Xor(first, shift_down<16>(first));
-                Lanes second = times(hn::Xor(first, salt), all(jitter_mix));
-                second = hn::Xor(second, shift_down<16>(second));
+                const Lanes first = mix32(walk);
+                const Lanes second = jitter_hash(salt, first);
                 const Lanes corner = join_halves(lefts, all(starts[row]));
                 hn::Store(hn::Add(corner, as_ints(hn::MulHigh(as_halves(second), span))), ints, values_.position + at);
-                hn::Store(shift_down<8>(first), ints, values_.draw + at);
-                hn::Store(hn::ShiftLeft<8>(second), ints, values_.traits + at);
+                hn::Store(density_draw(first), ints, values_.draw + at);
+                hn::Store(traits_seed(second), ints, values_.traits + at);
             }
         }
     }
@@ -344,11 +292,11 @@ private:
     Instance* out_;
 };
 
-std::size_t scatter_tile(const KernelJob& job) { return job.tile.header().steps.empty() ? 0 : CellScatter(job).run(); }
+std::size_t scatter_tile(const KernelJob& job) { return job.tile.header().steps.empty() ? 0 : BlockScatter(job).run(); }
 
 }  // namespace
 
-Kernel kernel() { return &scatter_tile; }
+Kernel kernel() { return {&scatter_tile, &scatter_open, &sift}; }
 
 }  // namespace sward::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -366,7 +314,7 @@ struct Kernels {
     std::vector<Kernel> kernels;
 
     void add(std::int64_t target, Kernel kernel) {
-        if (kernel == nullptr) return;
+        if (kernel.scatter == nullptr) return;
         targets.push_back({hwy::TargetName(target)});
         kernels.push_back(kernel);
     }
@@ -401,10 +349,10 @@ const Kernels& kernels() {
 
 }  // namespace
 
-Kernel kernel_for(const SimdTarget* target) {
+const Kernel* kernel_for(const SimdTarget* target) {
     const Kernels& found = kernels();
     for (std::size_t index = 0; index < found.targets.size(); ++index) {
-        if (target == nullptr || target == &found.targets[index]) return found.kernels[index];
+        if (target == nullptr || target == &found.targets[index]) return &found.kernels[index];
     }
     assert(target == nullptr && "simd_target must be an element of simd_targets()");
     return nullptr;

@@ -19,10 +19,31 @@ struct KernelJob {
     std::pmr::memory_resource* memory = nullptr;
 };
 
-/// Scatters a ground tile and returns the count.
-using Kernel = std::size_t (*)(const KernelJob& job);
+/// Some rows of one block, whose candidates are tested on their draws alone.
+struct SiftJob {
+    CellKey key;
+    std::uint32_t slots_per_side = 0;
+    std::uint32_t first_slot = 0;  // of the first row, in the block's first column
+    std::uint32_t columns = 0;     // from there
+    std::uint32_t rank_threshold = 0;
+    std::uint32_t density_threshold = 0;
+    std::span<std::uint16_t> rows;  // of the mask
+};
+
+/// Sets the bit of each candidate that has a draw at or above its threshold. It may set those past `columns` too.
+using Sift = void (*)(const SiftJob& job);
+
+/// The routines of one instruction set.
+struct Kernel {
+    /// Scatters a ground tile and returns the count.
+    std::size_t (*scatter)(const KernelJob& job) = nullptr;
+    /// The same, at the cost of the `open` slots of the tile's mask alone. The bits past the last column must be set,
+    /// and it keeps no tally.
+    std::size_t (*scatter_open)(const KernelJob& job, std::uint32_t open) = nullptr;
+    Sift sift = nullptr;
+};
 
 /// For an element of `simd_targets()`, or the best one. Null on a CPU without any.
-Kernel kernel_for(const SimdTarget* target);
+const Kernel* kernel_for(const SimdTarget* target);
 
 }  // namespace sward::detail

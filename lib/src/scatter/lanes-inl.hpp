@@ -76,6 +76,23 @@ constexpr std::uint32_t join_halves(std::int32_t low, std::int32_t high) {
 HWY_INLINE LaneMask is_negative(Lanes v) { return hn::Lt(v, hn::Zero(ints)); }
 HWY_INLINE LaneMask has_any(Lanes v, Lanes bits) { return hn::Gt(hn::And(v, bits), hn::Zero(ints)); }
 
+// The draws of sward/hash.hpp, for each lane.
+
+HWY_INLINE Lanes mix32(Lanes x) {
+    x = times(hn::Xor(x, shift_down<16>(x)), all(slot_mix_first));
+    x = times(hn::Xor(x, shift_down<15>(x)), all(slot_mix_second));
+    return hn::Xor(x, shift_down<16>(x));
+}
+
+HWY_INLINE Lanes jitter_hash(Lanes salt, Lanes slot_hash) {
+    const Lanes x = times(hn::Xor(slot_hash, salt), all(jitter_mix));
+    return hn::Xor(x, shift_down<16>(x));
+}
+
+HWY_INLINE Lanes density_draw(Lanes slot_hash) { return shift_down<8>(slot_hash); }
+HWY_INLINE Lanes traits_seed(Lanes jitter_word) { return hn::ShiftLeft<8>(jitter_word); }
+HWY_INLINE Lanes draw(Lanes traits, Stream stream) { return shift_down<8>(mix32(hn::Or(traits, all(stream)))); }
+
 /// For each mask of eight lanes, the lanes that it holds, first to last.
 struct KeptLanes {
     alignas(32) std::int32_t of[256][8] = {};
@@ -89,6 +106,25 @@ struct KeptLanes {
     }
 };
 
+constexpr KeptLanes kept_lanes;
+
+/// The first lane in the lowest bit.
+HWY_INLINE std::uint32_t bits_of(LaneMask mask) {
+    std::uint8_t bytes[8] = {};
+    hn::StoreMaskBits(ints, mask, bytes);
+    return lanes > 8 ? bytes[0] | std::uint32_t{bytes[1]} << 8 : bytes[0];
+}
+
+/// The indices of the bits that are set, first to last, and then any others.
+HWY_INLINE Lanes lanes_in(std::uint32_t bits) {
+    if constexpr (lanes > 8) {
+        const std::uint8_t bytes[8] = {static_cast<std::uint8_t>(bits), static_cast<std::uint8_t>(bits >> 8)};
+        return hn::Compress(hn::Iota(ints, 0), hn::LoadMaskBits(ints, bytes));
+    } else {
+        return hn::Load(ints, kept_lanes.of[bits]);
+    }
+}
+
 /// Writes the kept lanes of four vectors as instances, and returns how many. It stores a whole vector's worth.
 HWY_INLINE std::size_t store_kept(LaneMask keep, Lanes a, Lanes b, Lanes c, Lanes d, Instance* out) {
     auto* to = reinterpret_cast<std::int32_t*>(out);
@@ -98,10 +134,9 @@ HWY_INLINE std::size_t store_kept(LaneMask keep, Lanes a, Lanes b, Lanes c, Lane
         return hn::CountTrue(ints, keep);
     } else {
         // Highway's own Compress is slower than scalar code here: g++ 12 copies its table inside the loop.
-        static constexpr KeptLanes table;
         std::uint8_t bits[8];
         hn::StoreMaskBits(ints, keep, bits);
-        const auto order = hn::SetTableIndices(ints, table.of[bits[0]]);
+        const auto order = hn::SetTableIndices(ints, kept_lanes.of[bits[0]]);
         hn::StoreInterleaved4(hn::TableLookupLanes(a, order), hn::TableLookupLanes(b, order),
                               hn::TableLookupLanes(c, order), hn::TableLookupLanes(d, order), ints, to);
         return hn::CountTrue(ints, keep);

@@ -2,8 +2,10 @@
 #include "scatter/reference.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cassert>
 #include <cmath>
+#include <utility>
 
 namespace sward {
 namespace {
@@ -38,20 +40,12 @@ public:
         : ground_(ground),
           altitudes_(ground.altitudes()),
           slopes_(SlopeLimits::of(placement.slope, ground.spacing())),
-          curve_(DensityCurve::of(placement, options.density_scale)) {
-        const Rect rect = cell_rect(placement.grid, ground.frame().cell);
-        for (const Area& area : options.exclusions) {
-            if (area.touches(rect)) exclusions_.push_back(&area);
-        }
-    }
+          curve_(DensityCurve::of(placement, options.density_scale)) {}
 
-    Verdict consider(const Draws& draws) const {
+    Verdict consider(const Draws& draws, bool excluded) const {
         const std::optional<Facet> facet = ground_.facet_at(draws.x, draws.z);
         if (!facet) return {Refusal::no_surface};
-        const Vec2d point = ground_.point_at(draws.x, draws.z);
-        for (const Area* area : exclusions_) {
-            if (area->contains(point)) return {Refusal::excluded};
-        }
+        if (excluded) return {Refusal::excluded};
         if (!altitudes_.contains(facet->height)) return {Refusal::altitude};
         if (!slopes_.allow(facet->dx, facet->dz)) return {Refusal::slope};
         const std::int32_t weight = ground_.weight_at(draws.x, draws.z);
@@ -63,32 +57,55 @@ public:
 
 private:
     const CellGround& ground_;
-    std::vector<const Area*> exclusions_;
     Interval altitudes_;
     SlopeLimits slopes_;
     DensityCurve curve_;
 };
 
+bool is_excluded(const CellGround& ground, const Draws& draws, const ScatterOptions& options) {
+    const Vec2d point = ground.point_at(draws.x, draws.z);
+    return std::ranges::any_of(options.exclusions, [&](const Area& area) { return area.contains(point); });
+}
+
+/// The neighbour, along each axis on which a chunk has no step of a cell, that lies towards the chunk's middle.
+Cell towards_chunk(const CellGround& ground, const Rect& bounds, Vec2d point) {
+    const auto inwards = [](Interval steps, double coordinate, double from, double to) {
+        if (!steps.empty()) return 0;
+        return coordinate - from < to - coordinate ? 1 : -1;
+    };
+    const Window steps = ground.steps();
+    return {ground.frame().cell.x + inwards(steps.x, point.x, bounds.min.x, bounds.max.x),
+            ground.frame().cell.z + inwards(steps.z, point.z, bounds.min.z, bounds.max.z)};
+}
+
 }  // namespace
 
 void detail::scatter_reference(const Placement& placement, const CellGround& ground, const ScatterOptions& options,
-                               std::pmr::vector<Instance>& instances, BlockRuns& runs, Tally& tally) {
+                               const SlotMask* excluded, std::pmr::vector<Instance>& instances, BlockRuns& runs,
+                               Tally& tally) {
     const Cell cell = ground.frame().cell;
     const CellKey key = key_of(placement, cell);
     const SlotGrid slots = SlotGrid::of(placement);
     const Window region = steps_in(placement.grid, cell, options.region);
+    const std::uint32_t ranks = rank_threshold(options);
     const Judge judge(placement, ground, options);
-    const auto side = static_cast<std::int32_t>(slots.side);
 
     for_each_block(slots.side, [&](Block block) {
+        const Window window = block.slots(slots.side) & slots.slots_under(region);
+        if (window.empty()) return;
         BlockRun run{block, 0, INT32_MAX, INT32_MIN};
-        const Window window =
-            block.slots(slots.side) & Window{slots.slots_under(region.x), slots.slots_under(region.z)};
-        for (std::int32_t row = window.z.begin; row < window.z.end; ++row) {
-            for (std::int32_t column = window.x.begin; column < window.x.end; ++column) {
-                const Draws draws = draws_of(key, slots, static_cast<std::uint32_t>(row * side + column));
+        for (auto row = static_cast<std::uint32_t>(window.z.begin); std::cmp_less(row, window.z.end); ++row) {
+            const std::uint32_t closed = excluded != nullptr ? excluded->row(block.x, row) : 0;
+            // Only a tally cares why an excluded candidate is refused.
+            for (std::uint32_t left = row_bits(window.x) & ~(options.tally == nullptr ? closed : 0); left != 0;
+                 left &= left - 1) {
+                const auto column = static_cast<std::uint32_t>(std::countr_zero(left));
+                const std::uint32_t slot = row * slots.side + block.x * block_side + column;
+                if (ranks != any_draw && rank_draw(key, hash(key, slot)) >= ranks) continue;
+                const Draws draws = draws_of(key, slots, slot);
                 if (!draws.within(region)) continue;
-                const Verdict verdict = judge.consider(draws);
+                ++tally.candidates;
+                const Verdict verdict = judge.consider(draws, (closed >> column & 1) != 0);
                 if (verdict.refusal) {
                     ++tally[*verdict.refusal];
                     continue;
@@ -141,26 +158,35 @@ std::uint64_t count_candidates(const Placement& placement, Cell cell, const Rect
 }
 
 Density density_at(const Placement& placement, const Surface& surface, Vec2d point, const ScatterOptions& options) {
-    if (!surface.bounds().contains(point)) return {.refusal = Refusal::no_surface};
-    const CellGround ground(placement, surface, cell_at(placement.grid, point));
+    const Rect bounds = surface.bounds();
+    if (!covers(bounds, point)) return {.refusal = Refusal::no_surface};
+    // By a chunk's edge the point's own step may be the neighbour's, and even its whole cell. The chunk's nearest
+    // stands in.
+    std::optional<CellGround> ground(std::in_place, placement, surface, cell_at(placement.grid, point));
+    if (ground->steps().empty()) ground.emplace(placement, surface, towards_chunk(*ground, bounds, point));
+    const Window steps = ground->steps();
+    if (steps.empty()) return {.refusal = Refusal::no_surface};
     const double size = placement.grid.cell_size;
-    const auto step_at = [size](double offset) {
-        return static_cast<std::int32_t>(std::clamp(offset / size * steps_per_cell, 0.0, steps_per_cell - 1.0));
-    };
+    const Vec3d datum = ground->frame().datum;
     // The luckiest of candidates, whose density draw is 0, grows wherever anything can.
-    const Draws draws{step_at(point.x - ground.frame().datum.x), step_at(point.z - ground.frame().datum.z)};
-    const Judge judge(placement, ground, options);
-    const std::optional<Refusal> refusal = judge.consider(draws).refusal;
-    const std::int32_t weight = ground.weight_at(draws.x, draws.z);
+    const Draws draws{std::clamp(step_at(datum.x, size, point.x), steps.x.begin, steps.x.end - 1),
+                      std::clamp(step_at(datum.z, size, point.z), steps.z.begin, steps.z.end - 1)};
+    const Judge judge(placement, *ground, options);
+    std::optional<Refusal> refusal = judge.consider(draws, is_excluded(*ground, draws, options)).refusal;
+    if (!refusal && rank_threshold(options) == 0) refusal = Refusal::density;
+    const std::int32_t weight = ground->weight_at(draws.x, draws.z);
     const double slots_per_metre = placement.slots_per_side / size;
-    return {refusal ? 0 : judge.curve().threshold(weight) * 0x1p-24 * slots_per_metre * slots_per_metre,
-            static_cast<double>(weight) / full_weight, refusal};
+    const double share = judge.curve().threshold(weight) * 0x1p-24 * rank_limit_of(options);
+    return {refusal ? 0 : share * slots_per_metre * slots_per_metre, static_cast<double>(weight) / full_weight,
+            refusal};
 }
 
 Verdict consider(const Placement& placement, const Surface& surface, Cell cell, std::uint32_t slot,
                  const ScatterOptions& options) {
+    const Draws draws = draws_of(key_of(placement, cell), SlotGrid::of(placement), slot);
+    if (draw(draws.traits, Stream::rank) >= rank_threshold(options)) return {Refusal::density};
     const CellGround ground(placement, surface, cell);
-    return Judge(placement, ground, options).consider(draws_of(key_of(placement, cell), SlotGrid::of(placement), slot));
+    return Judge(placement, ground, options).consider(draws, is_excluded(ground, draws, options));
 }
 
 PatchFrame frame_of(const Placement& placement, const Surface& surface, Cell cell) {

@@ -5,11 +5,13 @@
 
 #include "scatter/blocks.hpp"
 #include "scatter/cell_ground.hpp"
+#include "scatter/slot_mask.hpp"
 
 namespace sward::detail {
 
-/// Scatters a cell one candidate at a time. It tallies what it placed and refused, but not the candidates.
+/// Scatters a cell one candidate at a time. `excluded`, which may be null, stands for the options' exclusions. Without
+/// a tally in the options, `tally` leaves those candidates out.
 void scatter_reference(const Placement& placement, const CellGround& ground, const ScatterOptions& options,
-                       std::pmr::vector<Instance>& instances, BlockRuns& runs, Tally& tally);
+                       const SlotMask* excluded, std::pmr::vector<Instance>& instances, BlockRuns& runs, Tally& tally);
 
 }  // namespace sward::detail

@@ -1,9 +1,11 @@
 #include "scatter/tile.hpp"
 
+#include <array>
 #include <cmath>
-#include <utility>
 
 #include "scatter/blocks.hpp"
+#include "scatter/cluster_tree.hpp"
+#include "scatter/scratch.hpp"
 #include "sward/detail/finite.hpp"
 
 namespace sward::detail {
@@ -64,15 +66,23 @@ void copy_posts(const Posts& posts, const Window& window, std::int32_t datum, st
     bool gaps = false;
     std::visit(
         [&](const auto& heights) {
-            std::uint32_t* word = out;
-            for (std::int32_t j = window.z.begin; j < window.z.end; ++j) {
-                for (std::int32_t i = window.x.begin; i < window.x.end; ++i) {
-                    const auto value = sample_at(heights, i, j);
-                    const bool finite = is_finite(value);
-                    gaps |= !finite;
-                    *word++ = finite ? static_cast<std::uint32_t>(to_steps(posts.metres(value)) - datum) << 1 : 0;
+            // A row with no gap needs no branch, and so is vectorised.
+            const double scale = posts.desc.height_scale;
+            const double offset = posts.desc.height_offset;
+            const std::size_t stride = heights.stride;
+            const auto columns = static_cast<std::size_t>(window.x.size());
+            std::uint32_t* words = out;
+            std::uint32_t all_finite = 1;
+            for (std::int32_t j = window.z.begin; j < window.z.end; ++j, words += columns) {
+                const auto* row = &sample_at(heights, window.x.begin, j);
+                for (std::size_t i = 0; i < columns; ++i) all_finite &= is_finite(row[i * stride]) ? 1 : 0;
+                for (std::size_t i = 0; i < columns; ++i) {
+                    const auto value = row[i * stride];
+                    const bool finite = all_finite != 0 || is_finite(value);
+                    words[i] = finite ? static_cast<std::uint32_t>(to_steps(value * scale + offset) - datum) << 1 : 0;
                 }
             }
+            gaps = all_finite == 0;
         },
         posts.desc.heights);
     if (!gaps && posts.desc.holes.values.empty()) return;
@@ -83,50 +93,94 @@ void copy_posts(const Posts& posts, const Window& window, std::int32_t datum, st
     }
 }
 
-void copy_texels(const Layer& layer, const Window& window, std::uint32_t* out) {
+void copy_texels(const Layer& layer, const Window window, std::uint32_t* out) {
+    const auto last = static_cast<std::int32_t>(layer.x.samples) - 1;
     for (std::int32_t j = window.z.begin; j < window.z.end; ++j) {
         const std::uint8_t* near = &sample_at(layer.weights, 0, layer.clamp_z(j));
         const std::uint8_t* far = &sample_at(layer.weights, 0, layer.clamp_z(j + 1));
-        const auto column = [&](std::int32_t i) {
-            const std::size_t at = static_cast<std::size_t>(layer.clamp_x(i)) * layer.weights.stride;
-            return near[at] | std::uint32_t{far[at]} << 16;
+        const std::size_t stride = layer.weights.stride;
+        const auto word = [&](std::int32_t left, std::int32_t right) {
+            const std::size_t a = static_cast<std::size_t>(left) * stride;
+            const std::size_t b = static_cast<std::size_t>(right) * stride;
+            return near[a] | std::uint32_t{near[b]} << 8 | std::uint32_t{far[a]} << 16 | std::uint32_t{far[b]} << 24;
         };
-        std::uint32_t left = column(window.x.begin);
-        for (std::int32_t i = window.x.begin; i < window.x.end; ++i) {
-            const std::uint32_t right = column(i + 1);
-            *out++ = left | right << 8;
-            left = right;
+        if (window.x.begin >= 0 && window.x.end <= last) {
+            for (std::int32_t i = window.x.begin; i < window.x.end; ++i) *out++ = word(i, i + 1);
+        } else {
+            for (std::int32_t i = window.x.begin; i < window.x.end; ++i)
+                *out++ = word(layer.clamp_x(i), layer.clamp_x(i + 1));
         }
     }
 }
 
-void mark_excluded(const Area& area, const TileHeader& header, const CellGround& ground, std::uint32_t* mask) {
-    const SlotGrid& grid = header.slots;
-    for_each_block(grid.side, [&](Block block) {
-        const Window slots = block.slots(grid.side);
-        const auto corner = [&](std::int32_t column, std::int32_t row) {
-            return ground.point_at(grid.edge(static_cast<std::uint32_t>(column)),
-                                   grid.edge(static_cast<std::uint32_t>(row)));
-        };
-        if (!area.touches({corner(slots.x.begin, slots.z.begin), corner(slots.x.end, slots.z.end)})) return;
-        for (auto row = static_cast<std::uint32_t>(slots.z.begin); std::cmp_less(row, slots.z.end); ++row) {
-            const std::uint32_t half = mask_row(grid.side, block.x, row);
-            for (auto column = static_cast<std::uint32_t>(slots.x.begin); std::cmp_less(column, slots.x.end);
-                 ++column) {
-                const std::uint32_t jitter = jitter_hash(header.key, hash(header.key, row * grid.side + column));
-                if (area.contains(ground.point_at(grid.step_of(column, x_jitter_draw(jitter)),
-                                                  grid.step_of(row, z_jitter_draw(jitter))))) {
-                    mask[half / 2] |= 1U << (half % 2 * 16 + column % block_side);
-                }
+/// The bits that are set in each byte, lowest first.
+struct SetBits {
+    std::array<std::uint16_t, 8> indices[256] = {};
+    std::uint8_t count[256] = {};
+
+    constexpr SetBits() {
+        for (std::uint32_t byte = 0; byte < 256; ++byte) {
+            for (std::uint16_t bit = 0; bit < 8; ++bit) {
+                if ((byte >> bit & 1) != 0) indices[byte][count[byte]++] = bit;
             }
         }
-    });
+    }
+};
+
+/// 16 bits at a time, the first in the low half.
+void copy_halves(std::span<const std::uint16_t> halves, std::uint32_t* out) {
+    for (std::size_t at = 0; at + 1 < halves.size(); at += 2) *out++ = halves[at] | std::uint32_t{halves[at + 1]} << 16;
+    if (halves.size() % 2 != 0) *out = halves.back();
 }
 
 }  // namespace
 
+LeafList LeafList::of(const SlotMask& mask, std::uint32_t slots_per_side, std::pmr::memory_resource* memory) {
+    BlockRuns blocks(memory);
+    blocks.reserve(std::size_t{blocks_per_side(slots_per_side)} * blocks_per_side(slots_per_side));
+    std::size_t total = 0;
+    for_each_block(slots_per_side,
+                   [&](Block block) { total += blocks.emplace_back(BlockRun{block, mask.open_in(block)}).count; });
+    BlockRuns leaves(blocks, memory);
+    LeafList list{join_into_leaves(slots_per_side, leaves), std::pmr::vector<std::uint32_t>(memory)};
+
+    const std::size_t table = leaves.size() * layout::leaf_words;
+    list.words.resize(table + (total + 1) / 2);
+    auto first = static_cast<std::uint32_t>(2 * table);
+    for (std::size_t index = 0; index < leaves.size(); ++index) {
+        const BlockRun& leaf = leaves[index];
+        list.words[index * layout::leaf_words + layout::leaf_square] =
+            leaf.block.x | leaf.block.z << 8 | leaf.count << 16;
+        list.words[index * layout::leaf_words + layout::leaf_first] = first;
+        first += leaf.count;
+    }
+
+    // With no branch on the bits, which can't be predicted: eight places are written, and the open ones kept.
+    static constexpr SetBits set_bits;
+    const Scratch<std::uint16_t> places(total + 8, memory);
+    std::uint16_t* place = places.data();
+    const auto add = [&place](std::uint32_t open, std::uint32_t corner) {
+        std::array<std::uint16_t, 8> eight = set_bits.indices[open];
+        for (std::uint16_t& index : eight) index = static_cast<std::uint16_t>(index + corner);
+        std::memcpy(place, eight.data(), sizeof eight);
+        place += set_bits.count[open];
+    };
+    const std::uint32_t in_leaf = (block_side << list.shift) - 1;
+    for (const BlockRun& run : blocks) {
+        if (run.count == 0) continue;
+        std::uint32_t corner = (run.block.x * block_side & in_leaf) | (run.block.z * block_side & in_leaf) << 8;
+        for (const std::uint32_t closed : mask.rows_of(run.block)) {
+            add(~closed & 0xff, corner);
+            add(~closed >> 8 & 0xff, corner + 8);
+            corner += 1 << 8;
+        }
+    }
+    copy_halves({places.data(), total}, list.words.data() + table);
+    return list;
+}
+
 TileCutter::TileCutter(const Placement& placement, const CellGround& ground, const ScatterOptions& options)
-    : placement_(placement), ground_(ground), exclusions_(options.exclusions) {
+    : ground_(ground) {
     const Cell cell = ground.frame().cell;
     const Footprint& footprint = ground.footprint();
     header_ = {.key = cell_key(placement.grid.seed, placement.variety, cell),
@@ -156,8 +210,7 @@ TileCutter::TileCutter(const Placement& placement, const CellGround& ground, con
             most_from_planes += sign * (sign > 0 ? range.end - 1 : range.begin) * 256;
         }
     }
-    barren_ = header_.curve.threshold(header_.base_weight + most_from_planes) == 0 ||
-              (ground.heights() & header_.altitudes).empty();
+    barren_ = header_.curve.threshold(header_.base_weight + most_from_planes) == 0 || ground.out_of_reach();
 }
 
 void TileCutter::add_plane(const LayerFootprint* layer, const CellAxis& x, const CellAxis& z, std::int32_t sign) {
@@ -177,10 +230,38 @@ void TileCutter::add_plane(const LayerFootprint* layer, const CellAxis& x, const
     ++header_.plane_count;
 }
 
-std::uint32_t TileCutter::capacity() const {
-    if (barren_) return 0;
-    return static_cast<std::uint32_t>(header_.slots.slots_under(header_.steps.x).size() *
-                                      header_.slots.slots_under(header_.steps.z).size());
+std::uint32_t TileCutter::capacity() const { return barren_ ? 0 : slots().area(); }
+
+std::pmr::vector<std::int32_t> TileCutter::highest_weights(std::pmr::memory_resource* memory) const {
+    const SlotGrid& grid = header_.slots;
+    const std::uint32_t blocks = blocks_per_side(grid.side);
+    std::pmr::vector<std::int32_t> weights(std::size_t{blocks} * blocks, header_.base_weight, memory);
+    for (const Source& source : sources_) {
+        if (source.layer == nullptr) continue;
+        // The texels of a column of blocks are the same in each row, and the other way about.
+        std::array<Window, most_blocks_per_side> texels;
+        for (std::uint32_t index = 0; index < blocks; ++index) {
+            const Window steps = grid.steps_of(Block{index, index}.slots(grid.side)) & header_.steps;
+            const Window under = source.layer->texels_under(
+                {steps.x.empty() ? header_.steps.x : steps.x, steps.z.empty() ? header_.steps.z : steps.z});
+            texels[index] = {steps.x.empty() ? Interval{} : under.x, steps.z.empty() ? Interval{} : under.z};
+        }
+        const Samples<std::uint8_t> samples = source.layer->layer->weights;
+        const std::int32_t sign = source.plane.sign;
+        const std::uint32_t flip = sign > 0 ? 0 : 255;  // a layer that suppresses adds most where it is least
+        for (std::uint32_t z = 0; z < blocks; ++z) {
+            for (std::uint32_t x = 0; x < blocks; ++x) {
+                std::uint32_t most = 0;
+                for (std::int32_t j = texels[z].z.begin; j < texels[z].z.end; ++j) {
+                    for (std::int32_t i = texels[x].x.begin; i < texels[x].x.end && most != 255; ++i) {
+                        most = std::max(most, sample_at(samples, i, j) ^ flip);
+                    }
+                }
+                weights[z * blocks + x] += sign * static_cast<std::int32_t>(most ^ flip) * 256;
+            }
+        }
+    }
+    return weights;
 }
 
 std::uint32_t TileCutter::estimate() const {
@@ -198,15 +279,16 @@ std::uint32_t TileCutter::estimate() const {
     return static_cast<std::uint32_t>(std::ceil(sum * 0x1p-24 / (probes * probes) * capacity()));
 }
 
-GroundTile TileCutter::cut(std::pmr::memory_resource* memory) const {
+GroundTile TileCutter::cut(const SlotMask* mask, const LeafList* leaves, std::pmr::memory_resource* memory) const {
     const std::uint32_t side = header_.slots.side;
     const std::uint32_t blocks = blocks_per_side(side);
-    const Rect rect = cell_rect(placement_.grid, ground_.frame().cell);
-    const auto near = [&](const Area& area) { return area.touches(rect); };
-    const std::uint32_t mask_words = std::ranges::any_of(exclusions_, near) ? (blocks * side + 1) / 2 : 0;
+    const std::uint32_t mask_words = mask != nullptr ? (blocks * side + 1) / 2 : 0;
+    const std::size_t list_words = leaves != nullptr ? leaves->words.size() : 0;
 
-    std::uint32_t next = layout::tile_planes + header_.plane_count * layout::plane_words;
-    GroundTile tile{std::pmr::vector<std::uint32_t>(next + size_ + blocks * blocks + mask_words + tile_padding, memory),
+    const std::uint32_t after_planes = layout::tile_planes + header_.plane_count * layout::plane_words;
+    std::uint32_t next = after_planes + (leaves != nullptr ? layout::thin_words : 0);
+    GroundTile tile{std::pmr::vector<std::uint32_t>(
+                        next + size_ + blocks * blocks + mask_words + list_words + tile_padding, memory),
                     side, blocks * blocks, capacity()};
     std::uint32_t* words = tile.words.data();
     for (std::size_t index = 0; index < sources_.size(); ++index) {
@@ -223,11 +305,15 @@ GroundTile TileCutter::cut(std::pmr::memory_resource* memory) const {
     TileHeader header = header_;
     header.blocks = next;
     for_each_block(side, [&](Block block) { words[next++] = block.x | block.z << 8; });
-    if (mask_words > 0) {
+    if (mask != nullptr) {
         header.mask = next;
-        for (const Area& area : exclusions_) {
-            if (near(area)) mark_excluded(area, header, ground_, words + next);
-        }
+        copy_halves(mask->rows(), words + next);
+        next += mask_words;
+    }
+    if (leaves != nullptr) {
+        words[after_planes + layout::thin_leaves] = next;
+        words[after_planes + layout::thin_leaf_shift] = tile.leaf_shift = leaves->shift;
+        std::ranges::copy(leaves->words, words + next);
     }
     std::memcpy(words, &header, sizeof(header));
     return tile;

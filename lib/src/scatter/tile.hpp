@@ -7,6 +7,7 @@
 
 #include "scatter/arithmetic.hpp"
 #include "scatter/cell_ground.hpp"
+#include "scatter/slot_mask.hpp"
 #include "sward/patch.hpp"
 
 namespace sward::detail {
@@ -21,7 +22,7 @@ struct TileHeader {
     SlopeLimits slopes;
     DensityCurve curve;
     std::int32_t base_weight = 0;
-    /// One bit for each slot, set where it is excluded. A row of a block is one half of a word: see `mask_row`.
+    /// One bit for each slot, set where it is ruled out. A row of a block is one half of a word: see `mask_row`.
     std::uint32_t mask = 0;
     std::uint32_t blocks = 0;  // where they are listed, in the order of the walk: x | z << 8
     std::uint32_t plane_count = 0;
@@ -41,11 +42,6 @@ struct TilePlane {
 /// A kernel may read this many words past any plane.
 inline constexpr std::uint32_t tile_padding = 2 * block_side;
 
-/// Which 16 bits of the mask hold the slots of one row in one column of blocks.
-constexpr std::uint32_t mask_row(std::uint32_t slots_per_side, std::uint32_t block_x, std::uint32_t row) {
-    return block_x * slots_per_side + row;
-}
-
 /// Reads a tile's words.
 class TileView {
 public:
@@ -58,6 +54,7 @@ public:
     const std::int32_t* values(const TilePlane& plane) const {
         return reinterpret_cast<const std::int32_t*>(&words_[plane.start]);
     }
+    const std::uint32_t* mask() const { return &words_[header_.mask]; }
     std::uint32_t excluded(std::uint32_t block_x, std::uint32_t row) const {
         const std::uint32_t half = mask_row(header_.slots.side, block_x, row);
         return header_.mask == 0 ? 0 : words_[header_.mask + half / 2] >> (half % 2 * 16) & 0xffff;
@@ -75,6 +72,15 @@ private:
     TileHeader header_;
 };
 
+/// What a thin tile has besides: its candidates, leaf by leaf, so that a kernel needn't visit the other slots.
+struct LeafList {
+    std::uint32_t shift = 0;
+    std::pmr::vector<std::uint32_t> words;
+
+    /// Of the open slots. The bits past the last column must be set.
+    static LeafList of(const SlotMask& mask, std::uint32_t slots_per_side, std::pmr::memory_resource* memory);
+};
+
 /// Measures a cell's tile before anything is copied, and then cuts it. The ground must have posts.
 class TileCutter {
 public:
@@ -87,8 +93,13 @@ public:
     std::uint32_t capacity() const;
     std::uint32_t estimate() const;
     const Window& steps() const { return header_.steps; }
+    Window slots() const { return header_.slots.slots_under(header_.steps); }
+    const TileHeader& header() const { return header_; }
+    /// For each block, row by row, a weight that none of its candidates has more than.
+    std::pmr::vector<std::int32_t> highest_weights(std::pmr::memory_resource* memory) const;
 
-    GroundTile cut(std::pmr::memory_resource* memory) const;
+    /// `mask` may be null. With `leaves`, which needs a mask, the tile is a thin one that ends in those words.
+    GroundTile cut(const SlotMask* mask, const LeafList* leaves, std::pmr::memory_resource* memory) const;
 
 private:
     struct Source {
@@ -99,9 +110,7 @@ private:
 
     void add_plane(const LayerFootprint* layer, const CellAxis& x, const CellAxis& z, std::int32_t sign);
 
-    const Placement& placement_;
     const CellGround& ground_;
-    std::span<const Area> exclusions_;
     TileHeader header_;
     std::vector<Source> sources_;
     std::size_t size_ = 0;

@@ -110,9 +110,9 @@ bool holds(const Box3f& box, const Transform& root) {
 
 TEST(ClusterTree, EachNodeBoundsARunThatItsChildrenShareOut) {
     std::size_t deepest_seen = 0;
-    for (std::uint64_t seed = 0; seed < 150; ++seed) {
+    for (std::uint64_t seed = 0; seed < 300; ++seed) {
         SCOPED_TRACE(seed);
-        const CellCase random = random_cell(seed);
+        const CellCase random = seed < 150 ? random_cell(seed) : thin_cell(seed);
         const Patch patch =
             build_patch(random.placement, *random.ground, random.cell, {random.options(), PatchContent::transforms});
         ASSERT_EQ(patch.transforms.size(), patch.instances.size());
@@ -137,9 +137,9 @@ TEST(ClusterTree, EachNodeBoundsARunThatItsChildrenShareOut) {
 
 TEST(GroundTile, ItsCapacityAndBoundsHoldWhatGrows) {
     int tiles = 0;
-    for (std::uint64_t seed = 0; seed < 300; ++seed) {
+    for (std::uint64_t seed = 0; seed < 600; ++seed) {
         SCOPED_TRACE(seed);
-        const CellCase random = random_cell(seed, 5000);
+        const CellCase random = seed < 300 ? random_cell(seed, 5000) : thin_cell(seed, 5000);
         const Patch grown =
             build_patch(random.placement, *random.ground, random.cell, {random.options(), PatchContent::transforms});
         const Patch sent =

@@ -7,7 +7,7 @@
 #include <numbers>
 #include <set>
 
-#include "ground.hpp"
+#include "support/painted_ground.hpp"
 
 namespace sward::testing {
 namespace {

@@ -1,4 +1,5 @@
-// A work group takes a stretch of blocks in order, one invocation a slot, and packs what grows by a prefix sum.
+// A work group takes a stretch of blocks in order, one invocation a slot, and packs what grows by a prefix sum. In a thin
+// tile a block is a leaf's list of candidates, so no invocation is spent on a high rank.
 // With COUNT_ONLY it only finds how many that is, which the tile's later stretches need. With TALLY it counts refusals.
 #include "scatter/stretch.glsl"
 
@@ -23,7 +24,6 @@ uint tile_word(uint index) { return index < cached_words ? cache[index] : tiles[
 
 const uint blocks_at_once = 2u;  // they share the barriers and the reading of the header
 const uint words_per_block = 8u;
-const uint no_block = 0xffffu;  // lies past every cell's last slot
 
 // What the invocations find, and then what one of them makes of that.
 shared uint grown[blocks_at_once][words_per_block];  // a bit for each slot
@@ -61,10 +61,6 @@ uint rank_of(uint block, uint lane) {
     return word.y + uint(bitCount(word.x & ((1u << (lane % 32u)) - 1u)));
 }
 
-uvec2 slot_of(uint block_word, uint lane) {
-    return uvec2(block_word & 0xffu, block_word >> 8) * block_side + uvec2(lane % block_side, lane / block_side);
-}
-
 void main() {
     uint lane = gl_LocalInvocationIndex;
     Stretch stretch = stretches[gl_WorkGroupID.x];
@@ -77,13 +73,13 @@ void main() {
     if (lane < blocks_at_once) clear(lane);
     barrier();
     Tile tile = read_tile();
-    uint walk = tile_word(tile_blocks);
+    Walk walk = read_walk(tile);
 
 #ifdef COUNT_ONLY
     uint mine = 0u;
     for (uint index = stretch.first_block; index < stretch.end_block && !last; ++index) {
         uvec4 instance;
-        if (consider(tile, slot_of(tile_word(walk + index), lane), instance) == placed) ++mine;
+        if (consider(tile, slot_in_leaf(walk, index, lane), instance) == placed) ++mine;
     }
     if (mine != 0u) atomicAdd(total, mine);
     barrier();
@@ -95,12 +91,11 @@ void main() {
     barrier();
     uint written = total;
     for (uint index = stretch.first_block; index < stretch.end_block; index += blocks_at_once) {
-        uint block_word[blocks_at_once];
         uvec4 instance[blocks_at_once];
         bool grows[blocks_at_once];
         for (uint block = 0u; block < blocks_at_once; ++block) {
-            block_word[block] = index + block < stretch.end_block ? tile_word(walk + index + block) : no_block;
-            uint verdict = consider(tile, slot_of(block_word[block], lane), instance[block]);
+            uvec2 slot = index + block < stretch.end_block ? slot_in_leaf(walk, index + block, lane) : past_last_slot;
+            uint verdict = consider(tile, slot, instance[block]);
 #ifdef TALLY
             if (verdict != refused_no_surface && verdict != placed) atomicAdd(tally[verdict], 1u);
 #endif
@@ -113,9 +108,10 @@ void main() {
         for (uint block = 0u; block < blocks_at_once; ++block) {
             if (grows[block]) storage[stretch.first + stretch.blocks + written + rank_of(block, lane)] = instance[block];
             uint count = summary[block].x;
-            if (lane == 0u && block_word[block] != no_block) {
+            if (lane == 0u && index + block < stretch.end_block) {
                 // A ClusterRecord.
-                storage[stretch.first + index + block] = uvec4(written, count | (block_word[block] << 16), summary[block].zw);
+                uint square = square_of_leaf(walk, index + block);
+                storage[stretch.first + index + block] = uvec4(written, count | (square << 16), summary[block].zw);
             }
             written += count;
         }

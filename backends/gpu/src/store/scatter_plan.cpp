@@ -24,7 +24,7 @@ std::size_t ScatterPlan::batch_size(std::span<const ScatterJob> jobs) {
     std::size_t size = 0;
     for (; size < std::min(jobs.size(), batch_jobs); ++size) {
         words += jobs[size].tile->words.size();
-        blocks += jobs[size].tile->blocks;
+        blocks += jobs[size].tile->leaves();
         if (size > 0 && (words > batch_words || blocks > batch_blocks)) break;
     }
     return size;
@@ -32,7 +32,7 @@ std::size_t ScatterPlan::batch_size(std::span<const ScatterJob> jobs) {
 
 void ScatterPlan::build(std::span<const ScatterJob> jobs) {
     std::size_t blocks = 0;
-    for (const ScatterJob& job : jobs) blocks += job.tile->blocks;
+    for (const ScatterJob& job : jobs) blocks += job.tile->leaves();
     const auto length =
         static_cast<std::uint32_t>(std::clamp<std::size_t>(blocks / enough_groups, shortest_stretch, longest_stretch));
 
@@ -40,10 +40,10 @@ void ScatterPlan::build(std::span<const ScatterJob> jobs) {
     stretches.clear();
     for (const ScatterJob& job : jobs) {
         const GroundTile& tile = *job.tile;
-        for (std::uint32_t first = 0; first < tile.blocks; first += length) {
-            stretches.push_back({static_cast<std::uint32_t>(words.size()), first, std::min(first + length, tile.blocks),
-                                 tile.blocks, first / length, job.first, job.count_index,
-                                 static_cast<std::uint32_t>(tile.words.size())});
+        for (std::uint32_t first = 0; first < tile.leaves(); first += length) {
+            stretches.push_back({static_cast<std::uint32_t>(words.size()), first,
+                                 std::min(first + length, tile.leaves()), tile.leaves(), first / length, job.first,
+                                 job.count_index, static_cast<std::uint32_t>(tile.words.size())});
         }
         words.insert(words.end(), tile.words.begin(), tile.words.end());
     }

@@ -12,7 +12,7 @@ namespace sward::gpu {
 
 struct ScatterJob {
     const GroundTile* tile = nullptr;
-    /// Where the patch starts in the storage buffer, in uvec4s: `tile->blocks` layout::ClusterRecords, every one of
+    /// Where the patch starts in the storage buffer, in uvec4s: `tile->leaves()` layout::ClusterRecords, every one of
     /// which is written (an empty block's with a count of 0), then room for `tile->capacity` instances.
     std::uint32_t first = 0;
     std::uint32_t count_index = 0;  ///< The uint of the counts buffer that gets the number of instances.

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "ground.hpp"
+#include "support/painted_ground.hpp"
 #include "sward/patch.hpp"
 
 namespace sward::testing {

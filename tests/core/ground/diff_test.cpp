@@ -3,7 +3,7 @@
 
 #include <gtest/gtest.h>
 
-#include "ground.hpp"
+#include "support/painted_ground.hpp"
 #include "sward/patch.hpp"
 
 namespace sward::testing {
