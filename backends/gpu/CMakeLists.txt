@@ -14,6 +14,7 @@ add_custom_command(
 add_library(sward_gpu OBJECT
     ${embedded}
     src/cull/cull_plan.cpp
+    src/cull/detail_requests.cpp
     src/cull/plant_hooks.cpp
     src/cull/projection.cpp
     src/cull/visible_patches.cpp

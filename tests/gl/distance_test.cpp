@@ -194,5 +194,37 @@ TEST_F(Distance, ACamerasScalesMoveTheThresholds) {
     EXPECT_EQ(triangles(), 15U);
 }
 
+TEST_F(Distance, DetailFollowsPixelsAndAHostThatZoomsDoesNotPayTwice) {
+    Meadow meadow;
+    Look look = even_blades();
+    look.detail_distance = 10;
+    meadow.sow_one(look);
+    // The finest level ends at 10 m times the scale.
+    const auto scale_is = [&](double scale, const Lens& lens, std::uint32_t rows, float own, float metre = 1) {
+        std::vector<std::uint64_t> triangles;
+        for (const double metres : {9.9 * scale, 10.1 * scale}) {
+            gl::CameraView view = view_from({0, 0, metres}, {0, 0, 0}, lens);
+            for (std::size_t i = 0; i < 12; ++i) view.pose.view[i] *= metre;
+            view.viewport_height = rows;
+            view.detail_scale = own;
+            meadow.picture(view);
+            triangles.push_back(meadow.stats().triangles);
+        }
+        return triangles == std::vector<std::uint64_t>{15, 7};
+    };
+    const Lens usual{.field_of_view = 55};
+    const Lens scope{.field_of_view = 10};
+    EXPECT_TRUE(scale_is(1, usual, 1080, 1));
+    EXPECT_TRUE(scale_is(1, usual, 1080, 1, 10));
+    EXPECT_TRUE(scale_is(1, usual, 2160, 1));
+    EXPECT_TRUE(scale_is(0.25, usual, 270, 1));
+    EXPECT_TRUE(scale_is(0.125, usual, 270, 0.5F));
+    EXPECT_TRUE(scale_is(2, usual, 270, 2));
+    EXPECT_TRUE(scale_is(5.95, scope, 1080, 1));
+    EXPECT_TRUE(scale_is(5.95, scope, 1080, 4));
+    EXPECT_TRUE(scale_is(8, scope, 1080, 8));
+    EXPECT_TRUE(scale_is(1, flat_lens(4), 270, 1));
+}
+
 }  // namespace
 }  // namespace sward::testing

@@ -191,7 +191,8 @@ gl::CameraView view_from(const Vec3d& eye, const Vec3d& towards, const Lens& len
     const glm::dvec3 up = forward.x == 0 && forward.z == 0 ? glm::dvec3(0, 0, -1) : glm::dvec3(0, 1, 0);
     return {.pose = {eye, to_matrix(glm::lookAtRH(glm::dvec3(0), forward, up)), to_matrix(projection_of(lens))},
             .depth = lens.depth,
-            .viewport_height = static_cast<std::uint32_t>(lens.target.height)};
+            .viewport_height = static_cast<std::uint32_t>(lens.target.height),
+            .detail_scale = lens.depth.orthographic ? 1 : as_at_1080p};
 }
 
 gl::BackendOptions backend_options() { return {.get_proc_address = gl::HeadlessContext::get_proc_address}; }

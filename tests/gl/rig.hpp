@@ -103,6 +103,9 @@ struct Lens {
     TargetShape target;
 };
 
+/// The least detail scale that gives a small target the detail of a large one.
+inline constexpr float as_at_1080p = 1.0000002F;
+
 gl::CameraView view_from(const Vec3d& eye, const Vec3d& towards, const Lens& lens = {});
 
 inline constexpr LookHandle meadow_look{1};

@@ -77,11 +77,14 @@ protected:
 
     test::Folder folder;
     std::ostringstream printed;
-    RenderOptions options{
-        .world = folder.write("lawn.toml", marked_lawn),
-        .settings = {{"render.shadow_size", "0"}, {"render.terrain_detail", "0"}, {"render.msaa", "1"}},
-        .out = folder.path() / "picture.png",
-        .size = {80, 60}};
+    RenderOptions options{.world = folder.write("lawn.toml", marked_lawn),
+                          .settings = {{"render.shadow_size", "0"},
+                                       {"render.terrain_detail", "0"},
+                                       {"render.msaa", "1"},
+                                       // About the detail of a picture at 1080p.
+                                       {"render.detail_scale", "18"}},
+                          .out = folder.path() / "picture.png",
+                          .size = {80, 60}};
 };
 
 TEST_F(Render, StartsAtEyeHeightAndCountsWhatIsResidentAndDrawn) {

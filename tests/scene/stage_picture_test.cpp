@@ -95,15 +95,18 @@ TEST_F(StagePicture, TheDefaultWorldHoldsMillionsOfPlantsWithinTheDefaultBudget)
     camera = start_camera(stage->world().description(), stage->world().ground());
     ASSERT_EQ(must(stage->settle(camera)), SettleEnd::settled);
     ASSERT_TRUE(stage->renderer().capture(stage->frame(camera, {160, 90}, 0)));
-    EXPECT_GE(stage->grass().stats().resident, 4'000'000U);
+    EXPECT_GE(stage->grass().stats().resident, 1'000'000U);
+    const std::uint64_t in_a_thumbnail = stage->renderer().stats().grass.drawn;
+    ASSERT_TRUE(stage->renderer().announce(stage->frame(camera, {1920, 1080}, 0)) && stage->grass().finish());
     EXPECT_GE(stage->renderer().stats().grass.drawn, 250'000U);
+    EXPECT_LT(in_a_thumbnail, 25'000U);
 }
 
 TEST_F(StagePicture, TheDefaultWorldIsLightEnoughForASoftwareRenderer) {
     open(default_world_text(), software_settings());
     camera = start_camera(stage->world().description(), stage->world().ground());
     ASSERT_EQ(must(stage->settle(camera)), SettleEnd::settled);
-    ASSERT_TRUE(stage->renderer().capture(stage->frame(camera, {160, 90}, 0)));
+    ASSERT_TRUE(stage->renderer().capture(stage->frame(camera, {960, 560}, 0)));
     const FrameStats stats = stage->renderer().stats();
     EXPECT_GT(stats.grass.drawn, 2000U);
     EXPECT_LT(stats.grass.triangles + stats.terrain_triangles, 100'000U);

@@ -29,7 +29,8 @@ struct Backend::Parts {
     }
 
     std::shared_ptr<Device> device;  ///< First, so that it outlives every GL object.
-    std::shared_ptr<gpu::Intake> intake = std::make_shared<gpu::Intake>();
+    std::shared_ptr<gpu::DetailRequests> detail_requests = std::make_shared<gpu::DetailRequests>();
+    std::shared_ptr<gpu::Intake> intake = std::make_shared<gpu::Intake>(detail_requests);
     RenderSettings settings;
     PageBuffers pages;
     gpu::PatchStore store;
@@ -71,6 +72,7 @@ struct Backend::Parts {
         camera->view = view;
         camera->detail_view = detail_view;
         camera->casts_shadow = casts_shadow;
+        if (!casts_shadow) detail_requests->note_cull(camera, view);
         return cull_pass.cull(*camera, {store, pages, looks, settings, wind, previous_wind, trample, ground});
     }
 };
@@ -101,10 +103,17 @@ Result<Backend> Backend::create(const BackendOptions& options) {
 std::shared_ptr<Renderer> Backend::renderer() const { return parts_->intake; }
 
 Status Backend::set_look(LookHandle handle, const Look& look) {
-    return parts_->in_context([&] { return parts_->looks.set(handle, look); });
+    return parts_->in_context([&] {
+        Status status = parts_->looks.set(handle, look);
+        if (status) parts_->detail_requests->set_look(handle, look);
+        return status;
+    });
 }
 
-void Backend::remove_look(LookHandle handle) { parts_->looks.remove(handle); }
+void Backend::remove_look(LookHandle handle) {
+    parts_->looks.remove(handle);
+    parts_->detail_requests->remove_look(handle);
+}
 
 RenderSettings Backend::settings() const { return parts_->settings; }
 
@@ -112,6 +121,7 @@ Status Backend::set_settings(const RenderSettings& settings) {
     return detail::without_exceptions([&]() -> Status {
         if (Status status = validate(settings); !status) return status;
         parts_->settings = settings;
+        parts_->detail_requests->set_settings(settings);
         parts_->device->debug_groups = settings.debug_groups;
         parts_->intake->set_content(settings.gpu_scatter ? PatchContent::tiles : PatchContent::instances);
         return {};
@@ -141,6 +151,7 @@ Status Backend::update(const Frame& frame) {
         parts.previous_wind = parts.wind;
         parts.wind.advance(frame.wind, frame.time, frame.focus);
         if (!std::exchange(parts.updated, true)) parts.previous_wind = parts.wind;
+        parts.detail_requests->advance(frame.time - parts.previous_wind.time());
         parts.pages.poll(state);
         parts.pages.timed = parts.settings.timers;
         const Status stored = parts.store.update(frame.tick);
@@ -152,7 +163,7 @@ Status Backend::update(const Frame& frame) {
 
 Status Backend::cull(Camera& camera, const CameraView& view) {
     const gpu::DetailView detail_view{gpu::to_glm(view.pose.position), view.distance_scale,
-                                      view.detail_scale * parts_->settings.detail_scale};
+                                      gpu::detail_scale_of(view) * parts_->settings.detail_scale};
     return parts_->in_context([&] { return parts_->cull(camera.state_, view, detail_view, false); });
 }
 

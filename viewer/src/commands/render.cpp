@@ -15,8 +15,8 @@ namespace sward::viewer {
 namespace {
 
 /// Streams until all the grass in range is shown, or as much of it as the memory budget allows.
-Result<SettleEnd> grow_grass(Stage& stage, const Camera& camera) {
-    Result<SettleEnd> end = stage.settle(camera);
+Result<SettleEnd> grow_grass(Stage& stage, const Camera& camera, FrameSize size) {
+    Result<SettleEnd> end = stage.settle_for_picture(camera, size);
     if (!end || *end == SettleEnd::settled) return end;
     if (*end != SettleEnd::over_budget) {
         return Error{std::string("the grass didn't finish growing: ") + name_of(*end), ErrorKind::failed};
@@ -67,7 +67,7 @@ Status run_render(const RenderOptions& options) {
 
     const Camera camera =
         options.camera ? *options.camera : start_camera(stage.world().description(), stage.world().ground());
-    const Result<SettleEnd> end = grow_grass(stage, camera);
+    const Result<SettleEnd> end = grow_grass(stage, camera, {options.size.width, options.size.height});
     if (!end) return end.error();
     const Result<Picture> picture = take_picture(stage, camera, options);
     if (!picture) return picture.error();

@@ -48,6 +48,7 @@ struct Frame {
     /// The system's quality level and the product of its cull scales, which say where the ground takes over.
     int quality = quality_levels - 1;
     double cull_scale = 1.0;
+    double distance_scale = 1.0;  ///< Multiplies the cull distances of this camera alone, as a scope does.
     std::span<const gl::Trampler> tramplers;
     std::span<const Sphere> spheres;
     std::span<const OverlayLine> lines;

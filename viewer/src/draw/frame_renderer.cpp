@@ -107,7 +107,8 @@ struct FrameRenderer::Parts {
     /// Brings the ground maps, the sky and the scene block up to date, and binds them.
     void prepare(const Frame& frame, const Pose& pose, SceneBlock& scene) {
         scene.gusts = grass->gusts(frame.camera.position);
-        const double grass_distance = settings.grass ? cover.grass_distance(frame.quality) * frame.cull_scale : 0.0;
+        const double grass_distance =
+            settings.grass ? cover.grass_distance(frame.quality) * frame.cull_scale * frame.distance_scale : 0.0;
         scene.grass_distance = static_cast<float>(grass_distance > 1.0 ? std::min(grass_distance, 200.0) : 1.0);
         maps->update({frame.camera.position.x, frame.camera.position.z}, cover, scene);
         shadows->fit(frame, scene);
@@ -125,7 +126,8 @@ struct FrameRenderer::Parts {
     Status cull_grass(const Frame& frame, const Pose& pose) {
         return grass->cull(camera, {.pose = pose.at(frame.camera.position),
                                     .depth = {.reversed = true, .zero_to_one = true, .infinite = true},
-                                    .viewport_height = static_cast<std::uint32_t>(target->desc().size.height)});
+                                    .viewport_height = static_cast<std::uint32_t>(target->desc().size.height),
+                                    .distance_scale = static_cast<float>(frame.distance_scale)});
     }
 
     Status draw_grass(const Atmosphere& air) {
@@ -191,6 +193,11 @@ void FrameRenderer::ground_changed(const Rect& rect) {
 void FrameRenderer::set_grass(std::span<const GrassType> types, const LookOf& look_of) {
     parts_->cover = GroundCover(types, look_of);
     if (parts_->maps) parts_->maps->cover_changed();
+}
+
+Status FrameRenderer::announce(const Frame& frame) {
+    if (Status made = parts_->make_missing(frame.size); !made) return made;
+    return parts_->cull_grass(frame, pose_of(frame.camera, frame.size));
 }
 
 Status FrameRenderer::draw(const Frame& frame, std::uint32_t framebuffer) {

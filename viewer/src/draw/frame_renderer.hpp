@@ -52,6 +52,8 @@ public:
     /// Updates the grass backend, and fills a framebuffer of `frame.size` (0 is the window's). Leaves that one bound,
     /// with depth test and blending off.
     Status draw(const Frame& frame, std::uint32_t framebuffer = 0);
+    /// Culls the grass and draws nothing, so that the system learns what detail the frame's camera needs.
+    Status announce(const Frame& frame);
     /// Draws into memory, and waits for the GPU.
     Result<Picture> capture(const Frame& frame);
 

@@ -1,7 +1,10 @@
 #include "stage/settings.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <new>
+
+#include "world/camera.hpp"
 
 namespace sward::viewer {
 namespace {
@@ -19,6 +22,9 @@ constexpr Field<ViewSettings> view_fields[] = {
     {"show_bands", &ViewSettings::show_bands, 0, 1, "Ring each view at the end cull, guard and discard distances."},
     {"show_map", &ViewSettings::show_map, 0, 1, "Show the cells, the bands and the views from above."},
     {"second_view", &ViewSettings::second_view, 0, 1, "Leave a second view where the camera is, to keep grass there."},
+    {"scope", &ViewSettings::scope, 0, 1, "Look through a scope, which sees grass further and finer where it points."},
+    {"scope_zoom", &ViewSettings::scope_zoom, 1, 8,
+     "How many times the scope magnifies, and multiplies cull distances."},
 };
 
 void append(NamedSettings& list, Result<NamedSettings> more) {
@@ -38,12 +44,15 @@ Status assign(const NamedSettings& all, const Assignment& assignment) {
 
 }  // namespace
 
+double ViewSettings::lens() const {
+    return scope ? 2 * to_degrees(std::atan(std::tan(to_radians(fov) / 2) / scope_zoom)) : fov;
+}
+
 ViewerSettings software_settings() {
     ViewerSettings settings{.draw = cheap_draw_settings()};
     settings.grass.quality = 0;
     settings.grass.cull_scale = 0.6;
     settings.render.gpu_scatter = false;
-    settings.render.detail_scale = 0.5F;
     settings.render.min_blade_pixels = 1.3F;
     return settings;
 }

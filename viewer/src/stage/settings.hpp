@@ -27,6 +27,13 @@ struct ViewSettings {
     bool show_bands = false;
     bool show_map = false;
     bool second_view = false;
+    bool scope = false;
+    float scope_zoom = 4;
+
+    /// The magnification: 1 without the scope.
+    double zoom() const { return scope ? scope_zoom : 1; }
+    /// Degrees from bottom to top, through the scope if that is up.
+    double lens() const;
 };
 
 struct ViewerSettings {

@@ -1,5 +1,6 @@
 #include "stage/stage.hpp"
 
+#include <cmath>
 #include <utility>
 
 namespace sward::viewer {
@@ -43,6 +44,15 @@ Status Stage::set_settings(const ViewerSettings& settings) {
     return world_->system().set_settings(settings.grass);
 }
 
+Status Stage::aim(const Camera& camera, FrameSize size) {
+    if (!settings_.view.scope) return world_->set_scope(std::nullopt);
+    // A little wider than from corner to corner of the picture.
+    const double aspect = size.height > 0 ? static_cast<double>(size.width) / size.height : 1;
+    const double corner = std::atan(std::tan(to_radians(settings_.view.lens()) / 2) * std::hypot(aspect, 1));
+    return world_->set_scope(
+        Scope{camera.position, {camera.ray().direction, 2 * to_degrees(corner) + 5}, settings_.view.zoom()});
+}
+
 Status Stage::tick() {
     Status ticked = world_->tick();
     Status passed = pass_changes_on();
@@ -62,13 +72,21 @@ Result<SettleEnd> Stage::settle(const Camera& camera, double timeout_seconds) {
     return status ? end : status.error();
 }
 
+Result<SettleEnd> Stage::settle_for_picture(const Camera& camera, FrameSize size) {
+    if (Status aimed = aim(camera, size); !aimed) return aimed.error();
+    if (Result<SettleEnd> end = settle(camera); !end) return end;
+    if (Status announced = renderer_->announce(frame(camera, size, 0)); !announced) return announced.error();
+    return settle(camera);
+}
+
 Frame Stage::frame(const Camera& camera, FrameSize size, double time) const {
-    return {.camera = {camera.position, camera.yaw, camera.pitch, settings_.view.fov},
+    return {.camera = {camera.position, camera.yaw, camera.pitch, settings_.view.lens()},
             .size = size,
             .time = time,
             .wind = world_->description().wind,
             .quality = settings_.grass.quality,
-            .cull_scale = settings_.grass.cull_scale * settings_.grass.host_cull_scale};
+            .cull_scale = settings_.grass.cull_scale * settings_.grass.host_cull_scale,
+            .distance_scale = settings_.view.zoom()};
 }
 
 Status Stage::pass_changes_on() {

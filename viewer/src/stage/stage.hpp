@@ -40,10 +40,15 @@ public:
     /// A refusal keeps the old ones.
     Status set_settings(const ViewerSettings& settings);
 
+    /// Gives the world a view for the scope if that is up, and takes it away if not.
+    Status aim(const Camera& camera, FrameSize size);
+
     /// Ticks the world, and tells the renderers what changed in it.
     Status tick();
     /// Makes `camera` the only view, and streams until all its grass is on the GPU.
     Result<SettleEnd> settle(const Camera& camera, double timeout_seconds = 600);
+    /// The same for a picture of that size, with the scope and all the detail that its lens needs.
+    Result<SettleEnd> settle_for_picture(const Camera& camera, FrameSize size);
 
     /// With the world's wind and the settings' field of view, and no tramplers, spheres or lines yet.
     Frame frame(const Camera& camera, FrameSize size, double time) const;

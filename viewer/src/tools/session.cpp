@@ -64,6 +64,7 @@ void Session::perform(Action action) {
         case Action::toggle_panels:
             if (settings().view.panels) tell("H shows the panels again");
             return toggle(&ViewSettings::panels);
+        case Action::toggle_scope: return toggle(&ViewSettings::scope);
         case Action::toggle_cells: return toggle(&ViewSettings::show_cells);
         case Action::toggle_bands: return toggle(&ViewSettings::show_bands);
         case Action::toggle_map: return toggle(&ViewSettings::show_map);
@@ -107,10 +108,12 @@ void Session::rest() {
 void Session::tick() {
     const Vec3d views[] = {camera_.position, second_camera_.position};
     report(stage_->world().set_views({views, settings().view.second_view ? 2U : 1U}));
+    report(stage_->aim(camera_, size_));
     report(stage_->tick());
 }
 
 Frame Session::frame(FrameSize size) {
+    size_ = size;
     tramplers_.clear();
     spheres_.clear();
     if (settings().view.walk) tramplers_.push_back({shin_of(last_position_), shin_of(camera_.position), stride_radius});
@@ -190,7 +193,7 @@ std::vector<Finding> Session::probe_target() const {
     return probe(world().description(), world().ground(), plan_of(*target_),
                  {.quality = grass.quality,
                   .density_scale = grass.density_scale * grass.host_density_scale,
-                  .cull_scale = grass.cull_scale * grass.host_cull_scale,
+                  .cull_scale = grass.cull_scale * grass.host_cull_scale * settings().view.zoom(),
                   .distance = std::hypot(target_->x - eye.x, target_->y - eye.y, target_->z - eye.z),
                   .over_budget_from = world().system().stats().nearest_over_budget});
 }
@@ -210,8 +213,8 @@ void Session::move(const Input& input, double seconds) {
                     {.forward = input.forward,
                      .right = input.right,
                      .up = input.up,
-                     .turn = input.turn * turn_speed * seconds + input.drag_x * view.mouse_speed,
-                     .tilt = input.tilt * turn_speed * seconds - input.drag_y * view.mouse_speed,
+                     .turn = (input.turn * turn_speed * seconds + input.drag_x * view.mouse_speed) / view.zoom(),
+                     .tilt = (input.tilt * turn_speed * seconds - input.drag_y * view.mouse_speed) / view.zoom(),
                      .speed = (view.walk ? view.walk_speed : view.fly_speed) * (input.fast ? sprint : 1),
                      .walking = view.walk},
                     world().ground(), seconds);
@@ -219,7 +222,7 @@ void Session::move(const Input& input, double seconds) {
 
 std::optional<Vec3d> Session::ground_under(const std::optional<Cursor>& cursor) const {
     if (!cursor || toolbox_.tool == Tool::look) return std::nullopt;
-    const double spread = std::tan(to_radians(settings().view.fov) / 2);
+    const double spread = std::tan(to_radians(settings().view.lens()) / 2);
     return world().ground().pick(camera_.ray(cursor->x * spread, cursor->y * spread));
 }
 

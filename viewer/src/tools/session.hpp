@@ -122,6 +122,7 @@ private:
     Camera camera_;
     Camera second_camera_;
     Vec3d last_position_;  ///< of the camera, a frame ago
+    FrameSize size_;       ///< of the latest frame
     std::vector<Ball> balls_;
     std::optional<Vec3d> target_;
     std::optional<Vec2d> stroke_at_;

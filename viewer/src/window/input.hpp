@@ -32,6 +32,7 @@ enum class Action {
     toggle_map,
     toggle_second_view,
     swap_views,
+    toggle_scope,
 };
 
 /// From the picture's centre, in halves of its height, with y upwards.

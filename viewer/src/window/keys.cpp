@@ -14,6 +14,7 @@ struct Binding {
 
 constexpr Binding bindings[] = {
     {GLFW_KEY_F, 0, Action::toggle_walk, {"F", "Fly or walk"}},
+    {GLFW_KEY_Z, 0, Action::toggle_scope, {"Z", "Raise or lower the scope"}},
     {GLFW_KEY_B, 0, Action::throw_ball, {"B", "Throw a ball"}},
     {GLFW_KEY_N, 0, Action::next_look, {"N", "Next time of day"}},
     {GLFW_KEY_HOME, 0, Action::go_home, {"Home", "Go back to the start"}},

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include <sward/geometry.hpp>
 #include <sward/io/terrain.hpp>
 #include <sward/settings.hpp>
 
@@ -15,6 +16,18 @@ struct Reach {
     double keep = 0;      ///< a little beyond the widest discard band
     bool capped = false;  ///< the cull distances ask for more ground than the viewer will hold
     bool operator==(const Reach&) const = default;
+};
+
+/// A view that reaches further, but only where it points.
+struct Scope {
+    Vec3d position;
+    Cone cone;
+    double zoom = 1;  ///< multiplies the cull distances
+
+    /// Whether ground on the plan is within `distance` and may be in the cone, widened by `band` and a little more.
+    bool reaches(const Rect& rect, double distance, double band) const;
+    /// Whether the same ground will do for both.
+    bool is_close_to(const Scope& other) const;
 };
 
 /// The views may move this far before the wanted chunks have to be listed again.

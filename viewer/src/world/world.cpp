@@ -16,6 +16,8 @@ namespace {
 /// A renderer that never collects the ground's changes gets them merged, and not a list that grows for ever.
 constexpr std::size_t max_ground_changes = 64;
 
+constexpr ViewId scope_view{~0U};
+
 class ProgramLog final : public LogSink {
 public:
     void write(LogLevel level, std::string_view message) noexcept override {
@@ -93,6 +95,18 @@ Status World::set_views(std::span<const Vec3d> positions) {
         if (Status removed = system_.remove_view(ViewId{views_.size() - 1}); !removed) return removed;
     }
     return {};
+}
+
+Status World::set_scope(const std::optional<Scope>& scope) {
+    Status status;
+    if (scope) {
+        status = system_.set_view(
+            {.id = scope_view, .position = scope->position, .distance_scale = scope->zoom, .cone = scope->cone});
+    } else if (scope_) {
+        status = system_.remove_view(scope_view);
+    }
+    if (status) scope_ = scope;
+    return status;
 }
 
 Status World::tick() {
@@ -197,16 +211,22 @@ Status World::update_residency() {
     const Reach reach = reach_of(description_.types, system_.settings(), layout);
     const bool moved =
         !std::equal(views_.begin(), views_.end(), listed_views_.begin(), listed_views_.end(), near_each_other);
-    if (!moved && reach == reach_) return {};
-    if (reach.capped && !reach_.capped) {
+    const bool same_scope = scope_ && listed_scope_ ? scope_->is_close_to(*listed_scope_) : !scope_ && !listed_scope_;
+    if (!moved && same_scope && reach == reach_) return {};
+    Settings zoomed = system_.settings();
+    zoomed.cull_scale *= scope_ ? scope_->zoom : 1;
+    const Reach scope_reach = reach_of(description_.types, zoomed, layout);
+    if (scope_reach.capped && !scope_reach_.capped) {
         log_warning(formatted("the cull distances go beyond the %.0f m of ground that is kept, so grass ends there",
-                              reach.load));
+                              scope_reach.load));
     }
     reach_ = reach;
+    scope_reach_ = scope_reach;
     listed_views_ = views_;
+    listed_scope_ = scope_;
 
     for (auto chunk = resident_.begin(); chunk != resident_.end();) {
-        if (distance_to(chunk_rect(layout, chunk->first), views_) <= reach.keep) {
+        if (keeps(chunk->first)) {
             ++chunk;
             continue;
         }
@@ -214,15 +234,28 @@ Status World::update_residency() {
         chunk = resident_.erase(chunk);
     }
     std::vector<io::ChunkKey> wanted = chunks_within(ground_->terrain, views_, reach.load);
+    if (scope_) {
+        for (const io::ChunkKey key : chunks_within(ground_->terrain, {&scope_->position, 1}, scope_reach.load)) {
+            const Rect rect = chunk_rect(layout, key);
+            if (distance_to(rect, views_) > reach.load && scope_->reaches(rect, scope_reach.load, zoomed.guard_band))
+                wanted.push_back(key);
+        }
+    }
     std::erase_if(wanted, [this](io::ChunkKey key) { return resident_.contains(key); });
     maker_.request(wanted);
     return {};
 }
 
+bool World::keeps(io::ChunkKey key) const {
+    const Rect rect = chunk_rect(ground_->terrain.layout(), key);
+    return distance_to(rect, listed_views_) <= reach_.keep ||
+           (listed_scope_ && listed_scope_->reaches(rect, scope_reach_.keep, system_.settings().discard_band));
+}
+
 Status World::add_made_chunks() {
     Status status;
     for (MadeChunk& chunk : maker_.take()) {
-        if (distance_to(chunk_rect(ground_->terrain.layout(), chunk.key), listed_views_) > reach_.keep) continue;
+        if (!keeps(chunk.key)) continue;
         const auto added = chunk.surface ? system_.add_chunk(id_of(chunk.key), *chunk.surface) : chunk.surface.error();
         if (!added) {
             status = added.error();

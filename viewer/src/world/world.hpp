@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -43,6 +44,8 @@ public:
 
     Status set_views(std::span<const Vec3d> positions);
     std::span<const Vec3d> views() const { return views_; }
+    /// One more view, or none.
+    Status set_scope(const std::optional<Scope>& scope);
 
     /// Takes in the chunks that have been made, drops those left behind, and ticks the system.
     Status tick();
@@ -70,6 +73,7 @@ private:
     World(io::World loaded, std::shared_ptr<Executor> executor, System system);
 
     Status update_residency();
+    bool keeps(io::ChunkKey key) const;
     Status add_made_chunks();
     Status set_exclusions(const std::vector<Exclusion>& before, const std::vector<Exclusion>& after);
     void show_edits();
@@ -85,6 +89,9 @@ private:
     std::vector<Vec3d> views_;
     std::vector<Vec3d> listed_views_;  ///< where the views were when the wanted chunks were last listed
     Reach reach_;
+    std::optional<Scope> scope_;
+    std::optional<Scope> listed_scope_;
+    Reach scope_reach_;
     bool stroke_open_ = false;
     std::uint64_t look_changes_ = 0;
     std::uint64_t arrival_tick_ = 0;  ///< the latest on which a chunk arrived

@@ -1,9 +1,12 @@
 #include "cull/projection.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <string>
 
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
+#include <glm/trigonometric.hpp>
 
 #include "support/to_glm.hpp"
 #include "sward/look.hpp"
@@ -64,6 +67,33 @@ glm::vec4 eye_of(const glm::dmat4& matrix, const DepthConvention& depth) {
     // The one point at which clip x, y and w are all 0.
     const glm::dvec4 eye = glm::inverse(matrix) * glm::dvec4(0, 0, depth.reversed ? 1 : -1, 0);
     return depth.orthographic ? glm::dvec4(glm::normalize(glm::dvec3(eye)), 0) : eye / eye.w;
+}
+
+float detail_scale_of(const CameraView& view) {
+    constexpr double rows = 1080;
+    double pixels = 1;
+    if (!view.depth.orthographic) {
+        // The part of clip y that is across the axis, so that neither the host's units nor an off-centre view matter.
+        const glm::dmat4 clip = glm::transpose(to_glm(view.pose.projection) * to_glm(view.pose.view));
+        const glm::dvec3 axis(clip[3]);
+        const double cotangent = glm::length(glm::cross(glm::dvec3(clip[1]), axis)) / glm::dot(axis, axis);
+        pixels = std::min<double>(view.viewport_height, rows) / rows * std::tan(glm::radians(27.5)) * cotangent;
+    }
+    const double own = view.detail_scale;
+    return static_cast<float>(std::clamp(own > 1 ? std::max(pixels, own) : pixels * own, 1e-6, 1e6));
+}
+
+Cone cone_around(const CameraPose& pose) {
+    const glm::dmat4 clip = glm::transpose(to_glm(pose.projection) * to_glm(pose.view));
+    const glm::dmat3 to_ray = glm::inverse(glm::transpose(glm::dmat3(clip[0], clip[1], clip[3])));
+    const glm::dvec3 axis = glm::normalize(to_ray[2]);
+    double cosine = 1;
+    for (const double x : {-1, 1}) {
+        for (const double y : {-1, 1})
+            cosine = std::min(cosine, glm::dot(axis, glm::normalize(to_ray * glm::dvec3(x, y, 1))));
+    }
+    if (!is_finite(axis)) return {};
+    return {{axis.x, axis.y, axis.z}, std::max(2 * glm::degrees(std::acos(std::max(cosine, -1.0))), 1e-3)};
 }
 
 double view_height(const glm::dmat4& matrix) { return 2 / glm::length(glm::dvec3(glm::transpose(matrix)[1])); }

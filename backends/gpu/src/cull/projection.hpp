@@ -26,6 +26,13 @@ Planes frustum_planes(const glm::dmat4& matrix, const DepthConvention& depth, do
 /// The eye as a point, or with w = 0 the direction towards an orthographic camera.
 glm::vec4 eye_of(const glm::dmat4& matrix, const DepthConvention& depth);
 
+/// What multiplies a camera's detail and thinning distances: its pixels to the radian against those of 1080 rows over
+/// 55 degrees, and its own `detail_scale`. A host that zooms by that doesn't pay twice.
+float detail_scale_of(const CameraView& view);
+
+/// The narrowest cone about the middle of a perspective view that holds its corners.
+Cone cone_around(const CameraPose& pose);
+
 /// A pixel at p is dot(result, vec4(p, 1)) metres high.
 glm::dvec4 pixel_size(const glm::dmat4& matrix, std::uint32_t viewport_height);
 

@@ -207,6 +207,11 @@ void Intake::take_reports(std::vector<PatchReport>& reports) {
     losses_unreported_ = false;
 }
 
+void Intake::describe_detail(std::span<const VarietyInfo> varieties, Detail& detail) {
+    const std::lock_guard lock(mutex_);
+    requests_->describe(varieties, transform_, detail);
+}
+
 void Intake::close() {
     const std::lock_guard lock(mutex_);
     closed_ = true;

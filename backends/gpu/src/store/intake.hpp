@@ -9,6 +9,7 @@
 #include <optional>
 #include <vector>
 
+#include "cull/detail_requests.hpp"
 #include "support/layout.hpp"
 #include "support/rigid_transform.hpp"
 #include "sward/renderer.hpp"
@@ -74,10 +75,13 @@ public:
         RigidTransform transform;
     };
 
+    explicit Intake(std::shared_ptr<const DetailRequests> requests) : requests_(std::move(requests)) {}
+
     PatchContent content() const noexcept override { return content_; }
     Result<Prepared> prepare(const PatchInfo& info, Patch&& patch) override;
     void commit(Changes&& changes) noexcept override;
     void take_reports(std::vector<PatchReport>& reports) override;
+    void describe_detail(std::span<const VarietyInfo> varieties, Detail& detail) override;
 
     void set_content(PatchContent content) { content_ = content; }
 
@@ -118,6 +122,7 @@ private:
     void drop_unseen() noexcept;
     void note_varieties(std::uint64_t tick, Varieties varieties) noexcept;
 
+    std::shared_ptr<const DetailRequests> requests_;
     std::atomic<PatchContent> content_ = PatchContent::instances;
     std::mutex mutex_;
     std::list<Event> events_;        ///< Of the latest few ticks.

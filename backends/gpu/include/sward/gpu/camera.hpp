@@ -37,9 +37,11 @@ struct CameraView {
     std::array<float, 2> jitter{};  ///< Added to x and y in normalised device coordinates.
     /// The pose one frame ago. With it, culling also works out where plants were, for motion vectors.
     std::optional<CameraPose> previous;
-    std::uint32_t viewport_height = 1080;  ///< Pixels. Keeps far blades wide enough not to shimmer.
+    std::uint32_t viewport_height = 1080;  ///< Pixels. Detail follows them, and far blades stay wide enough.
     float distance_scale = 1.0F;           ///< Multiplies cull distances, as the streaming view's scale does.
-    float detail_scale = 1.0F;             ///< Multiplies detail and thinning distances: raise it when zoomed in.
+    /// Detail and thinning distances follow the pixels and the lens. Up to 1, this multiplies that scale; above 1, it
+    /// is the least that the scale can be.
+    float detail_scale = 1.0F;
 };
 
 /// Counts and times come back from the GPU without a wait, so they are a few frames old. See Backend::finish.

@@ -1,0 +1,46 @@
+// What the looks and the cameras need of the patches, passed from the render thread to the ticks'.
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "support/rigid_transform.hpp"
+#include "sward/gpu/camera.hpp"
+#include "sward/gpu/render_settings.hpp"
+#include "sward/look.hpp"
+#include "sward/renderer.hpp"
+
+namespace sward::gpu {
+
+class DetailRequests {
+public:
+    void set_look(LookHandle handle, const Look& look);
+    void remove_look(LookHandle handle);
+    void set_settings(const RenderSettings& settings);
+
+    /// A camera asks for its detail until it is destroyed, or frames go by without it. The view must be valid.
+    void note_cull(const std::shared_ptr<const void>& camera, const CameraView& view);
+    /// Call once an update, with the seconds since the last.
+    void advance(double elapsed);
+
+    /// As Renderer::describe_detail, for a system whose ground lies at `transform`.
+    void describe(std::span<const VarietyInfo> varieties, const RigidTransform& transform, Detail& detail) const;
+
+private:
+    struct Request {
+        std::weak_ptr<const void> camera;
+        Viewpoint viewpoint;
+        double idle_seconds = 0;
+    };
+
+    mutable std::mutex mutex_;
+    std::unordered_map<LookHandle, Thinning> thinning_;
+    RenderSettings settings_;
+    std::vector<Request> requests_;
+    bool culled_ = false;  ///< Any camera, since the last update.
+};
+
+}  // namespace sward::gpu
