@@ -28,6 +28,7 @@ void add_to(Tally& total, const Tally& cell) {
 void sift_one_at_a_time(const SiftJob& job) {
     std::uint32_t first = job.first_slot;
     for (std::uint16_t& row : job.rows) {
+        row |= job.ruled_out;
         for (std::uint32_t column = 0; column < job.columns; ++column) {
             const std::uint32_t slot_hash = hash(job.key, first + column);
             if (rank_draw(job.key, slot_hash) >= job.rank_threshold ||
@@ -93,12 +94,12 @@ std::span<const Instance> CellScatter::run_kernel(bool confined) {
     const std::uint32_t most = counted ? mask_->open() : cutter_->capacity();
     if (counted && most == 0) return {};
 
-    const GroundTile tile = cutter_->cut(mask_ ? &*mask_ : nullptr, nullptr, memory_);
+    const bool sparse = counted && most < sparse_share * cutter_->capacity();
+    const GroundTile tile = cutter_->cut(mask_ && !sparse ? &*mask_ : nullptr, nullptr, memory_);
     Instance* instances = from_kernel_.emplace(most + kernel_overrun, memory_).data();
     Tally tally;
     const KernelJob job{TileView(tile.words), instances, &runs_, options_.tally != nullptr ? &tally : nullptr, memory_};
-    const bool sparse = counted && most < sparse_share * cutter_->capacity();
-    const std::size_t count = sparse ? kernel_->scatter_open(job, most) : kernel_->scatter(job);
+    const std::size_t count = sparse ? kernel_->scatter_open(job, *mask_, most) : kernel_->scatter(job);
     if (options_.tally != nullptr) {
         // The kernel never sees the candidates off its part of the cell, so `no_surface` is what remains.
         tally.candidates = options_.region ? count_candidates(placement_, ground_.frame().cell, *options_.region)
@@ -156,13 +157,12 @@ void CellScatter::mask_high_ranks(bool keep_bare) {
     const Sift sift = kernel_ != nullptr ? kernel_->sift : &sift_one_at_a_time;
     const std::uint32_t side = placement_.slots_per_side;
     const std::uint32_t ranks = rank_threshold(options_);
-    const TileHeader& header = cutter_->header();
     const std::pmr::vector<std::int32_t> weights = cutter_->highest_weights(memory_);
     for_each_block(side, [&](Block block) {
         const std::span<std::uint16_t> rows = closed.rows_of(block);
         const Window slots = block.slots(side) & wanted;
         const std::uint32_t densities =
-            keep_bare ? any_draw : header.curve.threshold(weights[block.z * blocks_per_side(side) + block.x]);
+            keep_bare ? any_draw : cutter_->curve().threshold(weights[block.z * blocks_per_side(side) + block.x]);
         if (slots.empty() || densities == 0) {
             std::ranges::fill(rows, whole_row);
             return;
@@ -170,14 +170,13 @@ void CellScatter::mask_high_ranks(bool keep_bare) {
         const auto first_row = static_cast<std::uint32_t>(slots.z.begin);
         const std::span<std::uint16_t> part =
             rows.subspan(first_row % block_side, static_cast<std::size_t>(slots.z.size()));
-        std::ranges::fill(rows.first(first_row % block_side), whole_row);
-        std::ranges::fill(rows.subspan(first_row % block_side + part.size()), whole_row);
-        if (const auto off_tile = static_cast<std::uint16_t>(~row_bits(slots.x)); off_tile != 0) {
-            for (std::uint16_t& row : part) row |= off_tile;
+        if (part.size() < rows.size()) {
+            std::ranges::fill(rows.first(first_row % block_side), whole_row);
+            std::ranges::fill(rows.subspan(first_row % block_side + part.size()), whole_row);
         }
         const std::uint32_t left = block.x * block_side;
-        sift({header.key, side, first_row * side + left, static_cast<std::uint32_t>(slots.x.end) - left, ranks,
-              densities, part});
+        sift({cutter_->key(), side, first_row * side + left, static_cast<std::uint32_t>(slots.x.end) - left, ranks,
+              densities, static_cast<std::uint16_t>(~row_bits(slots.x)), part});
     });
 }
 

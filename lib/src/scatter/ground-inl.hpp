@@ -171,7 +171,7 @@ public:
         HWY_INLINE void operator()(std::uint32_t at, Lanes u, Lanes v, const Reader& read) const {
             const Lanes pq = from_centre(u, v);
             const LaneMask on_left = is_negative(dot_halves(pq, alternating ? read(diagonals) : all(diagonal)));
-            const Lanes gradient = hn::IfThenElse(on_left, read(lefts), read(rights));
+            const Lanes gradient = read_either(read, on_left, lefts, rights);
             const Lanes centre = read(centres);
             // Sixteen times the height, with the exponent's bits cleared. The faults can't carry into it.
             const Lanes rise = hn::ShiftLeft<3>(hn::ShiftRight<15>(dot_halves(gradient, pq)));

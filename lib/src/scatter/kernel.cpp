@@ -3,6 +3,7 @@
 #include "scatter/kernel.hpp"
 
 #include <cassert>
+#include <type_traits>
 #include <utility>
 #include <vector>
 

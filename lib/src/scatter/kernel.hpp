@@ -27,19 +27,20 @@ struct SiftJob {
     std::uint32_t columns = 0;     // from there
     std::uint32_t rank_threshold = 0;
     std::uint32_t density_threshold = 0;
+    std::uint16_t ruled_out = 0;    // bits to set in every row, which has to hold those past `columns`
     std::span<std::uint16_t> rows;  // of the mask
 };
 
-/// Sets the bit of each candidate that has a draw at or above its threshold. It may set those past `columns` too.
+/// Sets the bit of each candidate that has a draw at or above its threshold.
 using Sift = void (*)(const SiftJob& job);
 
 /// The routines of one instruction set.
 struct Kernel {
     /// Scatters a ground tile and returns the count.
     std::size_t (*scatter)(const KernelJob& job) = nullptr;
-    /// The same, at the cost of the `open` slots of the tile's mask alone. The bits past the last column must be set,
-    /// and it keeps no tally.
-    std::size_t (*scatter_open)(const KernelJob& job, std::uint32_t open) = nullptr;
+    /// The same, at the cost of the `open` slots of a mask alone, which stands for the tile's. The bits past the last
+    /// column must be set, and it keeps no tally.
+    std::size_t (*scatter_open)(const KernelJob& job, const SlotMask& mask, std::uint32_t open) = nullptr;
     Sift sift = nullptr;
 };
 

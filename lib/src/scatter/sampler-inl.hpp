@@ -75,6 +75,17 @@ struct Gathered {
     HWY_INLINE Lanes operator()(const std::int32_t* values) const { return hn::GatherIndex(ints, values, index); }
 };
 
+/// Each lane's word from one of two arrays, the second of which follows the first in one allocation.
+template <class Reader>
+HWY_INLINE Lanes read_either(const Reader& read, LaneMask from_first, const std::int32_t* first,
+                             const std::int32_t* second) {
+    if constexpr (std::is_same_v<Reader, Gathered>) {
+        return Gathered{hn::Add(read.index, hn::IfThenZeroElse(from_first, all(second - first)))}(first);
+    } else {
+        return hn::IfThenElse(from_first, read(first), read(second));
+    }
+}
+
 class Sampler {
 public:
     Sampler(const TileHeader& header, const TilePlane& plane, std::pmr::memory_resource* memory)

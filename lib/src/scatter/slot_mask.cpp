@@ -5,12 +5,6 @@
 namespace sward::detail {
 namespace {
 
-template <class Row>
-std::span<Row> rows_in(std::span<Row> rows, std::uint32_t side, Block block) {
-    const std::uint32_t first = block.z * block_side;
-    return rows.subspan(mask_row(side, block.x, first), std::min(block_side, side - first));
-}
-
 /// Not every x86 has the instruction, so std::popcount would be a call for each row. This is vectorised.
 std::uint32_t clear_bits(std::span<const std::uint16_t> rows) {
     std::uint32_t count = 0;
@@ -41,12 +35,6 @@ std::uint32_t SlotMask::keep_inside(const Area& area) {
 
 void SlotMask::exclude(std::span<const Area> areas) {
     for (const Area& area : areas) mark(area, true);
-}
-
-std::span<std::uint16_t> SlotMask::rows_of(Block block) { return rows_in(std::span(rows_), slots_.side, block); }
-
-std::span<const std::uint16_t> SlotMask::rows_of(Block block) const {
-    return rows_in(std::span(rows_), slots_.side, block);
 }
 
 std::uint32_t SlotMask::open() const { return clear_bits(rows_); }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory_resource>
 #include <span>
@@ -36,8 +37,8 @@ public:
 
     std::span<const std::uint16_t> rows() const { return rows_; }
     /// Those of one block, from its first.
-    std::span<std::uint16_t> rows_of(Block block);
-    std::span<const std::uint16_t> rows_of(Block block) const;
+    std::span<std::uint16_t> rows_of(Block block) { return rows_in(std::span(rows_), block); }
+    std::span<const std::uint16_t> rows_of(Block block) const { return rows_in(std::span(rows_), block); }
     std::uint32_t row(std::uint32_t block_x, std::uint32_t row) const {
         return rows_[mask_row(slots_.side, block_x, row)];
     }
@@ -46,6 +47,12 @@ public:
     std::uint32_t open_in(Block block) const;
 
 private:
+    template <class Row>
+    std::span<Row> rows_in(std::span<Row> all, Block block) const {
+        const std::uint32_t first = block.z * block_side;
+        return all.subspan(mask_row(slots_.side, block.x, first), std::min(block_side, slots_.side - first));
+    }
+
     /// Changes the bit of each candidate in the area that isn't `closed` yet, and returns how many there were.
     std::uint32_t mark(const Area& area, bool closed);
 

@@ -13,34 +13,36 @@ inline void sift(const SiftJob& job) {
     const Lanes next_row = all(job.slots_per_side * key.stride);
     const Lanes last_rank = all(job.rank_threshold - 1);
     const Lanes last_density = all(job.density_threshold - 1);
-    // Short loops: a CPU can't overlap one long chain of dependent operations with the next.
-    alignas(64) std::int32_t firsts[block_slots];
-    alignas(64) std::int32_t seeds[block_slots];
-    const std::span<std::uint16_t> rows = job.rows;
-    const std::uint32_t columns = job.columns;
-    std::size_t end = 0;
-    for (std::uint32_t column = 0; column < columns; column += lanes) {
-        Lanes walk =
-            hn::Add(all(key.start + (job.first_slot + column) * key.stride), times(hn::Iota(ints, 0), all(key.stride)));
-        for (std::size_t row = 0; row < rows.size(); ++row, end += lanes, walk = hn::Add(walk, next_row)) {
-            hn::Store(mix32(walk), ints, firsts + end);
+    const Lanes across = times(hn::Iota(ints, 0), all(key.stride));
+    // A few rows go through each step together: a CPU can't overlap one long chain of operations with the next.
+    constexpr std::size_t together = 4;
+    const std::size_t rows = job.rows.size();
+    std::uint16_t closed[block_side / lanes][block_side] = {};
+    for (std::uint32_t column = 0, end = job.columns; column < end; column += lanes) {
+        Lanes walk = hn::Add(all(key.start + (job.first_slot + column) * key.stride), across);
+        for (std::size_t row = 0; row < rows; row += together) {
+            Lanes first[together];
+            Lanes traits[together];
+            for (Lanes& one : first) {
+                one = mix32(walk);
+                walk = hn::Add(walk, next_row);
+            }
+            for (std::size_t k = 0; k < together; ++k) traits[k] = traits_seed(jitter_hash(salt, first[k]));
+            for (std::size_t k = 0; k < together; ++k) {
+                const LaneMask refused = hn::Or(hn::Gt(draw(traits[k], Stream::rank), last_rank),
+                                                hn::Gt(density_draw(first[k]), last_density));
+                closed[column / lanes][row + k] = static_cast<std::uint16_t>(bits_of(refused));
+            }
         }
     }
-    for (std::size_t at = 0; at < end; at += lanes) {
-        hn::Store(traits_seed(jitter_hash(salt, hn::Load(ints, firsts + at))), ints, seeds + at);
-    }
-    for (std::size_t at = 0; at < end; at += lanes) {
-        const Lanes rank = draw(hn::Load(ints, seeds + at), Stream::rank);
-        const Lanes density = density_draw(hn::Load(ints, firsts + at));
-        hn::Store(hn::Or(hn::Sub(last_rank, rank), hn::Sub(last_density, density)), ints, seeds + at);
-    }
-    const std::int32_t* margins = seeds;
-    for (std::uint32_t column = 0; column < columns; column += lanes) {
-        for (std::uint16_t& row : rows) {
-            row |= static_cast<std::uint16_t>(bits_of(is_negative(hn::Load(ints, margins))) << column);
-            margins += lanes;
+    for (std::uint32_t vector = 1; vector < block_side / lanes; ++vector) {
+        for (std::size_t row = 0; row < block_side; ++row) {
+            closed[0][row] |= static_cast<std::uint16_t>(closed[vector][row] << vector * lanes);
         }
     }
+    const std::span<std::uint16_t> out = job.rows;
+    const std::uint16_t ruled_out = job.ruled_out;
+    for (std::size_t row = 0; row < rows; ++row) out[row] |= closed[0][row] | ruled_out;
 }
 
 /// `SlotGrid::edge`, with no division.
@@ -61,8 +63,9 @@ private:
 
 class SparseScatter {
 public:
-    SparseScatter(const KernelJob& job, std::uint32_t open)
+    SparseScatter(const KernelJob& job, const SlotMask& mask, std::uint32_t open)
         : job_(job),
+          mask_(mask),
           header_(job.tile.header()),
           posts_(job.tile.plane(0)),
           triangles_(job.memory),
@@ -72,10 +75,8 @@ public:
     }
 
     std::size_t run() {
-        const Window wanted = header_.slots.slots_under(header_.steps);
         for_each_block(header_.slots.side, [&](Block block) {
-            const Window slots = block.slots(header_.slots.side) & wanted;
-            if (!slots.empty()) collect(block, slots.z);
+            collect(block);
             if (count_ >= batch) scatter_batch();
         });
         scatter_batch();
@@ -95,25 +96,25 @@ private:
     };
 
     /// Adds each open slot's column | row << 16.
-    HWY_NOINLINE void collect(Block block, Interval rows) {
-        const std::uint32_t* mask = job_.tile.mask();
+    HWY_NOINLINE void collect(Block block) {
+        const std::span<const std::uint16_t> rows = mask_.rows_of(block);
+        std::uint16_t always_closed = whole_row;
+        for (const std::uint16_t closed : rows) always_closed &= closed;
+        if (always_closed == whole_row) return;
+
         const Lanes next_row = all(1 << 16);
-        Lanes corner = all(join_halves(static_cast<std::int32_t>(block.x * block_side), rows.begin));
-        std::uint32_t count = count_;
-        const std::uint32_t first = mask_row(header_.slots.side, block.x, static_cast<std::uint32_t>(rows.begin));
-        for (std::uint32_t half = first, end = first + static_cast<std::uint32_t>(rows.size()); half < end; ++half) {
-            const std::uint32_t open = ~mask[half / 2] >> (half % 2 * 16);
+        Lanes corner = all((block.x | block.z << 16) * block_side);
+        std::int32_t* next = position_ + count_;
+        for (const std::uint32_t closed : rows) {
             for (std::uint32_t column = 0; column < block_side; column += lanes) {
-                const std::uint32_t bits = open >> column & ((1U << lanes) - 1);
-                hn::StoreU(hn::Add(hn::Add(corner, all(column)), lanes_in(bits)), ints, position_ + count);
-                count += static_cast<std::uint32_t>(hwy::PopCount(bits));
+                const std::uint32_t bits = ~closed >> column & ((1U << lanes) - 1);
+                hn::StoreU(hn::Add(hn::Add(corner, all(column)), lanes_in(bits)), ints, next);
+                next += hwy::PopCount(bits);
             }
             corner = hn::Add(corner, next_row);
         }
-        if (count > count_) {
-            parts_[part_count_++] = {static_cast<std::uint16_t>(block.x), static_cast<std::uint16_t>(block.z), count};
-        }
-        count_ = count;
+        count_ = static_cast<std::uint32_t>(next - position_);
+        parts_[part_count_++] = {static_cast<std::uint16_t>(block.x), static_cast<std::uint16_t>(block.z), count_};
     }
 
     void scatter_batch() {
@@ -242,6 +243,7 @@ private:
     std::uint32_t part_count_ = 0;
 
     const KernelJob& job_;
+    const SlotMask& mask_;
     const TileHeader header_;
     const TilePlane posts_;
     Triangles triangles_;
@@ -249,7 +251,9 @@ private:
     Instance* out_;
 };
 
-inline std::size_t scatter_open(const KernelJob& job, std::uint32_t open) { return SparseScatter(job, open).run(); }
+inline std::size_t scatter_open(const KernelJob& job, const SlotMask& mask, std::uint32_t open) {
+    return SparseScatter(job, mask, open).run();
+}
 
 }  // namespace sward::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -1,6 +1,8 @@
 #include "scatter/tile.hpp"
 
+#include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 
 #include "scatter/blocks.hpp"
@@ -62,27 +64,39 @@ Triangulation pattern_from(Triangulation pattern, std::int32_t i, std::int32_t j
     return split == Triangulation::main_diagonal ? Triangulation::alternating : Triangulation::alternating_anti;
 }
 
+bool all_finite(std::span<const std::uint16_t> /*heights*/) { return true; }
+
+bool all_finite(std::span<const float> heights) {
+    // Only an exponent of all ones carries into the sign.
+    std::uint32_t carries = 0;
+    for (const float height : heights) carries |= (std::bit_cast<std::uint32_t>(height) & 0x7f800000) + 0x00800000;
+    return carries >> 31 == 0;
+}
+
 void copy_posts(const Posts& posts, const Window& window, std::int32_t datum, std::uint32_t* out) {
     bool gaps = false;
     std::visit(
         [&](const auto& heights) {
-            // A row with no gap needs no branch, and so is vectorised.
-            const double scale = posts.desc.height_scale;
-            const double offset = posts.desc.height_offset;
+            const auto word_of = [datum, scale = posts.desc.height_scale,
+                                  offset = posts.desc.height_offset](double value) {
+                return static_cast<std::uint32_t>(to_steps(value * scale + offset) - datum) << 1;
+            };
             const std::size_t stride = heights.stride;
             const auto columns = static_cast<std::size_t>(window.x.size());
             std::uint32_t* words = out;
-            std::uint32_t all_finite = 1;
             for (std::int32_t j = window.z.begin; j < window.z.end; ++j, words += columns) {
                 const auto* row = &sample_at(heights, window.x.begin, j);
-                for (std::size_t i = 0; i < columns; ++i) all_finite &= is_finite(row[i * stride]) ? 1 : 0;
+                if (stride == 1 && all_finite(std::span(row, columns))) {
+                    // With no branch, it is vectorised.
+                    std::transform(row, row + columns, words, word_of);
+                    continue;
+                }
                 for (std::size_t i = 0; i < columns; ++i) {
-                    const auto value = row[i * stride];
-                    const bool finite = all_finite != 0 || is_finite(value);
-                    words[i] = finite ? static_cast<std::uint32_t>(to_steps(value * scale + offset) - datum) << 1 : 0;
+                    const bool finite = is_finite(row[i * stride]);
+                    gaps |= !finite;
+                    words[i] = finite ? word_of(row[i * stride]) : 0;
                 }
             }
-            gaps = all_finite == 0;
         },
         posts.desc.heights);
     if (!gaps && posts.desc.holes.values.empty()) return;
@@ -99,16 +113,16 @@ void copy_texels(const Layer& layer, const Window window, std::uint32_t* out) {
         const std::uint8_t* near = &sample_at(layer.weights, 0, layer.clamp_z(j));
         const std::uint8_t* far = &sample_at(layer.weights, 0, layer.clamp_z(j + 1));
         const std::size_t stride = layer.weights.stride;
-        const auto word = [&](std::int32_t left, std::int32_t right) {
-            const std::size_t a = static_cast<std::size_t>(left) * stride;
-            const std::size_t b = static_cast<std::size_t>(right) * stride;
+        const auto word = [&](std::int32_t left, std::int32_t right, std::size_t step) {
+            const std::size_t a = static_cast<std::size_t>(left) * step;
+            const std::size_t b = static_cast<std::size_t>(right) * step;
             return near[a] | std::uint32_t{near[b]} << 8 | std::uint32_t{far[a]} << 16 | std::uint32_t{far[b]} << 24;
         };
-        if (window.x.begin >= 0 && window.x.end <= last) {
-            for (std::int32_t i = window.x.begin; i < window.x.end; ++i) *out++ = word(i, i + 1);
+        if (stride == 1 && window.x.begin >= 0 && window.x.end <= last) {
+            for (std::int32_t i = window.x.begin; i < window.x.end; ++i) *out++ = word(i, i + 1, 1);
         } else {
             for (std::int32_t i = window.x.begin; i < window.x.end; ++i)
-                *out++ = word(layer.clamp_x(i), layer.clamp_x(i + 1));
+                *out++ = word(layer.clamp_x(i), layer.clamp_x(i + 1), stride);
         }
     }
 }
@@ -180,14 +194,13 @@ LeafList LeafList::of(const SlotMask& mask, std::uint32_t slots_per_side, std::p
 }
 
 TileCutter::TileCutter(const Placement& placement, const CellGround& ground, const ScatterOptions& options)
-    : ground_(ground) {
+    : ground_(ground), slope_(placement.slope) {
     const Cell cell = ground.frame().cell;
     const Footprint& footprint = ground.footprint();
     header_ = {.key = cell_key(placement.grid.seed, placement.variety, cell),
                .slots = SlotGrid::of(placement),
                .steps = footprint.steps & steps_in(placement.grid, cell, options.region),
                .altitudes = ground.altitudes(),
-               .slopes = SlopeLimits::of(placement.slope, ground.spacing()),
                .curve = DensityCurve::of(placement, options.density_scale),
                .base_weight = ground.base_weight()};
     if (header_.steps.empty()) {
@@ -303,6 +316,7 @@ GroundTile TileCutter::cut(const SlotMask* mask, const LeafList* leaves, std::pm
         }
     }
     TileHeader header = header_;
+    header.slopes = SlopeLimits::of(slope_, ground_.spacing());
     header.blocks = next;
     for_each_block(side, [&](Block block) { words[next++] = block.x | block.z << 8; });
     if (mask != nullptr) {

@@ -54,7 +54,6 @@ public:
     const std::int32_t* values(const TilePlane& plane) const {
         return reinterpret_cast<const std::int32_t*>(&words_[plane.start]);
     }
-    const std::uint32_t* mask() const { return &words_[header_.mask]; }
     std::uint32_t excluded(std::uint32_t block_x, std::uint32_t row) const {
         const std::uint32_t half = mask_row(header_.slots.side, block_x, row);
         return header_.mask == 0 ? 0 : words_[header_.mask + half / 2] >> (half % 2 * 16) & 0xffff;
@@ -94,7 +93,8 @@ public:
     std::uint32_t estimate() const;
     const Window& steps() const { return header_.steps; }
     Window slots() const { return header_.slots.slots_under(header_.steps); }
-    const TileHeader& header() const { return header_; }
+    const CellKey& key() const { return header_.key; }
+    const DensityCurve& curve() const { return header_.curve; }
     /// For each block, row by row, a weight that none of its candidates has more than.
     std::pmr::vector<std::int32_t> highest_weights(std::pmr::memory_resource* memory) const;
 
@@ -111,7 +111,8 @@ private:
     void add_plane(const LayerFootprint* layer, const CellAxis& x, const CellAxis& z, std::int32_t sign);
 
     const CellGround& ground_;
-    TileHeader header_;
+    Range slope_;
+    TileHeader header_;  // but for what only a tile that is cut needs
     std::vector<Source> sources_;
     std::size_t size_ = 0;
     bool barren_ = true;
