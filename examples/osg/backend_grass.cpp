@@ -33,7 +33,7 @@ sward::gl::Backend make_backend() {
 }
 
 /// All that belongs to the context.
-struct Painter {
+struct GlResources {
     sward::gl::Backend backend = make_backend();
     sward::gl::Shading shading = value_of(backend.add_shading(display_shading));
     sward::gl::Camera camera;
@@ -56,14 +56,15 @@ sward::gl::CameraView view_of(const osg::State& state) {
 /// Draws the grass of one tick. OSG updates the next frame while it draws this one, so each frame gets its own.
 class GrassDrawable final : public osg::Drawable {
 public:
-    GrassDrawable(Painter& painter, std::uint64_t tick, double time) : painter_(painter), tick_(tick), time_(time) {
+    GrassDrawable(GlResources& resources, std::uint64_t tick, double time)
+        : resources_(resources), tick_(tick), time_(time) {
         setSupportsDisplayList(false);
         setCullingActive(false);
     }
 
     // Sward leaves GL as it found it, so OSG's cache of the state stays true and needs no dirtying.
     void drawImplementation(osg::RenderInfo& info) const override {
-        auto& [backend, shading, camera] = painter_;
+        auto& [backend, shading, camera] = resources_;
         const sward::gl::CameraView view = view_of(*info.getState());
         const sward::gl::Lighting lighting{.to_sun = space().direction_to_sward(host_vec(to_sun))};
 
@@ -74,7 +75,7 @@ public:
     }
 
 private:
-    Painter& painter_;
+    GlResources& resources_;
     std::uint64_t tick_;
     double time_;
 };
@@ -83,7 +84,7 @@ class BackendGrass final : public Grass {
 public:
     explicit BackendGrass(osg::Group& parent) : parent_(&parent) {}
 
-    std::shared_ptr<sward::Renderer> renderer() override { return painter_.backend.renderer(); }
+    std::shared_ptr<sward::Renderer> renderer() override { return resources_.backend.renderer(); }
 
     std::shared_ptr<const sward::Surface> surface_of(std::shared_ptr<const TerrainTile> tile) override {
         const sward::Size2 posts{TerrainTile::posts, TerrainTile::posts};
@@ -98,12 +99,12 @@ public:
 
     void update(std::uint64_t tick, double time) override {
         parent_->removeChildren(0, parent_->getNumChildren());
-        parent_->addChild(new GrassDrawable(painter_, tick, time));
+        parent_->addChild(new GrassDrawable(resources_, tick, time));
     }
 
 private:
     osg::ref_ptr<osg::Group> parent_;
-    Painter painter_;
+    GlResources resources_;
 };
 
 }  // namespace

@@ -162,7 +162,7 @@ bool Host::frame(double time) {
     return !parts_->viewer.done();
 }
 
-std::vector<osg::ref_ptr<osg::Image>> Host::film(int frames, double time) {
+std::vector<osg::ref_ptr<osg::Image>> Host::capture_frames(int frames, double time) {
     parts_->recorder->start(parts_->frames, static_cast<std::size_t>(frames));
     for (int i = 0; i < frames; ++i) {
         if (!frame(time)) throw std::runtime_error("the window was closed");

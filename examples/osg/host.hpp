@@ -34,7 +34,7 @@ public:
     /// Updates and culls a frame, which the draw thread then draws. False once the window has been closed.
     bool frame(double time);
     /// Runs that many frames and returns what each of them drew.
-    std::vector<osg::ref_ptr<osg::Image>> film(int frames, double time);
+    std::vector<osg::ref_ptr<osg::Image>> capture_frames(int frames, double time);
 
     sward::System& system();
 

@@ -32,7 +32,8 @@ void walk(example::Host& host) {
 void photograph(example::Host& host, const std::string& file) {
     host.raise({.centre = {0, 12}});
     host.settle();
-    if (!osgDB::writeImageFile(*host.film(1, 0).front(), file)) throw std::runtime_error("can't write " + file);
+    if (!osgDB::writeImageFile(*host.capture_frames(1, 0).front(), file))
+        throw std::runtime_error("can't write " + file);
 }
 
 }  // namespace

@@ -67,7 +67,7 @@ class InOsg : public testing::TestWithParam<example::Mode> {
 protected:
     Picture settled_picture() {
         host.settle();
-        return host.film(1, 0).front();
+        return host.capture_frames(1, 0).front();
     }
 
     void set_density_scale(double scale) {
@@ -122,7 +122,7 @@ TEST_P(InOsg, AnEditShowsGroundAndGrassInTheSameFrame) {
     const Picture before = settled_picture();
 
     host.raise({.centre = {0, 8}});  // across the border of two chunks
-    const std::vector<Picture> frames = host.film(2, 0);
+    const std::vector<Picture> frames = host.capture_frames(2, 0);
     const Picture after = settled_picture();
 
     constexpr Window summit{width / 2 - 10, height / 2 - 2, width / 2 + 10, height / 2 + 6};

@@ -188,7 +188,7 @@ TEST_F(ViewerWorld, TheProbeNamesWhatKeepsGrassAway) {
     stroke({.kind = BrushKind::raise, .strength = 1}, {40, 0}, 2);
     stroke({.kind = BrushKind::lower}, {50, 0}, 1);
 
-    const Finding healthy = probe(world->description(), world->ground(), {}).at(0);
+    const ProbeResult healthy = probe(world->description(), world->ground(), {}).at(0);
     EXPECT_EQ(healthy.variety, "meadow/grass");
     EXPECT_EQ(healthy.reason, "");
     EXPECT_NEAR(healthy.per_square_metre, 4, 0.1);

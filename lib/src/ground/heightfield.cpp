@@ -100,12 +100,12 @@ Result<std::shared_ptr<const Heightfield>> finish(std::unique_ptr<Posts> posts, 
     return std::make_shared<const Heightfield>(std::move(posts));
 }
 
-struct Between {
+struct SamplePosition {
     std::int32_t index = 0;
     double fraction = 0;
 };
 
-Between locate(const Lattice& lattice, double coordinate) {
+SamplePosition locate(const Lattice& lattice, double coordinate) {
     const double last = lattice.samples - 1;
     const double position = std::clamp(lattice.position_of(coordinate), 0.0, last);
     const double index = std::min(std::floor(position), std::max(last - 1, 0.0));

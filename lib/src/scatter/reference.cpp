@@ -34,9 +34,9 @@ Draws draws_of(const CellKey& key, const SlotGrid& slots, std::uint32_t slot) {
 CellKey key_of(const Placement& placement, Cell cell) { return cell_key(placement.grid.seed, placement.variety, cell); }
 
 /// The tests that a candidate has to pass in one cell.
-class Judge {
+class CandidateTests {
 public:
-    Judge(const Placement& placement, const CellGround& ground, const ScatterOptions& options)
+    CandidateTests(const Placement& placement, const CellGround& ground, const ScatterOptions& options)
         : ground_(ground),
           altitudes_(ground.altitudes()),
           slopes_(SlopeLimits::of(placement.slope, ground.spacing())),
@@ -88,7 +88,7 @@ void detail::scatter_reference(const Placement& placement, const CellGround& gro
     const SlotGrid slots = SlotGrid::of(placement);
     const Window region = steps_in(placement.grid, cell, options.region);
     const std::uint32_t ranks = rank_threshold(options);
-    const Judge judge(placement, ground, options);
+    const CandidateTests tests(placement, ground, options);
 
     for_each_block(slots.side, [&](Block block) {
         const Window window = block.slots(slots.side) & slots.slots_under(region);
@@ -105,7 +105,7 @@ void detail::scatter_reference(const Placement& placement, const CellGround& gro
                 const Draws draws = draws_of(key, slots, slot);
                 if (!draws.within(region)) continue;
                 ++tally.candidates;
-                const Verdict verdict = judge.consider(draws, (closed >> column & 1) != 0);
+                const Verdict verdict = tests.consider(draws, (closed >> column & 1) != 0);
                 if (verdict.refusal) {
                     ++tally[*verdict.refusal];
                     continue;
@@ -171,12 +171,12 @@ Density density_at(const Placement& placement, const Surface& surface, Vec2d poi
     // The luckiest of candidates, whose density draw is 0, grows wherever anything can.
     const Draws draws{std::clamp(step_at(datum.x, size, point.x), steps.x.begin, steps.x.end - 1),
                       std::clamp(step_at(datum.z, size, point.z), steps.z.begin, steps.z.end - 1)};
-    const Judge judge(placement, *ground, options);
-    std::optional<Refusal> refusal = judge.consider(draws, is_excluded(*ground, draws, options)).refusal;
+    const CandidateTests tests(placement, *ground, options);
+    std::optional<Refusal> refusal = tests.consider(draws, is_excluded(*ground, draws, options)).refusal;
     if (!refusal && rank_threshold(options) == 0) refusal = Refusal::density;
     const std::int32_t weight = ground->weight_at(draws.x, draws.z);
     const double slots_per_metre = placement.slots_per_side / size;
-    const double share = judge.curve().threshold(weight) * 0x1p-24 * rank_limit_of(options);
+    const double share = tests.curve().threshold(weight) * 0x1p-24 * rank_limit_of(options);
     return {refusal ? 0 : share * slots_per_metre * slots_per_metre, static_cast<double>(weight) / full_weight,
             refusal};
 }
@@ -186,7 +186,7 @@ Verdict consider(const Placement& placement, const Surface& surface, Cell cell, 
     const Draws draws = draws_of(key_of(placement, cell), SlotGrid::of(placement), slot);
     if (draw(draws.traits, Stream::rank) >= rank_threshold(options)) return {Refusal::density};
     const CellGround ground(placement, surface, cell);
-    return Judge(placement, ground, options).consider(draws, is_excluded(ground, draws, options));
+    return CandidateTests(placement, ground, options).consider(draws, is_excluded(ground, draws, options));
 }
 
 PatchFrame frame_of(const Placement& placement, const Surface& surface, Cell cell) {

@@ -64,15 +64,15 @@ Result<Revisions> apply(System& system, const Dab& step) {
     return revisions;
 }
 
-struct Followed {
+struct DragResult {
     double on_time = 1;
     Series ticks;
     Report report;
 };
 
 /// A revision is on time if all of its chunks show it, and no other, on the tick that the terrain does.
-Result<Followed> follow(const DefaultWorld& world, const Drag& drag, const Settings& settings, PatchContent content,
-                        double rate) {
+Result<DragResult> follow(const DefaultWorld& world, const Drag& drag, const Settings& settings, PatchContent content,
+                          double rate) {
     Result<System> system = world.grow(drag.chunks, drag.dabs.front().view, content, settings);
     if (!system) return system.error();
     const Stats& stats = system->stats();
@@ -83,7 +83,7 @@ Result<Followed> follow(const DefaultWorld& world, const Drag& drag, const Setti
         return status && status->shown == entry.second;
     };
 
-    Followed followed;
+    DragResult followed;
     std::vector<Revisions> given;
     double on_time = 0;
     Pacer pacer(rate);
@@ -124,7 +124,7 @@ Result<Report> follow_every_way(const DefaultWorld& world, const Result<Drag>& d
     double p99 = 0;
     for (const PatchContent content : {PatchContent::tiles, PatchContent::instances}) {
         for (const int rate : {60, 240}) {
-            Result<Followed> followed = follow(world, *drag, settings, content, rate);
+            Result<DragResult> followed = follow(world, *drag, settings, content, rate);
             if (!followed) return followed.error();
             on_time = std::min(on_time, followed->on_time);
             p50 = std::max(p50, followed->ticks.median());

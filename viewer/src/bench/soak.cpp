@@ -13,9 +13,9 @@ namespace sward::viewer {
 namespace {
 
 /// Flies at 30 m/s of a 60 Hz game's time, and now and then teleports, drags a brush, builds or changes a setting.
-class Wanderer {
+class RandomHost {
 public:
-    Wanderer(World& world, Vec2d home) : world_(world), home_(home), first_(world.system().settings()) {}
+    RandomHost(World& world, Vec2d home) : world_(world), home_(home), first_(world.system().settings()) {}
 
     /// Ends with everything put back.
     Status wander(std::uint64_t ticks) {
@@ -107,7 +107,7 @@ private:
 };
 
 /// The most that was held back at home, in one half of the run.
-struct HeldAtHome {
+struct PeakUsage {
     std::uint64_t heap = 0;
     std::uint64_t handles = 0;
     std::uint64_t patch_bytes = 0;
@@ -128,21 +128,21 @@ Result<Report> bench_soak(const BenchOptions& options) {
     if (!created) return created.error();
     World& world = **created;
     const Stats& stats = world.system().stats();
-    Wanderer wanderer(world, start->start);
-    if (const Status home = wanderer.come_home(); !home) return home.error();
+    RandomHost random_host(world, start->start);
+    if (const Status home = random_host.come_home(); !home) return home.error();
     const std::uint64_t instances = stats.instances;
 
     constexpr std::uint64_t ticks_per_lap = 20'000;
     const std::uint64_t ticks = options.length.value_or(1'000'000);
     const std::uint64_t laps = std::max<std::uint64_t>(ticks / ticks_per_lap, 2);
-    std::array<HeldAtHome, 2> halves;
+    std::array<PeakUsage, 2> halves;
     std::uint64_t laps_with_other_grass = 0;
     for (std::uint64_t lap = 0; lap < laps; ++lap) {
-        Status status = wanderer.wander(ticks / laps);
-        if (status) status = wanderer.come_home();
+        Status status = random_host.wander(ticks / laps);
+        if (status) status = random_host.come_home();
         if (!status) return status.error();
         if (stats.instances != instances) ++laps_with_other_grass;
-        HeldAtHome& held = halves[2 * lap / laps];
+        PeakUsage& held = halves[2 * lap / laps];
         held = {std::max(held.heap, heap_bytes()), std::max(held.handles, renderer->handles()),
                 std::max(held.patch_bytes, stats.bytes)};
         log_info("lap " + std::to_string(lap + 1) + " of " + std::to_string(laps));

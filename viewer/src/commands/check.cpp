@@ -6,7 +6,7 @@
 #include <numbers>
 #include <set>
 
-#include "commands/growing.hpp"
+#include "commands/variety_placement.hpp"
 #include "stage/settings.hpp"
 #include "world/open.hpp"
 #include "world/planting.hpp"
@@ -20,19 +20,19 @@ void print(const char* topic, const std::string& line) { std::printf("%-11s %s\n
 double mebibytes(double bytes) { return bytes / (1 << 20); }
 
 /// How a variety fares on the sampled ground.
-struct Sampled {
+struct VarietyStats {
     double mean_density = 0;
     double share = 0;  ///< Of the ground, where any of it grows.
     Tally refusals;
 };
 
 /// Samples the whole terrain, or the 4 km around the origin of an endless one.
-Result<std::vector<Sampled>> sample(const io::World& world, std::span<const Growing> varieties) {
+Result<std::vector<VarietyStats>> sample(const io::World& world, std::span<const VarietyPlacement> varieties) {
     constexpr int side = 96;
     constexpr double each = 1.0 / (side * side);
     constexpr std::uint32_t quads = 2;
     const Rect area = world.description.terrain ? world.terrain.bounds() : Rect{{-2000, -2000}, {2000, 2000}};
-    std::vector<Sampled> all(varieties.size());
+    std::vector<VarietyStats> all(varieties.size());
     for (int row = 0; row < side; ++row) {
         for (int column = 0; column < side; ++column) {
             const Vec2d point{area.min.x + (area.max.x - area.min.x) * (column + 0.5) / side,
@@ -73,7 +73,7 @@ void print_terrain(const io::World& world) {
     }
 }
 
-void print_variety(const io::World& world, const Growing& growing, const Sampled& sampled, int quality) {
+void print_variety(const io::World& world, const VarietyPlacement& growing, const VarietyStats& sampled, int quality) {
     const Variety& variety = *growing.variety;
     const auto& layer = growing.type->layer;
     const std::string where =
@@ -109,8 +109,8 @@ double plant_bytes(const io::WorldDescription& world) {
     return static_cast<double>(bytes);
 }
 
-void print_memory(const io::World& world, std::span<const Growing> varieties, std::span<const Sampled> sampled,
-                  const Settings& settings) {
+void print_memory(const io::World& world, std::span<const VarietyPlacement> varieties,
+                  std::span<const VarietyStats> sampled, const Settings& settings) {
     const Rect bounds = world.terrain.bounds();
     const double ground = (bounds.max.x - bounds.min.x) * (bounds.max.z - bounds.min.z);
     double typical = 0;
@@ -146,9 +146,9 @@ Status run_check(const CheckOptions& options) {
     const Result<io::World> world = open_world_or_default(options.world);
     if (!world) return world.error();
     const io::WorldDescription& description = world->description;
-    const Result<std::vector<Growing>> varieties = what_grows(description, settings->grass);
+    const Result<std::vector<VarietyPlacement>> varieties = what_grows(description, settings->grass);
     if (!varieties) return varieties.error();
-    const Result<std::vector<Sampled>> sampled = sample(*world, *varieties);
+    const Result<std::vector<VarietyStats>> sampled = sample(*world, *varieties);
     if (!sampled) return sampled.error();
 
     print("world", formatted("seed %" PRIu64 ", cells of %g m, quality %d", description.grid.seed,

@@ -123,7 +123,7 @@ private:
 
 class Worker {
 public:
-    Worker(const io::World& world, std::span<const Growing> varieties, const RegionJob& job, Queue& queue)
+    Worker(const io::World& world, std::span<const VarietyPlacement> varieties, const RegionJob& job, Queue& queue)
         : world_(world), varieties_(varieties), job_(job), queue_(queue) {}
 
     void run() {
@@ -155,7 +155,7 @@ private:
         }
         for (std::int32_t z = block.cells.min.z; z < block.cells.max.z; ++z) {
             for (std::int32_t x = block.cells.min.x; x < block.cells.max.x; ++x) {
-                for (const Growing& variety : varieties_) {
+                for (const VarietyPlacement& variety : varieties_) {
                     build(variety, {x, z});
                     if (waiting_ < most_waiting) continue;
                     if (Status status = deliver(block); !status) return status;
@@ -165,7 +165,7 @@ private:
         return deliver(block);
     }
 
-    void build(const Growing& variety, Cell cell) {
+    void build(const VarietyPlacement& variety, Cell cell) {
         ScatterOptions options = variety.options();
         options.region = job_.region;
         options.path = job_.path;
@@ -208,7 +208,7 @@ private:
     }
 
     const io::World& world_;
-    std::span<const Growing> varieties_;
+    std::span<const VarietyPlacement> varieties_;
     const RegionJob& job_;
     Queue& queue_;
     io::ChunkKey chunk_;
@@ -236,7 +236,8 @@ std::uint64_t candidates_in(const Placement& placement, const Rect& region) {
 
 }  // namespace
 
-Result<RegionResult> scatter_region(const io::World& world, std::span<const Growing> varieties, const RegionJob& job) {
+Result<RegionResult> scatter_region(const io::World& world, std::span<const VarietyPlacement> varieties,
+                                    const RegionJob& job) {
     Queue queue(world, job);
     const auto work = [&] { Worker(world, varieties, job, queue).run(); };
     {
@@ -254,7 +255,7 @@ Result<RegionResult> scatter_region(const io::World& world, std::span<const Grow
 
     // Each chunk under a cell calls the others' candidates "no surface", so that count is taken as what is left over.
     Tally& tally = result->tally;
-    for (const Growing& variety : varieties) tally.candidates += candidates_in(variety.placement, job.region);
+    for (const VarietyPlacement& variety : varieties) tally.candidates += candidates_in(variety.placement, job.region);
     std::uint64_t on_ground = tally.placed;
     for (const std::uint64_t refused : tally.refused) on_ground += refused;
     tally[Refusal::no_surface] = tally.candidates - on_ground;

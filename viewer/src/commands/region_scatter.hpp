@@ -6,7 +6,7 @@
 #include <sward/gl/scatter.hpp>
 #include <sward/io/export.hpp>
 
-#include "commands/growing.hpp"
+#include "commands/variety_placement.hpp"
 
 namespace sward::viewer {
 
@@ -27,6 +27,7 @@ struct RegionResult {
 };
 
 /// Builds every instance rooted in a rectangle, in memory that doesn't depend on its size.
-Result<RegionResult> scatter_region(const io::World& world, std::span<const Growing> varieties, const RegionJob& job);
+Result<RegionResult> scatter_region(const io::World& world, std::span<const VarietyPlacement> varieties,
+                                    const RegionJob& job);
 
 }  // namespace sward::viewer

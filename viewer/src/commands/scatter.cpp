@@ -15,8 +15,8 @@
 namespace sward::viewer {
 namespace {
 
-Result<RegionResult> scatter_on_path(const io::World& world, std::span<const Growing> varieties, ScatterPath path,
-                                     RegionJob job) {
+Result<RegionResult> scatter_on_path(const io::World& world, std::span<const VarietyPlacement> varieties,
+                                     ScatterPath path, RegionJob job) {
     std::optional<gl::HeadlessContext> context;
     std::optional<gl::Scatterer> gpu;
     if (path == ScatterPath::gl) {
@@ -54,10 +54,10 @@ Status run_scatter(const ScatterCommandOptions& options) {
     if (!settings) return settings.error();
     const Result<io::World> world = open_world_or_default(options.world);
     if (!world) return world.error();
-    Result<std::vector<Growing>> varieties = what_grows(world->description, settings->grass);
+    Result<std::vector<VarietyPlacement>> varieties = what_grows(world->description, settings->grass);
     if (!varieties) return varieties.error();
     // A variety with no density at this quality is not in the world, and has no candidates.
-    std::erase_if(*varieties, [](const Growing& variety) { return variety.placement.fill == 0; });
+    std::erase_if(*varieties, [](const VarietyPlacement& variety) { return variety.placement.fill == 0; });
 
     std::optional<io::Exporter> exporter;
     if (!options.out.empty()) {

@@ -7,7 +7,7 @@ namespace sward::viewer {
 namespace {
 
 /// A square of the ground plan on the screen, with -z upwards.
-struct Plan {
+struct MapArea {
     Vec2d centre;
     ImVec2 middle;
     double pixels_to_a_metre = 1;
@@ -24,14 +24,14 @@ struct Plan {
 };
 
 /// Around the camera, and wide enough that a second view can be put down clear of its bands.
-Plan plan_around(const Session& session, ImVec2 corner, float side) {
+MapArea plan_around(const Session& session, ImVec2 corner, float side) {
     const Settings& settings = session.settings().grass;
     const double cull = longest_cull(session.world().description().types, settings);
     const double reach = 1.6 * std::max(cull * settings.discard_band, 2 * session.world().description().grid.cell_size);
     return {plan_of(session.camera().position), {corner.x + side / 2, corner.y + side / 2}, side / 2 / reach};
 }
 
-void draw_cells(ImDrawList& canvas, const Plan& plan, const Session& session) {
+void draw_cells(ImDrawList& canvas, const MapArea& plan, const Session& session) {
     for (const CellStatus& cell : watched_cells(session)) {
         const ImVec2 min = plan.pixel_of(cell.rect.min);
         const ImVec2 max = plan.pixel_of(cell.rect.max);
@@ -41,7 +41,7 @@ void draw_cells(ImDrawList& canvas, const Plan& plan, const Session& session) {
     }
 }
 
-void draw_views(ImDrawList& canvas, const Plan& plan, const Session& session) {
+void draw_views(ImDrawList& canvas, const MapArea& plan, const Session& session) {
     for (const Band& band : bands_of(session)) {
         canvas.AddCircle(plan.pixel_of(band.circle.centre),
                          static_cast<float>(band.circle.radius * plan.pixels_to_a_metre), packed(band.colour), 64);
@@ -62,7 +62,7 @@ void draw_views(ImDrawList& canvas, const Plan& plan, const Session& session) {
 void show_map(Session& session) {
     const float side = ImGui::GetContentRegionAvail().x;
     const ImVec2 corner = ImGui::GetCursorScreenPos();
-    const Plan plan = plan_around(session, corner, side);
+    const MapArea plan = plan_around(session, corner, side);
     ImGui::InvisibleButton("map", {side, side});
     if (ImGui::IsItemActive()) session.place_second_view(plan.point_of(ImGui::GetMousePos()));
     explain("Click to put a second view there.");

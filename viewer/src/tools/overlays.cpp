@@ -14,9 +14,9 @@ constexpr Colour exclusion_colour{255, 170, 60, 255};
 constexpr Colour chosen_colour{255, 255, 120, 255};
 
 /// Lines that follow the ground.
-class Sketch {
+class GroundLines {
 public:
-    explicit Sketch(const World& world) : world_(&world) {}
+    explicit GroundLines(const World& world) : world_(&world) {}
 
     void loop(const std::vector<Vec2d>& points, Colour colour, double longest_line) {
         if (points.empty()) return;
@@ -54,16 +54,16 @@ int urgency_of(CellState state) {
     return state == CellState::empty ? 0 : state == CellState::shown ? 1 : 2 + static_cast<int>(state);
 }
 
-void sketch_cells(Sketch& sketch, const Session& session) {
+void outline_cells(GroundLines& ground_lines, const Session& session) {
     for (const CellStatus& cell : watched_cells(session)) {
         // Inset, so that neighbours' colours don't lie on one line.
         const auto [min, max] = cell.rect;
         const double inset = 0.03 * std::min(max.x - min.x, max.z - min.z);
-        sketch.loop({{min.x + inset, min.z + inset},
-                     {max.x - inset, min.z + inset},
-                     {max.x - inset, max.z - inset},
-                     {min.x + inset, max.z - inset}},
-                    cell_legend[static_cast<std::size_t>(cell.state)].colour, 4 + cell.distance / 4);
+        ground_lines.loop({{min.x + inset, min.z + inset},
+                           {max.x - inset, min.z + inset},
+                           {max.x - inset, max.z - inset},
+                           {min.x + inset, max.z - inset}},
+                          cell_legend[static_cast<std::size_t>(cell.state)].colour, 4 + cell.distance / 4);
     }
 }
 
@@ -79,23 +79,23 @@ double end_cull_of(const Session& session) {
     return longest_cull(types, settings);
 }
 
-void sketch_bands(Sketch& sketch, const Session& session) {
-    for (const Band& band : bands_of(session)) sketch.shape(band.circle, band.colour, band.circle.radius / 20);
+void outline_bands(GroundLines& ground_lines, const Session& session) {
+    for (const Band& band : bands_of(session)) ground_lines.shape(band.circle, band.colour, band.circle.radius / 20);
 }
 
-void sketch_tool(Sketch& sketch, const Session& session) {
+void outline_tool(GroundLines& ground_lines, const Session& session) {
     const Toolbox& toolbox = session.toolbox();
     if (const auto& target = session.target()) {
-        sketch.pin(plan_of(*target), target->y + 1, brush_colour);
+        ground_lines.pin(plan_of(*target), target->y + 1, brush_colour);
         const double radius = effective_radius(toolbox.brush, session.world().ground().terrain.layout());
-        if (toolbox.has_brush()) sketch.shape(Circle{plan_of(*target), radius}, brush_colour, radius);
+        if (toolbox.has_brush()) ground_lines.shape(Circle{plan_of(*target), radius}, brush_colour, radius);
     }
     if (toolbox.tool != Tool::exclude) return;
     const std::vector<Exclusion>& exclusions = session.world().description().exclusions;
     for (std::size_t i = 0; i < exclusions.size(); ++i) {
-        sketch.shape(exclusions[i].shape, toolbox.exclusions.selected == i ? chosen_colour : exclusion_colour);
+        ground_lines.shape(exclusions[i].shape, toolbox.exclusions.selected == i ? chosen_colour : exclusion_colour);
     }
-    if (const auto draft = toolbox.exclusions.draft()) sketch.shape(*draft, brush_colour);
+    if (const auto draft = toolbox.exclusions.draft()) ground_lines.shape(*draft, brush_colour);
 }
 
 }  // namespace
@@ -134,16 +134,17 @@ std::vector<Band> bands_of(const Session& session) {
 
 std::vector<OverlayLine> overlay_lines(const Session& session) {
     const World& world = session.world();
-    Sketch sketch(world);
-    if (session.settings().view.show_cells) sketch_cells(sketch, session);
-    if (session.settings().view.show_bands) sketch_bands(sketch, session);
+    GroundLines ground_lines(world);
+    if (session.settings().view.show_cells) outline_cells(ground_lines, session);
+    if (session.settings().view.show_bands) outline_bands(ground_lines, session);
     if (world.views().size() > 1) {
         const Vec3d& view = world.views()[1];
-        sketch.pin(plan_of(view), view.y + 10, second_view_colour);
-        for (const double radius : {1.0, 2.0, 3.0}) sketch.shape(Circle{plan_of(view), radius}, second_view_colour);
+        ground_lines.pin(plan_of(view), view.y + 10, second_view_colour);
+        for (const double radius : {1.0, 2.0, 3.0})
+            ground_lines.shape(Circle{plan_of(view), radius}, second_view_colour);
     }
-    sketch_tool(sketch, session);
-    return std::move(sketch.lines);
+    outline_tool(ground_lines, session);
+    return std::move(ground_lines.lines);
 }
 
 }  // namespace sward::viewer

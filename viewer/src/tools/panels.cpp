@@ -90,11 +90,11 @@ void show_probe(const Session& session) {
     if (session.toolbox().tool != Tool::probe || !target) return;
     ImGui::BeginTooltip();
     ImGui::TextDisabled("x %.1f  y %.1f  z %.1f", target->x, target->y, target->z);
-    const std::vector<Finding> findings = session.probe_target();
+    const std::vector<ProbeResult> findings = session.probe_target();
     if (findings.empty()) ImGui::TextUnformatted("This world has no varieties.");
     float width = 0;
-    for (const Finding& finding : findings) width = std::max(width, ImGui::CalcTextSize(finding.variety.c_str()).x);
-    for (const Finding& finding : findings) {
+    for (const ProbeResult& finding : findings) width = std::max(width, ImGui::CalcTextSize(finding.variety.c_str()).x);
+    for (const ProbeResult& finding : findings) {
         const bool grows = finding.reason.empty();
         ImGui::PushStyleColor(ImGuiCol_Text, grows                          ? growing_colour
                                              : finding.per_square_metre > 0 ? unseen_colour

@@ -186,7 +186,7 @@ void Session::place_second_view(Vec2d point) {
     second_camera_.position = {point.x, world().height_at(point) + eye_height, point.z};
 }
 
-std::vector<Finding> Session::probe_target() const {
+std::vector<ProbeResult> Session::probe_target() const {
     if (!target_) return {};
     const Settings& grass = settings().grass;
     const Vec3d& eye = camera_.position;

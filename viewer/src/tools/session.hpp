@@ -94,7 +94,7 @@ public:
     const Camera& camera() const { return camera_; }
     /// The ground under the cursor, while a tool is chosen.
     const std::optional<Vec3d>& target() const { return target_; }
-    std::vector<Finding> probe_target() const;
+    std::vector<ProbeResult> probe_target() const;
     const std::vector<Ball>& balls() const { return balls_; }
     /// Oldest first.
     const std::vector<Notice>& notices() const { return notices_; }

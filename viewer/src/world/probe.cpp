@@ -10,7 +10,7 @@ namespace sward::viewer {
 namespace {
 
 /// The point being probed.
-struct Site {
+struct ProbePoint {
     const io::WorldDescription& world;
     const Heightfield& quad;
     Vec2d point;
@@ -30,25 +30,26 @@ std::vector<Area> areas_for(const GrassType& type, const std::vector<Exclusion>&
     return areas;
 }
 
-std::string why_too_thin(const Site& site, const GrassType& type, const Variety& variety) {
-    if (variety.density[site.options.quality] == 0) {
-        return formatted("its density is 0 at quality %d", site.options.quality);
+std::string why_too_thin(const ProbePoint& probed, const GrassType& type, const Variety& variety) {
+    if (variety.density[probed.options.quality] == 0) {
+        return formatted("its density is 0 at quality %d", probed.options.quality);
     }
-    if (type.density_scaling && site.options.density_scale <= 0) return "the density scale is 0";
-    if (type.layer && site.weight_of(*type.layer) <= type.weight.min) {
-        return formatted("layer '%s' is %.2f here, and it needs over %.2f", site.name_of(*type.layer),
-                         site.weight_of(*type.layer), type.weight.min);
+    if (type.density_scaling && probed.options.density_scale <= 0) return "the density scale is 0";
+    if (type.layer && probed.weight_of(*type.layer) <= type.weight.min) {
+        return formatted("layer '%s' is %.2f here, and it needs over %.2f", probed.name_of(*type.layer),
+                         probed.weight_of(*type.layer), type.weight.min);
     }
-    const auto lighter = [&](LayerId a, LayerId b) { return site.weight_of(a) < site.weight_of(b); };
+    const auto lighter = [&](LayerId a, LayerId b) { return probed.weight_of(a) < probed.weight_of(b); };
     const auto heaviest = std::max_element(type.suppressed_by.begin(), type.suppressed_by.end(), lighter);
-    if (heaviest != type.suppressed_by.end() && site.weight_of(*heaviest) > 0) {
-        return formatted("layer '%s' suppresses it (%.2f here)", site.name_of(*heaviest), site.weight_of(*heaviest));
+    if (heaviest != type.suppressed_by.end() && probed.weight_of(*heaviest) > 0) {
+        return formatted("layer '%s' suppresses it (%.2f here)", probed.name_of(*heaviest),
+                         probed.weight_of(*heaviest));
     }
     return formatted("the weight here is not over %.2f", type.weight.min);
 }
 
-std::string why_refused(const Site& site, const GrassType& type, const Variety& variety, Refusal refusal) {
-    const GroundPoint ground = site.quad.ground_at(site.point).value_or(GroundPoint{});
+std::string why_refused(const ProbePoint& probed, const GrassType& type, const Variety& variety, Refusal refusal) {
+    const GroundPoint ground = probed.quad.ground_at(probed.point).value_or(GroundPoint{});
     switch (refusal) {
         case Refusal::no_surface: return "there is a hole here";
         case Refusal::excluded: return "an exclusion covers this point";
@@ -61,41 +62,41 @@ std::string why_refused(const Site& site, const GrassType& type, const Variety& 
                              variety.slope.max);
         case Refusal::density: break;
     }
-    return why_too_thin(site, type, variety);
+    return why_too_thin(probed, type, variety);
 }
 
-void examine(const Site& site, const GrassType& type, const Variety& variety, std::span<const Area> areas,
-             Finding& finding) {
-    const auto placement = make_placement(site.world.grid, type, variety, site.options.quality);
+void examine(const ProbePoint& probed, const GrassType& type, const Variety& variety, std::span<const Area> areas,
+             ProbeResult& finding) {
+    const auto placement = make_placement(probed.world.grid, type, variety, probed.options.quality);
     if (!placement) {
         finding.reason = placement.error().message;
         return;
     }
-    const Density density = density_at(*placement, site.quad, site.point,
-                                       {.density_scale = site.options.density_scale, .exclusions = areas});
+    const Density density = density_at(*placement, probed.quad, probed.point,
+                                       {.density_scale = probed.options.density_scale, .exclusions = areas});
     finding.per_square_metre = density.per_square_metre;
     finding.refusal = density.refusal;
-    const double end = variety.cull[site.options.quality].end;
+    const double end = variety.cull[probed.options.quality].end;
     if (density.refusal) {
-        finding.reason = why_refused(site, type, variety, *density.refusal);
-    } else if (end > 0 && site.options.distance > end * site.options.cull_scale) {
-        finding.reason = formatted("it grows here, but is culled beyond %.0f m", end * site.options.cull_scale);
-    } else if (site.options.over_budget_from > 0 && site.options.distance >= site.options.over_budget_from) {
+        finding.reason = why_refused(probed, type, variety, *density.refusal);
+    } else if (end > 0 && probed.options.distance > end * probed.options.cull_scale) {
+        finding.reason = formatted("it grows here, but is culled beyond %.0f m", end * probed.options.cull_scale);
+    } else if (probed.options.over_budget_from > 0 && probed.options.distance >= probed.options.over_budget_from) {
         finding.reason =
-            formatted("it grows here, but the memory budget runs out at %.0f m", site.options.over_budget_from);
+            formatted("it grows here, but the memory budget runs out at %.0f m", probed.options.over_budget_from);
     }
 }
 
 }  // namespace
 
-std::vector<Finding> probe(const io::WorldDescription& world, const Ground& ground, Vec2d point,
-                           const ProbeOptions& options) {
+std::vector<ProbeResult> probe(const io::WorldDescription& world, const Ground& ground, Vec2d point,
+                               const ProbeOptions& options) {
     const auto quad = ground.quad_at(point);
-    std::vector<Finding> findings;
+    std::vector<ProbeResult> findings;
     for (const GrassType& type : world.types) {
         const std::vector<Area> areas = areas_for(type, world.exclusions);
         for (const Variety& variety : type.varieties) {
-            Finding& finding = findings.emplace_back(Finding{full_name(type, variety), variety.look});
+            ProbeResult& finding = findings.emplace_back(ProbeResult{full_name(type, variety), variety.look});
             if (quad) {
                 examine({world, *quad, point, options}, type, variety, areas, finding);
             } else {

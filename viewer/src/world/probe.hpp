@@ -20,7 +20,7 @@ struct ProbeOptions {
 };
 
 /// How one variety fares at a point.
-struct Finding {
+struct ProbeResult {
     std::string variety;  ///< "type/variety"
     LookHandle look{};
     double per_square_metre = 0;
@@ -29,7 +29,7 @@ struct Finding {
 };
 
 /// One finding for each variety, in the world's order.
-std::vector<Finding> probe(const io::WorldDescription& world, const Ground& ground, Vec2d point,
-                           const ProbeOptions& options = {});
+std::vector<ProbeResult> probe(const io::WorldDescription& world, const Ground& ground, Vec2d point,
+                               const ProbeOptions& options = {});
 
 }  // namespace sward::viewer

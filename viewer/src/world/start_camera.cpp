@@ -23,7 +23,7 @@ struct Spot {
 /// Rises with the length of plant on a square metre, and ever more slowly.
 double lushness(const io::WorldDescription& world, const Ground& ground, Vec2d point) {
     double length = 0;
-    for (const Finding& finding : probe(world, ground, point)) {
+    for (const ProbeResult& finding : probe(world, ground, point)) {
         length += finding.per_square_metre * world.appearances[static_cast<std::size_t>(finding.look)].look.height;
     }
     return std::log1p(length);

@@ -34,7 +34,7 @@ auto with_type(SampleType type, Work work) {
 }
 
 /// What a GeoTIFF says about its ground.
-struct Survey {
+struct Georeference {
     std::optional<std::array<double, 2>> spacing;  ///< Metres.
     std::string_view spacing_remark;               ///< How it was arrived at, to end a note with.
     bool rows_run_north = false;
@@ -49,7 +49,7 @@ struct ImageHeader {
     int channels = 1;  ///< 1 grey, 2 grey and alpha, 3 RGB, 4 or more RGBA.
     SampleType type = SampleType::u8;
     std::optional<double> no_data;
-    std::optional<Survey> survey;
+    std::optional<Georeference> georeference;
     std::vector<std::string> notes;  ///< What had to be assumed.
 };
 

@@ -108,13 +108,13 @@ std::array<double, 2> metres_per_degree(double latitude) {
 
 }  // namespace
 
-void read_survey_tags(TIFF* tiff, ImageHeader& header) {
+void read_geotiff_tags(TIFF* tiff, ImageHeader& header) {
     header.no_data = parse_number(string_of(tiff, Tag::gdal_no_data));
     const auto keys = items_of<std::uint16_t>(tiff, Tag::key_directory, TIFF_SHORT);
     const std::optional<PixelGrid> grid = pixel_grid(tiff, header);
     if (!grid && keys.empty()) return;
 
-    Survey& survey = header.survey.emplace();
+    Georeference& georeference = header.georeference.emplace();
     header.format = "GeoTIFF";
     const std::string_view metadata = string_of(tiff, Tag::gdal_metadata);
     const std::optional<double> across = metres_per_unit(key_value(keys, GeoKey::linear_unit));
@@ -123,23 +123,23 @@ void read_survey_tags(TIFF* tiff, ImageHeader& header) {
         header.notes.emplace_back("its plan is in feet and its heights have no unit; assumed metres");
     }
     const double vertical = up.value_or(1);
-    survey.scale = gdal_item(metadata, "scale").value_or(1.0) * vertical;
-    survey.offset = gdal_item(metadata, "offset").value_or(0.0) * vertical;
+    georeference.scale = gdal_item(metadata, "scale").value_or(1.0) * vertical;
+    georeference.offset = gdal_item(metadata, "offset").value_or(0.0) * vertical;
     if (!grid) return;
-    survey.rows_run_north = grid->rows_run_north;
+    georeference.rows_run_north = grid->rows_run_north;
 
     std::array<double, 2> unit{};
     if (key_value(keys, GeoKey::model_type) == geographic_model) {
         unit = metres_per_degree(grid->centre_northing);
-        survey.spacing_remark = ", converted from degrees";
+        georeference.spacing_remark = ", converted from degrees";
     } else if (key_value(keys, GeoKey::projection) == web_mercator) {
         unit.fill(1.0 / exact_cosh(grid->centre_northing / equator_radius));
     } else {
         unit.fill(across.value_or(1));
-        if (!across) survey.spacing_remark = ", assuming that its unit is the metre";
+        if (!across) georeference.spacing_remark = ", assuming that its unit is the metre";
     }
     const auto to_tenth_millimetre = [](double metres) { return std::round(metres * 1e4) / 1e4; };
-    survey.spacing = {to_tenth_millimetre(grid->size[0] * unit[0]), to_tenth_millimetre(grid->size[1] * unit[1])};
+    georeference.spacing = {to_tenth_millimetre(grid->size[0] * unit[0]), to_tenth_millimetre(grid->size[1] * unit[1])};
 }
 
 }  // namespace sward::io

@@ -39,12 +39,12 @@ std::uint8_t to_weight(From value) {
     }
 }
 
-enum class Use : std::uint8_t { heights, weights };
+enum class PlaneUse : std::uint8_t { heights, weights };
 
 /// Keeps one channel. If none was named it keeps the first, and watches for others that say something else.
 class PlaneSink final : public ImageSink {
 public:
-    PlaneSink(Use use, const ImageOptions& options) : use_(use), options_(options) {}
+    PlaneSink(PlaneUse use, const ImageOptions& options) : use_(use), options_(options) {}
 
     bool begin(const ImageHeader& header) override {
         plane_.header = header;
@@ -55,7 +55,7 @@ public:
         } else if (options_.channel && header.channels >= 3) {
             kept_ = static_cast<int>(*options_.channel);
         }
-        if (use_ == Use::weights) {
+        if (use_ == PlaneUse::weights) {
             plane_.samples = std::make_unique_for_overwrite<std::uint8_t[]>(plane_.size());
         } else {
             with_type(header.type, [&]<class From>(From) {
@@ -67,7 +67,7 @@ public:
 
     void write(const Run& run) override {
         with_type(plane_.header.type, [&]<class From>(From) {
-            if (use_ == Use::heights) return take<From>(run, [](From value) { return to_height(value); });
+            if (use_ == PlaneUse::heights) return take<From>(run, [](From value) { return to_height(value); });
             const double no_data = plane_.header.no_data.value_or(0);
             take<From>(run, [this, no_data](From value) {
                 if (static_cast<double>(value) == no_data) return std::uint8_t{0};
@@ -79,7 +79,7 @@ public:
 
     Plane finish() {
         // Some engines export heights in red and leave green and blue empty.
-        if (colours_differ_ && (use_ == Use::weights || green_or_blue_)) {
+        if (colours_differ_ && (use_ == PlaneUse::weights || green_or_blue_)) {
             fail("its red, green and blue differ: say which to use with channel = \"r\", \"g\", \"b\" or \"a\"");
         }
         if (alpha_varies_) plane_.header.notes.emplace_back("its alpha varies and is ignored; channel = \"a\" uses it");
@@ -93,7 +93,7 @@ private:
         using To = decltype(convert(From{}));
         const std::size_t y = options_.flip_rows ? plane_.header.height - 1 - run.y : run.y;
         To* const out = std::get<Buffer<To>>(plane_.samples).get() + y * plane_.header.width + run.x;
-        if (std::is_same_v<From, To> && use_ == Use::heights && plane_.header.channels == 1 && run.step == 1) {
+        if (std::is_same_v<From, To> && use_ == PlaneUse::heights && plane_.header.channels == 1 && run.step == 1) {
             std::memcpy(out, run.samples, run.count * sizeof(To));
             return;
         }
@@ -118,7 +118,7 @@ private:
         }
     }
 
-    Use use_;
+    PlaneUse use_;
     ImageOptions options_;
     Plane plane_;
     int kept_ = 0;
@@ -197,14 +197,14 @@ std::string describe(const ImageHeader& header) {
 }
 
 Plane read_height_plane(Input& input, std::string_view extension, const ImageOptions& options) {
-    PlaneSink sink(Use::heights, options);
+    PlaneSink sink(PlaneUse::heights, options);
     decode_image(input, extension, options, sink);
     return sink.finish();
 }
 
 std::vector<Plane> read_weight_planes(Input& input, std::string_view extension, std::span<const ImageOptions> options) {
     FanOut all;
-    for (const ImageOptions& one : options) all.sinks.emplace_back(Use::weights, one);
+    for (const ImageOptions& one : options) all.sinks.emplace_back(PlaneUse::weights, one);
     decode_image(input, extension, options.front(), all);
     std::vector<Plane> planes;
     planes.reserve(options.size());

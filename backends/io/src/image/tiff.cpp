@@ -114,7 +114,7 @@ public:
     /// The tags speak of values as they are stored.
     void convert_tags(ImageHeader& header) const {
         if (!widened_ || palette_[0] != nullptr) return;
-        if (header.survey) header.survey->scale *= largest() / 65535.0;
+        if (header.georeference) header.georeference->scale *= largest() / 65535.0;
         const double none = header.no_data.value_or(-1);
         header.no_data = none >= 0 && none <= largest() ? std::optional<double>(widen(static_cast<std::uint32_t>(none)))
                                                         : std::nullopt;
@@ -249,7 +249,7 @@ void decode_tiff(Input& input, ImageSink& sink) {
     Encoding encoding(file);
     header.channels = encoding.channels();
     header.type = encoding.type();
-    read_survey_tags(file.get(), header);
+    read_geotiff_tags(file.get(), header);
     encoding.convert_tags(header);
     if (!sink.begin(header)) return;
 

@@ -55,13 +55,13 @@ std::string_view json_of_glb(std::string_view glb) {
 }
 
 /// The files that a glTF names, found as those of a world file are.
-struct Neighbours {
+struct ExternalFiles {
     fs::path folder;
     std::vector<fs::path>& files;
     std::uint64_t bytes = 0;
     std::string problem;
 
-    static Neighbours& of(void* self) { return *static_cast<Neighbours*>(self); }
+    static ExternalFiles& of(void* self) { return *static_cast<ExternalFiles*>(self); }
 
     bool read(std::vector<unsigned char>& out, std::string_view uri) {
         const fs::path path = locate(folder, uri).lexically_normal();
@@ -82,13 +82,13 @@ struct Neighbours {
 };
 
 template <class Callbacks>
-Callbacks callbacks_for(Neighbours& neighbours) {
+Callbacks callbacks_for(ExternalFiles& external) {
     Callbacks callbacks{};
     // Saying that every file exists leaves it to `read` to say which one doesn't.
     callbacks.FileExists = [](const std::string&, void*) { return true; };
     callbacks.ExpandFilePath = [](const std::string& uri, void*) { return uri; };
     callbacks.ReadWholeFile = [](std::vector<unsigned char>* out, std::string*, const std::string& uri, void* self) {
-        return Neighbours::of(self).read(*out, uri);
+        return ExternalFiles::of(self).read(*out, uri);
     };
     callbacks.WriteWholeFile = [](std::string*, const std::string&, const std::vector<unsigned char>&, void*) {
         return false;
@@ -99,7 +99,7 @@ Callbacks callbacks_for(Neighbours& neighbours) {
             return true;
         };
     }
-    callbacks.user_data = &neighbours;
+    callbacks.user_data = &external;
     return callbacks;
 }
 
@@ -169,9 +169,9 @@ tinygltf::Model read_gltf(const fs::path& path, std::vector<fs::path>& files) {
     }
     check_nesting(binary ? json_of_glb(bytes) : std::string_view(bytes));
 
-    Neighbours neighbours{path.parent_path(), files};
+    ExternalFiles external{path.parent_path(), files};
     tinygltf::TinyGLTF reader;
-    reader.SetFsCallbacks(callbacks_for<tinygltf::FsCallbacks>(neighbours));
+    reader.SetFsCallbacks(callbacks_for<tinygltf::FsCallbacks>(external));
     reader.SetImageLoader(keep_packed, nullptr);
     tinygltf::Model model;
     std::string error;
@@ -181,7 +181,7 @@ tinygltf::Model read_gltf(const fs::path& path, std::vector<fs::path>& files) {
                                                              reinterpret_cast<const unsigned char*>(bytes.data()), size)
                                : reader.LoadASCIIFromString(&model, &error, &warning, bytes.data(), size, "");
     check_extensions(model);
-    if (!parsed && !neighbours.problem.empty()) fail(neighbours.problem);
+    if (!parsed && !external.problem.empty()) fail(external.problem);
     if (!parsed) fail("the glTF is corrupt: ", error.substr(0, std::min<std::size_t>(error.find('\n'), 200)));
     return model;
 }

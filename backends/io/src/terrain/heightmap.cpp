@@ -32,7 +32,7 @@ std::pair<float, float> extremes(std::span<const T> row) {
 }
 
 template <class T>
-void survey_samples(Heightmap& map, const T* samples) {
+void scan_samples(Heightmap& map, const T* samples) {
     float least = std::numeric_limits<float>::infinity();
     float most = -least;
     const std::size_t width = map.plane.header.width;
@@ -57,12 +57,12 @@ void survey_samples(Heightmap& map, const T* samples) {
 }
 
 bool holds_metres(const ImageHeader& header) {
-    return header.survey || (header.type != SampleType::u8 && header.type != SampleType::u16);
+    return header.georeference || (header.type != SampleType::u8 && header.type != SampleType::u16);
 }
 
 bool looks_normalised(const Heightmap& map) {
     const bool is_float = full_scale(map.plane.header.type) == 1;
-    return is_float && !map.plane.header.survey && map.samples.min >= -1.1 && map.samples.max <= 1.1 &&
+    return is_float && !map.plane.header.georeference && map.samples.min >= -1.1 && map.samples.max <= 1.1 &&
            map.samples.min < map.samples.max;
 }
 
@@ -103,13 +103,13 @@ void subdivide(Heightmap& map, std::uint32_t factor) {
     map.spacing = {map.spacing.x / factor, map.spacing.z / factor};
 }
 
-void use_surveyed_spacing(Heightmap& map, const Survey& survey) {
+void use_georeferenced_spacing(Heightmap& map, const Georeference& georeference) {
     auto& notes = map.plane.header.notes;
-    map.spacing = {(*survey.spacing)[0], (*survey.spacing)[1]};
+    map.spacing = {(*georeference.spacing)[0], (*georeference.spacing)[1]};
     const std::string said = text("spacing = [", map.spacing.x, ", ", map.spacing.z, "] m");
     const auto usable = [](double metres) { return metres >= limits::spacing.min && metres <= limits::max_coordinate; };
     if (!usable(map.spacing.x) || !usable(map.spacing.z)) fail("the GeoTIFF gives ", said, ": set spacing yourself");
-    notes.push_back(text("took ", said, " from the GeoTIFF", survey.spacing_remark));
+    notes.push_back(text("took ", said, " from the GeoTIFF", georeference.spacing_remark));
 
     const double factor = std::ceil(std::max(map.spacing.x, map.spacing.z) / limits::spacing.max);
     if (factor > 1) {
@@ -136,9 +136,9 @@ void choose_heights(Heightmap& map, const TerrainDescription& terrain) {
     if (height) {
         map.scale = (height->max - height->min) / largest;
         map.offset = height->min;
-    } else if (header.survey) {
-        map.scale = header.survey->scale;
-        map.offset = header.survey->offset;
+    } else if (header.georeference) {
+        map.scale = header.georeference->scale;
+        map.offset = header.georeference->offset;
     }
 }
 
@@ -158,7 +158,7 @@ Heightmap read_heightmap(Input& input, const TerrainDescription& terrain) {
     if (tagged)
         map.voids.tagged = static_cast<float>(sward::detail::is_nan(*tagged) ? 1e38 : std::clamp(*tagged, -1e38, 1e38));
 
-    std::visit([&](const auto& samples) { survey_samples(map, samples.get()); }, map.plane.samples);
+    std::visit([&](const auto& samples) { scan_samples(map, samples.get()); }, map.plane.samples);
     if (map.void_count == map.plane.size()) fail("every pixel is a no-data value");
     if (map.void_count > 0) header.notes.push_back(text(map.void_count, " no-data pixels became holes"));
     return map;
@@ -167,8 +167,8 @@ Heightmap read_heightmap(Input& input, const TerrainDescription& terrain) {
 void assume_scale(Heightmap& map, TerrainDescription& terrain) {
     ImageHeader& header = map.plane.header;
     const bool normalised = looks_normalised(map);
-    if (header.survey && header.survey->spacing) {
-        map.spacing = {(*header.survey->spacing)[0], (*header.survey->spacing)[1]};
+    if (header.georeference && header.georeference->spacing) {
+        map.spacing = {(*header.georeference->spacing)[0], (*header.georeference->spacing)[1]};
     } else {
         // Heights in metres with nothing to say how wide the map is: wide enough that they aren't all cliffs.
         const double relief = holds_metres(header) ? map.samples.max - map.samples.min : 0;
@@ -188,9 +188,9 @@ void assume_scale(Heightmap& map, TerrainDescription& terrain) {
 }
 
 void apply_scale(Heightmap& map, const TerrainDescription& terrain) {
-    const std::optional<Survey> survey = map.plane.header.survey;
-    if (!terrain.spacing && survey && survey->spacing) {
-        use_surveyed_spacing(map, *survey);
+    const std::optional<Georeference> georeference = map.plane.header.georeference;
+    if (!terrain.spacing && georeference && georeference->spacing) {
+        use_georeferenced_spacing(map, *georeference);
     } else {
         map.spacing = terrain.spacing.value_or(Vec2d{1, 1});
         for (const double metres : {map.spacing.x, map.spacing.z}) {
@@ -198,7 +198,7 @@ void apply_scale(Heightmap& map, const TerrainDescription& terrain) {
             fail("spacing must be from ", limits::spacing.min, " to ", limits::spacing.max, ", not ", metres);
         }
     }
-    if (survey && survey->rows_run_north && !terrain.image.flip_rows) {
+    if (georeference && georeference->rows_run_north && !terrain.image.flip_rows) {
         map.plane.header.notes.emplace_back(
             "its rows run from south to north, so it is mirrored without flip_rows = true");
     }

@@ -84,12 +84,12 @@ std::vector<float> read_heightmap(const Heightmap& map, Size2 size, const Window
 }
 
 /// The two texels on either side of a position, and the second one's share.
-struct Straddle {
+struct TexelPair {
     std::int64_t first = 0;
     std::int64_t second = 0;
     double share = 0;
 
-    Straddle(double texel, std::uint32_t count) {
+    TexelPair(double texel, std::uint32_t count) {
         texel = std::clamp(texel, 0.0, count - 1.0);
         first = static_cast<std::int64_t>(texel);
         second = std::min<std::int64_t>(first + 1, count - 1);
@@ -189,8 +189,8 @@ std::vector<std::uint8_t> WindowReader::resample(std::size_t layer) const {
     return tabulate<std::uint8_t>(window_, [&](std::size_t i, std::size_t j) {
         const double x = posts.origin.x + static_cast<double>(at.x(i)) * posts.spacing.x;
         const double z = posts.origin.z + static_cast<double>(at.z(j)) * posts.spacing.z;
-        const Straddle u((x - texels.origin.x) / texels.spacing.x, texels.size->x);
-        const Straddle v((z - texels.origin.z) / texels.spacing.z, texels.size->z);
+        const TexelPair u((x - texels.origin.x) / texels.spacing.x, texels.size->x);
+        const TexelPair v((z - texels.origin.z) / texels.spacing.z, texels.size->z);
         const auto along = [&](std::int64_t row) {
             return std::lerp(texel(u.first, row), texel(u.second, row), u.share);
         };

@@ -53,7 +53,7 @@ Exclusion parse_exclusion(const Value& table, const WorldDescription& world) {
 
 WorldDescription parse_description(std::string_view bytes, const std::filesystem::path& path,
                                    const WorldOptions& options) {
-    const Origin origin{path.empty() ? "world" : to_utf8(path), path.parent_path()};
+    const SourceFile origin{path.empty() ? "world" : to_utf8(path), path.parent_path()};
     if (bytes.size() > limits::max_world_file_bytes) {
         fail(origin.name, ": the file has ", bytes.size(), " bytes, and the limit is ", limits::max_world_file_bytes);
     }

@@ -52,12 +52,12 @@ std::string text_of_world(const fs::path& path) {
 }
 
 /// What matters of a world file that is already on the disk.
-struct Earlier {
+struct ExistingFile {
     Comments comments;
     std::string edits_name;
 };
 
-Earlier read_earlier(const fs::path& path) {
+ExistingFile read_earlier(const fs::path& path) {
     const std::string toml = text_of_world(path);
     try {
         const Node document = parse_document(toml, "");
@@ -96,7 +96,7 @@ bool holds(const fs::path& path, std::string_view bytes) {
 void save(const fs::path& path, WorldDescription& description, const TerrainEdits& edits) {
     check_world_name(path);
     refuse_overwriting(path, sources_of(description));
-    const Earlier replaced = read_earlier(path);
+    const ExistingFile replaced = read_earlier(path);
     const bool moved = !description.path.empty() && description.path != path;
 
     WorldDescription saved = description;

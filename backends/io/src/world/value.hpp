@@ -12,7 +12,7 @@
 namespace sward::io {
 
 /// The file that values are read from.
-struct Origin {
+struct SourceFile {
     std::string name;  ///< For messages.
     std::filesystem::path folder;
 };
@@ -20,7 +20,8 @@ struct Origin {
 /// A node that is being read. Each reader fails with the file, the line, the key and what it should have been.
 class Value {
 public:
-    Value(const Node& node, std::string_view key, const Origin& origin) : node_(&node), key_(key), origin_(&origin) {}
+    Value(const Node& node, std::string_view key, const SourceFile& origin)
+        : node_(&node), key_(key), origin_(&origin) {}
 
     const Node& node() const { return *node_; }
     /// "file:line"
@@ -69,7 +70,7 @@ public:
 private:
     const Node* node_;
     std::string_view key_;
-    const Origin* origin_;
+    const SourceFile* origin_;
 };
 
 }  // namespace sward::io

@@ -12,11 +12,11 @@ namespace fs = std::filesystem;
 namespace {
 
 /// Text that is already TOML.
-struct Spelt {
+struct RawToml {
     std::string text;
 };
 
-std::string spell(const Spelt& value) { return value.text; }
+std::string spell(const RawToml& value) { return value.text; }
 std::string spell(bool value) { return value ? "true" : "false"; }
 std::string spell(int value) { return text(value); }
 std::string spell(std::uint32_t value) { return text(value); }
@@ -43,7 +43,7 @@ std::string spell(Cull value) { return list(value.start, value.end); }
 std::string spell(Rgb value) { return list(value.r, value.g, value.b); }
 
 template <class Items>
-Spelt list_of(const Items& items) {
+RawToml list_of(const Items& items) {
     std::string out;
     for (const auto& item : items) out += text(out.empty() ? "" : ", ", spell(item));
     return {text('[', out, ']')};
@@ -76,7 +76,7 @@ public:
         key("cell_size", world_.grid.cell_size, Grid{}.cell_size);
         key("grid_origin", world_.grid.origin, Grid{}.origin);
         if (!world_.edits_file.empty()) path("edits", world_.edits_file);
-        if (world_.types.empty()) key("types", Spelt{"[]"});
+        if (world_.types.empty()) key("types", RawToml{"[]"});
         if (world_.terrain) write_terrain(*world_.terrain);
         for (const LayerDescription& layer : world_.layers) {
             if (std::holds_alternative<SuppliedLayer>(layer.source)) continue;
@@ -130,7 +130,7 @@ private:
         if (!(value == usual) || comments_.of_keys.contains(text(table_, '/', name))) key(name, value);
     }
 
-    void path(std::string_view name, const fs::path& file) { key(name, Spelt{spell_path(world_.path, file)}); }
+    void path(std::string_view name, const fs::path& file) { key(name, RawToml{spell_path(world_.path, file)}); }
 
     template <class Owner>
     void fields(std::span<const Field<Owner>> all, const Owner& owner, const Owner& usual) {
@@ -191,9 +191,9 @@ private:
         write_band("height", rules.height);
         write_band("slope", rules.slope);
         if (const auto& noise = rules.noise) {
-            key("noise", Spelt{text("{ size = ", spell(noise->size), ", coverage = ", spell(noise->coverage),
-                                    ", blend = ", spell(noise->blend),
-                                    noise->seed != 0 ? ", seed = " + spell(noise->seed) : "", " }")});
+            key("noise", RawToml{text("{ size = ", spell(noise->size), ", coverage = ", spell(noise->coverage),
+                                      ", blend = ", spell(noise->blend),
+                                      noise->seed != 0 ? ", seed = " + spell(noise->seed) : "", " }")});
         }
     }
 
@@ -213,7 +213,7 @@ private:
         for (const LayerId id : type.suppressed_by) suppressors.emplace_back(layer_name(id));
         if (!suppressors.empty()) key("suppressed_by", list_of(suppressors));
         fields(type_fields(), type);
-        if (type.varieties.empty()) key("varieties", Spelt{"[]"});
+        if (type.varieties.empty()) key("varieties", RawToml{"[]"});
         for (const Variety& variety : type.varieties) write_variety(variety, text(place, "/varieties/", variety.name));
     }
 

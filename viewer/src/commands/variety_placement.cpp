@@ -1,11 +1,11 @@
-#include "commands/growing.hpp"
+#include "commands/variety_placement.hpp"
 
 #include <algorithm>
 
 namespace sward::viewer {
 
-Result<std::vector<Growing>> what_grows(const io::WorldDescription& world, const Settings& settings) {
-    std::vector<Growing> all;
+Result<std::vector<VarietyPlacement>> what_grows(const io::WorldDescription& world, const Settings& settings) {
+    std::vector<VarietyPlacement> all;
     for (const GrassType& type : world.types) {
         std::vector<Area> areas;
         for (const auto& [shape, types] : world.exclusions) {

@@ -9,7 +9,7 @@
 namespace sward::viewer {
 
 /// One variety of a world, ready to be scattered without a System.
-struct Growing {
+struct VarietyPlacement {
     const GrassType* type = nullptr;
     const Variety* variety = nullptr;
     Placement placement;
@@ -20,6 +20,6 @@ struct Growing {
 };
 
 /// Every variety, in the file's order. They point into `world`.
-Result<std::vector<Growing>> what_grows(const io::WorldDescription& world, const Settings& settings);
+Result<std::vector<VarietyPlacement>> what_grows(const io::WorldDescription& world, const Settings& settings);
 
 }  // namespace sward::viewer
