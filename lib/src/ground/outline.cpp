@@ -4,6 +4,13 @@
 #include <utility>
 
 namespace sward::detail {
+namespace {
+
+/// An edge that rises by no more than this has both its discs in any strip that it reaches, since they are a hair
+/// wider.
+constexpr double least_rise = hair / 16;
+
+}  // namespace
 
 void Scanner::start(const Area& area, const Rect& window) {
     area_ = &area;
@@ -18,7 +25,8 @@ void Scanner::start(const Area& area, const Rect& window) {
         const Vec2d along{high.x - low.x, high.z - low.z};
         const double length = std::sqrt(along.x * along.x + along.z * along.z);
         const double scale = length > 0 ? radius_ / length : 0;
-        capsules_.push_back({low, high, {along.z * scale, -along.x * scale}});
+        capsules_.push_back(
+            {low, high, {along.z * scale, -along.x * scale}, along.z > least_rise ? along.x / along.z : 0});
         return false;
     });
 }
@@ -27,7 +35,7 @@ void Scanner::start(const Area& area, const Rect& window) {
 Range Scanner::crossing(const Capsule& capsule, Range z) const {
     Range x{HUGE_VAL, -HUGE_VAL};
     const auto reach = [&x](double from, double to) { x = {std::min(x.min, from), std::max(x.max, to)}; };
-    const auto& [low, high, to_side] = capsule;
+    const auto& [low, high, to_side, run] = capsule;
     for (const Vec2d end : {low, high}) {
         const double apart = std::abs(end.z - std::clamp(end.z, z.min, z.max));
         if (apart > radius_) continue;
@@ -39,9 +47,9 @@ Range Scanner::crossing(const Capsule& capsule, Range z) const {
         const Vec2d start{low.x + sign * to_side.x, low.z + sign * to_side.z};
         const double from = std::max(z.min - start.z, 0.0);
         const double to = std::min(z.max - start.z, rise);
-        if (from > to || rise == 0) continue;
-        const double first = start.x + (high.x - low.x) * (from / rise);
-        const double last = start.x + (high.x - low.x) * (to / rise);
+        if (from > to || rise <= least_rise) continue;
+        const double first = start.x + run * from;
+        const double last = start.x + run * to;
         reach(std::min(first, last), std::max(first, last));
     }
     return {std::max(x.min, window_x_.min), std::min(x.max, window_x_.max)};

@@ -61,6 +61,7 @@ private:
         Vec2d low;  // the end with less z
         Vec2d high;
         Vec2d to_side;
+        double run = 0;  // along x, for each metre along z
     };
 
     Range crossing(const Capsule& capsule, Range z) const;

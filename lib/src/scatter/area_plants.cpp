@@ -1,6 +1,7 @@
 #include "scatter/area_plants.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "ground/outline.hpp"
 #include "scatter/cell_scatter.hpp"
@@ -31,8 +32,20 @@ void append_plants_in(const Area& area, const Placement& placement, const Surfac
     options.region = area.bounds();
     options.tally = nullptr;
     CellScatter cell_scatter(placement, surface, cell, options, std::pmr::get_default_resource());
-    for (const Instance& instance : cell_scatter.grow(&area)) {
-        plants.push_back(decode(cell_scatter.ground().frame(), instance));
+    const std::span<const Instance> instances = cell_scatter.grow(&area);
+    if (instances.empty()) return;
+
+    // The walk meets the slots of any one row in order, so a counting sort by row puts all of them in order.
+    const auto row_of = [&](const Instance& instance) {
+        return (instance.position >> 16) * placement.slots_per_side >> 16;
+    };
+    std::vector<std::uint32_t> next(placement.slots_per_side);
+    for (const Instance& instance : instances) ++next[row_of(instance)];
+    std::exclusive_scan(next.begin(), next.end(), next.begin(), 0U);
+    const std::size_t first = plants.size();
+    plants.resize(first + instances.size());
+    for (const Instance& instance : instances) {
+        plants[first + next[row_of(instance)]++] = decode(cell_scatter.ground().frame(), instance);
     }
 }
 

@@ -10,8 +10,8 @@ namespace sward::detail {
 /// The cells of a chunk's rectangle that an area reaches, row by row.
 std::vector<Cell> cells_under(const Area& area, const Grid& grid, const Rect& chunk);
 
-/// Appends the plants of one variety in one cell that are rooted in an area. The options' region and tally are not
-/// used.
+/// Appends the plants of one variety in one cell that are rooted in an area, in the order of their ids. The options'
+/// region and tally are not used.
 void append_plants_in(const Area& area, const Placement& placement, const Surface& surface, Cell cell,
                       ScatterOptions options, std::vector<Plant>& plants);
 

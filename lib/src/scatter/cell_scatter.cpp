@@ -11,7 +11,7 @@ namespace {
 // Costs, in words copied into a tile.
 constexpr double reference_candidate = 8;
 constexpr double reference_rank_test = 0.5;
-constexpr double kernel_start = 400;
+constexpr double kernel_start = 100;
 
 /// Above this share of open slots, whole blocks are quicker: they need no gathers.
 constexpr double sparse_share = 0.6;

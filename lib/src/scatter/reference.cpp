@@ -89,15 +89,17 @@ void detail::scatter_reference(const Placement& placement, const CellGround& gro
     const Window region = steps_in(placement.grid, cell, options.region);
     const std::uint32_t ranks = rank_threshold(options);
     const CandidateTests tests(placement, ground, options);
+    // Only a tally cares why an excluded candidate is refused.
+    const SlotMask* skipped = options.tally == nullptr ? excluded : nullptr;
 
     for_each_block(slots.side, [&](Block block) {
+        if (skipped != nullptr && skipped->all_closed(block)) return;
         const Window window = block.slots(slots.side) & slots.slots_under(region);
         if (window.empty()) return;
         BlockRun run{block, 0, INT32_MAX, INT32_MIN};
         for (auto row = static_cast<std::uint32_t>(window.z.begin); std::cmp_less(row, window.z.end); ++row) {
             const std::uint32_t closed = excluded != nullptr ? excluded->row(block.x, row) : 0;
-            // Only a tally cares why an excluded candidate is refused.
-            for (std::uint32_t left = row_bits(window.x) & ~(options.tally == nullptr ? closed : 0); left != 0;
+            for (std::uint32_t left = row_bits(window.x) & ~(skipped != nullptr ? closed : 0); left != 0;
                  left &= left - 1) {
                 const auto column = static_cast<std::uint32_t>(std::countr_zero(left));
                 const std::uint32_t slot = row * slots.side + block.x * block_side + column;

@@ -47,8 +47,12 @@ std::uint32_t SlotMask::mark(const Area& area, bool closed) {
     const Rect& bounds = area.bounds();
     if (!bounds.overlaps({corner, {corner.x + size, corner.z + size}})) return 0;
     // A root is half a step from either end of its own, which is far more than these can be rounded by.
-    const auto slots_between = [&](double cell_min, double from, double to) {
-        return slots_.slots_under(Interval{step_at(cell_min, size, from), step_at(cell_min, size, to) + 1});
+    const auto slots_between = [&, per_metre = steps_per_cell / size](double cell_min, double from, double to) {
+        const auto step = [&](double coordinate) {
+            return static_cast<std::int32_t>(
+                std::clamp((coordinate - cell_min) * per_metre, 0.0, steps_per_cell - 1.0));
+        };
+        return slots_.slots_under(Interval{step(from), step(to) + 1});
     };
     const Window window = window_ & Window{slots_between(corner.x, bounds.min.x, bounds.max.x),
                                            slots_between(corner.z, bounds.min.z, bounds.max.z)};

@@ -42,6 +42,11 @@ public:
     std::uint32_t row(std::uint32_t block_x, std::uint32_t row) const {
         return rows_[mask_row(slots_.side, block_x, row)];
     }
+    bool all_closed(Block block) const {
+        std::uint16_t always = whole_row;
+        for (const std::uint16_t closed : rows_of(block)) always &= closed;
+        return always == whole_row;
+    }
     /// The bits that aren't set, those past the last column too.
     std::uint32_t open() const;
     std::uint32_t open_in(Block block) const;

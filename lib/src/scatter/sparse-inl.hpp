@@ -97,15 +97,11 @@ private:
 
     /// Adds each open slot's column | row << 16.
     HWY_NOINLINE void collect(Block block) {
-        const std::span<const std::uint16_t> rows = mask_.rows_of(block);
-        std::uint16_t always_closed = whole_row;
-        for (const std::uint16_t closed : rows) always_closed &= closed;
-        if (always_closed == whole_row) return;
-
+        if (mask_.all_closed(block)) return;
         const Lanes next_row = all(1 << 16);
         Lanes corner = all((block.x | block.z << 16) * block_side);
         std::int32_t* next = position_ + count_;
-        for (const std::uint32_t closed : rows) {
+        for (const std::uint32_t closed : mask_.rows_of(block)) {
             for (std::uint32_t column = 0; column < block_side; column += lanes) {
                 const std::uint32_t bits = ~closed >> column & ((1U << lanes) - 1);
                 hn::StoreU(hn::Add(hn::Add(corner, all(column)), lanes_in(bits)), ints, next);

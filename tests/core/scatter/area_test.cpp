@@ -51,6 +51,7 @@ TEST(Areas, AnExclusionTakesAndAQueryFindsExactlyThePlantsRootedInIt) {
             std::vector<Plant> inside;
             std::vector<Plant> outside;
             for (const Plant& plant : all) (rooted_in(area, plant) ? inside : outside).push_back(plant);
+            std::ranges::sort(inside, {}, &Plant::id);
             found += inside.size();
 
             ScatterOptions options = cell.options();
