@@ -15,6 +15,7 @@ sward_add_test(gl_tests LIBRARIES sward::gl sward_headless test_host_glad SOURCE
     culling_test.cpp
     distance_test.cpp
     faults_test.cpp
+    ground_test.cpp
     host_state_test.cpp
     looks_test.cpp
     motion_test.cpp
@@ -24,3 +25,4 @@ sward_add_test(gl_tests LIBRARIES sward::gl sward_headless test_host_glad SOURCE
     store_test.cpp
 )
 sward_use(gl_tests glm)
+target_include_directories(gl_tests PRIVATE ${PROJECT_SOURCE_DIR}/backends/gpu/src)

@@ -1,7 +1,8 @@
-#include <set>
+#include <map>
 #include <thread>
 
 #include "bench/gpu_scene.hpp"
+#include "bench/host.hpp"
 #include "bench/scenarios.hpp"
 #include "bench/timing.hpp"
 #include "world/residency.hpp"
@@ -9,9 +10,22 @@
 namespace sward::viewer {
 namespace {
 
-/// Cells inside their cull distance that show nothing yet, and those whose ground hasn't even arrived.
-Result<std::size_t> count_bare_cells(const World& world) {
-    const System& system = world.system();
+/// Among the cells inside their cull distance.
+struct Gaps {
+    bool bare = false;      ///< One shows nothing yet, or its ground hasn't even arrived.
+    bool too_thin = false;  ///< One lacks plants that could be drawn.
+};
+
+/// Whether the camera could draw grass on that ground: all round it, or ahead through the scope.
+bool is_in_range(const Rect& rect, const Camera& camera, const ViewSettings& view, double reach) {
+    const double distance = distance_to(rect, {&camera.position, 1});
+    if (distance < reach || distance >= reach * view.zoom()) return distance < reach;
+    const double bearing = std::atan2(rect.min.x - camera.position.x, camera.position.z - rect.min.z);
+    return std::abs(std::remainder(to_degrees(bearing) - camera.yaw, 360)) < view.lens();
+}
+
+Result<Gaps> find_gaps(const Stage& stage, const Camera& camera) {
+    const System& system = stage.world().system();
     const Settings& settings = system.settings();
     std::map<VarietyId, double> ends;
     for (const GrassType& type : system.types()) {
@@ -22,23 +36,34 @@ Result<std::size_t> count_bare_cells(const World& world) {
     }
     const Result<std::vector<CellStatus>> cells = system.cells();
     if (!cells) return cells.error();
-    std::size_t bare = 0;
-    std::set<Cell> known;
-    for (const CellStatus& cell : *cells) {
-        known.insert(cell.cell);
-        const bool missing =
-            cell.state == CellState::queued || cell.state == CellState::failed || cell.state == CellState::over_budget;
-        if (missing && cell.distance < ends[cell.variety]) ++bare;
-    }
+    const ViewSettings& view = stage.settings().view;
     const double reach = longest_cull(system.types(), settings);
-    const Vec3d& eye = world.views().front();
-    const CellRange around = cells_in(system.grid(), {{eye.x - reach, eye.z - reach}, {eye.x + reach, eye.z + reach}});
+    const CellRange around = cells_in(system.grid(), square_around(plan_of(camera.position), reach * view.zoom()));
+    const auto index_of = [&](Cell cell) {
+        return static_cast<std::size_t>(cell.z - around.min.z) * (around.max.x - around.min.x) +
+               (cell.x - around.min.x);
+    };
+    std::vector<bool> known(index_of({around.min.x, around.max.z}));
+
+    Gaps gaps;
+    for (const CellStatus& status : *cells) {
+        const Cell cell = status.cell;
+        if (cell.x < around.min.x || cell.x >= around.max.x || cell.z < around.min.z || cell.z >= around.max.z)
+            continue;
+        known[index_of(cell)] = true;
+        const bool missing = status.state == CellState::queued || status.state == CellState::failed ||
+                             status.state == CellState::over_budget;
+        const bool thin = !missing && status.rank_limit < status.rank_needed;
+        if ((!missing && !thin) || status.distance >= ends[status.variety]) continue;
+        (missing ? gaps.bare : gaps.too_thin) = true;
+    }
     for (Cell cell = around.min; cell.z < around.max.z; ++cell.z) {
         for (cell.x = around.min.x; cell.x < around.max.x; ++cell.x) {
-            if (!known.contains(cell) && distance_to(cell_rect(system.grid(), cell), world.views()) < reach) ++bare;
+            if (!known[index_of(cell)] && is_in_range(cell_rect(system.grid(), cell), camera, view, reach))
+                gaps.bare = true;
         }
     }
-    return bare;
+    return gaps;
 }
 
 /// The mean time in each zone, over the slowest fiftieth of the ticks.
@@ -54,9 +79,62 @@ Report zones_of_slowest(std::vector<ZoneTimes::Milliseconds> ticks) {
     return report;
 }
 
-}  // namespace
+/// What each frame of a flight cost.
+class FlightLog {
+public:
+    Status add_frame(GpuScene& scene, const Camera& camera, double draw_ms) {
+        Stage& stage = scene.stage();
+        const Stats& system = stage.world().system().stats();
+        const gl::BackendStats backend = stage.grass().stats();
+        ticks_.add(system.tick_ms);
+        zones_.push_back(scene.zones().take());
+        updates_.add(backend.update_ms);
+        culls_.add(stage.renderer().stats().grass.cull_ms);
+        draws_.add(draw_ms);
+        instance_bytes_ = std::max(instance_bytes_, backend.instance_bytes);
+        scratch_bytes_ = std::max(scratch_bytes_, backend.scratch_bytes);
+        resident_ = std::max(resident_, backend.resident);
+        cells_ = std::max(cells_, system.cells_wanted);
+        const Result<Gaps> gaps = find_gaps(stage, camera);
+        if (!gaps) return gaps.error();
+        bare_frames_ += gaps->bare ? 1 : 0;
+        thin_frames_ += gaps->too_thin ? 1 : 0;
+        return {};
+    }
 
-Result<Report> bench_fly(const BenchOptions& options) {
+    Report add_to(Report report) const {
+        return report.add("tick_p50_ms", ticks_.median())
+            .add("tick_p99_ms", ticks_.percentile(0.99))
+            .add("slowest_ticks_ms", zones_of_slowest(zones_))
+            .add("frames_with_a_bare_cell", bare_frames_)
+            .add("frames_with_a_too_thin_cell", thin_frames_)
+            .add("gpu_update_p50_ms", updates_.median())
+            .add("gpu_update_p99_ms", updates_.percentile(0.99))
+            .add("gpu_update_max_ms", updates_.percentile(1))
+            .add("gpu_cull_p50_ms", culls_.median())
+            .add("cpu_draw_p50_ms", draws_.median())
+            .add("cpu_draw_p99_ms", draws_.percentile(0.99))
+            .add("peak_cells", cells_)
+            .add("peak_resident", resident_)
+            .add("peak_instance_bytes", instance_bytes_)
+            .add("peak_scratch_bytes", scratch_bytes_);
+    }
+
+private:
+    Series ticks_;
+    Series updates_;
+    Series culls_;
+    Series draws_;
+    std::vector<ZoneTimes::Milliseconds> zones_;
+    std::uint64_t bare_frames_ = 0;
+    std::uint64_t thin_frames_ = 0;
+    std::uint64_t cells_ = 0;
+    std::uint64_t resident_ = 0;
+    std::uint64_t instance_bytes_ = 0;
+    std::uint64_t scratch_bytes_ = 0;
+};
+
+Result<Report> fly_with(const BenchOptions& options, const std::function<void(ViewerSettings&)>& change) {
     constexpr double speed = 30;
     constexpr std::chrono::duration<double> frame_time(1.0 / 60);
     const auto created = GpuScene::create(options);
@@ -64,45 +142,47 @@ Result<Report> bench_fly(const BenchOptions& options) {
     GpuScene& scene = **created;
     Stage& stage = scene.stage();
     Camera camera = scene.start();
+    if (Status settled = scene.settle(camera, change); !settled) return settled.error();
     const Result<gl::BackendStats> before = scene.rest(camera);
     if (!before) return before.error();
 
     const std::uint64_t frames = scene.length(3600, 60);
     const std::uint64_t builds_before = stage.world().system().stats().builds;
-    Series ticks;
-    Series updates;
-    std::vector<ZoneTimes::Milliseconds> zones;
+    FlightLog log;
     scene.zones().take();
-    std::uint64_t bare_frames = 0;
     const auto start = std::chrono::steady_clock::now();
     for (std::uint64_t frame = 0; frame < frames; ++frame) {
         std::this_thread::sleep_until(start + frame_time * static_cast<double>(frame));
         camera = scene.on_foot(camera, speed * frame_time.count());
         Status status = stage.world().set_views({&camera.position, 1});
+        if (status) status = stage.aim(camera, scene.size());
         if (status) status = stage.tick();
-        if (status) status = scene.draw(camera);
         if (!status) return status.error();
-        ticks.add(stage.world().system().stats().tick_ms);
-        zones.push_back(scene.zones().take());
-        updates.add(stage.grass().stats().update_ms);
-        const Result<std::size_t> bare = count_bare_cells(stage.world());
-        if (!bare) return bare.error();
-        if (*bare != 0) ++bare_frames;
+        const double draw_ms = milliseconds_of([&] { status = scene.draw(camera); });
+        if (status) status = log.add_frame(scene, camera, draw_ms);
+        if (!status) return status.error();
     }
     const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
     if (Status finished = stage.grass().finish(); !finished) return finished.error();
     const double scatter_ms = stage.grass().stats().total_scatter_ms - before->total_scatter_ms;
-    return scene.report()
-        .add("frames", frames)
-        .add("seconds", taken.count())
-        .add("metres", speed * frame_time.count() * static_cast<double>(frames))
-        .add("cells_built", stage.world().system().stats().builds - builds_before)
-        .add("tick_p50_ms", ticks.median())
-        .add("tick_p99_ms", ticks.percentile(0.99))
-        .add("slowest_ticks_ms", zones_of_slowest(std::move(zones)))
-        .add("frames_with_a_bare_cell", bare_frames)
-        .add("gpu_scatter_mean_ms", scatter_ms / static_cast<double>(frames))
-        .add("gpu_update_p99_ms", updates.percentile(0.99));
+    return log.add_to(scene.report()
+                          .add("frames", frames)
+                          .add("seconds", taken.count())
+                          .add("metres", speed * frame_time.count() * static_cast<double>(frames))
+                          .add("cells_built", stage.world().system().stats().builds - builds_before)
+                          .add("gpu_scatter_mean_ms", scatter_ms / static_cast<double>(frames)));
+}
+
+}  // namespace
+
+Result<Report> bench_fly(const BenchOptions& options) {
+    Result<Report> plain = fly_with(options, {});
+    if (!plain) return plain;
+    const Result<Report> further = fly_with(options, [](ViewerSettings& set) { set.grass.cull_scale *= 4; });
+    if (!further) return further.error();
+    const Result<Report> scoped = fly_with(options, [](ViewerSettings& set) { set.view.scope = true; });
+    if (!scoped) return scoped.error();
+    return plain->add("four_times_as_far", *further).add("through_the_scope", *scoped);
 }
 
 }  // namespace sward::viewer

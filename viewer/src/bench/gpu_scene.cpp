@@ -67,7 +67,7 @@ Status GpuScene::settle(const Camera& camera, const std::function<void(ViewerSet
         change(settings);
         if (Status set = stage_->set_settings(settings); !set) return set;
     }
-    return require_settled(stage_->settle(camera));
+    return require_settled(stage_->settle_for_picture(camera, size_));
 }
 
 Result<gl::BackendStats> GpuScene::rest(const Camera& camera) {

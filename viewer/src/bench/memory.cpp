@@ -81,11 +81,31 @@ Result<Report> default_world_memory(const BenchOptions& options) {
         .add("ten_times", memory_report(*large));
 }
 
+Result<Report> at_rest_with(BenchOptions options, const Assignments& settings) {
+    options.settings.insert(options.settings.end(), settings.begin(), settings.end());
+    const auto scene = GpuScene::create(options);
+    if (!scene) return scene.error();
+    const double worker_ms = (*scene)->zones().build_ms();
+    const Result<gl::BackendStats> stats = (*scene)->rest((*scene)->start());
+    if (!stats) return stats.error();
+    return memory_report(*stats).add("worker_ms", worker_ms);
+}
+
 }  // namespace
 
 Result<Report> bench_memory(const BenchOptions& options) {
     Result<Report> report = default_world_memory(options);
     if (!report) return report;
+    const std::pair<const char*, Assignments> variants[] = {
+        {"four_times_as_far", {{"grass.cull_scale", "4"}}},
+        {"through_the_scope", {{"view.scope", "true"}}},
+        {"cpu_scatter", {{"render.gpu_scatter", "false"}}},
+        {"cpu_scatter_without_tiers", {{"render.gpu_scatter", "false"}, {"grass.tiers", "false"}}}};
+    for (const auto& [name, settings] : variants) {
+        const Result<Report> variant = at_rest_with(options, settings);
+        if (!variant) return variant.error();
+        report->add(name, *variant);
+    }
     const Result<Report> faint = painted_with(options, {.fill = 0.1});
     if (!faint) return faint.error();
     const Result<Report> patchy = painted_with(options, {.noise = io::NoisePatches{.coverage = 0.1}});

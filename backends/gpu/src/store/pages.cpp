@@ -18,7 +18,7 @@ constexpr std::uint32_t header_words = 1;
 
 /// Reservations come and go, and a page that is closed too soon has to be made again.
 constexpr int tolerated_updates = 30;
-constexpr int updates_between_tries = 120;
+constexpr int updates_between_tries = 15;
 
 }  // namespace
 
@@ -81,22 +81,21 @@ void Pages::close(std::uint32_t page) noexcept {
 }
 
 Result<Block> Pages::allocate(std::uint32_t words) {
-    if (const std::optional<std::uint32_t> page = snuggest_page(words)) return take(*page, words);
-    const Result<std::uint32_t> page = open(words);
-    if (!page) return page.error();
-    return take(*page, words);
+    const std::optional<std::uint32_t> page = snuggest_page(words);
+    return page ? take(*page, words) : reserve(words);
 }
 
 Result<Block> Pages::reserve(std::uint32_t words) {
     const auto room = [&](std::uint32_t page) {
-        return page >= count() || page == emptying_ ? 0 : pages_[page].free.largest();
+        return page >= count() || (page == emptying_ && closing_) ? 0 : pages_[page].free.largest();
     };
     if (room(reserving_) < words) {
         for (std::uint32_t page = 0; page < count(); ++page) {
             if (room(page) > room(reserving_)) reserving_ = page;
         }
     }
-    if (room(reserving_) < words) {
+    if (room(reserving_) < words && emptying_ && pages_[*emptying_].free.largest() >= words) reserving_ = *emptying_;
+    if (reserving_ >= count() || pages_[reserving_].free.largest() < words) {
         const Result<std::uint32_t> page = open(words);
         if (!page) return page.error();
         reserving_ = *page;
@@ -122,7 +121,7 @@ void Pages::free(const Block& block) {
     page.used -= block.words;
     used_ -= block.words;
     page.free.give(block.first, block.words);
-    if (page.used == 0 && emptying_ == block.page) close(block.page);
+    if (page.used == 0 && emptying_ == block.page && closing_) close(block.page);
 }
 
 void Pages::clear() noexcept {
@@ -143,18 +142,28 @@ std::optional<std::uint32_t> Pages::choose_page_to_empty(bool at_rest) {
     }
     if (emptying_ || updates_until_retry_ > 0) return std::nullopt;
 
+    // Room that is scattered in holes is no use to a large patch, which would open another page.
+    std::uint32_t largest_hole = 0;
+    for (const Page& page : pages_) largest_hole = std::max(largest_hole, page.free.largest());
+    const bool scattered = !at_rest && spare() - largest_hole > new_page_size() / 2;
     double emptiest = 1;
     for (std::uint32_t index = 0; index < count(); ++index) {
         const Page& page = pages_[index];
         // The others can take its patches only if there is more spare room in all than the whole page.
-        const bool can_go = wasteful && spare() > std::max<std::uint64_t>(allowed, page.size + page.used / 8);
-        if (page.used == 0 || !(can_go || is_misfit(page))) continue;
-        const double fullness = static_cast<double>(page.used) / page.size;
+        const bool can_go = is_misfit(page) || (wasteful && spare() > std::max<std::uint64_t>(allowed, page.size));
+        if (page.used == 0 || !(can_go || scattered)) continue;
+        const double fullness = static_cast<double>(page.used) / page.size - (can_go ? 1 : 0);
         if (fullness >= emptiest) continue;
         emptiest = fullness;
         emptying_ = index;
+        closing_ = can_go;
     }
     return emptying_;
+}
+
+void Pages::stop_emptying() {
+    if (emptying_) updates_until_retry_ = updates_between_tries;
+    emptying_.reset();
 }
 
 std::optional<Block> Pages::move_out(const Block& block) {
@@ -162,11 +171,7 @@ std::optional<Block> Pages::move_out(const Block& block) {
     if (!page && is_misfit(pages_[block.page])) {
         if (const Result<std::uint32_t> opened = open(block.words)) page = *opened;
     }
-    if (!page) {
-        emptying_.reset();
-        updates_until_retry_ = updates_between_tries;
-        return std::nullopt;
-    }
+    if (!page) return std::nullopt;
     const Block moved = take(*page, block.words);
     device_.copy(block, moved);
     free(block);

@@ -29,11 +29,13 @@ public:
     void free(const Block& block);
     void clear() noexcept;
 
-    /// Call once an update. It closes pages that aren't needed, and may name one to empty with `move_out`, in which
-    /// nothing more is put. Still grass is packed tightly, and streaming is left room to work in.
+    /// Call once an update. It closes pages that aren't needed, and may name one to empty with `move_out`.
+    /// Still grass is packed tightly, and streaming is left room to work in.
     std::optional<std::uint32_t> choose_page_to_empty(bool at_rest);
-    /// Fails if there is no room elsewhere, and the page is then in use again.
+    /// Fails if there is no room elsewhere.
     std::optional<Block> move_out(const Block& block);
+    /// Call when each of its patches has been tried.
+    void stop_emptying();
 
     [[nodiscard]] std::uint64_t bytes() const { return size_ * word_bytes; }
     /// Above the number of every open page.
@@ -61,6 +63,7 @@ private:
     std::uint64_t used_ = 0;
     std::uint32_t reserving_ = 0;  ///< The page of the latest reservation.
     std::optional<std::uint32_t> emptying_;
+    bool closing_ = false;  ///< That page is to go. Otherwise it is emptied only to gather the spare room in one place.
     int wasteful_updates_ = 0;
     int updates_until_retry_ = 0;
 };

@@ -160,11 +160,12 @@ void PatchStore::give_back_room() {
         to_move_.pop_back();
         if (patch == nullptr || patch->block.page != emptying_) continue;
         const std::optional<Block> moved = pages_.move_out(patch->block);
-        if (!moved) to_move_.clear();
-        patch->block = moved.value_or(patch->block);
+        if (!moved) continue;
+        patch->block = *moved;
         bytes += patch->block.words * word_bytes;
         --moves;
     }
+    if (to_move_.empty()) pages_.stop_emptying();
 }
 
 void PatchStore::remove(const Member& member) {
