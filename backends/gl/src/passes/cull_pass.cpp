@@ -13,10 +13,10 @@ namespace {
 constexpr GLbitfield step_barrier = GL_SHADER_STORAGE_BARRIER_BIT | GL_COMMAND_BARRIER_BIT;
 
 /// These are the largest scratch buffers, so they get less room to grow than `fit_buffer` gives.
-Status fit_plants(Device& device, Buffer& buffer, std::size_t bytes, bool may_shrink) {
+Status fit_plants(Device& device, Buffer& buffer, std::size_t bytes, bool shrink) {
     constexpr std::size_t step = std::size_t{256} << 10;
     const bool enough = buffer && buffer.bytes() >= bytes;
-    if (enough && (!may_shrink || buffer.bytes() <= std::max(bytes * 4, 32 * step))) return {};
+    if (enough && !shrink) return {};
     const std::size_t roomy = std::min((bytes + bytes / 16 + step) / step * step, device.max_storage_bytes);
     const Status status = assign(buffer, make_buffer(device, std::max(bytes, roomy)));
     return enough ? Status{} : status;
@@ -75,6 +75,7 @@ Status CullPass::cull(Camera::State& camera, const CullScene& scene) {
         shape(state, camera, scene);
     }
     camera.listed_patches = plan_.patches.size();
+    camera.unlisted_plants = plan_.unlisted_plants;
     camera.request_counts();
     camera.has_blades = plan_.has_blades;
     camera.meshes.swap(plan_.meshes);
@@ -91,8 +92,11 @@ Status CullPass::upload_plan(Camera::State& camera) {
     if (status) status = upload<layout::DrawCommand>(device_, camera.commands, plan_.commands);
     if (status) status = upload<std::uint32_t>(device_, camera.counters, plan_.counters);
     if (status) status = fit_plants(device_, selected_, uniforms.capacity * sizeof(layout::SelectedRecord), false);
-    if (status)
-        status = fit_plants(device_, camera.plants, uniforms.capacity * (camera.stride() * gpu::word_bytes), true);
+    // A glance at the sky must not give back what the next frame needs.
+    constexpr int culls_until_shrinking = 600;
+    const std::size_t bytes = uniforms.capacity * (camera.stride() * gpu::word_bytes);
+    camera.roomy_culls = camera.plants.bytes() > 2 * bytes + (1U << 20) ? camera.roomy_culls + 1 : 0;
+    if (status) status = fit_plants(device_, camera.plants, bytes, camera.roomy_culls > culls_until_shrinking);
     return status;
 }
 

@@ -31,7 +31,7 @@ void Camera::State::poll(StateGuard& state) {
         stats.clusters = counts.clusters;
         stats.drawn = counts.selected;
         stats.triangles = counts.triangles;
-        stats.dropped = std::uint64_t{counts.too_far} + counts.requested - counts.selected;
+        stats.dropped = unlisted_plants + counts.too_far + counts.requested - counts.selected;
     }
     cull_timer.poll(*device, state);
     for (GpuTimer& timer : pass_timers) timer.poll(*device, state);

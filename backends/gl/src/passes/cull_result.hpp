@@ -19,7 +19,9 @@ struct Camera::State : gpu::CulledCamera {
     Buffer counters;
 
     CameraStats stats;
-    std::uint64_t listed_patches = 0;   ///< By the latest cull's plan.
+    std::uint64_t listed_patches = 0;  ///< By the latest cull's plan.
+    std::uint64_t unlisted_plants = 0;
+    int roomy_culls = 0;                ///< In a row, that needed under half of `plants`.
     std::array<Readback, 4> readbacks;  ///< Of the counters, in a ring.
     std::size_t readbacks_started = 0;
     std::size_t readbacks_taken = 0;

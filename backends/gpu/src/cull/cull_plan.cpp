@@ -124,12 +124,16 @@ void CullPlan::write_patches(const glm::dvec3& origin, std::size_t max_storage_b
     const std::size_t max_clusters = std::min<std::size_t>(
         layout::max_cluster_slots, max_storage_bytes / (2 * sizeof(std::uint32_t) * (layout::slot_words + 1)));
     patches.clear();
+    unlisted_plants = 0;
     std::uint32_t clusters = 0;
     for (const VisiblePatch* visible : sorted_) {
         const StoredPatch& patch = *visible->patch;
         const PatchFrame& frame = patch.frame;
         const SeenVariety& variety = varieties_[visible->variety];
-        if (clusters + patch.clusters > max_clusters) break;
+        if (unlisted_plants != 0 || clusters + patch.clusters > max_clusters) {
+            unlisted_plants += patch.count;
+            continue;
+        }
         const glm::dvec2 clumps = glm::dvec2(frame.datum.x, frame.datum.z) / double{variety.look.clump_size};
         const glm::dvec2 clump_cell = glm::floor(clumps);
         patches.push_back({.offset = variety.ground->transform().to_world(to_glm(frame.datum)) - origin,

@@ -39,6 +39,7 @@ public:
 
     layout::CullUniforms uniforms{};
     std::vector<layout::PatchRecord> patches;  ///< Blades and then each mesh, each nearest first.
+    std::uint64_t unlisted_plants = 0;  ///< In visible patches beyond the millions of clusters that one cull can take.
     std::vector<layout::LookRecord> looks;
     std::vector<layout::DrawCommand> commands;
     std::vector<std::uint32_t> counters;  ///< As a cull starts: layout::CullCounters, then the bins.

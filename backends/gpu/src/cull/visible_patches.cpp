@@ -11,9 +11,10 @@
 namespace sward::gpu {
 namespace {
 
-/// A patch that may give more plants than this is bounded in parts: thinning and the frustum vary a lot across it.
+/// A square that may give more plants than this is bounded in quarters, if thinning or the frustum vary much across it.
 constexpr float coarse_bound = 1500;
-constexpr int parts_per_side = 4;
+constexpr float even_share = 0.85F;
+constexpr std::size_t most_parts = 256;
 
 /// From the origin of the cull, in a ground's axes.
 struct CentredBox {
@@ -59,23 +60,43 @@ struct VisiblePatches::Search {
         return std::min(layout::kept_rank(variety.look, distance) * layout::thinning_band, patch.rank_limit);
     }
 
-    /// As if a plant grew in every slot.
-    [[nodiscard]] float bound_in_parts(const StoredPatch& patch, const glm::vec3& datum, float plant_reach) const {
-        const auto cell_size = static_cast<float>(patch.frame.cell_size);
-        const auto slots = static_cast<float>(patch.frame.slots_per_side);
-        const float side = cell_size / parts_per_side;
-        const float slot = cell_size / slots;
-        float shares = 0;
-        for (int part = 0; part < parts_per_side * parts_per_side; ++part) {
-            const glm::vec2 corner = glm::vec2(glm::ivec2(part % parts_per_side, part / parts_per_side)) * side;
-            const CentredBox box(datum + glm::vec3(corner.x - slot, patch.bounds.min.y, corner.y - slot),
-                                 datum + glm::vec3(corner.x + side, patch.bounds.max.y, corner.y + side));
-            const float distance = box.nearest();
-            if (distance < variety.range && box.depth_in(planes) >= -plant_reach)
-                shares += drawn_share(patch, distance);
+    /// Lists the visible parts of a square of slots. `corner` and `size` are in slots, and `datum` is the patch's.
+    void list_parts(const StoredPatch& patch, const glm::vec3& datum, float plant_reach, glm::ivec2 corner,
+                    glm::ivec2 size, std::vector<Part>& parts) const {
+        const auto slot = static_cast<float>(patch.frame.cell_size / patch.frame.slots_per_side);
+        const glm::vec2 least = glm::vec2(corner) * slot;
+        const glm::vec2 greatest = glm::vec2(corner + size) * slot;
+        const CentredBox box(datum + glm::vec3(least.x, patch.bounds.min.y, least.y),
+                             datum + glm::vec3(greatest.x, patch.bounds.max.y, greatest.y));
+        const float distance = box.nearest();
+        if (distance >= variety.range || box.depth_in(planes) < -plant_reach) return;
+        const Part whole{drawn_share(patch, distance), static_cast<float>(size.x * size.y)};
+        const auto is_even = [&] {
+            const float furthest = box.furthest();
+            return furthest < variety.range && box.depth_in(planes, -1) >= -plant_reach &&
+                   drawn_share(patch, furthest) >= even_share * whole.share;
+        };
+        if (whole.share * whole.slots <= coarse_bound || parts.size() >= most_parts || is_even())
+            return parts.push_back(whole);
+        for (const glm::ivec2 side : {glm::ivec2(0, 0), glm::ivec2(1, 0), glm::ivec2(0, 1), glm::ivec2(1, 1)}) {
+            list_parts(patch, datum, plant_reach, corner + side * (size / 2), (size + side) / 2, parts);
         }
-        const float part_slots = std::ceil(slots / parts_per_side);
-        return shares * part_slots * part_slots;
+    }
+
+    /// As if the patch's plants had filled the slots from which the most are drawn.
+    [[nodiscard]] float bound_in_parts(const StoredPatch& patch, const glm::vec3& datum, float plant_reach,
+                                       std::vector<Part>& parts) const {
+        parts.clear();
+        list_parts(patch, datum, plant_reach, {0, 0}, glm::ivec2(static_cast<int>(patch.frame.slots_per_side)), parts);
+        std::ranges::sort(parts, std::greater{}, &Part::share);
+        float unplaced = static_cast<float>(patch.count) / patch.rank_limit;
+        float bound = 0;
+        for (const Part& part : parts) {
+            const float plants = std::min(part.slots, unplaced);
+            bound += plants * part.share;
+            unplaced -= plants;
+        }
+        return bound;
     }
 };
 
@@ -108,7 +129,11 @@ void VisiblePatches::search_region(const Search& search, const Region& region) {
     if (all.depth_in(search.planes) < -most_reach) return;
     const bool all_inside = all.depth_in(search.planes, -1) >= 0;
     // Between two levels, a mesh is in both.
-    const float copies = variety.look.mesh_levels > 1 ? 2 : 1;
+    const layout::LookRecord& look = variety.look;
+    const float last_level_from =
+        look.mesh_levels < 2 ? 0
+                             : 1.01F * look.detail_distance *
+                                   std::exp2(static_cast<float>(look.mesh_levels - 2) / look.levels_per_octave);
 
     for (const StoredPatch& patch : region.patches) {
         const glm::vec3 datum = to_glm(patch.frame.datum) - search.origin;
@@ -120,9 +145,9 @@ void VisiblePatches::search_region(const Search& search, const Region& region) {
         if (depth < 0 && (depth < -most_reach || depth < -reach())) continue;
 
         float bound = static_cast<float>(patch.count) * search.drawn_share(patch, distance) / patch.rank_limit;
-        if (bound > coarse_bound) bound = std::min(bound, search.bound_in_parts(patch, datum, reach()));
+        if (bound > coarse_bound) bound = search.bound_in_parts(patch, datum, reach(), parts_);
         if (bound == 0) continue;
-        expected_plants_ += bound * copies;
+        expected_plants_ += distance < last_level_from ? 2 * bound : bound;
         nearest_ = std::min(nearest_, distance);
         furthest_ = std::max(furthest_, std::min(box.furthest(), variety.range));
         const float half_cell = 0.5F * static_cast<float>(patch.frame.cell_size);

@@ -40,10 +40,15 @@ public:
 
 private:
     struct Search;
+    struct Part {
+        float share;  ///< Of the plants that grow there, at most this is drawn.
+        float slots;
+    };
 
     void search_region(const Search& search, const Region& region);
 
     std::vector<VisiblePatch> patches_;
+    std::vector<Part> parts_;  ///< Of one patch.
     double expected_plants_ = 0;
     float nearest_ = 0;
     float furthest_ = 0;
