@@ -16,7 +16,7 @@ struct Settings {
     double guard_band = 1.15;     ///< a cell becomes wanted within this times its end cull
     double discard_band = 1.3;    ///< and stays wanted out to this
     int max_tasks = 4;            ///< streaming tasks that run at once
-    int edit_chunks = 9;          ///< chunks that refresh at once
+    int edit_chunks = 256;        ///< chunks that refresh at once
     double accept_budget_ms = 1;  ///< of a tick, for showing streamed patches; may be infinite
     double edit_budget_ms = 2;    ///< of a tick, for finishing and showing refreshes; may be infinite
     int show_delay_ticks = 2;     ///< the host's terrain shows a surface on this tick after it is set

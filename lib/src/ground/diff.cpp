@@ -83,61 +83,64 @@ Vec2d reach_of(const Posts& posts) {
     return reach;
 }
 
-SurfaceDiff exact_diff(const Grid& grid, const Posts& before, const Posts& after, const CellRange& cells) {
-    SurfaceDiff result;
-    for (const Layer& layer : after.layers) result.layers.push_back({layer.id});
-    for (const Layer& layer : before.layers) {
-        if (after.find(layer.id) == nullptr) result.layers.push_back({layer.id});
-    }
-    // In the order in which cells sort.
-    for (Cell cell = cells.min; cell.x < cells.max.x; ++cell.x) {
-        for (cell.z = cells.min.z; cell.z < cells.max.z; ++cell.z) {
-            const Footprint footprint = Footprint::of(after, grid, cell);
-            if (footprint.steps.empty()) continue;
-            if (heights_differ(before, after, footprint.posts) || holes_differ(before, after, footprint.posts)) {
-                result.ground.push_back(cell);
-            }
-            for (SurfaceDiff::LayerCells& layer : result.layers) {
-                if (weights_differ(before.find(layer.layer), after.find(layer.layer), grid, cell, footprint.steps)) {
-                    layer.cells.push_back(cell);
-                }
-            }
-        }
-    }
-    std::erase_if(result.layers, [](const SurfaceDiff::LayerCells& layer) { return layer.cells.empty(); });
-    return result;
-}
-
 }  // namespace
 
-bool SurfaceDiff::empty() const {
-    return !everything && (named.min.x >= named.max.x || named.min.z >= named.max.z) && ground.empty() &&
-           layers.empty();
+bool CellChange::dirties(const Placement& placement) const {
+    return ground || std::ranges::any_of(layers, [&](LayerId layer) {
+               return placement.layer == layer || std::ranges::count(placement.suppressed_by, layer) > 0;
+           });
 }
 
-bool SurfaceDiff::dirties(const Placement& placement, Cell cell) const {
-    if (everything || named.contains(cell) || std::ranges::binary_search(ground, cell)) return true;
-    return std::ranges::any_of(layers, [&](const LayerCells& changed) {
-        const bool used =
-            placement.layer == changed.layer || std::ranges::count(placement.suppressed_by, changed.layer) > 0;
-        return used && std::ranges::binary_search(changed.cells, cell);
-    });
-}
-
-SurfaceDiff diff(const Grid& grid, const Surface& before, const Surface& after, const std::optional<Rect>& changed) {
-    if (&before == &after) return {};
-    const Rect bounds = after.bounds();
+SurfaceDiff::SurfaceDiff(const Grid& grid, const Surface& before, const Surface& after, const Rect& bounds,
+                         std::span<const Rect> changed)
+    : grid_(grid) {
+    if (&before == &after) return;
+    constexpr double hair = 1e-6;
+    Vec2d margin{hair, hair};
     const Heightfield* old_field = before.as_heightfield();
     const Heightfield* new_field = after.as_heightfield();
+    bool comparable = old_field == nullptr && new_field == nullptr;
     if (old_field != nullptr && new_field != nullptr) {
         const Posts& a = old_field->posts();
         const Posts& b = new_field->posts();
-        if (a.x != b.x || a.z != b.z || a.desc.triangulation != b.desc.triangulation) return {.everything = true};
-        return exact_diff(grid, a, b, cells_near(grid, changed.value_or(bounds), reach_of(b), bounds));
+        comparable = a.x == b.x && a.z == b.z && a.desc.triangulation == b.desc.triangulation;
+        if (comparable) {
+            before_ = &a;
+            after_ = &b;
+            margin = reach_of(b);
+        }
     }
-    if (!changed || before.bounds() != bounds || old_field != new_field) return {.everything = true};
-    constexpr double hair = 1e-6;
-    return {.named = cells_near(grid, *changed, {hair, hair}, bounds)};
+    if (!comparable || changed.empty()) changed = {&bounds, 1};
+    for (const Rect& rect : changed) reach_.push_back(cells_near(grid, rect, margin, bounds));
+}
+
+double SurfaceDiff::samples_per_cell() const {
+    if (after_ == nullptr) return 1;
+    const auto across = [this](const Lattice& lattice) { return grid_.cell_size / lattice.spacing + 2; };
+    double samples = across(after_->x) * across(after_->z);
+    for (const Layer& layer : after_->layers) samples += across(layer.x) * across(layer.z);
+    return samples;
+}
+
+CellChange SurfaceDiff::at(Cell cell) const {
+    if (std::ranges::none_of(reach_, [cell](const CellRange& range) { return range.contains(cell); })) return {};
+    if (after_ == nullptr) return {.ground = true};
+    const Footprint footprint = Footprint::of(*after_, grid_, cell);
+    if (footprint.steps.empty()) return {};
+    if (heights_differ(*before_, *after_, footprint.posts) || holes_differ(*before_, *after_, footprint.posts)) {
+        return {.ground = true};
+    }
+    CellChange change;
+    const auto compare = [&](LayerId id) {
+        if (weights_differ(before_->find(id), after_->find(id), grid_, cell, footprint.steps)) {
+            change.layers.push_back(id);
+        }
+    };
+    for (const Layer& layer : after_->layers) compare(layer.id);
+    for (const Layer& layer : before_->layers) {
+        if (after_->find(layer.id) == nullptr) compare(layer.id);
+    }
+    return change;
 }
 
 }  // namespace sward::detail

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <optional>
+#include <cstddef>
+#include <span>
 #include <vector>
 
 #include "sward/placement.hpp"
@@ -8,24 +9,37 @@
 
 namespace sward::detail {
 
-/// The cells in which two revisions of a chunk can grow different grass.
-struct SurfaceDiff {
-    struct LayerCells {
-        LayerId layer{};
-        std::vector<Cell> cells;  // sorted
-    };
+struct Posts;
 
-    bool everything = false;
-    CellRange named;                 // without an exact diff: the cells that the host's rectangle touches
-    std::vector<Cell> ground;        // sorted: heights or holes differ
-    std::vector<LayerCells> layers;  // only those that differ
+/// What differs under one cell.
+struct CellChange {
+    bool ground = false;  // heights or holes, or anything at all where there is no exact diff
+    std::vector<LayerId> layers;
 
-    bool empty() const;
-    bool dirties(const Placement& placement, Cell cell) const;
+    bool any() const { return ground || !layers.empty(); }
+    bool dirties(const Placement& placement) const;
 };
 
-/// Exact for two heightfields of one layout, and then `changed` (closed: posts on its edge count) only narrows the
-/// search. For other surfaces it is all of `changed`, or everything.
-SurfaceDiff diff(const Grid& grid, const Surface& before, const Surface& after, const std::optional<Rect>& changed);
+/// Compares two revisions of a chunk a cell at a time, so that the work can be shared out and limited to the cells that
+/// matter. It is exact for two heightfields of one layout, and then `changed` only narrows the search. For other
+/// surfaces all of `changed` differs. Thread-safe; the surfaces must outlive it.
+class SurfaceDiff {
+public:
+    /// The rectangles are closed: posts on their edges count. None means that the host named nothing.
+    SurfaceDiff(const Grid& grid, const Surface& before, const Surface& after, const Rect& bounds,
+                std::span<const Rect> changed);
+
+    /// No cell outside these differs. They may overlap.
+    std::span<const CellRange> reach() const { return reach_; }
+    /// About how many samples one call of `at` may read.
+    double samples_per_cell() const;
+    CellChange at(Cell cell) const;
+
+private:
+    Grid grid_;
+    const Posts* before_ = nullptr;  // both null without an exact diff
+    const Posts* after_ = nullptr;
+    std::vector<CellRange> reach_;
+};
 
 }  // namespace sward::detail

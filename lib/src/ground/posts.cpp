@@ -1,6 +1,7 @@
 #include "ground/posts.hpp"
 
 #include <limits>
+#include <numeric>
 
 #include "sward/detail/finite.hpp"
 
@@ -31,26 +32,40 @@ Range scan(const Posts& posts, const Window& window) {
     return std::visit([&](const auto& heights) { return scan(posts, heights, window); }, posts.desc.heights);
 }
 
-std::int32_t squares_in(std::int32_t posts) { return (posts - 2) / Posts::summary_side + 1; }
+constexpr std::int32_t sheet_side = 16 * Posts::summary_side;  // in quads
 
-/// Calls `visit` with the index and the posts of each of the fewest squares of the summary that cover a window.
+std::int32_t squares_in(std::int32_t posts, std::int32_t side) { return (posts - 2) / side + 1; }
+
+std::size_t squares_in(const Window& posts, std::int32_t side) {
+    return static_cast<std::size_t>(squares_in(posts.x.size(), side)) *
+           static_cast<std::size_t>(squares_in(posts.z.size(), side));
+}
+
+/// Cuts `whole` into squares of `side` quads, and calls `visit` with the index and the posts of each of the fewest
+/// that cover a window inside it.
 template <class Visitor>
-void for_each_square(const Posts& posts, const Window& window, Visitor visit) {
+void for_each_square(const Window& whole, std::int32_t side, const Window& window, Visitor visit) {
     if (window.empty()) return;
-    constexpr std::int32_t side = Posts::summary_side;
-    const Window all = posts.all();
-    const auto covering = [](Interval part, Interval whole) {
-        const std::int32_t first = std::min(part.begin, whole.end - 2) / side;
-        return Interval{first, std::max(first + 1, squares_in(part.end))};
+    const auto covering = [side](Interval part, Interval all) {
+        const std::int32_t first = (std::min(part.begin, all.end - 2) - all.begin) / side;
+        return Interval{first, std::max(first + 1, squares_in(part.end - all.begin, side))};
     };
-    const Window squares{covering(window.x, all.x), covering(window.z, all.z)};
+    const auto posts_of = [side](std::int32_t square, Interval all) {
+        return Interval{all.begin + square * side, all.begin + (square + 1) * side + 1} & all;
+    };
+    const Window squares{covering(window.x, whole.x), covering(window.z, whole.z)};
+    const auto row = static_cast<std::size_t>(squares_in(whole.x.size(), side));
     for (std::int32_t j = squares.z.begin; j < squares.z.end; ++j) {
         for (std::int32_t i = squares.x.begin; i < squares.x.end; ++i) {
-            visit(static_cast<std::size_t>(j) * static_cast<std::size_t>(squares_in(all.x.end)) +
-                      static_cast<std::size_t>(i),
-                  Window{{i * side, (i + 1) * side + 1}, {j * side, (j + 1) * side + 1}} & all);
+            visit(static_cast<std::size_t>(j) * row + static_cast<std::size_t>(i),
+                  Window{posts_of(i, whole.x), posts_of(j, whole.z)});
         }
     }
+}
+
+bool covers(const Window& outer, const Window& inner) {
+    const Window part = outer & inner;
+    return part.x.size() == inner.x.size() && part.z.size() == inner.z.size();
 }
 
 Interval posts_between(const Lattice& lattice, double from, double to) {
@@ -80,21 +95,31 @@ Window Posts::posts_under(const Rect& rect) const {
 
 Range Posts::height_range(const Window& posts) const {
     Range range = no_heights;
-    for_each_square(*this, posts, [&](std::size_t index, const Window& square) {
-        const Window part = square & posts;
-        const bool whole = part.x.size() == square.x.size() && part.z.size() == square.z.size();
-        range = joined(range, whole ? summary[index] : scan(*this, part));
+    for_each_square(all(), sheet_side, posts, [&](std::size_t sheet_index, const Window& sheet_posts) {
+        const Sheet& sheet = *summary[sheet_index];
+        if (covers(posts, sheet_posts)) {
+            range = joined(range, sheet.all);
+            return;
+        }
+        for_each_square(sheet_posts, summary_side, posts & sheet_posts, [&](std::size_t index, const Window& square) {
+            range = joined(range, covers(posts, square) ? sheet.squares[index] : scan(*this, square & posts));
+        });
     });
     return range;
 }
 
 void Posts::summarise(const Window& posts) {
-    summary.resize(static_cast<std::size_t>(squares_in(all().x.end)) *
-                   static_cast<std::size_t>(squares_in(all().z.end)));
+    summary.resize(squares_in(all(), sheet_side));
     // A post on a square's edge is in its neighbour too.
     const Window around = Window{{posts.x.begin - 1, posts.x.end + 1}, {posts.z.begin - 1, posts.z.end + 1}} & all();
-    for_each_square(*this, around,
-                    [&](std::size_t index, const Window& square) { summary[index] = scan(*this, square); });
+    for_each_square(all(), sheet_side, around, [&](std::size_t sheet_index, const Window& sheet_posts) {
+        Sheet sheet = summary[sheet_index] ? *summary[sheet_index] : Sheet{};
+        sheet.squares.resize(squares_in(sheet_posts, summary_side));
+        for_each_square(sheet_posts, summary_side, around & sheet_posts,
+                        [&](std::size_t index, const Window& square) { sheet.squares[index] = scan(*this, square); });
+        sheet.all = std::accumulate(sheet.squares.begin(), sheet.squares.end(), no_heights, joined);
+        summary[sheet_index] = std::make_shared<const Sheet>(std::move(sheet));
+    });
 }
 
 Footprint Footprint::of(const Posts& posts, const Grid& grid, Cell cell) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <memory>
 #include <vector>
 
 #include "ground/interpolation.hpp"
@@ -38,11 +39,17 @@ struct Posts {
     /// In quads. A usual cell is whole squares, so that the tick reads none of a new chunk's posts.
     static constexpr std::int32_t summary_side = 16;
 
+    /// The finite heights of up to 16 x 16 squares. Revisions share the sheets that an edit leaves alone.
+    struct Sheet {
+        Range all;
+        std::vector<Range> squares;  // row by row
+    };
+
     HeightfieldDesc desc;
     Lattice x;
     Lattice z;
     std::vector<Layer> layers;
-    std::vector<Range> summary;  // the finite heights of each square of quads, row by row
+    std::vector<std::shared_ptr<const Sheet>> summary;  // row by row
 
     Window all() const {
         return {{0, static_cast<std::int32_t>(desc.posts.x)}, {0, static_cast<std::int32_t>(desc.posts.z)}};

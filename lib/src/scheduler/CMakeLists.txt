@@ -1,23 +1,39 @@
 target_sources(sward_core PRIVATE
-    budget.cpp
-    build_queue.cpp
-    builder.cpp
-    chunk.cpp
     chunk_table.cpp
-    executor.cpp
-    ground.cpp
-    handover.cpp
-    inspect.cpp
-    ledger.cpp
     plan.cpp
-    presenter.cpp
-    refresher.cpp
-    residency.cpp
+    planner.cpp
+    queries.cpp
+    reporter.cpp
+    scheduler.cpp
     settle.cpp
-    site.cpp
-    state.cpp
-    streaming.cpp
     system.cpp
+    terrain.cpp
     tick.cpp
-    workers.cpp
+    transitions.cpp
+
+    budget/budget.cpp
+
+    cells/cells.cpp
+    cells/finder.cpp
+    cells/page.cpp
+    cells/ranking.cpp
+    cells/tiers.cpp
+    cells/view_index.cpp
+    cells/views.cpp
+    cells/walk.cpp
+    cells/wanted_cell.cpp
+
+    edits/edit.cpp
+    edits/edits.cpp
+    edits/handovers.cpp
+    edits/refresh.cpp
+
+    work/bin.cpp
+    work/build_queue.cpp
+    work/builder.cpp
+    work/executor.cpp
+    work/jobs.cpp
+    work/ledger.cpp
+    work/presenter.cpp
+    work/workers.cpp
 )

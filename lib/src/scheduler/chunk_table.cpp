@@ -42,33 +42,45 @@ Chunk* ChunkTable::find(ChunkId id) const {
     return found == by_id_.end() ? nullptr : found->second;
 }
 
-std::vector<Chunk*> ChunkTable::overlapping(const Rect& rect) const {
-    std::vector<Chunk*> result;
-    const auto consider = [&](const Squares::value_type& entry) {
-        if (entry.second->rect.overlaps(rect)) result.push_back(entry.second);
-    };
-    for (std::size_t level = 0; level < levels; ++level) {
-        const Squares& squares = by_place_[level];
-        if (squares.empty()) continue;
+void ChunkTable::overlapping(const Rect& rect, std::vector<Chunk*>& found) const {
+    found.clear();
+    const auto squares_at = [&rect](std::size_t level) {
         const Cell first = square_at(rect.min, level);
         const Cell last = square_at(rect.max, level);
-        const CellRange range{{first.x - 1, first.z - 1}, {last.x + 1, last.z + 1}};
-        const std::int64_t area = std::int64_t{range.max.x - range.min.x} * (range.max.z - range.min.z);
-        if (area > std::ssize(squares)) {
-            std::for_each(squares.begin(), squares.end(), consider);
-            continue;
+        return CellRange{{first.x - 1, first.z - 1}, {last.x + 1, last.z + 1}};
+    };
+    std::int64_t lookups = 0;
+    for (std::size_t level = 0; level < levels; ++level) {
+        if (by_place_[level].empty()) continue;
+        const CellRange squares = squares_at(level);
+        lookups += std::int64_t{squares.max.x - squares.min.x} * (squares.max.z - squares.min.z);
+    }
+    constexpr std::int64_t rects_per_lookup = 8;
+    if (lookups * rects_per_lookup > std::ssize(rects_)) {
+        for (std::size_t row = 0; row < rects_.size(); ++row) {
+            if (rects_[row].overlaps(rect)) found.push_back(chunks_[row].get());
         }
-        for_each_cell(range, [&](Cell square) {
-            const auto [begin, end] = squares.equal_range(key_of(square));
-            std::for_each(begin, end, consider);
+        return;
+    }
+    for (std::size_t level = 0; level < levels; ++level) {
+        if (by_place_[level].empty()) continue;
+        for_each_cell(squares_at(level), [&](Cell square) {
+            for (auto [entry, end] = by_place_[level].equal_range(key_of(square)); entry != end; ++entry) {
+                if (entry->second->rect.overlaps(rect)) found.push_back(entry->second);
+            }
         });
     }
-    std::sort(result.begin(), result.end(), [](const Chunk* a, const Chunk* b) { return a->id < b->id; });
-    return result;
+}
+
+std::vector<Chunk*> ChunkTable::overlapping(const Rect& rect) const {
+    std::vector<Chunk*> found;
+    overlapping(rect, found);
+    std::sort(found.begin(), found.end(), [](const Chunk* a, const Chunk* b) { return a->id < b->id; });
+    return found;
 }
 
 Chunk& ChunkTable::add(std::unique_ptr<Chunk> chunk) {
-    make_room(rows_, 1);
+    make_room(rects_, 1);
     make_room(chunks_, 1);
     const std::size_t level = level_of(chunk->rect);
     const auto named = by_id_.emplace(chunk->id, chunk.get());
@@ -78,9 +90,8 @@ Chunk& ChunkTable::add(std::unique_ptr<Chunk> chunk) {
         by_id_.erase(named);
         throw;
     }
-    chunk->row = rows_.size();
-    rows_.emplace_back();
-    update_row(*chunk);
+    chunk->row_ = rects_.size();
+    rects_.push_back(chunk->rect);
     return *chunks_.emplace_back(std::move(chunk));
 }
 
@@ -88,16 +99,12 @@ void ChunkTable::remove(Chunk& chunk) noexcept {
     const std::size_t level = level_of(chunk.rect);
     erase_entry(by_id_, chunk.id, &chunk);
     erase_entry(by_place_[level], key_of(square_at(chunk.rect.min, level)), &chunk);
-    const std::size_t row = chunk.row;
-    rows_[row] = rows_.back();
+    const std::size_t row = chunk.row_;
+    rects_[row] = rects_.back();
     std::swap(chunks_[row], chunks_.back());
-    chunks_[row]->row = row;
-    rows_.pop_back();
+    chunks_[row]->row_ = row;
+    rects_.pop_back();
     chunks_.pop_back();
-}
-
-void ChunkTable::update_row(const Chunk& chunk) noexcept {
-    rows_[chunk.row] = {{chunk.rect, chunk.shown->heights}, !chunk.pages.empty()};
 }
 
 }  // namespace sward::detail

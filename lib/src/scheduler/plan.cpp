@@ -1,6 +1,7 @@
 #include "scheduler/plan.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <stdexcept>
 #include <utility>
 
@@ -12,15 +13,6 @@ struct Entry {
     VarietyInfo info;
     Band band;
 };
-
-std::size_t most_bytes(const Placement& placement, PatchContent content) {
-    const std::size_t side = placement.slots_per_side;
-    const std::size_t each = sizeof(Instance) + (content == PatchContent::transforms ? sizeof(Transform) : 0);
-    const std::size_t blocks = (side + block_side - 1) / block_side;
-    // A tree has fewer inner nodes than leaves, but for its chains of only children.
-    constexpr std::size_t deepest_tree = 8;
-    return side * side * each + (2 * blocks * blocks + deepest_tree) * sizeof(Cluster);
-}
 
 Entry make_entry(const Grid& grid, const GrassType& type, const Variety& variety, const Settings& settings,
                  PatchContent content) {
@@ -35,7 +27,6 @@ Entry make_entry(const Grid& grid, const GrassType& type, const Variety& variety
     entry.recipe.content = content;
     entry.recipe.type = type.name;
     entry.recipe.name = type.name + "/" + variety.name;
-    entry.recipe.most_bytes = most_bytes(entry.recipe.placement, content);
 
     Cull cull = variety.cull[settings.quality];
     entry.band = {unlimited, unlimited};
@@ -43,7 +34,7 @@ Entry make_entry(const Grid& grid, const GrassType& type, const Variety& variety
         const double scale = settings.cull_scale * settings.host_cull_scale;
         const double guard = cull.end * scale * settings.guard_band;
         const double discard = cull.end * scale * settings.discard_band;
-        entry.band = {guard * guard, discard * discard};
+        entry.band = {guard, discard};
         // A renderer reads an end of 0 as no limit, which a scale of 0 must not become.
         constexpr double shortest = 0.001;
         cull = {cull.start * scale, std::max(cull.end * scale, shortest)};
@@ -58,6 +49,21 @@ bool same_patches(const Recipe& a, const Recipe& b) {
 }
 
 }  // namespace
+
+std::size_t Recipe::most_bytes(Tier tier) const {
+    const std::size_t side = placement.slots_per_side;
+    std::size_t plants = side * side;
+    if (tier != Tier::full) {
+        // Ranks are random, so this allows for eight standard deviations.
+        const double mean = static_cast<double>(plants) * rank_limit_of(tier);
+        plants = std::min(plants, static_cast<std::size_t>(mean + 8 * std::sqrt(mean)) + 8);
+    }
+    const std::size_t each = sizeof(Instance) + (content == PatchContent::transforms ? sizeof(Transform) : 0);
+    const std::size_t blocks = (side + block_side - 1) / block_side;
+    // A tree has fewer inner nodes than leaves, but for its chains of only children.
+    constexpr std::size_t deepest_tree = 8;
+    return plants * each + (2 * std::min(blocks * blocks, plants) + deepest_tree) * sizeof(Cluster);
+}
 
 Status check_placements(const Grid& grid, std::span<const GrassType> types) {
     for (const GrassType& type : types) {
@@ -93,7 +99,6 @@ Plan make_plan(const Grid& grid, std::span<const GrassType> types, const Setting
         const bool unchanged = index < previous.recipes.size() && same_patches(*previous.recipes[index], entry.recipe);
         plan.recipes.push_back(unchanged ? previous.recipes[index] : std::make_shared<const Recipe>(entry.recipe));
         plan.bands.push_back(entry.band);
-        plan.widest_guard = std::max(plan.widest_guard, entry.band.guard);
         varieties.push_back(entry.info);
     }
     plan.varieties = varieties == *previous.varieties ? previous.varieties

@@ -7,11 +7,15 @@
 #include <string>
 #include <vector>
 
-#include "scheduler/wanted.hpp"
+#include "scheduler/cells/tiers.hpp"
+#include "scheduler/support.hpp"
 #include "sward/renderer.hpp"
 #include "sward/settings.hpp"
 
 namespace sward::detail {
+
+/// Counts a system's plans, from 1.
+using PlanSerial = std::uint32_t;
 
 /// All but the ground that decides a variety's patches. It is immutable, and workers share it.
 struct Recipe {
@@ -19,20 +23,32 @@ struct Recipe {
     double density_scale = 1;
     PatchContent content = PatchContent::instances;
     std::string type;
-    std::string name;            // for messages
-    std::size_t most_bytes = 0;  // of a patch in which every slot grows
-    std::uint64_t serial = 0;    // of the plan that brought it in, from 1
+    std::string name;       // for messages
+    PlanSerial serial = 0;  // of the plan that brought it in
+
+    /// Of a patch in which every slot grows that the tier lets.
+    std::size_t most_bytes(Tier tier) const;
+};
+
+using RecipePtr = std::shared_ptr<const Recipe>;
+
+/// A cell becomes wanted within `guard` metres and stays wanted within `discard`.
+struct Band {
+    double guard = 0;
+    double discard = 0;
+    bool operator==(const Band&) const = default;
 };
 
 /// The types and the settings, reduced to what the scheduler needs. Varieties are in order of identity, so an index
 /// means the same for as long as the set of varieties does.
 struct Plan {
-    std::vector<std::shared_ptr<const Recipe>> recipes;
+    std::vector<RecipePtr> recipes;
     std::vector<Band> bands;
-    double widest_guard = -1;  // below any distance when nothing grows
     std::shared_ptr<const std::vector<VarietyInfo>> varieties = std::make_shared<std::vector<VarietyInfo>>();
-    std::uint64_t serial = 0;
+    PlanSerial serial = 0;
 };
+
+using PlanPtr = std::shared_ptr<const Plan>;
 
 /// What only the grid and a variety together can get wrong, at any quality level.
 Status check_placements(const Grid& grid, std::span<const GrassType> types);

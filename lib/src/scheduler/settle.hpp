@@ -1,21 +1,16 @@
 #pragma once
 
-#include <chrono>
 #include <cstdint>
 #include <optional>
 
-#include "scheduler/state.hpp"
-#include "scheduler/tick.hpp"
+#include "scheduler/scheduler.hpp"
 
 namespace sward::detail {
 
 /// One call of `System::settle`: it judges each tick's outcome, and works between ticks.
 class Settling {
 public:
-    Settling(State& state, double timeout_seconds);
-    Settling(const Settling&) = delete;
-    Settling& operator=(const Settling&) = delete;
-    ~Settling();
+    Settling(Scheduler& scheduler, double timeout_seconds);
 
     /// For the next tick. Nobody is watching the frame rate, but a refresh must not outlast the timeout.
     Pace pace() const;
@@ -23,15 +18,13 @@ public:
     std::optional<SettleEnd> step();
 
 private:
-    bool is_complete() const;
-    SettleEnd outcome() const;
-    void work();
+    void work(bool stalled);
 
-    State& state_;
+    Scheduler& scheduler_;
     double timeout_ms_;
-    std::chrono::nanoseconds start_;
+    Stopwatch watch_;
     double waited_ms_ = 0;  // which a host's clock may not count
-    std::uint64_t progress_ = 0;
+    std::uint64_t version_ = 0;
     int complete_ticks_ = 0;
     int idle_ticks_ = 0;
 };

@@ -1,67 +1,45 @@
 #include "sward/system.hpp"
 
-#include <algorithm>
 #include <atomic>
 #include <cassert>
-#include <cmath>
 #include <type_traits>
 #include <utility>
 
-#include "scheduler/inspect.hpp"
-#include "scheduler/residency.hpp"
+#include "scheduler/queries.hpp"
 #include "scheduler/settle.hpp"
-#include "scheduler/state.hpp"
-#include "scheduler/tick.hpp"
-#include "sward/detail/finite.hpp"
 
 namespace sward {
 namespace {
 
-using detail::State;
+using detail::Scheduler;
 
 Error misuse(const char* call, const char* cause) { return Error{std::string(call) + ": " + cause}; }
 
-Status check_view(const View& view) {
-    const auto refuse = [&view](const char* cause) { return Error{"view " + detail::id_text(view.id) + ": " + cause}; };
-    const Vec3d& at = view.position;
-    if (!detail::is_finite(at.x) || !detail::is_finite(at.y) || !detail::is_finite(at.z)) {
-        return refuse("position is not finite");
-    }
-    if (!(view.distance_scale >= 0.001 && view.distance_scale <= 1000)) {
-        return refuse("distance_scale must be 0.001 to 1,000");
-    }
-    return {};
-}
-
-auto find_view(State& state, ViewId id) {
-    return std::find_if(state.views.begin(), state.views.end(), [id](const View& view) { return view.id == id; });
-}
+Status status_of(const Result<Revision>& result) { return result ? Status{} : result.error(); }
 
 }  // namespace
 
 struct System::Impl {
-    explicit Impl(SystemDesc&& desc) : state(std::move(desc)) {}
+    explicit Impl(SystemDesc&& desc) : scheduler(std::move(desc)) {}
     Impl(const Impl&) = delete;
     Impl& operator=(const Impl&) = delete;
     ~Impl() {
         assert(callers == 0 && "the system is destroyed from one of its own callbacks, or while it is in use");
         callers = changing;
-        detail::change_renderer(state, nullptr);
-        state.queue->close();
     }
 
     /// The door of every call: it refuses misuse, and lets no exception out.
     template <class Body>
     static auto enter(Impl* impl, const char* call, bool changes, Body&& body) noexcept
-        -> std::invoke_result_t<Body, State&> {
+        -> std::invoke_result_t<Body, Scheduler&> {
         try {
             if (!impl) return misuse(call, "the system has been moved from");
-            if (impl->state.queue->builder().is_preparing_on_this_thread() || !impl->try_enter(changes)) {
+            if (impl->scheduler.queue().builder().is_preparing_on_this_thread() || !impl->try_enter(changes)) {
                 return misuse(call, "called from one of the system's own callbacks, or from two threads at once");
             }
             const auto leave = [changes](Impl* left) { left->callers -= changes ? changing : 1; };
             const std::unique_ptr<Impl, decltype(leave)> guard(impl, leave);
-            return body(impl->state);
+            return body(impl->scheduler);
         } catch (...) {
             return detail::current_error();
         }
@@ -78,9 +56,9 @@ struct System::Impl {
     }
 
     /// For the calls that can't return an error.
-    static const State& view(const std::unique_ptr<Impl>& impl) {
+    static const Scheduler& view(const std::unique_ptr<Impl>& impl) {
         assert(impl && "the system has been moved from");
-        return impl->state;
+        return impl->scheduler;
     }
 
     bool try_enter(bool changes) {
@@ -93,7 +71,7 @@ struct System::Impl {
 
     static constexpr int changing = -1;
     std::atomic<int> callers{0};  // that are reading, or `changing`
-    State state;
+    Scheduler scheduler;
 };
 
 const char* name_of(SettleEnd end) {
@@ -125,16 +103,17 @@ System& System::operator=(System&&) noexcept = default;
 System::~System() = default;
 
 Status System::tick() {
-    return Impl::change(impl_, "tick", [](State& state) {
-        return detail::tick(state, {state.settings.accept_budget_ms, state.settings.edit_budget_ms});
+    return Impl::change(impl_, "tick", [&](Scheduler& scheduler) {
+        const Settings& settings = scheduler.planner().settings();
+        return scheduler.tick({settings.accept_budget_ms, settings.edit_budget_ms});
     });
 }
 
 Result<SettleEnd> System::settle(const SettleOptions& options) {
     std::optional<detail::Settling> settling;
-    const Status begun = Impl::change(impl_, "settle", [&](State& state) -> Status {
+    const Status begun = Impl::change(impl_, "settle", [&](Scheduler& scheduler) -> Status {
         if (!(options.timeout_seconds >= 0)) return Error{"timeout_seconds: is negative or not a number"};
-        settling.emplace(state, options.timeout_seconds);
+        settling.emplace(scheduler, options.timeout_seconds);
         return {};
     });
     if (!begun) return begun.error();
@@ -142,14 +121,14 @@ Result<SettleEnd> System::settle(const SettleOptions& options) {
     // The system is left between the two halves of each round, since `after_tick` may call it.
     for (std::optional<SettleEnd> end;;) {
         Status status =
-            Impl::change(impl_, "settle", [&](State& state) { return detail::tick(state, settling->pace()); });
+            Impl::change(impl_, "settle", [&](Scheduler& scheduler) { return scheduler.tick(settling->pace()); });
         try {
             if (status && options.after_tick) options.after_tick();
         } catch (...) {
             status = detail::current_error();
         }
         if (!status) return status.error();
-        status = Impl::change(impl_, "settle", [&](State&) {
+        status = Impl::change(impl_, "settle", [&](Scheduler&) {
             end = settling->step();
             return Status{};
         });
@@ -159,133 +138,116 @@ Result<SettleEnd> System::settle(const SettleOptions& options) {
 }
 
 Status System::set_view(const View& view) {
-    return Impl::change(impl_, "set_view", [&](State& state) -> Status {
-        if (Status status = check_view(view); !status) return status;
-        const auto found = find_view(state, view.id);
-        if (found == state.views.end()) {
-            state.views.push_back(view);
-        } else {
-            *found = view;
-        }
-        return {};
-    });
+    return Impl::change(impl_, "set_view", [&](Scheduler& scheduler) { return scheduler.views().set(view); });
 }
 
 Status System::remove_view(ViewId id) {
-    return Impl::change(impl_, "remove_view", [id](State& state) -> Status {
-        const auto found = find_view(state, id);
-        if (found == state.views.end()) return Error{"view " + detail::id_text(id) + ": there is none"};
-        state.views.erase(found);
-        return {};
-    });
+    return Impl::change(impl_, "remove_view", [&](Scheduler& scheduler) { return scheduler.views().remove(id); });
 }
 
 Result<Revision> System::add_chunk(ChunkId id, std::shared_ptr<const Surface> surface) {
     const NewChunk chunk{id, std::move(surface)};
     return Impl::change(impl_, "add_chunk",
-                        [&](State& state) { return detail::replace_chunks(state, {}, {&chunk, 1}); });
+                        [&](Scheduler& scheduler) { return scheduler.replace_chunks({}, {&chunk, 1}); });
 }
 
 Result<Revision> System::set_surface(ChunkId id, std::shared_ptr<const Surface> surface,
                                      const std::optional<Rect>& changed) {
-    return Impl::change(impl_, "set_surface",
-                        [&](State& state) { return detail::set_surface(state, id, std::move(surface), changed); });
+    return Impl::change(impl_, "set_surface", [&](Scheduler& scheduler) {
+        return scheduler.edit(scheduler.terrain().new_surface(id, std::move(surface), changed));
+    });
 }
 
 Status System::remove_chunk(ChunkId id) {
-    return Impl::change(impl_, "remove_chunk", [id](State& state) { return detail::remove_chunk(state, id); });
+    return Impl::change(impl_, "remove_chunk", [&](Scheduler& scheduler) { return scheduler.remove_chunk(id); });
 }
 
 Result<Revision> System::replace_chunks(std::span<const ChunkId> old_chunks, std::span<const NewChunk> new_chunks) {
     return Impl::change(impl_, "replace_chunks",
-                        [&](State& state) { return detail::replace_chunks(state, old_chunks, new_chunks); });
+                        [&](Scheduler& scheduler) { return scheduler.replace_chunks(old_chunks, new_chunks); });
 }
 
 Result<ChunkStatus> System::chunk_status(ChunkId id) const {
-    return Impl::read(impl_, "chunk_status", [id](const State& state) { return detail::chunk_status(state, id); });
+    return Impl::read(impl_, "chunk_status", [&](const Scheduler& scheduler) { return scheduler.chunk_status(id); });
 }
 
 Status System::set_exclusion(ExclusionId id, const Exclusion& exclusion) {
-    return Impl::change(impl_, "set_exclusion",
-                        [&](State& state) { return detail::set_exclusion(state, id, exclusion); });
+    return Impl::change(impl_, "set_exclusion", [&](Scheduler& scheduler) {
+        return status_of(
+            scheduler.edit(scheduler.terrain().new_exclusion(id, &exclusion, scheduler.planner().types())));
+    });
 }
 
 Status System::remove_exclusion(ExclusionId id) {
-    return Impl::change(impl_, "remove_exclusion", [id](State& state) { return detail::remove_exclusion(state, id); });
+    return Impl::change(impl_, "remove_exclusion", [&](Scheduler& scheduler) {
+        return status_of(scheduler.edit(scheduler.terrain().new_exclusion(id, nullptr, {})));
+    });
 }
 
 Status System::begin_stroke() {
-    return Impl::change(impl_, "begin_stroke", [](State& state) {
-        ++state.open_strokes;
+    return Impl::change(impl_, "begin_stroke", [&](Scheduler& scheduler) {
+        scheduler.begin_stroke();
         return Status{};
     });
 }
 
 Status System::end_stroke() {
-    return Impl::change(impl_, "end_stroke", [](State& state) -> Status {
-        if (state.open_strokes == 0) return misuse("end_stroke", "no stroke is open");
-        --state.open_strokes;
-        return {};
+    return Impl::change(impl_, "end_stroke", [&](Scheduler& scheduler) {
+        return scheduler.end_stroke() ? Status{} : misuse("end_stroke", "no stroke is open");
     });
 }
 
-const Settings& System::settings() const { return Impl::view(impl_).settings; }
+const Settings& System::settings() const { return Impl::view(impl_).planner().settings(); }
 
 Status System::set_settings(const Settings& settings) {
-    return Impl::change(impl_, "set_settings", [&](State& state) -> Status {
-        if (settings == state.settings) return {};
-        if (Status status = validate(settings); !status) return status;
-        state.settings = settings;
-        state.plan_outdated = true;
-        return {};
-    });
+    return Impl::change(impl_, "set_settings",
+                        [&](Scheduler& scheduler) { return scheduler.planner().set_settings(settings); });
 }
 
-const Grid& System::grid() const { return Impl::view(impl_).grid; }
+const Grid& System::grid() const { return Impl::view(impl_).terrain().grid(); }
 
-std::span<const GrassType> System::types() const { return Impl::view(impl_).types; }
+std::span<const GrassType> System::types() const { return Impl::view(impl_).planner().types(); }
 
 Status System::set_types(std::vector<GrassType> types) {
-    return Impl::change(impl_, "set_types", [&](State& state) -> Status {
-        if (Status status = validate(types); !status) return status;
-        if (Status status = detail::check_placements(state.grid, types); !status) return status;
-        state.types = std::move(types);
-        state.plan_outdated = true;
-        return {};
-    });
+    return Impl::change(impl_, "set_types",
+                        [&](Scheduler& scheduler) { return scheduler.planner().set_types(std::move(types)); });
 }
 
 Status System::set_renderer(std::shared_ptr<Renderer> renderer) {
-    return Impl::change(impl_, "set_renderer", [&](State& state) {
-        detail::change_renderer(state, std::move(renderer));
+    return Impl::change(impl_, "set_renderer", [&](Scheduler& scheduler) {
+        scheduler.set_renderer(std::move(renderer));
         return Status{};
     });
 }
 
 Result<std::vector<Plant>> System::plants_in(const Shape& shape, const QueryOptions& options) const {
-    return Impl::read(impl_, "plants_in", [&](const State& state) { return detail::plants_in(state, shape, options); });
+    return Impl::read(impl_, "plants_in", [&](const Scheduler& scheduler) {
+        return detail::plants_in(scheduler.terrain(), scheduler.planner().types(), shape, options);
+    });
 }
 
 Result<Cover> System::cover_at(Vec2d point, const QueryOptions& options) const {
-    return Impl::read(impl_, "cover_at", [&](const State& state) { return detail::cover_at(state, point, options); });
+    return Impl::read(impl_, "cover_at", [&](const Scheduler& scheduler) {
+        return detail::cover_at(scheduler.terrain(), scheduler.planner().types(), point, options);
+    });
 }
 
-const Stats& System::stats() const { return Impl::view(impl_).stats; }
+const Stats& System::stats() const { return Impl::view(impl_).stats(); }
 
 Result<std::vector<CellStatus>> System::cells() const {
-    return Impl::read(impl_, "cells", [](const State& state) -> Result<std::vector<CellStatus>> {
-        return detail::cell_statuses(state);
+    return Impl::read(impl_, "cells", [](const Scheduler& scheduler) -> Result<std::vector<CellStatus>> {
+        return scheduler.cell_statuses();
     });
 }
 
 Status System::for_each_handle(const std::function<void(LookHandle)>& look,
                                const std::function<void(PatchHandle)>& patch) const {
-    return Impl::read(impl_, "for_each_handle", [&](const State& state) {
+    return Impl::read(impl_, "for_each_handle", [&](const Scheduler& scheduler) {
         if (look) {
-            for (const LookHandle handle : detail::look_handles(state)) look(handle);
+            for (const LookHandle handle : scheduler.planner().look_handles()) look(handle);
         }
         if (patch) {
-            for (const PatchHandle handle : state.queue->ledger().handles()) patch(handle);
+            for (const PatchHandle handle : scheduler.queue().ledger().handles()) patch(handle);
         }
         return Status{};
     });

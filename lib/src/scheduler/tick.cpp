@@ -1,181 +1,397 @@
-#include "scheduler/tick.hpp"
-
+// One tick: each step asks a part what it has decided, and applies that to the others.
+#include <algorithm>
+#include <chrono>
+#include <unordered_map>
 #include <utility>
 
-#include "scheduler/budget.hpp"
-#include "scheduler/handover.hpp"
-#include "scheduler/presenter.hpp"
-#include "scheduler/refresher.hpp"
-#include "scheduler/streaming.hpp"
+#include "scheduler/scheduler.hpp"
 
 namespace sward::detail {
-namespace {
 
-void read_views(State& state) {
-    double step = state.eyes.size() == state.views.size() ? 0 : unlimited;
-    state.eyes.resize(state.views.size());
-    for (std::size_t i = 0; i < state.views.size(); ++i) {
-        const View& view = state.views[i];
-        const Eye eye{view.position, view.distance_scale, 1 / (view.distance_scale * view.distance_scale)};
-        step = std::max(step, step_between(std::exchange(state.eyes[i], eye), eye));
-    }
-    constexpr double longest_step = 1000;  // so that the sum stays exact enough
-    state.queue_outdated = state.queue_outdated || step > 0;
-    state.bands_jumped = step > longest_step;
-    state.travel += step;
-}
+Status Scheduler::tick(const Pace& pace) noexcept {
+    Profiler* const profiler = queue_->builder().profiler();
+    const ProfilerZone zone(profiler, "sward.tick");
+    const Stopwatch watch(clock_.get());
+    const Tick delay = std::max(planner_.settings().show_delay_ticks, 1);
+    timing_ = {timing_.tick + 1, std::max(timing_.due, timing_.tick + 1 - delay), timing_.due};
 
-void read_plan(State& state) {
-    const PatchContent content = state.renderer ? state.renderer->content() : state.content;
-    if (!state.plan_outdated && content == state.content) return;
-    const std::span<const GrassType> types = state.renderer ? state.types : std::span<const GrassType>{};
-    auto plan = std::make_shared<const Plan>(make_plan(state.grid, types, state.settings, content, *state.plan));
-    if (!same_varieties(*plan, *state.plan)) clear_grass(state);
-    const std::shared_ptr<const Plan> old = std::exchange(state.plan, std::move(plan));
-    state.content = content;
-    state.plan_outdated = false;
-    state.bands_jumped = true;
-    if (state.plan->recipes == old->recipes) return;
-
-    state.queue_outdated = true;
-    state.chunks.for_each_site([&](Site& site) {
-        if (state.plan->recipes[site.variety] == old->recipes[site.variety]) return;
-        if (!site.recipe()) return site.set_known_bytes(std::nullopt);
-        site.set_stale(true);
-        // A job that is already running is let finish, or a slider in motion would cancel every build.
-        if (!site.job()) request(state, site);
-    });
-}
-
-void wake_workers(State& state) {
-    const ProfilerZone zone(state.profiler.get(), "sward.wake");
-    if (const auto error = state.queue->wake()) state.note_failure("the executor", *error);
-}
-
-void gather_changes(State& state, const Pace& pace) {
-    read_views(state);
-    read_plan(state);
-    apply_reports(state);
-    update_wanted(state);
-    collect(state);
-    balance(state);
-    start_due_refreshes(state);
-    if (!state.groups.empty() && state.groups.front().batch <= state.due) wake_workers(state);
-    show_refreshes(state, pace.edit_ms);
-    // Between one refresh and the next, so that constant editing leaves streaming a moment in every tick.
-    update_handovers(state);
-    accept(state, pace.accept_ms);
-}
-
-void start_work(State& state, const Pace& pace) {
-    start_next_refreshes(state);
-    dispatch(state);
-    if (state.executor) return wake_workers(state);
-    const Allowance allowance(state, pace.accept_ms);
-    while (state.queue->help({}) == BuildQueue::Help::progress && allowance.lasts()) continue;
-}
-
-void write_log(State& state) {
-    const Failures failures = std::exchange(state.failures, {});
-    if (!state.log) return;
-    if (failures.count > 0) {
-        const std::string more = failures.count > 1 ? " (and " + std::to_string(failures.count - 1) + " more)" : "";
-        state.log->write(LogLevel::warning, "will try again: " + failures.first + more);
-    }
-    // At the limit the shortfall comes and goes as the views move, and one message is enough.
-    constexpr std::int64_t quiet_ticks = 600;
-    if (state.census.denied == 0) return;
-    const std::optional<std::int64_t> last = std::exchange(state.budget.last_shortfall, state.tick);
-    if (!last || state.tick > *last + quiet_ticks) {
-        state.log->write(LogLevel::warning, "grass.memory_budget_mb is used up: the farthest grass goes without");
-    }
-}
-
-void take_stats(State& state) {
-    const Census& census = state.census;
-    const Ledger::Totals totals = state.queue->ledger().totals();
-    const BuildQueue::Load load = state.queue->load();
-    Stats& stats = state.stats;
-    stats.tick = static_cast<std::uint64_t>(state.tick);
-    stats.chunks = state.chunks.size();
-    stats.cells_wanted = census.wanted;
-    stats.cells_built = census.built;
-    stats.cells_in_flight = census.with_job - census.failing;
-    stats.cells_failed = census.failing;
-    stats.cells_over_budget = census.denied;
-    stats.chunks_refreshing = 0;
-    for (const Group& group : state.groups) stats.chunks_refreshing += group.chunks.size();
-    stats.chunks_edited = state.edited.size();
-    stats.patches = totals.shown;
-    stats.instances = totals.instances;
-    stats.handles = totals.handles;
-    stats.bytes = state.queue->ledger().bytes();
-    stats.builds = load.builds;
-    stats.diffs = load.diffs;
-}
-
-/// Only an allocation can throw in a tick. Starting afresh needs none, and frees the most memory.
-template <class Step>
-void run_or_start_afresh(State& state, Status& status, Step&& step) noexcept {
-    try {
-        step();
-    } catch (...) {
-        status = current_error();
-        ++state.stats.failures;
-        clear_grass(state);
-        if (state.log) state.log->write(LogLevel::error, "out of memory in a tick: all the grass will be built again");
-    }
-}
-
-}  // namespace
-
-Status tick(State& state, const Pace& pace) noexcept {
-    const ProfilerZone zone(state.profiler.get(), "sward.tick");
-    const std::chrono::nanoseconds start = state.now();
-    ++state.tick;
-    state.was_due = state.due;
-    state.due = std::max(state.due, state.tick - std::max(state.settings.show_delay_ticks, 1));
-    state.stats.chunks_visited = 0;
-    state.stats.varieties_walked = 0;
-
+    // Only an allocation for the tables can throw here. Starting afresh needs none, and frees the most memory.
     Status status;
-    run_or_start_afresh(state, status, [&] { gather_changes(state, pace); });
-    commit(state);
-    run_or_start_afresh(state, status, [&] {
-        start_work(state, pace);
-        write_log(state);
+    const auto run_or_start_afresh = [&](const auto& steps) {
+        try {
+            steps();
+        } catch (...) {
+            status = current_error();
+            reporter_.note_fresh_start();
+            clear_grass();
+        }
+    };
+    run_or_start_afresh([&] {
+        read_inputs();
+        apply_reports();
+        update_cells(pace);
+        collect();
+        balance();
+        start_refreshes(timing_.due, false, pace);
+        show_refreshes(pace);
+        // Between one refresh and the next, so that constant editing leaves streaming a moment in every tick.
+        swap_handovers();
+        accept(pace);
     });
-    take_stats(state);
-    state.stats.tick_ms = state.ms_since(start);
+    const Presenter::Committed committed = [&] {
+        const ProfilerZone commit_zone(presenter_.renderer() ? profiler : nullptr, "sward.commit");
+        return presenter_.commit(timing_.tick, plan());
+    }();
+    run_or_start_afresh([&] {
+        start_refreshes(std::max(timing_.due, timing_.tick + 1 - delay), true, pace);
+        start_work(pace);
+    });
+    write_log();
+    take_stats(committed);
+    stats_.tick_ms = watch.ms();
     return status;
 }
 
-void clear_grass(State& state) noexcept {
-    abandon_handovers(state);
-    for (std::size_t row = 0; row < state.chunks.size(); ++row) {
-        Chunk& chunk = state.chunks[row];
-        cancel_refresh(state, chunk);
-        chunk.pages.clear();
-        state.chunks.update_row(chunk);
+void Scheduler::read_inputs() {
+    const PlanPtr old = planner_.update_plan(presenter_.renderer());
+    if (old) {
+        if (!same_varieties(plan(), *old)) clear_grass();
+        queue_->set_plan(planner_.plan());
+        budget_.note_change();
     }
-    state.groups.clear();
-    std::erase_if(state.edited, [](const Chunk* chunk) { return chunk->edits.empty(); });
-    state.requested.clear();
-    state.retries.clear();
-    state.results.clear();
-    state.reports.clear();
-    state.to_show.clear();
+    const Detail& detail = presenter_.ask_detail(*plan().varieties);
+    planner_.update_ladders(detail.thinning);
+    views_.read(detail.viewpoints, planner_.any_thins(), planner_.settings());
+    const ViewTracker& range = views_.range();
+    if (range.step() > 0 || !range.jumps().empty()) budget_.note_change();
+    queue_->set_views(range.index(), range.jumps().empty() ? range.step() : unlimited);
+    budget_.review(planner_.settings(), plan(),
+                   {timing_.tick, cells_.table_bytes(), !edits_.groups().empty(), !handovers_.empty()});
+    is_balanced_ = budget_.tables_are_too_large() ? !budget_.draw_horizon_in(cells_.farthest_page())
+                                                  : cells_.is_finding() || !budget_.let_horizon_out(plan());
+    cells_.set_rules(planner_.plan(), planner_.ladders(), budget_.horizon());
+
+    if (!old || old->recipes == plan().recipes || cells_.counts().wanted() == 0) return;
+    cells_.for_each_wanted([&](WantedCell& cell) {
+        if (plan().recipes[cell.variety()] == old->recipes[cell.variety()]) return;
+        if (!cell.is_built()) return forget_bytes(cell);
+        // A job that is already running is let finish, or a slider in motion would cancel every build.
+        if (!cell.job()) request(cell);
+    });
 }
 
-void change_renderer(State& state, std::shared_ptr<Renderer> renderer) noexcept {
-    clear_grass(state);
-    state.queue->builder().set_renderer(renderer.get());
-    const std::shared_ptr<Renderer> old = std::exchange(state.renderer, std::move(renderer));
-    state.plan_outdated = true;
-    if (!old) return;
-    Changes changes{.tick = static_cast<std::uint64_t>(state.tick), .varieties = state.plan->varieties};
-    state.queue->ledger().release_all(changes);
-    old->commit(std::move(changes));
+void Scheduler::apply_reports() {
+    for (const PatchReport& report : presenter_.take_reports()) {
+        WantedCell* const cell = queue_->ledger().owner_of(report.id);
+        if (!cell) continue;
+        if (!report.lost) {
+            cell->report(report.count, report.bytes);
+            continue;
+        }
+        cell->lose(jobs_.request_later(*cell, plan(), timing_.tick, cell->losses() + 1));
+        note_failure(*cell, {"patch lost", ErrorKind::failed});
+    }
+}
+
+void Scheduler::update_cells(const Pace& pace) {
+    const ProfilerZone zone(queue_->builder().profiler(), "sward.wanted");
+    for (WantedCell* cell : cells_.update(timing_.tick, planner_.settings().gate).retiered) retier(*cell);
+    if (!cells_.is_finding()) return;
+
+    // Effort is counted as well as timed, so that a small world is found at once however slow the clock says we are.
+    constexpr double least_ms = 1.5;
+    constexpr std::size_t least_effort = 1024;
+    constexpr std::size_t effort_between_readings = 256;
+    constexpr std::size_t most_effort = 65536;
+    const Allowance allowance(presenter_, std::max(pace.accept_ms, least_ms));
+    for (std::size_t effort = 0, next_reading = least_effort; cells_.is_finding() && effort < most_effort;) {
+        // While some cells are over the budget, it decides whether these are nearer.
+        const bool has_room = budget_.has_room(cells_.counts());
+        const Cells::Outcome& outcome = cells_.find_more();
+        for (WantedCell* cell : outcome.retiered) retier(*cell);
+        for (WantedCell* cell : outcome.found) {
+            if (!handovers_.empty()) handovers_.note_found(*cell);
+            if (has_room && !budget_.oversized()[cell->variety()]) admit(*cell);
+        }
+        effort += outcome.effort;
+        if (effort < next_reading) continue;
+        if (!allowance.lasts()) break;
+        next_reading = effort + effort_between_readings;
+    }
+}
+
+void Scheduler::collect() {
+    jobs_.collect();
+    while (Job* const job = jobs_.next_ended()) {
+        WantedCell& cell = *job->owner;
+        if (has_failed(job->result)) {
+            note_failure(cell, error_of(job->result));
+            cell.fail();
+            jobs_.retry(*job, timing_.tick, cell.failures());
+        } else {
+            cell.finish();
+            jobs_.keep(*job);
+        }
+    }
+}
+
+void Scheduler::balance() {
+    const CellCounts& counts = cells_.counts();
+    if (const VarietySet& oversized = budget_.oversized(); oversized != cells_.oversized() && oversized.any()) {
+        cells_.for_each_wanted([&](WantedCell& cell) {
+            if (cell.is_kept() && oversized[cell.variety()]) deny(cell);
+        });
+    }
+    cells_.set_oversized(budget_.oversized());
+    stats_.nearest_over_budget = 0;
+    if (budget_.has_room(counts)) {
+        cells_.stop_ranking();
+    } else {
+        const ProfilerZone zone(queue_->builder().profiler(), "sward.budget");
+        // The rest can wait for later ticks, unless the budget is passed: `make_room` sees to that.
+        constexpr int most_verdicts = 2048;
+        Ranking& ranking = cells_.ranking();
+        int verdicts = 0;
+        for (; verdicts < most_verdicts; ++verdicts) {
+            const std::optional<Budget::Verdict> verdict = budget_.judge(counts, ranking);
+            if (!verdict) break;
+            verdict->keep ? admit(*verdict->cell) : deny(*verdict->cell);
+        }
+        is_balanced_ = is_balanced_ && verdicts < most_verdicts;
+    }
+
+    queue_->set_limits(budget_.limits(counts));
+    const BuildQueue::Load load = queue_->load();
+    const bool overdrawn = queue_->ledger().bytes() > budget_.limits(counts).bytes;
+    if (!handovers_.empty() && (load.streaming_stalled || load.refresh_starved || overdrawn)) {
+        handovers_.break_up();
+        swap_handovers();
+        const bool is_stuck = counts.version == version_at_balance_ && handovers_.any_in_pieces(timing_.due);
+        if (is_stuck) budget_.widen_room_for_handovers();
+    }
+    if (load.refresh_starved || overdrawn) make_room();
+    version_at_balance_ = counts.version;
+    if (counts[CellStage::over_budget] > 0) stats_.nearest_over_budget = cells_.ranking().nearest_shortfall();
+}
+
+/// Denies the farthest cells until what is held fits, together with the replacements that refreshes have yet to build.
+void Scheduler::make_room() {
+    const ProfilerZone zone(queue_->builder().profiler(), "sward.budget");
+    std::unordered_map<const WantedCell*, std::pair<Refresh*, std::size_t>> parts;
+    std::size_t replacements = 0;
+    std::size_t unbuilt = 0;
+    for (const Edits::Group& group : edits_.groups()) {
+        for (std::size_t i = 0; i < group.chunks.size(); ++i) {
+            Refresh& refresh = *group.refreshes[i];
+            if (!refresh.is_diffed()) continue;
+            const std::size_t next = queue_->next_part(refresh);
+            for (std::size_t index = 0; index < refresh.parts().size(); ++index) {
+                const Refresh::Part& part = refresh.parts()[index];
+                const WantedCell* const cell = cells_.find(*group.chunks[i], part.cell, part.variety);
+                if (!cell || !cell->is_kept()) queue_->drop_part(refresh, index);
+                if (part.dropped) continue;
+                parts.emplace(cell, std::pair(&refresh, index));
+                replacements += refresh.most_bytes(index);
+                unbuilt += index >= next ? refresh.most_bytes(index) : 0;
+            }
+        }
+    }
+    const auto is_short = [&] { return queue_->ledger().bytes() + unbuilt > budget_.limits(cells_.counts()).bytes; };
+    if (is_short()) handovers_.release_orphans();
+    while (is_short()) {
+        const std::optional<RankedCell> farthest = cells_.ranking().find(Ranking::End::farthest_kept);
+        if (!farthest) break;
+        deny(*farthest->cell);
+        const auto part = parts.find(farthest->cell);
+        if (part == parts.end()) continue;
+        const auto [refresh, index] = part->second;
+        replacements -= refresh->most_bytes(index);
+        if (queue_->drop_part(*refresh, index)) unbuilt -= refresh->most_bytes(index);
+    }
+    budget_.keep_room_for_edits(replacements);
+    queue_->set_limits(budget_.limits(cells_.counts()));
+}
+
+void Scheduler::start_refreshes(Batch horizon, bool may_work_ahead, const Pace& pace) {
+    if (edits_.chunks_edited() == 0) return;
+    const Edits::Rules rules{horizon, may_work_ahead, stroke_holds_edits(), planner_.settings().edit_chunks,
+                             pace.max_attempts};
+    const Edits::Start start = edits_.start(rules, timing_, cells_, handovers_, planner_.plan());
+    for (const RefreshPtr& refresh : start.refreshes) queue_->submit(refresh);
+    for (Chunk* chunk : start.bare) {
+        edits_.advance(*chunk, timing_);
+        cells_.forget_heights(*chunk);
+    }
+}
+
+void Scheduler::show_refreshes(const Pace& pace) {
+    const std::list<Edits::Group>& groups = edits_.groups();
+    if (groups.empty()) return;
+    if (groups.front().batch <= timing_.due) wake_workers();
+    const ProfilerZone zone(queue_->builder().profiler(), "sward.refresh");
+    const Allowance allowance(presenter_, pace.edit_ms);
+    bool any_shown = false;
+    for (auto next = groups.begin(); next != groups.end();) {
+        const Edits::Group& group = *next++;
+        const bool may_show = group.batch <= timing_.due && (!any_shown || allowance.lasts());
+        if (may_show) finish(group, allowance);
+        if (!group.is_finished()) continue;
+        const bool failed = group.has_failed();
+        if (!failed && !may_show) continue;
+        for (std::size_t i = 0; i < group.chunks.size(); ++i) {
+            Chunk& chunk = *group.chunks[i];
+            if (const std::optional<Error>& error = group.refreshes[i]->error()) {
+                edits_.back_off(chunk, timing_.tick);
+                reporter_.fail([&chunk] { return "the refresh of chunk " + id_text(chunk.id); }, *error);
+            }
+            if (!failed) show(chunk, *group.refreshes[i]);
+        }
+        any_shown = any_shown || !failed;
+        end(group);
+    }
+}
+
+/// Works on a group, or waits for the workers that are, until it is finished or the time is up.
+void Scheduler::finish(const Edits::Group& group, const Allowance& allowance) {
+    constexpr double longest_wait_ms = 1000;
+    bool made_room = false;
+    while (!group.is_finished()) {
+        const double left_ms = allowance.left_ms();
+        if (left_ms <= 0) return;
+        const auto patience = std::chrono::duration<double, std::milli>(std::min(left_ms, longest_wait_ms));
+        const auto outcome =
+            queue_->help(group.refreshes, std::chrono::duration_cast<std::chrono::nanoseconds>(patience));
+        if (outcome == BuildQueue::Help::timed_out && left_ms <= longest_wait_ms) return;
+        if (outcome == BuildQueue::Help::nothing_to_do && !group.is_finished()) {
+            if (std::exchange(made_room, true)) return;
+            make_room();
+        }
+    }
+}
+
+void Scheduler::show(Chunk& chunk, Refresh& refresh) {
+    const Range heights_before = chunk.shown()->heights;
+    edits_.advance(chunk, timing_);
+    cells_.note_new_heights(chunk, heights_before);
+    for (Page* page : cells_.pages_under(chunk, refresh.reach())) {
+        const Refresh::Difference difference = refresh.difference(*page);
+        cells_.remeasure(*page, difference.ground);
+        // Streaming's work for a dirty cell is out of date, and so is what the budget knew of it.
+        for (std::size_t variety = 0; variety < page->lanes().size(); ++variety) {
+            for_each_bit(page->lanes()[variety].wanted & difference.anything, [&](std::size_t index) {
+                WantedCell& cell = page->at(index, variety);
+                if (cell.stage() == CellStage::shown) return;
+                const PlanSerial recipe = plan().recipes[variety]->serial;
+                const bool may_be_older = cell.job() && cell.job()->recipe != recipe;
+                if (!may_be_older && (refresh.dirty(*page, variety, recipe) & bit(index)) == 0) return;
+                const bool backs_off = cell.stage() == CellStage::failed && cell.job()->stage == Job::Stage::held;
+                if (cell.job() && !backs_off) request(cell);
+                if (!cell.is_built()) forget_bytes(cell);
+            });
+        }
+    }
+    for (Refresh::Part& part : refresh.parts()) {
+        WantedCell* const cell = cells_.find(chunk, part.cell, part.variety);
+        if (!part.dropped && cell && cell->is_kept() && !cell->is_awaited()) show(*cell, *part.built);
+    }
+}
+
+void Scheduler::swap_handovers() {
+    if (handovers_.empty()) return;
+    for (WantedCell* cell : handovers_.swap(timing_.due, views_.range().index(), plan(), edits_)) {
+        show(*cell, *cell->job()->result);
+    }
+}
+
+/// Shows the longest-waiting result, then more while the time lasts.
+void Scheduler::accept(const Pace& pace) {
+    Job* job = jobs_.first_result();
+    if (!job) return;
+    const ProfilerZone zone(queue_->builder().profiler(), "sward.accept");
+    const Allowance allowance(presenter_, pace.accept_ms);
+    for (; job; job = job->next) {
+        WantedCell* const cell = job->owner;
+        if (!cell || cell->is_awaited() || !is_due(chunk_of(*cell)) || !agrees_with_refresh(*cell, edits_)) continue;
+        // An empty cell costs the renderer nothing, so it isn't the one result that a tick always shows.
+        const bool visible = job->result->lease || cell->patch();
+        show(*cell, *job->result);
+        if (visible && !allowance.lasts()) break;
+    }
+    jobs_.sweep_results(job);
+}
+
+void Scheduler::start_work(const Pace& pace) {
+    // The last resort, for a host with no workers that changes no more ground.
+    constexpr Tick longest_in_bin = 256;
+    queue_->bin().seal(timing_.tick);
+    queue_->bin().empty(timing_.tick - longest_in_bin);
+
+    jobs_.dispatch(timing_.tick, pace.max_attempts);
+    if (executor_) return wake_workers();
+    const Allowance allowance(presenter_, pace.accept_ms);
+    while (queue_->help({}) == BuildQueue::Help::progress && allowance.lasts()) continue;
+}
+
+void Scheduler::wake_workers() {
+    const ProfilerZone zone(queue_->builder().profiler(), "sward.wake");
+    if (const auto error = queue_->wake()) reporter_.fail([] { return "the executor"; }, *error);
+}
+
+void Scheduler::write_log() noexcept {
+    reporter_.flush();
+    for (const std::string& name : planner_.take_lost_names()) {
+        const Terrain::Naming naming = terrain_.exclusions_naming(name);
+        if (naming.count == 0) continue;
+        const auto describe = [&] {
+            const std::string more = naming.count > 1 ? " (and " + std::to_string(naming.count - 1) + " more)" : "";
+            return "exclusion " + id_text(naming.first) + more + " names the type '" + name +
+                   "', which is gone: if it was renamed, set the exclusion again with the new name";
+        };
+        reporter_.warn(describe, "an exclusion names a type that is gone");
+    }
+    // At the limit the shortfall comes and goes as the views move, and one message is enough.
+    constexpr Tick quiet_ticks = 600;
+    if (cells_.counts()[CellStage::over_budget] == 0 && budget_.horizon() == unlimited) return;
+    const std::optional<Tick> last = std::exchange(last_shortfall_, timing_.tick);
+    if (last && timing_.tick <= *last + quiet_ticks) return;
+    constexpr std::string_view shortfall = "grass.memory_budget_mb is used up: the farthest grass is left out";
+    reporter_.warn([shortfall] { return shortfall; }, shortfall);
+}
+
+void Scheduler::take_stats(const Presenter::Committed& committed) noexcept {
+    const CellCounts& counts = cells_.counts();
+    const Ledger::Totals totals = queue_->ledger().totals();
+    const BuildQueue::Load load = queue_->load();
+    const Edits::Record& edits = edits_.record();
+    const bool only_horizon = counts[CellStage::over_budget] == 0 && budget_.horizon() != unlimited;
+    stats_ = {.tick = static_cast<std::uint64_t>(timing_.tick),
+              .chunks_visited = cells_.visits().chunks,
+              .varieties_walked = cells_.visits().varieties,
+              .patches_shown = committed.shown,
+              .patches_released = committed.released,
+              .chunks = terrain_.chunks().size(),
+              .cells_wanted = counts.wanted(),
+              .cells_built = counts.built,
+              .cells_in_flight = counts.with_job() - counts.failing,
+              .cells_failed = counts.failing,
+              .cells_over_budget = counts[CellStage::over_budget],
+              .chunks_refreshing = edits_.chunks_refreshing(),
+              .chunks_edited = edits_.chunks_edited(),
+              .patches = totals.shown,
+              .instances = totals.instances,
+              .handles = totals.handles,
+              .bytes = queue_->ledger().bytes(),
+              .nearest_over_budget = only_horizon ? budget_.horizon() : stats_.nearest_over_budget,
+              .edit_latency_ticks = edits.latency_ticks,
+              .builds = load.builds,
+              .diffs = load.diffs,
+              .failures = reporter_.failures(),
+              .edits_on_time = edits.on_time,
+              .edits_late = edits.late,
+              .worst_edit_latency_ticks = edits.worst_latency_ticks,
+              .bookkeeping_bytes = cells_.table_bytes() + queue_->table_bytes() + totals.spare_bytes +
+                                   counts[CellStage::ready] * sizeof(Built),
+              .finding_cells = cells_.is_finding()};
 }
 
 }  // namespace sward::detail

@@ -8,7 +8,7 @@
 #include <type_traits>
 
 #include "support/checks.hpp"
-#include "support/errors.hpp"
+#include "sward/detail/errors.hpp"
 #include "sward/detail/finite.hpp"
 #include "sward/detail/names.hpp"
 

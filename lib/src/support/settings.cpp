@@ -3,7 +3,7 @@
 #include <limits>
 
 #include "support/checks.hpp"
-#include "support/errors.hpp"
+#include "sward/detail/errors.hpp"
 #include "sward/named_settings.hpp"
 
 namespace sward {

@@ -10,11 +10,11 @@ namespace sward::testing {
 namespace {
 
 std::vector<Cell> dirty_cells(const Surface& before, const Surface& after, const GrassType& type = painted,
-                              const std::optional<Rect>& changed = {}) {
-    const detail::SurfaceDiff difference = detail::diff({}, before, after, changed);
+                              const std::vector<Rect>& changed = {}) {
+    const detail::SurfaceDiff difference({}, before, after, after.bounds(), changed);
     std::vector<Cell> cells;
     for_each_cell({}, after.bounds(), [&](Cell cell) {
-        if (difference.dirties(placement_of({}, type), cell)) cells.push_back(cell);
+        if (difference.at(cell).dirties(placement_of({}, type))) cells.push_back(cell);
     });
     return cells;
 }
@@ -46,7 +46,7 @@ TEST(Diff, PaintDirtiesOnlyTheTypesThatReadItsLayer) {
 TEST(Diff, WithoutPostsItTrustsTheHostsRectangleOrDirtiesEverything) {
     const PointSurface before(rough());
     const PointSurface after(rough());
-    EXPECT_EQ(dirty_cells(before, after, painted, Rect{{20, 3}, {33, 4}}), (Cells{{1, 0}, {2, 0}}));
+    EXPECT_EQ(dirty_cells(before, after, painted, {Rect{{20, 3}, {33, 4}}}), (Cells{{1, 0}, {2, 0}}));
     EXPECT_EQ(dirty_cells(before, after).size(), 9U);
 }
 
@@ -74,14 +74,15 @@ TEST(Diff, ACellThatItCallsCleanGrowsTheSameBytes) {
         }
         const auto a = before.whole();
         const auto b = after.whole();
-        const detail::SurfaceDiff searched = detail::diff(placement.grid, *a, *b, {});
-        const detail::SurfaceDiff named = detail::diff(placement.grid, *a, *b, Rect{at, at});
+        const detail::SurfaceDiff searched(placement.grid, *a, *b, b->bounds(), {});
+        const Rect post{at, at};
+        const detail::SurfaceDiff named(placement.grid, *a, *b, b->bounds(), {&post, 1});
         for_each_cell(placement.grid, a->bounds(), [&](Cell cell) {
             const Patch old_patch = build_patch(placement, *a, cell);
             const Patch new_patch = build_patch(placement, *b, cell);
             const bool same = old_patch.instances == new_patch.instances && old_patch.frame == new_patch.frame;
-            EXPECT_TRUE(same || (searched.dirties(placement, cell) && named.dirties(placement, cell))) << seed;
-            clean += searched.dirties(placement, cell) ? 0 : 1;
+            EXPECT_TRUE(same || (searched.at(cell).dirties(placement) && named.at(cell).dirties(placement))) << seed;
+            clean += searched.at(cell).dirties(placement) ? 0 : 1;
             changed += same ? 0 : 1;
         });
     }

@@ -14,9 +14,12 @@ sward_use(simulation_tests rapidcheck)
 sward_add_test(scheduler_tests LIBRARIES sward_test_host SOURCES
     edit_test.cpp
     faults_test.cpp
+    handover_test.cpp
+    large_world_test.cpp
     scalability_test.cpp
     streaming_test.cpp
     system_test.cpp
+    tiers_test.cpp
 )
 target_compile_definitions(scheduler_tests PRIVATE SWARD_SETTINGS_PAGE="${PROJECT_SOURCE_DIR}/docs/settings.md")
 

@@ -148,6 +148,33 @@ TEST(Allocation, WhicheverFailsTheGrassComesRightAndEveryHandleIsReleased) {
     }
 }
 
+TEST(Allocation, NoneThatIsForAMessageCostsAnyGrass) {
+    struct CountingLog final : LogSink {
+        void write(LogLevel, std::string_view) noexcept override { ++lines; }
+        int lines = 0;
+    };
+    const auto renderer = std::make_shared<Unwatched>();
+    const auto log = std::make_shared<CountingLog>();
+    Host host({.types = {meadow()}, .renderer = renderer, .log = log});
+    host.add_chunks(1, 1);
+    host.settle();
+    renderer->inner.on_prepare = [](const PatchInfo&, const Patch&) {
+        return Status(Error{"a reason that is too long for a string to hold in itself"});
+    };
+    host.add_chunks(1, 1, 1, 0);
+    host.frames(1);
+
+    allocator = {.first_failure = 0, .last_failure = std::numeric_limits<long>::max()};
+    const bool ticked = [&] {
+        const Watch watch(true);
+        return static_cast<bool>(host.system->tick());
+    }();
+    EXPECT_TRUE(ticked);
+    EXPECT_GT(allocator.count, 0);
+    EXPECT_EQ(log->lines, 1);
+    EXPECT_EQ(renderer->inner.shown.size(), 4U);
+}
+
 TEST(Allocation, ATickInWhichNothingChangesMakesNone) {
     Host host({.types = {meadow(30), flowers(20)}, .renderer = std::make_shared<Unwatched>()});
     host.add_chunks(6, 6);

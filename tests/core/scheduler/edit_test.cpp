@@ -227,7 +227,7 @@ TEST(Refresh, TheDueTickSpendsItsBudgetOnFinishingAndNoMore) {
 }
 
 TEST(Refresh, MoreTouchingChunksThanEditChunksGoAsTheyFit) {
-    GrownField field;
+    GrownField field({.edit_chunks = 9});
     field.sculpt(square({80, 80}, 100));
     field.frames(1);
     for (const std::size_t chunks : {9U, 9U, 7U}) {

@@ -30,6 +30,7 @@ TEST(Simulation, RulesHoldWhateverAHostDoes) { EXPECT_TRUE(rules_hold(Focus::any
 TEST(Simulation, RulesHoldUnderConstantEditing) { EXPECT_TRUE(rules_hold(Focus::edits)); }
 TEST(Simulation, RulesHoldUnderATightMemoryBudget) { EXPECT_TRUE(rules_hold(Focus::budget)); }
 TEST(Simulation, RulesHoldWhileChunksSplitAndMerge) { EXPECT_TRUE(rules_hold(Focus::detail)); }
+TEST(Simulation, RulesHoldWhileCellsChangeTiers) { EXPECT_TRUE(rules_hold(Focus::tiers)); }
 
 }  // namespace
 }  // namespace sward::testing

@@ -12,6 +12,9 @@ sward_add_viewer_part(bench
         idle.cpp
         memory.cpp
         report.cpp
+        scale.cpp
+        scale_edits.cpp
+        scale_streaming.cpp
         scatter.cpp
         soak.cpp
         teleport.cpp

@@ -13,6 +13,7 @@ Result<Report> bench_gpu_scatter(const BenchOptions& options);
 
 Result<Report> bench_threads(const BenchOptions& options);
 Result<Report> bench_idle(const BenchOptions& options);
+Result<Report> bench_scale(const BenchOptions& options);
 Result<Report> bench_teleport(const BenchOptions& options);
 Result<Report> bench_edit(const BenchOptions& options);
 Result<Report> bench_soak(const BenchOptions& options);

@@ -15,10 +15,11 @@ struct Scenario {
 };
 
 constexpr Scenario scenarios[] = {
-    {"scatter", bench_scatter}, {"threads", bench_threads}, {"gpu-scatter", bench_gpu_scatter},
-    {"idle", bench_idle},       {"fly", bench_fly},         {"teleport", bench_teleport},
-    {"edit", bench_edit},       {"frame", bench_frame},     {"memory", bench_memory},
-    {"soak", bench_soak},       {"gl-soak", bench_gl_soak}, {"flicker", bench_flicker},
+    {"scatter", bench_scatter},   {"threads", bench_threads}, {"gpu-scatter", bench_gpu_scatter},
+    {"idle", bench_idle},         {"scale", bench_scale},     {"fly", bench_fly},
+    {"teleport", bench_teleport}, {"edit", bench_edit},       {"frame", bench_frame},
+    {"memory", bench_memory},     {"soak", bench_soak},       {"gl-soak", bench_gl_soak},
+    {"flicker", bench_flicker},
 };
 
 }  // namespace

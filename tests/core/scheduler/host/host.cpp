@@ -17,7 +17,8 @@ GrassType flowers(double end_cull) {
 }
 
 std::uint64_t scatter_afresh(const Grid& grid, const GrassType& type, const Variety& variety, const Settings& settings,
-                             const Surface& surface, const std::map<ExclusionId, Exclusion>& exclusions, Cell cell) {
+                             const Surface& surface, const std::map<ExclusionId, Exclusion>& exclusions, Cell cell,
+                             float rank_limit) {
     std::vector<Area> areas;
     for (const auto& [id, exclusion] : exclusions) {
         if (exclusion.types.empty() || std::count(exclusion.types.begin(), exclusion.types.end(), type.name) > 0) {
@@ -28,8 +29,12 @@ std::uint64_t scatter_afresh(const Grid& grid, const GrassType& type, const Vari
     std::vector<Instance> instances;
     scatter(placement, surface, cell, instances,
             {.density_scale = settings.density_scale * settings.host_density_scale, .exclusions = areas});
+    // Thinned here, so that the scatter's own limit is checked too.
+    const PatchFrame frame = frame_of(placement, surface, cell);
+    if (rank_limit < 1)
+        std::erase_if(instances, [&](const Instance& each) { return decode(frame, each).rank >= rank_limit; });
     Digest digest;
-    digest.add(frame_of(placement, surface, cell), instances);
+    digest.add(frame, instances);
     return digest.value();
 }
 
@@ -153,8 +158,9 @@ Grass Host::fresh_grass() const {
         for (const GrassType& type : system->types()) {
             for (const Variety& variety : type.varieties) {
                 if (variety_id(type, variety) != cell.variety) continue;
-                const std::uint64_t digest = scatter_afresh(system->grid(), type, variety, system->settings(),
-                                                            *surfaces.at(cell.chunk), exclusions, cell.cell);
+                const std::uint64_t digest =
+                    scatter_afresh(system->grid(), type, variety, system->settings(), *surfaces.at(cell.chunk),
+                                   exclusions, cell.cell, cell.rank_limit > 0 ? cell.rank_limit : 1);
                 if (digest != 0) grass[{cell.chunk, cell.cell, cell.variety}] = digest;
             }
         }

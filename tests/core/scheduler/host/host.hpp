@@ -58,7 +58,8 @@ GrassType flowers(double end_cull = 0);
 
 /// The digest of one cell, scattered without the scheduler; 0 if nothing grows.
 std::uint64_t scatter_afresh(const Grid& grid, const GrassType& type, const Variety& variety, const Settings& settings,
-                             const Surface& surface, const std::map<ExclusionId, Exclusion>& exclusions, Cell cell);
+                             const Surface& surface, const std::map<ExclusionId, Exclusion>& exclusions, Cell cell,
+                             float rank_limit = 1);
 
 /// Its calls throw if the system refuses. When it is destroyed, the test fails unless the renderer has no complaint
 /// and has been given back every handle.
@@ -95,7 +96,7 @@ struct Host {
 
     const Stats& stats() const { return system->stats(); }
     Grass grass() const { return renderer->grass(); }
-    /// What the newest ground and settings grow in the wanted cells.
+    /// What the newest ground and settings grow in the wanted cells, at the tiers that they show.
     Grass fresh_grass() const;
     Revision shown_revision(ChunkId id) const { return must(system->chunk_status(id)).shown; }
     std::vector<CellStatus> cells(std::optional<CellState> state = std::nullopt) const;

@@ -43,18 +43,20 @@ Result<Prepared> RecordingRenderer::prepare(const PatchInfo& info, Patch&& patch
     Digest digest;
     digest.add(patch.frame, patch.instances);
     const std::size_t slots = std::size_t{patch.frame.slots_per_side} * patch.frame.slots_per_side;
+    const std::size_t capacity = patch.rank_limit < 1 ? std::min(slots, patch.instances.size() + 4) : slots;
     Record record{.spot = {info.chunk, patch.frame.cell, patch.frame.variety},
                   .revision = info.revision,
                   .digest = digest.value(),
                   .count = patch.tile ? patch.tile->capacity : static_cast<std::uint32_t>(patch.instances.size())};
-    record.bytes = record.count * sizeof(Instance);
+    record.bytes = record.count * sizeof(Instance) + extra_bytes;
+    record.rank_limit = patch.rank_limit;
 
     const std::lock_guard lock(mutex_);
     if (patch.empty()) complaints_.push_back("an empty patch was prepared: " + text_of(record.spot));
     prepared_.push_back(record.spot);
     record.handle = PatchHandle{prepared_.size()};
     if (info.id == PatchId{} || !held_.emplace(info.id, record).second) complaints_.emplace_back("a bad patch id");
-    return Prepared{record.handle, provisional ? slots * sizeof(Instance) : record.bytes, provisional};
+    return Prepared{record.handle, provisional ? capacity * sizeof(Instance) : record.bytes, provisional, upload_ms};
 }
 
 void RecordingRenderer::apply(const Changes& changes) {
@@ -75,7 +77,9 @@ void RecordingRenderer::apply(const Changes& changes) {
         const auto held = held_.find(patch.info.id);
         if (!complain_unless(held != held_.end(), "a released patch was shown")) continue;
         Record& record = held->second;
-        complain_unless(record.handle == patch.handle && record.count == patch.count, "a shown patch is misdescribed");
+        complain_unless(
+            record.handle == patch.handle && record.count == patch.count && record.rank_limit == patch.rank_limit,
+            "a shown patch is misdescribed");
         complain_unless(std::any_of(changes.varieties->begin(), changes.varieties->end(),
                                     [&](const VarietyInfo& variety) { return variety.id == record.spot.variety; }),
                         "a patch of an unlisted variety was shown");
@@ -95,6 +99,11 @@ void RecordingRenderer::commit(Changes&& changes) noexcept {
 void RecordingRenderer::take_reports(std::vector<PatchReport>& to) {
     to.insert(to.end(), reports.begin(), reports.end());
     reports.clear();
+}
+
+void RecordingRenderer::describe_detail(std::span<const VarietyInfo> /*varieties*/, Detail& detail) {
+    std::fill(detail.thinning.begin(), detail.thinning.end(), thinning);
+    detail.viewpoints = viewpoints;
 }
 
 }  // namespace sward::testing

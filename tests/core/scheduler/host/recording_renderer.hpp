@@ -36,6 +36,7 @@ public:
         std::uint32_t count = 0;
         std::size_t bytes = 0;
         std::uint64_t shown_on = 0;  // a tick
+        float rank_limit = 1;
     };
 
     // Set these while no worker is running.
@@ -44,7 +45,12 @@ public:
     PatchContent wanted_content = PatchContent::instances;
     bool provisional = false;  // as on a GPU: a patch costs its capacity until the tick after it is shown
 
+    std::size_t extra_bytes = 0;  // that each patch costs
+    double upload_ms = 0;
+
     // These belong to the tick's thread.
+    Thinning thinning;  // of every variety
+    std::vector<Viewpoint> viewpoints;
     std::map<PatchId, Record> shown;
     Changes last;
     std::uint64_t commits = 0;
@@ -61,6 +67,7 @@ public:
     Result<Prepared> prepare(const PatchInfo& info, Patch&& patch) override;
     void commit(Changes&& changes) noexcept override;
     void take_reports(std::vector<PatchReport>& to) override;
+    void describe_detail(std::span<const VarietyInfo> varieties, Detail& detail) override;
 
 private:
     void apply(const Changes& changes);

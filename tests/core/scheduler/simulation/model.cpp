@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 namespace sward::testing {
 namespace {
@@ -14,9 +15,29 @@ namespace {
 
 double density_scale_of(const Settings& settings) { return settings.density_scale * settings.host_density_scale; }
 
+float limit_of(int tier) { return static_cast<float>(std::pow(0.5, tier / 2.0)); }
+
+double distance_from(const Vec3d& at, const Rect& rect, const Range& heights) {
+    return std::hypot(at.x - std::clamp(at.x, rect.min.x, rect.max.x),
+                      at.y - std::clamp(at.y, heights.min, heights.max),
+                      at.z - std::clamp(at.z, rect.min.z, rect.max.z));
+}
+
+/// Whether a ball reaches into a view's cone, with its angle multiplied.
+bool reaches_cone(const View& view, double widening, const Vec3d& centre, double radius) {
+    const Vec3d to{centre.x - view.position.x, centre.y - view.position.y, centre.z - view.position.z};
+    const Vec3d& axis = view.cone.axis;
+    const double length = std::hypot(to.x, to.y, to.z);
+    if (length <= radius) return true;
+    const double cosine = (to.x * axis.x + to.y * axis.y + to.z * axis.z) / length / std::hypot(axis.x, axis.y, axis.z);
+    return std::acos(std::clamp(cosine, -1.0, 1.0)) - std::asin(radius / length) <=
+           view.cone.angle * widening * std::numbers::pi / 360;
+}
+
 }  // namespace
 
 void Model::note_ground(const std::vector<ChunkId>& replaced) {
+    only_streaming_ = false;
     std::map<ChunkId, Chunk> before = std::exchange(chunks_, {});
     for (const auto& [id, surface] : host_.surfaces) {
         const bool stays = before.contains(id) && std::count(replaced.begin(), replaced.end(), id) == 0;
@@ -45,7 +66,8 @@ void Model::retire(ChunkId id, const Chunk& gone) {
     hindered_ = true;
     for (const auto& [spot, site] : gone.wanted) {
         for (auto& [heir_id, heir] : chunks_) {
-            if (heir.rect.overlaps(rect_of(gone, spot.cell))) heir.wanted[{heir_id, spot.cell, spot.variety}];
+            if (!heir.rect.overlaps(rect_of(gone, spot.cell))) continue;
+            heir.wanted.try_emplace({heir_id, spot.cell, spot.variety}, Site{.tier = site.tier});
         }
     }
     for (const auto& [patch, record] : host_.renderer->shown) {
@@ -96,14 +118,17 @@ void Model::read_settings() {
     hurried_ = hurried_ || settings_.edit_budget_ms != infinity || settings_.memory_budget_mb != 0;
 }
 
-double Model::distance_to(const Rect& rect, const Range& heights) const {
-    double nearest = infinity;
+Model::Distance Model::distance_to(const Rect& rect, const Range& heights) const {
+    const Vec3d centre{(rect.min.x + rect.max.x) / 2, (heights.min + heights.max) / 2, (rect.min.z + rect.max.z) / 2};
+    const double radius = std::hypot(rect.max.x - rect.min.x, heights.max - heights.min, rect.max.z - rect.min.z) / 2;
+    Distance nearest;
     for (const auto& [id, view] : views_) {
-        const Vec3d& at = view.position;
-        const double x = at.x - std::clamp(at.x, rect.min.x, rect.max.x);
-        const double y = at.y - std::clamp(at.y, heights.min, heights.max);
-        const double z = at.z - std::clamp(at.z, rect.min.z, rect.max.z);
-        nearest = std::min(nearest, std::sqrt(x * x + y * y + z * z) / view.distance_scale);
+        const double distance = distance_from(view.position, rect, heights) / view.distance_scale;
+        if (reaches_cone(view, settings_.discard_band, centre, radius + host_.system->grid().cell_size + 1e-6)) {
+            nearest.least = std::min(nearest.least, distance);
+        }
+        if (reaches_cone(view, settings_.guard_band, centre, radius - 1e-6))
+            nearest.most = std::min(nearest.most, distance);
     }
     return nearest;
 }
@@ -126,28 +151,108 @@ Range Model::heights_of(const Chunk& chunk, Cell cell) const {
     return entry->second;
 }
 
-std::uint64_t Model::digest_of(const Version& version, std::size_t recipe, Cell cell) const {
-    const auto [entry, is_new] = version.digests.try_emplace({recipe, cell});
+std::uint64_t Model::digest_of(const Version& version, std::size_t recipe, Cell cell, float rank_limit) const {
+    const auto [entry, is_new] = version.digests.try_emplace({recipe, cell, rank_limit});
     if (is_new) {
         const Recipe& how = recipes_[recipe];
         entry->second = scatter_afresh(host_.system->grid(), how.type, how.type.varieties[0], how.settings,
-                                       *version.surface, version.exclusions, cell);
+                                       *version.surface, version.exclusions, cell, rank_limit);
     }
     return entry->second;
 }
 
-void Model::update_wanted(ChunkId id, Chunk& chunk) const {
+void Model::update_wanted(ChunkId id, Chunk& chunk, const std::set<Spot>& claimed) const {
     const CellRange cells = cells_in(host_.system->grid(), chunk.rect);
     for (Cell cell = cells.min; cell.x < cells.max.x; ++cell.x) {
         for (cell.z = cells.min.z; cell.z < cells.max.z; ++cell.z) {
-            const double distance = distance_to(rect_of(chunk, cell), heights_of(chunk, cell));
+            const Rect rect = rect_of(chunk, cell);
+            const Range heights = heights_of(chunk, cell);
+            const Distance distance = distance_to(rect, heights);
             for (const auto& [variety, recipe] : growing_) {
-                if (distance <= cull_of(variety) * settings_.guard_band) chunk.wanted[{id, cell, variety}];
-                if (distance > cull_of(variety) * settings_.discard_band) chunk.wanted.erase({id, cell, variety});
+                const Spot spot{id, cell, variety};
+                const bool was_wanted = chunk.wanted.contains(spot);
+                const double band = cull_of(variety) * (was_wanted ? settings_.discard_band : settings_.guard_band);
+                if (distance.most <= band || (distance.least <= band && claimed.contains(spot))) {
+                    update_tier(chunk.wanted[spot], !was_wanted, spot, rect, heights);
+                } else {
+                    chunk.wanted.erase(spot);
+                }
             }
         }
     }
     if (chunk.wanted.empty()) chunk.bare_on = tick_;
+}
+
+void Model::update_tier(Site& site, bool is_new, const Spot& spot, const Rect& rect, const Range& heights) const {
+    const Thinning& thinning = host_.renderer->thinning;
+    if (thinning.power == 0 || !settings_.tiers) {
+        site.tier = 0;
+        return;
+    }
+    double distance = infinity;
+    for (const auto& [id, view] : views_) {
+        distance = std::min(distance, distance_from(view.position, rect, heights) / view.detail_scale);
+    }
+    for (const Viewpoint& each : host_.renderer->viewpoints) {
+        distance = std::min(distance, distance_from(each.position, rect, heights) / each.detail_scale);
+    }
+    const GrassType& type = recipes_[growing_.at(spot.variety)].type;
+    const double side = must(make_placement(host_.system->grid(), type, type.varieties[0])).slots_per_side;
+    // The thinnest that has all that is drawn from so many times as near, and 16 candidates.
+    const auto thinnest_within = [&](double band) {
+        const double needed =
+            std::max(std::pow(thinning.distance * band / distance, thinning.power), 16 / (side * side));
+        int tier = 0;
+        while (limit_of(tier + 1) >= needed) ++tier;
+        return tier;
+    };
+    const int most = thinnest_within(settings_.guard_band);
+    site.tier = is_new ? most : std::clamp(site.tier, thinnest_within(settings_.discard_band), most);
+}
+
+void Model::note_build(const Spot& spot) {
+    const auto chunk = chunks_.find(spot.chunk);
+    if (chunk == chunks_.end() || !chunk->second.wanted.contains(spot)) return;
+    Site& built = chunk->second.wanted.at(spot);
+    built.may_have_begun = true;
+    if (!only_streaming_ || has_had_faults_) return;
+    for (const auto& [id, other] : chunks_) {
+        for (const auto& [waiting, site] : other.wanted) {
+            if (site.may_have_begun || site.status.state != CellState::queued) continue;
+            // A bare cell goes before any rebuild, but for one that makes a patch denser.
+            const bool is_urgent = !built.built || built.status.rank_limit < limit_of(built.tier);
+            if (!is_urgent || site.status.distance < built.status.distance - 1e-9) {
+                misordered_ = text_of(spot) + " was built before " + text_of(waiting);
+            }
+        }
+    }
+}
+
+void Model::note_waiting_cells() {
+    only_streaming_ = host_.stats().chunks_edited == 0;
+    for (auto& [id, chunk] : chunks_) {
+        for (auto& [spot, site] : chunk.wanted) {
+            site.may_have_begun = site.may_have_begun || site.built;
+            for (std::size_t version = chunk.shown; !site.may_have_begun && version < chunk.versions.size();
+                 ++version) {
+                site.may_have_begun =
+                    digest_of(chunk.versions[version], growing_.at(spot.variety), spot.cell, limit_of(site.tier)) == 0;
+            }
+        }
+    }
+}
+
+void Model::check_stroke() {
+    if (!stroke_open_ || settings_.during_stroke) {
+        last_free_tick_ = tick_;
+        return;
+    }
+    if (host_.stats().chunks_refreshing > refreshing_) broken("a refresh began under a stroke that holds them back");
+    for (const auto& [id, chunk] : chunks_) {
+        if (chunk.shown > 0 && chunk.versions[chunk.shown].set_after >= last_free_tick_) {
+            broken("an edit is shown under a stroke that holds it back", id);
+        }
+    }
 }
 
 Grass Model::grass_of_residents() const {
@@ -163,8 +268,7 @@ Grass Model::grass_of_residents() const {
     return grass;
 }
 
-void Model::check_cells(const Grass& grass) {
-    const std::vector<CellStatus> cells = host_.cells();
+void Model::check_cells(const std::vector<CellStatus>& cells, const Grass& grass) {
     std::size_t wanted = 0;
     for (const auto& [id, chunk] : chunks_) wanted += chunk.wanted.size();
     for (const CellStatus& cell : cells) {
@@ -173,13 +277,18 @@ void Model::check_cells(const Grass& grass) {
         const auto found = sites.find(spot);
         if (found == sites.end()) broken("a cell out of range is wanted", spot);
         Site& site = found->second;
+        site.status = cell;
+        if (cell.state == CellState::shown && cell.rank_limit != limit_of(site.tier))
+            broken("a wrong tier stays", spot);
+        if (cell.state == CellState::empty && cell.rank_limit < limit_of(site.tier))
+            broken("too thin a tier stays", spot);
         const bool has_patch = grass.contains(spot);
-        const bool goes_without = cell.state == CellState::over_budget;
-        if (goes_without && (has_patch || settings_.memory_budget_mb == 0)) broken("a false shortfall", spot);
-        if (goes_without || lost_.contains(spot)) site.built = false;
+        const bool left_out = cell.state == CellState::over_budget;
+        if (left_out && (has_patch || settings_.memory_budget_mb == 0)) broken("a false shortfall", spot);
+        if (left_out || lost_.contains(spot)) site.built = false;
         if (cell.state == CellState::queued && (site.built || has_patch)) broken("grass vanished", spot);
         site.built = site.built || has_patch ||
-                     !(goes_without || cell.state == CellState::queued || cell.state == CellState::failed);
+                     !(left_out || cell.state == CellState::queued || cell.state == CellState::failed);
     }
     if (cells.size() != wanted) broken("a cell in range isn't wanted");
     lost_.clear();
@@ -193,7 +302,7 @@ bool Model::grass_fits(Chunk& chunk, const Version& version, const Grass& grass)
         bool fits = false;
         for (std::size_t recipe = growing_.at(spot.variety) + 1; !fits && recipe-- > 0;) {
             fits = recipes_[recipe].type.varieties[0].id == spot.variety &&
-                   digest_of(version, recipe, spot.cell) == digest;
+                   digest_of(version, recipe, spot.cell, site.status.rank_limit) == digest;
         }
         if (!fits) return false;
     }
@@ -226,14 +335,15 @@ void Model::check_old_patches() {
     for (auto old = old_patches_.begin(); old != old_patches_.end();) {
         const OldPatch& patch = old->second;
         const bool stands = host_.renderer->shown.contains(old->first);
-        const bool in_range =
-            distance_to(patch.rect, patch.heights) <= cull_of(patch.spot.variety) * settings_.discard_band;
-        if (stands && !in_range) broken("a replaced chunk's patch is kept out of range", patch.spot);
+        const Distance distance = distance_to(patch.rect, patch.heights);
+        const double discard = cull_of(patch.spot.variety) * settings_.discard_band;
+        if (stands && distance.least > discard) broken("a replaced chunk's patch is kept out of range", patch.spot);
         for (const auto& [id, chunk] : chunks_) {
             const auto heir = chunk.wanted.find({id, patch.spot.cell, patch.spot.variety});
             if (heir == chunk.wanted.end() || !chunk.rect.overlaps(patch.rect)) continue;
             if (stands && heir->second.built) broken("old and new grass stand together", heir->first);
-            if (!stands && in_range && !heir->second.built && settings_.memory_budget_mb == 0) {
+            const bool over_budget = heir->second.status.state == CellState::over_budget;
+            if (!stands && distance.most <= discard && !heir->second.built && !over_budget) {
                 broken("old grass went before the new was shown", heir->first);
             }
         }
@@ -286,13 +396,19 @@ void Model::check_limits() {
 void Model::check_tick() {
     ++tick_;
     read_settings();
-    for (auto& [id, chunk] : chunks_) update_wanted(id, chunk);
+    if (!misordered_.empty()) broken(misordered_);
+    const std::vector<CellStatus> cells = host_.cells();
+    std::set<Spot> claimed;
+    for (const CellStatus& cell : cells) claimed.insert({cell.chunk, cell.cell, cell.variety});
+    for (auto& [id, chunk] : chunks_) update_wanted(id, chunk, claimed);
     const Grass grass = grass_of_residents();
-    check_cells(grass);
+    check_cells(cells, grass);
     for (auto& [id, chunk] : chunks_) check_revision(id, chunk, grass);
     check_old_patches();
     check_together();
+    check_stroke();
     check_limits();
+    note_waiting_cells();
 }
 
 void Model::check_settled(SettleEnd end) {
@@ -307,8 +423,9 @@ void Model::check_settled(SettleEnd end) {
     Grass fresh;
     for (const CellStatus& cell : host_.cells()) {
         if (cell.state == CellState::over_budget && end == SettleEnd::over_budget) continue;
+        if (cell.state != CellState::shown && cell.state != CellState::empty) broken("a cell is busy after settling");
         const Version& newest = chunks_.at(cell.chunk).versions.back();
-        const std::uint64_t digest = digest_of(newest, growing_.at(cell.variety), cell.cell);
+        const std::uint64_t digest = digest_of(newest, growing_.at(cell.variety), cell.cell, cell.rank_limit);
         if (digest != 0) fresh[{cell.chunk, cell.cell, cell.variety}] = digest;
     }
     if (fresh != host_.grass()) broken("the settled grass isn't a fresh scatter");

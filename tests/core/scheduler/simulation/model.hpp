@@ -3,6 +3,8 @@
 
 #include <map>
 #include <set>
+#include <string>
+#include <tuple>
 #include <vector>
 
 #include "core/scheduler/host/host.hpp"
@@ -21,9 +23,11 @@ public:
     void note_no_view(ViewId id) { views_.erase(id); }
     void note_stroke(bool open) { stroke_open_ = open; }
     /// A build may fail, so edits may be late until the system has settled.
-    void note_fault() { hindered_ = true; }
+    void note_fault() { hindered_ = has_had_faults_ = true; }
     void note_loss(PatchId id);
     void note_new_renderer();
+    /// Call as a patch is prepared. It doesn't throw: the next check does.
+    void note_build(const Spot& spot);
 
     void check_tick();
     void check_settled(SettleEnd end);
@@ -35,12 +39,21 @@ private:
         Revision revision{};
         std::shared_ptr<const Surface> surface;
         std::map<ExclusionId, Exclusion> exclusions;
-        mutable std::map<std::pair<std::size_t, Cell>, std::uint64_t> digests;  // by recipe
+        mutable std::map<std::tuple<std::size_t, Cell, float>, std::uint64_t> digests;  // by recipe and rank limit
         mutable std::map<Cell, Range> heights;
     };
 
     struct Site {
         bool built = false;
+        int tier = 0;                             // that it should have; each halves the square of the rank limit
+        bool may_have_begun = false;              // some build of it has, or would leave no trace
+        CellStatus status{.distance = infinity};  // as of the last tick
+    };
+
+    /// A cone's edge is exact only to within the bands.
+    struct Distance {
+        double least = infinity;
+        double most = infinity;
     };
 
     struct Chunk {
@@ -67,20 +80,23 @@ private:
 
     void retire(ChunkId id, const Chunk& gone);
     void read_settings();
-    void update_wanted(ChunkId id, Chunk& chunk) const;
-    double distance_to(const Rect& rect, const Range& heights) const;
+    void update_wanted(ChunkId id, Chunk& chunk, const std::set<Spot>& claimed) const;
+    void update_tier(Site& site, bool is_new, const Spot& spot, const Rect& rect, const Range& heights) const;
+    Distance distance_to(const Rect& rect, const Range& heights) const;
     double cull_of(VarietyId variety) const;
     Rect rect_of(const Chunk& chunk, Cell cell) const;
     Range heights_of(const Chunk& chunk, Cell cell) const;
-    std::uint64_t digest_of(const Version& version, std::size_t recipe, Cell cell) const;
+    std::uint64_t digest_of(const Version& version, std::size_t recipe, Cell cell, float rank_limit) const;
 
-    void check_cells(const Grass& grass);
+    void check_cells(const std::vector<CellStatus>& cells, const Grass& grass);
     void check_revision(ChunkId id, Chunk& chunk, const Grass& grass);
     bool grass_fits(Chunk& chunk, const Version& version, const Grass& grass) const;
     Grass grass_of_residents() const;
     void check_old_patches();
     void check_together() const;
     void check_limits();
+    void check_stroke();
+    void note_waiting_cells();
 
     const Host& host_;
     std::map<ViewId, View> views_;
@@ -93,6 +109,10 @@ private:
     std::int64_t tick_ = 0;
     std::int64_t due_ = -1;
     std::uint64_t refreshing_ = 0;
+    std::int64_t last_free_tick_ = 0;  // on which no stroke held edits back
+    std::string misordered_;
+    bool only_streaming_ = false;  // no refresh can be running
+    bool has_had_faults_ = false;
     bool stroke_open_ = false;
     bool hindered_ = false;  // something that may hold up a neighbour has happened since the system last settled
     bool hurried_ = false;   // or something that may make any edit late

@@ -42,8 +42,8 @@ std::string words_for(const Rect& rect) {
            "," + std::to_string(rect.max.z);
 }
 
-std::vector<GrassType> simulated_types(Dice& dice, double cell_size) {
-    const double one_a_cell = 1 / (cell_size * cell_size);
+std::vector<GrassType> simulated_types(Dice& dice, double cell_size, double plants) {
+    const double one_a_cell = plants / (cell_size * cell_size);
     const auto type = [&](const char* name, LayerId layer, VarietyId id, double end_cull_in_cells) {
         const double end = end_cull_in_cells * cell_size;
         const Variety variety{.name = name,
@@ -60,21 +60,31 @@ std::vector<GrassType> simulated_types(Dice& dice, double cell_size) {
     return types;
 }
 
-SystemDesc simulated_system(Dice dice, Focus focus, bool gate) {
+/// A world has a renderer that thins, with enough plants in a cell to, or else views with cones, or neither.
+bool has_tiers(Focus focus, std::uint64_t world_seed) { return focus == Focus::tiers || world_seed % 8 == 0; }
+bool has_cones(Focus focus, std::uint64_t world_seed) { return focus != Focus::tiers && world_seed % 8 == 1; }
+
+SystemDesc simulated_system(Dice dice, Focus focus, bool gate, bool tiers) {
     // Few cells to a chunk, with edges on the chunks' or off them, or else many.
-    const double cell_size = dice.pick({6.0, 6.0, 7.0, 5.0, 5.0, 1.25});
+    const double cell_size = dice.pick({6.0, 6.0, 7.0, 5.0, 5.0, tiers ? 3.0 : 1.25});
+    const double plants = tiers ? 9 : 1;
     Settings settings{.show_delay_ticks = dice.pick({2, 2, 2, 1, 3, 6}), .gate = gate, .memory_budget_mb = 0};
     settings.edit_chunks = dice.pick({16, 16, 16, 3});
     if (dice.one_in(2)) settings.edit_budget_ms = infinity;
-    if (focus == Focus::budget) settings.memory_budget_mb = dice.between(600, 4000) / (1 << 20);
-    return {
-        .grid = {.seed = 7, .cell_size = cell_size}, .types = simulated_types(dice, cell_size), .settings = settings};
+    if (focus == Focus::budget) settings.memory_budget_mb = plants * dice.between(600, 4000) / (1 << 20);
+    return {.grid = {.seed = 7, .cell_size = cell_size},
+            .types = simulated_types(dice, cell_size, plants),
+            .settings = settings};
 }
 
 class Simulation {
 public:
     Simulation(Focus focus, std::uint64_t world_seed, bool gate)
-        : focus_(focus), dice_(~world_seed), host_(simulated_system(Dice(world_seed), focus, gate)) {
+        : focus_(focus),
+          has_tiers_(has_tiers(focus, world_seed)),
+          has_cones_(has_cones(focus, world_seed)),
+          dice_(~world_seed),
+          host_(simulated_system(Dice(world_seed), focus, gate, has_tiers_)) {
         if (gate) model_.emplace(host_);
     }
     Simulation(const Simulation&) = delete;
@@ -103,7 +113,8 @@ private:
     void begin() {
         host_.clock->step = std::chrono::microseconds(dice_.pick({0, 0, 150, 700}));
         host_.renderer->provisional = dice_.one_in(4);
-        host_.renderer->on_prepare = [this](const PatchInfo&, const Patch&) -> Status {
+        host_.renderer->on_prepare = [this](const PatchInfo& info, const Patch& patch) -> Status {
+            if (model_) model_->note_build({info.chunk, patch.frame.cell, patch.frame.variety});
             if (!fails_now()) return {};
             return Error{"no buffer", ErrorKind::out_of_memory};
         };
@@ -123,6 +134,7 @@ private:
         }
         tell("cells of " + std::to_string(host_.system->grid().cell_size));
         for (int plot = 0; plot < plots; ++plot) lay_out(plot, false);
+        if (has_tiers_) host_.renderer->thinning = {2.3, 1.3};
         teleport();
         if (!dice_.one_in(3)) settle();
     }
@@ -136,25 +148,26 @@ private:
     void step() {
         struct Kind {
             void (Simulation::*take)();
-            std::array<int, 4> weight;  // by Focus
+            std::array<int, 5> weight;  // by Focus
         };
         // clang-format off
         static constexpr Kind kinds[] = {
-            {&Simulation::frames,         {14, 16, 16, 14}},
-            {&Simulation::bare_tick,      { 8,  8,  6,  8}},
-            {&Simulation::run_tasks,      { 6,  5,  5,  6}},
-            {&Simulation::edit,           { 8, 20,  8,  6}},
-            {&Simulation::exclude,        { 3,  4,  2,  2}},
-            {&Simulation::move,           { 5,  4,  5,  4}},
-            {&Simulation::teleport,       { 3,  1,  3,  2}},
-            {&Simulation::load_or_unload, { 3,  1,  1,  2}},
-            {&Simulation::split_or_merge, { 3,  0,  1, 10}},
-            {&Simulation::stroke,         { 2,  1,  1,  1}},
-            {&Simulation::change_setting, { 6,  3,  3,  2}},
-            {&Simulation::change_types,   { 2,  1,  1,  1}},
-            {&Simulation::change_budget,  { 1,  0,  3,  0}},
-            {&Simulation::fault,          { 3,  0,  1,  2}},
-            {&Simulation::settle,         { 1,  1,  2,  1}},
+            {&Simulation::frames,         {14, 16, 16, 14, 16}},
+            {&Simulation::bare_tick,      { 8,  8,  6,  8,  8}},
+            {&Simulation::run_tasks,      { 6,  5,  5,  6,  6}},
+            {&Simulation::edit,           { 8, 20,  8,  6,  6}},
+            {&Simulation::exclude,        { 3,  4,  2,  2,  1}},
+            {&Simulation::move,           { 5,  4,  5,  4, 14}},
+            {&Simulation::teleport,       { 3,  1,  3,  2,  3}},
+            {&Simulation::load_or_unload, { 3,  1,  1,  2,  1}},
+            {&Simulation::split_or_merge, { 3,  0,  4, 10,  2}},
+            {&Simulation::stroke,         { 2,  1,  1,  1,  1}},
+            {&Simulation::change_setting, { 6,  3,  3,  2,  3}},
+            {&Simulation::change_types,   { 2,  1,  1,  1,  1}},
+            {&Simulation::change_budget,  { 1,  0,  3,  0,  0}},
+            {&Simulation::fault,          { 3,  0,  1,  2,  1}},
+            {&Simulation::change_detail,  { 1,  1,  1,  1,  6}},
+            {&Simulation::settle,         { 1,  1,  2,  1,  2}},
         };
         // clang-format on
         const auto weight_of = [this](const Kind& kind) { return kind.weight[static_cast<std::size_t>(focus_)]; };
@@ -281,6 +294,7 @@ private:
         const double reach = host_.system->grid().cell_size * 0.6;
         view.position.x += dice_.between(-reach, reach);
         view.position.z += dice_.between(-reach, reach);
+        view.cone.axis.x += dice_.between(-0.2, 0.2);
         set_view(view);
     }
 
@@ -294,7 +308,10 @@ private:
             return;
         }
         const Vec2d at = dice_.one_in(8) ? Vec2d{5000, 0} : anywhere();
-        set_view({id, {at.x, 1, at.z}, dice_.pick({1.0, 1.0, 1.0, 1.5})});
+        View view{id, {at.x, 1, at.z}, dice_.pick({1.0, 1.0, 1.0, 1.5}), dice_.pick({1.0, 1.0, 0.5, 2.0})};
+        if (has_cones_)
+            view.cone = {{dice_.between(-1, 1), 0.1, dice_.between(-1, 1)}, dice_.pick({20.0, 90.0, 250.0})};
+        set_view(view);
     }
 
     std::vector<ChunkId> chunks_of(int plot) const {
@@ -365,6 +382,19 @@ private:
         }
     }
 
+    void change_detail() {
+        if (!has_tiers_) return move();
+        RecordingRenderer& renderer = *host_.renderer;
+        const Vec2d at = anywhere();
+        const int change = dice_.below(6);
+        tell("change the detail in way " + std::to_string(change));
+        if (change == 0) renderer.thinning = {dice_.between(1, 5), dice_.pick({0.0, 0.7, 1.3, 2.0})};
+        if (change == 1) renderer.viewpoints.clear();
+        if (change == 2) renderer.viewpoints.push_back({{at.x, 2, at.z}, dice_.pick({0.25, 1.0, 3.0})});
+        if (change == 3) set("tiers", dice_.pick({"on", "on", "off"}));
+        if (change > 3 && !renderer.viewpoints.empty()) renderer.viewpoints.front().position.x += dice_.between(-2, 2);
+    }
+
     void change_budget() { set("memory_budget_mb", dice_.pick({"0", "0.0002", "0.0006", "0.0015", "0.004"})); }
 
     void change_types() {
@@ -397,6 +427,8 @@ private:
     }
 
     Focus focus_;
+    bool has_tiers_;
+    bool has_cones_;
     Dice dice_;
     Dice fault_dice_{1};
     int failures_left_ = 0;

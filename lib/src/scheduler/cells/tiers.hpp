@@ -1,0 +1,46 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "sward/renderer.hpp"
+
+namespace sward::detail {
+
+/// How thinned a patch is. A higher tier is thinner: every two steps halve the plants.
+enum class Tier : std::uint8_t { full = 0 };
+inline constexpr std::size_t tier_count = 40;
+
+float rank_limit_of(Tier tier);
+
+/// The tiers of one variety, by distance over the detail scale. A cell takes a denser tier at the guard band times the
+/// distance at which it is needed, and a thinner one at the discard band times the distance from which it suffices.
+class TierLadder {
+public:
+    /// With the full tier alone.
+    TierLadder() = default;
+    TierLadder(const Thinning& thinning, std::uint32_t slots_per_side, double guard_band, double discard_band);
+
+    bool thins() const { return thinnest_ > 0; }
+    /// No distance beyond this changes a tier.
+    double reach() const { return thins() ? from_[thinnest_] * discard_band_ : 0; }
+    /// The renderer can draw the plants ranked below this.
+    double rank_needed(double distance) const;
+
+    Tier first(double distance) const;
+    Tier after(Tier tier, double distance) const;
+    /// By how much the distance can change before `after` does; negative if it already has.
+    double leeway(Tier tier, double distance) const;
+
+    bool operator==(const TierLadder&) const = default;
+
+private:
+    Thinning thinning_;
+    double guard_band_ = 1;
+    double discard_band_ = 1;
+    std::size_t thinnest_ = 0;
+    std::array<double, tier_count> from_{};  // the distance from which each tier suffices
+};
+
+}  // namespace sward::detail

@@ -1,0 +1,223 @@
+#include "scheduler/edits/handovers.hpp"
+
+#include <algorithm>
+#include <iterator>
+
+#include "scheduler/edits/edits.hpp"
+
+namespace sward::detail {
+namespace {
+
+// After this many failures in a row, the rest of a handover stops waiting for a cell.
+constexpr int failures_of_a_stuck_cell = 3;
+
+double area_of(const Rect& rect) { return (rect.max.x - rect.min.x) * (rect.max.z - rect.min.z); }
+
+}  // namespace
+
+bool agrees_with_refresh(const WantedCell& cell, const Edits& edits) {
+    const Refresh* const refresh = edits.refresh_of(chunk_of(cell));
+    if (!refresh) return true;
+    const PlanSerial recipe = cell.job()->result->recipe->serial;
+    return refresh->is_diffed() && (refresh->dirty(cell.page(), cell.variety(), recipe) & bit(cell.index())) == 0;
+}
+
+bool Handovers::holds_back(const Chunk& chunk) const {
+    const auto member = members_.find(&chunk);
+    return member != members_.end() && member->second.held_back;
+}
+
+bool Handovers::any_in_pieces(Batch due) const {
+    return std::any_of(handovers_.begin(), handovers_.end(),
+                       [due](const Handover& handover) { return handover.broken_up && handover.batch <= due; });
+}
+
+std::vector<WantedCell*> Handovers::begin(std::span<Chunk* const> leaving, std::span<Chunk* const> arrived,
+                                          Batch batch) {
+    Handover& handover = handovers_.emplace_back(Handover{.chunks = {arrived.begin(), arrived.end()}, .batch = batch});
+    for (const Chunk* chunk : arrived) members_[chunk].handover = &handover;
+    for (const Chunk* chunk : leaving) {
+        const auto member = members_.find(chunk);
+        if (member != members_.end() && member->second.handover != &handover)
+            absorb(handover, *member->second.handover);
+    }
+    for (const Chunk* chunk : leaving) remove(*chunk, false);
+    std::vector<WantedCell*> kept;
+    for (const Chunk* chunk : leaving) retire(handover, *chunk, kept);
+    for (const auto& [key, patches] : handover.pieces) {
+        for (WantedCell* heir : heirs(handover, key, patches)) heir->set_awaited(true);
+    }
+    return kept;
+}
+
+void Handovers::absorb(Handover& into, Handover& earlier) {
+    into.chunks.insert(into.chunks.end(), earlier.chunks.begin(), earlier.chunks.end());
+    for (const Chunk* chunk : earlier.chunks) members_.find(chunk)->second.handover = &into;
+    for (auto& [key, patches] : earlier.pieces) {
+        std::move(patches.begin(), patches.end(), std::back_inserter(into.pieces[key]));
+    }
+    into.broken_up = into.broken_up || earlier.broken_up;
+    handovers_.remove_if([&earlier](const Handover& other) { return &other == &earlier; });
+}
+
+void Handovers::retire(Handover& handover, const Chunk& chunk, std::vector<WantedCell*>& kept) {
+    cells_.for_each_wanted(chunk, [&](WantedCell& old) {
+        const Box box = box_of(old);
+        const std::size_t old_bytes = old.patch() ? old.patch().bytes() : old.bytes();
+        const Key key{cell_of(old), old.variety()};
+        chunks_.overlapping(box.rect, under_);
+        for (Chunk* successor : under_) {
+            const auto member = members_.find(successor);
+            if (member == members_.end() || member->second.handover != &handover) continue;
+            if (!successor->cells.contains(key.first) || successor->added != handover.batch) continue;
+            // Without this a cell between the guard and discard bands would lose its grass.
+            WantedCell& heir = cells_.want(*successor, key.first, key.second, wanted_tier(old));
+            if (old.is_kept()) kept.push_back(&heir);
+            if (!(old.patch() || old.bytes_known()) || heir.stage() > CellStage::queued) continue;
+            // The old grass takes memory that the budget has to put down to some cell.
+            const double share = area_of(common(box.rect, successor->rect)) / area_of(box.rect);
+            const auto bytes = static_cast<std::size_t>(static_cast<double>(old_bytes) * share);
+            heir.set_bytes(bytes + (heir.bytes_known() ? heir.bytes() : 0), true);
+        }
+        if (old.patch()) handover.pieces[key].push_back({old.take_patch(), box});
+    });
+}
+
+std::span<WantedCell* const> Handovers::heirs(const Handover& handover, const Key& key,
+                                              std::span<const OldPatch> patches) {
+    heirs_.clear();
+    for (const OldPatch& patch : patches) {
+        chunks_.overlapping(patch.box.rect, under_);
+        for (const Chunk* chunk : under_) {
+            const auto member = members_.find(chunk);
+            if (member == members_.end() || member->second.handover != &handover) continue;
+            WantedCell* const heir = cells_.find(*chunk, key.first, key.second);
+            if (heir && std::find(heirs_.begin(), heirs_.end(), heir) == heirs_.end()) heirs_.push_back(heir);
+        }
+    }
+    return heirs_;
+}
+
+Handovers::Readiness Handovers::readiness(const Handover& handover, const Pieces::value_type& piece,
+                                          const Edits& edits) {
+    Readiness result = Readiness::ready;
+    for (const WantedCell* heir : heirs(handover, piece.first, piece.second)) {
+        if (!heir->is_kept() || heir->is_built()) continue;
+        if (heir->stage() == CellStage::ready && agrees_with_refresh(*heir, edits)) continue;
+        if (heir->failures() < failures_of_a_stuck_cell) return Readiness::waiting;
+        result = Readiness::stuck;
+    }
+    return result;
+}
+
+void Handovers::let_heirs_go(const Handover& handover, const Key& key, std::span<const OldPatch> patches) {
+    for (WantedCell* heir : heirs(handover, key, patches)) heir->set_awaited(false);
+}
+
+void Handovers::drop_out_of_range(Handover& handover, const ViewIndex& views, const Plan& plan) {
+    for (auto piece = handover.pieces.begin(); piece != handover.pieces.end();) {
+        auto& [key, patches] = *piece;
+        const double discard = plan.bands[key.second].discard;
+        const auto has_left = [&](const OldPatch& patch) {
+            return views.distance(patch.box) > discard || !patch.lease;
+        };
+        if (std::any_of(patches.begin(), patches.end(), has_left)) {
+            let_heirs_go(handover, key, patches);
+            std::erase_if(patches, has_left);
+            for (WantedCell* heir : heirs(handover, key, patches)) heir->set_awaited(true);
+        }
+        piece = patches.empty() ? handover.pieces.erase(piece) : std::next(piece);
+    }
+}
+
+void Handovers::swap(Handover& handover, const Edits& edits, std::vector<WantedCell*>& to_show) {
+    const bool whole = !handover.broken_up;
+    const auto is_waiting = [&](const auto& piece) { return readiness(handover, piece, edits) == Readiness::waiting; };
+    if (whole && std::any_of(handover.pieces.begin(), handover.pieces.end(), is_waiting)) return;
+
+    const bool has_old_grass = !handover.pieces.empty();
+    handover.broken_up = true;
+    for (const Chunk* chunk : handover.chunks) members_.find(chunk)->second.held_back = false;
+    std::erase_if(handover.pieces, [&](const auto& piece) {
+        if (readiness(handover, piece, edits) != Readiness::ready) return false;
+        for (WantedCell* heir : heirs_) {
+            heir->set_awaited(false);
+            if (!whole && heir->stage() == CellStage::ready && !heir->is_built()) to_show.push_back(heir);
+        }
+        return true;
+    });
+    if (!whole || !has_old_grass) return;
+    for (const Chunk* chunk : handover.chunks) {
+        cells_.for_each_wanted(*chunk, [&](WantedCell& cell) {
+            if (cell.stage() == CellStage::ready && !cell.is_awaited()) to_show.push_back(&cell);
+        });
+    }
+}
+
+std::vector<WantedCell*> Handovers::swap(Batch due, const ViewIndex& views, const Plan& plan, const Edits& edits) {
+    std::vector<WantedCell*> to_show;
+    handovers_.remove_if([&](Handover& handover) {
+        drop_out_of_range(handover, views, plan);
+        if (handover.chunks.empty()) return true;
+        if (handover.batch > due) return false;
+        swap(handover, edits, to_show);
+        if (!handover.pieces.empty()) return false;
+        for (const Chunk* chunk : handover.chunks) members_.erase(chunk);
+        return true;
+    });
+    return to_show;
+}
+
+void Handovers::break_up() noexcept {
+    for (Handover& handover : handovers_) handover.broken_up = true;
+}
+
+void Handovers::note_found(WantedCell& cell) noexcept {
+    const auto member = members_.find(&chunk_of(cell));
+    if (member == members_.end()) return;
+    const Pieces& pieces = member->second.handover->pieces;
+    const auto piece = pieces.find({cell_of(cell), cell.variety()});
+    const auto is_over_it = [&cell](const OldPatch& patch) { return patch.box.rect.overlaps(chunk_of(cell).rect); };
+    cell.set_awaited(piece != pieces.end() && std::any_of(piece->second.begin(), piece->second.end(), is_over_it));
+}
+
+void Handovers::note_denied(const WantedCell& cell) {
+    if (!cell.is_awaited()) return;
+    Handover& handover = *members_.find(&chunk_of(cell))->second.handover;
+    const auto piece = handover.pieces.find({cell_of(cell), cell.variety()});
+    if (std::ranges::any_of(heirs(handover, piece->first, piece->second), &WantedCell::is_kept)) return;
+    let_heirs_go(handover, piece->first, piece->second);
+    handover.pieces.erase(piece);
+}
+
+void Handovers::release_orphans() {
+    for (Handover& handover : handovers_) {
+        std::erase_if(handover.pieces, [&](const auto& piece) {
+            if (std::ranges::any_of(heirs(handover, piece.first, piece.second), &WantedCell::is_kept)) return false;
+            for (WantedCell* heir : heirs_) heir->set_awaited(false);
+            return true;
+        });
+    }
+}
+
+void Handovers::remove(const Chunk& chunk, bool and_grass) noexcept {
+    const auto member = members_.find(&chunk);
+    if (member == members_.end()) return;
+    Handover& handover = *member->second.handover;
+    std::erase(handover.chunks, &chunk);
+    members_.erase(member);
+    if (!and_grass) return;
+    // The next swap, which may allocate, lets their other heirs go.
+    for (auto& [key, patches] : handover.pieces) {
+        for (OldPatch& patch : patches) {
+            if (patch.box.rect.overlaps(chunk.rect)) patch.lease = {};
+        }
+    }
+}
+
+void Handovers::clear() noexcept {
+    handovers_.clear();
+    members_.clear();
+}
+
+}  // namespace sward::detail

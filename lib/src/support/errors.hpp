@@ -1,3 +1,0 @@
-#pragma once
-
-#include "sward/detail/errors.hpp"  // IWYU pragma: export
