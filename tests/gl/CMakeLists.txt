@@ -23,6 +23,7 @@ sward_add_test(gl_tests LIBRARIES sward::gl sward_headless test_host_glad SOURCE
     render_thread_test.cpp
     shadows_test.cpp
     store_test.cpp
+    tiers_test.cpp
 )
 sward_use(gl_tests glm)
 target_include_directories(gl_tests PRIVATE ${PROJECT_SOURCE_DIR}/backends/gpu/src)

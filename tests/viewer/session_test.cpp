@@ -159,6 +159,36 @@ TEST_F(Trampling, AThrownBallLeavesATrail) {
     EXPECT_LT(session->balls().at(0).position().z, -4);
 }
 
+TEST_F(SessionTest, TheScopeStreamsGroundAndGrassFurtherOnlyWhereItPoints) {
+    const std::string far_reaching = replaced(landscape_text, "cull = [22, 24]", "cull = [70, 80]");
+    start(replaced(far_reaching, "suppressed_by", "# suppressed_by"), {{0, 40, 0}, 90});
+    const auto grass_at = [this](Vec2d point) {
+        const std::vector<CellStatus> cells = must(session->world().system().cells());
+        return std::ranges::any_of(
+            cells, [&](const CellStatus& cell) { return cell.state == CellState::shown && cell.rect.contains(point); });
+    };
+    const std::uint64_t chunks = session->world().system().stats().chunks;
+    EXPECT_FALSE(grass_at({290, 1}));
+
+    press(Action::toggle_scope);
+    settle();
+    EXPECT_NEAR(session->frame(picture_size).camera.fov, 14.83, 0.01);
+    EXPECT_TRUE(grass_at({290, 1}));
+    EXPECT_FALSE(grass_at({-290, 1}));
+    EXPECT_FALSE(grass_at({200, 200}));
+    EXPECT_LT(session->world().system().stats().chunks, 3 * chunks);
+
+    for (int i = 0; i < 52; ++i) step({.turn = 1});
+    settle();
+    EXPECT_TRUE(grass_at({1, 290}));
+    EXPECT_FALSE(grass_at({290, 1}));
+
+    press(Action::toggle_scope);
+    settle();
+    EXPECT_FALSE(grass_at({1, 290}));
+    EXPECT_LT(session->world().system().stats().chunks, 2 * chunks);
+}
+
 TEST_F(SessionTest, EachNamedLookGivesAnotherPicture) {
     start(meadow_text, {{0, 2, 0}});
     const Daylight first = session->settings().draw.look;
