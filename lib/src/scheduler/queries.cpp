@@ -28,6 +28,30 @@ Result<Plan> query_plan(const Grid& grid, std::span<const GrassType> types, cons
     return plan;
 }
 
+/// The ground that answers for a point, and where on it to ask.
+struct Probe {
+    const Ground* ground = nullptr;
+    Vec2d point;
+};
+
+Probe probe_at(const Terrain& terrain, Vec2d point) {
+    const auto near = terrain.chunks().overlapping(grown({point, point}, edge_tolerance));
+    if (near.empty()) return {nullptr, point};
+    const Ground* by_a_hair = nullptr;
+    Rect together = near.front()->rect;
+    for (const Chunk* chunk : near) {
+        if (chunk->rect.contains(point)) return {&chunk->newest(), point};
+        if (covers(chunk->rect, point)) by_a_hair = &chunk->newest();
+        together = enclosing(together, chunk->rect);
+    }
+    if (by_a_hair != nullptr || !together.contains(point)) return {by_a_hair, point};
+    // It lies between chunks that count as touching, as those of a host whose origins are floats may.
+    const Rect inside = grown(near.front()->rect, -lattice_grain);
+    return {&near.front()->newest(),
+            {std::min(std::max(point.x, inside.min.x), inside.max.x),
+             std::min(std::max(point.z, inside.min.z), inside.max.z)}};
+}
+
 }  // namespace
 
 Result<std::vector<Plant>> plants_in(const Terrain& terrain, std::span<const GrassType> types, const Shape& shape,
@@ -37,21 +61,19 @@ Result<std::vector<Plant>> plants_in(const Terrain& terrain, std::span<const Gra
     const Result<Plan> plan = query_plan(terrain.grid(), types, options);
     if (!plan) return plan.error();
 
-    std::vector<Plant> plants;
+    AreaPlants found(*area);
     for (const Chunk* chunk : terrain.chunks().overlapping(grown(area->bounds(), edge_tolerance))) {
         const Ground& ground = chunk->newest();
         for (const Cell cell : cells_under(*area, terrain.grid(), chunk->rect)) {
             const Rect rect = common(cell_rect(terrain.grid(), cell), grown(area->bounds(), edge_tolerance));
             for (const RecipePtr& recipe : plan->recipes) {
                 const std::vector<Area> areas = ground.exclusions.areas(recipe->type, rect);
-                append_plants_in(*area, recipe->placement, *ground.surface, cell,
-                                 {.density_scale = recipe->density_scale, .exclusions = areas}, plants);
+                found.add(recipe->placement, *ground.surface, cell,
+                          {.density_scale = recipe->density_scale, .exclusions = areas});
             }
         }
     }
-    // So that the answer doesn't depend on how the ground is cut into chunks.
-    std::sort(plants.begin(), plants.end(), [](const Plant& a, const Plant& b) { return a.id < b.id; });
-    return plants;
+    return found.plants();
 }
 
 Result<Cover> cover_at(const Terrain& terrain, std::span<const GrassType> types, Vec2d point,
@@ -60,17 +82,14 @@ Result<Cover> cover_at(const Terrain& terrain, std::span<const GrassType> types,
     const Result<Plan> plan = query_plan(terrain.grid(), types, options);
     if (!plan) return plan.error();
 
-    const Rect around = grown({point, point}, edge_tolerance);
-    const Ground* ground = nullptr;
-    for (const Chunk* chunk : terrain.chunks().overlapping(around)) {
-        if (chunk->rect.contains(point) || (!ground && covers(chunk->rect, point))) ground = &chunk->newest();
-    }
+    const auto [ground, probed] = probe_at(terrain, point);
+    const Rect around = grown({probed, probed}, edge_tolerance);
     Cover cover;
     for (const auto& recipe : plan->recipes) {
         Density density{.refusal = Refusal::no_surface};
         if (ground) {
             const std::vector<Area> areas = ground->exclusions.areas(recipe->type, around);
-            density = density_at(recipe->placement, *ground->surface, point,
+            density = density_at(recipe->placement, *ground->surface, probed,
                                  {.density_scale = recipe->density_scale, .exclusions = areas});
         }
         cover.per_square_metre += density.per_square_metre;

@@ -4,7 +4,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "support/must.hpp"
 #include "support/painted_ground.hpp"
+#include "sward/system.hpp"
 
 namespace sward::testing {
 namespace {
@@ -71,6 +73,43 @@ TEST(Seams, EveryChunkThatHasGroundAtAPointGivesItsDensity) {
             EXPECT_EQ(density_at(placement, StrictSurface(chunk->bounds()), point).per_square_metre, expected);
         }
     });
+}
+
+System system_on(const Chunks& chunks) {
+    System system = value_of(System::create({.types = {{.name = "all", .varieties = {{.name = "v", .density = 4.0}}}}}));
+    std::uint32_t id = 0;
+    for (const auto& chunk : chunks) test::must(system.add_chunk(ChunkId{++id}, chunk));
+    return system;
+}
+
+TEST(Seams, CoverIsWholeOnThem) {
+    on_seams([](const Chunks& chunks, Vec2d point) {
+        EXPECT_EQ(value_of(system_on(chunks).cover_at(point)).per_square_metre, 4);
+    });
+}
+
+TEST(Seams, CoverIsWholeWhereAHostsFloatOriginsLeaveAGapOrAnOverlap) {
+    for (const double gap : {-4e-4, 4e-4}) {
+        const double next = 16 + gap;
+        const System system = system_on({Terrain{}.whole(), Terrain{.origin = {next, 0}}.whole(),
+                                         Terrain{.origin = {0, next}}.whole(), Terrain{.origin = {next, next}}.whole()});
+        const double seam = 16 + gap / 2;
+        for (const Vec2d point : {Vec2d{seam, 5}, Vec2d{5, seam}, Vec2d{seam, seam}}) {
+            EXPECT_EQ(value_of(system.cover_at(point)).per_square_metre, 4) << gap;
+        }
+        EXPECT_EQ(value_of(system.cover_at({seam, -1e-4})).per_square_metre, 0) << gap;
+    }
+}
+
+TEST(Seams, AQueryAlongThemFindsWhatItDoesOnOneChunk) {
+    for (const double origin : {0.0, -7.7, 990'000.1}) {
+        const Terrain terrain{.origin = {origin, origin}, .spacing = {0.3, 0.3}, .quads = {160, 160}};
+        const auto at = [origin](double x, double z) { return Vec2d{origin + x, origin + z}; };
+        const Polyline line{{at(12, 0), at(12, 36), at(48, 36), at(0, 0)}, 0.5};
+        const std::vector<Plant> whole = value_of(system_on({terrain.whole()}).plants_in(line));
+        EXPECT_GT(whole.size(), 200U);
+        EXPECT_TRUE(value_of(system_on(terrain.chunks(quads_per_chunk)).plants_in(line)) == whole) << origin;
+    }
 }
 
 TEST(Seams, TheTerrainStillEndsAtItsEdge) {

@@ -56,9 +56,9 @@ TEST(Areas, AnExclusionTakesAndAQueryFindsExactlyThePlantsRootedInIt) {
 
             ScatterOptions options = cell.options();
             options.path = path;
-            std::vector<Plant> answer;
-            detail::append_plants_in(area, cell.placement, *cell.ground, cell.cell, options, answer);
-            ASSERT_TRUE(answer == inside) << "seed " << seed;
+            detail::AreaPlants answer(area);
+            answer.add(cell.placement, *cell.ground, cell.cell, options);
+            ASSERT_TRUE(answer.plants() == inside) << "seed " << seed;
 
             std::vector<Area> exclusions = cell.exclusions;
             exclusions.push_back(area);
@@ -67,6 +67,31 @@ TEST(Areas, AnExclusionTakesAndAQueryFindsExactlyThePlantsRootedInIt) {
         }
     }
     EXPECT_GT(found, 30'000U);
+}
+
+TEST(Areas, AQueryGivesEachPlantOnceInTheOrderOfIdsHoweverTheGroundIsCut) {
+    const Terrain terrain = rough();
+    const Area ring = value_of(Area::create(Polyline{{{3, 3}, {44, 9}, {37, 45}, {8, 30}, {3, 3}}, 2}));
+    const Placement placements[] = {placement_of({.name = "a", .density = 9.0}),
+                                    placement_of({.name = "b", .density = 2.0})};
+    std::vector<Plant> expected;
+    for (const Placement& placement : placements) {
+        for (const Plant& plant : plants_on(*terrain.whole(), placement)) {
+            if (rooted_in(ring, plant)) expected.push_back(plant);
+        }
+    }
+    std::ranges::sort(expected, {}, &Plant::id);
+    ASSERT_GT(expected.size(), 2000U);
+
+    Chunks chunks = terrain.chunks(7);
+    chunks.push_back(chunks.front());
+    detail::AreaPlants answer(ring);
+    for (const auto& chunk : chunks) {
+        for (const Cell cell : detail::cells_under(ring, {}, chunk->bounds())) {
+            for (const Placement& placement : placements) answer.add(placement, *chunk, cell, {});
+        }
+    }
+    EXPECT_TRUE(answer.plants() == expected);
 }
 
 TEST(Areas, ThousandsOfSmallExclusionsEachTakeTheirOwn) {
