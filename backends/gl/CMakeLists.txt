@@ -16,7 +16,10 @@ sward_add_library(gl
     src/passes/cull_result.cpp
     src/passes/draw_pass.cpp
     src/passes/page_buffers.cpp
+    src/passes/hardware_pass.cpp
+    src/passes/raster_pass.cpp
     src/passes/scatter_pass.cpp
+    src/passes/target_query.cpp
     src/passes/trample_pass.cpp
     src/scatterer.cpp)
 target_link_libraries(sward_gl PUBLIC sward::core PRIVATE $<BUILD_INTERFACE:sward_glad>)

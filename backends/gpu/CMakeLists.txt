@@ -27,6 +27,10 @@ add_library(sward_gpu OBJECT
     src/motion/trample_map.cpp
     src/motion/wind_field.cpp
     src/store/ground.cpp
+    src/raster/host_shading.cpp
+    src/raster/mesh_pool.cpp
+    src/raster/raster_plan.cpp
+    src/raster/rasteriser_trial.cpp
     src/store/intake.cpp
     src/store/pages.cpp
     src/store/patch_store.cpp

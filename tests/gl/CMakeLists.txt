@@ -20,6 +20,7 @@ sward_add_test(gl_tests LIBRARIES sward::gl sward_headless test_host_glad SOURCE
     looks_test.cpp
     motion_test.cpp
     passes_test.cpp
+    raster_test.cpp
     render_thread_test.cpp
     shadows_test.cpp
     store_test.cpp
@@ -27,3 +28,7 @@ sward_add_test(gl_tests LIBRARIES sward::gl sward_headless test_host_glad SOURCE
 )
 sward_use(gl_tests glm)
 target_include_directories(gl_tests PRIVATE ${PROJECT_SOURCE_DIR}/backends/gpu/src)
+
+# What draws runs again with the compute rasteriser. Zink over lavapipe is a second driver, which has 64-bit atomics.
+add_test(NAME Compute.gl_tests COMMAND gl_tests --gtest_filter=Passes.*:HostGlsl.*:SunShadows.*:*OddState.*:Looks.*)
+set_tests_properties(Compute.gl_tests PROPERTIES ENVIRONMENT SWARD_TEST_RASTERISER=compute LABELS gl_tests)

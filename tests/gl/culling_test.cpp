@@ -41,7 +41,7 @@ TEST_F(Culling, ChangesNoPixelOnRaisedGroundInAStormWithTheLargestPlants) {
         const Image culled = meadow.picture(view);
         const gl::CameraStats few = meadow.stats();
         meadow.set("render.cull", "false");
-        EXPECT_LE(differing(culled, meadow.picture(view)), tied_pixels) << "step " << step;
+        EXPECT_EQ(differing(culled, meadow.picture(view)), 0) << "step " << step;
         EXPECT_GT(culled.covered(), 50) << "step " << step;
         EXPECT_LT(few.drawn, meadow.stats().drawn) << "step " << step;
     }

@@ -116,6 +116,8 @@ gl::Proc intercept(const char* wanted) {
 Driver::Driver() { driver = this; }
 Driver::~Driver() { driver = nullptr; }
 
-gl::BackendOptions Driver::options() const { return {.get_proc_address = intercept}; }
+gl::BackendOptions Driver::options() const {
+    return {.get_proc_address = intercept, .settings = backend_options().settings};
+}
 
 }  // namespace sward::testing

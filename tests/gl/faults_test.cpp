@@ -79,7 +79,7 @@ TEST_F(Faults, OutOfGpuMemoryIsReportedAndTheGrassComesBackWhole) {
         EXPECT_EQ(backend.stats().resident, system.stats().instances);
         gl::Backend untroubled = value_of(gl::Backend::create(backend_options()));
         System fresh = system_for(untroubled);
-        EXPECT_LE(differing(recovered, settled_picture(fresh, untroubled, camera)), tied_pixels);
+        EXPECT_EQ(differing(recovered, settled_picture(fresh, untroubled, camera)), 0);
     }
 }
 
@@ -120,7 +120,7 @@ TEST_F(Faults, AFailedAllocationAnywhereInAnUpdateLosesNoGrassForGood) {
             failures += updated ? 0 : 1;
         }
         if (std::exchange(allocations_until_failure, 0) != 0) break;
-        ASSERT_LE(differing(before, settled_picture(system, backend, camera)), tied_pixels) << "allocation " << nth;
+        ASSERT_EQ(differing(before, settled_picture(system, backend, camera)), 0) << "allocation " << nth;
         ASSERT_EQ(backend.stats().resident, system.stats().instances) << "allocation " << nth;
     }
     EXPECT_GT(failures, 15);
@@ -150,7 +150,7 @@ TEST_F(Faults, AfterALostContextANewBackendIsFilledAgain) {
     if (status) backend = std::move(*fresh);  // then set its looks, shadings and hooks again
 
     ASSERT_TRUE(succeeded(status));
-    EXPECT_LE(differing(before, settled_picture(system, backend, camera)), tied_pixels);
+    EXPECT_EQ(differing(before, settled_picture(system, backend, camera)), 0);
     EXPECT_EQ(system.stats().handles, backend.stats().patches);
 }
 

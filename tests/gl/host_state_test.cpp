@@ -227,7 +227,7 @@ TEST_P(OddState, DoesNotChangeThePictureAndIsLeftAsItWas) {
     EXPECT_EQ(glGetError(), GLenum{GL_INVALID_ENUM});
 
     const Image drawn = odd.read();
-    EXPECT_LE(differing(drawn.crop(0, 16, 128, 80), expected.crop(0, 16, 128, 80)), tied_pixels);
+    EXPECT_EQ(differing(drawn.crop(0, 16, 128, 80), expected.crop(0, 16, 128, 80)), 0);
     EXPECT_EQ(drawn.crop(0, 0, 128, 16).mean(), glm::vec4(0, 0, 1, 1));
 }
 
@@ -248,7 +248,7 @@ TEST_F(HostContext, AHostThatWaivesRestoringGetsTheSamePicture) {
         glUseProgram(0);
         images.push_back(target.read());
     }
-    EXPECT_LE(differing(images[0], images[1]), tied_pixels);
+    EXPECT_EQ(differing(images[0], images[1]), 0);
 }
 
 TEST_F(HostContext, ThatLacksSomethingIsToldWhat) {

@@ -76,9 +76,9 @@ TEST_F(Passes, ColourAfterADepthPrePassEqualsColourAlone) {
         ASSERT_TRUE(succeeded(status));
         EXPECT_GT(alone.covered(), 2000);
         const Image after = target.read();
-        EXPECT_NEAR(after.covered(), alone.covered(), tied_pixels) << samples << " samples";
+        EXPECT_EQ(after.covered(), alone.covered()) << samples << " samples";
         // llvmpipe shades at the centroid of the samples that pass the depth test, and fewer pass after a pre-pass.
-        EXPECT_LE(differing(alone, after, msaa ? 0.1F : 0), tied_pixels) << samples << " samples";
+        EXPECT_EQ(differing(alone, after, msaa ? 0.1F : 0), 0) << samples << " samples";
     }
 }
 
@@ -258,7 +258,7 @@ TEST_F(HostGlsl, ThatFailsToCompileReturnsTheDriversLogAndTheRestKeepsDrawing) {
     glEnable(GL_DEBUG_OUTPUT);
 
     EXPECT_EQ(backend.stats().gl_objects, objects);
-    EXPECT_LE(differing(before, meadow.picture(view)), tied_pixels);
+    EXPECT_EQ(differing(before, meadow.picture(view)), 0);
 }
 
 }  // namespace

@@ -133,24 +133,30 @@ int differing(const Image& a, const Image& b, float tolerance) {
 }
 
 Target::Target(const TargetShape& target_shape)
-    : shape(target_shape), renderbuffers_(static_cast<std::size_t>(shape.outputs) + 1) {
+    : shape(target_shape), renderbuffers_(static_cast<std::size_t>(shape.outputs)) {
     glCreateFramebuffers(1, &framebuffer_);
-    glCreateRenderbuffers(shape.outputs + 1, renderbuffers_.data());
+    glCreateRenderbuffers(shape.outputs, renderbuffers_.data());
     std::vector<GLenum> outputs;
     for (const GLuint buffer : renderbuffers_) {
-        const bool is_depth = buffer == renderbuffers_.back();
-        if (!is_depth) outputs.push_back(GL_COLOR_ATTACHMENT0 + static_cast<GLenum>(outputs.size()));
-        glNamedRenderbufferStorageMultisample(buffer, shape.samples, is_depth ? GL_DEPTH_COMPONENT32F : GL_RGBA32F,
-                                              shape.width, shape.height);
-        glNamedFramebufferRenderbuffer(framebuffer_, is_depth ? GL_DEPTH_ATTACHMENT : outputs.back(), GL_RENDERBUFFER,
-                                       buffer);
+        outputs.push_back(GL_COLOR_ATTACHMENT0 + static_cast<GLenum>(outputs.size()));
+        glNamedRenderbufferStorageMultisample(buffer, shape.samples, shape.colour_format, shape.width, shape.height);
+        glNamedFramebufferRenderbuffer(framebuffer_, outputs.back(), GL_RENDERBUFFER, buffer);
     }
+    glCreateTextures(shape.samples > 0 ? GL_TEXTURE_2D_MULTISAMPLE : GL_TEXTURE_2D, 1, &depth_);
+    if (shape.samples > 0) {
+        glTextureStorage2DMultisample(depth_, shape.samples, shape.depth_format, shape.width, shape.height, GL_TRUE);
+    } else {
+        glTextureStorage2D(depth_, 1, shape.depth_format, shape.width, shape.height);
+    }
+    const bool has_stencil = shape.depth_format == GL_DEPTH24_STENCIL8;
+    glNamedFramebufferTexture(framebuffer_, has_stencil ? GL_DEPTH_STENCIL_ATTACHMENT : GL_DEPTH_ATTACHMENT, depth_, 0);
     glNamedFramebufferDrawBuffers(framebuffer_, shape.outputs, outputs.data());
 }
 
 Target::~Target() {
     glDeleteFramebuffers(1, &framebuffer_);
-    glDeleteRenderbuffers(shape.outputs + 1, renderbuffers_.data());
+    glDeleteTextures(1, &depth_);
+    glDeleteRenderbuffers(shape.outputs, renderbuffers_.data());
 }
 
 void Target::begin(const gl::DepthConvention& depth) const {
@@ -158,7 +164,7 @@ void Target::begin(const gl::DepthConvention& depth) const {
     glViewport(0, 0, shape.width, shape.height);
     glClipControl(GL_LOWER_LEFT, depth.zero_to_one ? GL_ZERO_TO_ONE : GL_NEGATIVE_ONE_TO_ONE);
     glClearDepth(depth.reversed ? 0 : 1);
-    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
 }
 
 Image Target::read(int output) const {
@@ -195,7 +201,13 @@ gl::CameraView view_from(const Vec3d& eye, const Vec3d& towards, const Lens& len
             .detail_scale = lens.depth.orthographic ? 1 : as_at_1080p};
 }
 
-gl::BackendOptions backend_options() { return {.get_proc_address = gl::HeadlessContext::get_proc_address}; }
+gl::BackendOptions backend_options() {
+    gl::BackendOptions options{.get_proc_address = gl::HeadlessContext::get_proc_address};
+    const char* rasteriser = std::getenv("SWARD_TEST_RASTERISER");
+    EXPECT_TRUE(succeeded(
+        gl::set_setting(options.settings, "render.rasteriser", rasteriser != nullptr ? rasteriser : "hardware")));
+    return options;
+}
 
 Terrain level_ground(std::uint32_t side, const Vec3d& centre) {
     return {.origin = {centre.x - side / 2.0, centre.z - side / 2.0},

@@ -59,9 +59,6 @@ struct Image {
     Image crop(int x, int y, int crop_width, int crop_height) const;
 };
 
-/// Plants are drawn in no fixed order, so a pixel in which two are exactly as deep can go to either.
-inline constexpr int tied_pixels = 2;
-
 /// The pixels in which some channel differs by more than `tolerance`.
 int differing(const Image& a, const Image& b, float tolerance = 0);
 
@@ -70,9 +67,11 @@ struct TargetShape {
     int height = 96;
     int samples = 0;
     int outputs = 1;
+    GLenum colour_format = GL_RGBA32F;
+    GLenum depth_format = GL_DEPTH_COMPONENT32F;
 };
 
-/// A framebuffer of floats.
+/// A framebuffer. Its depth is a texture.
 class Target {
 public:
     explicit Target(const TargetShape& shape = {});
@@ -87,10 +86,13 @@ public:
     /// In every channel. Not for a multisampled target.
     Image read_depth() const;
 
+    GLuint depth_texture() const { return depth_; }
+
     const TargetShape shape;
 
 private:
     GLuint framebuffer_ = 0;
+    GLuint depth_ = 0;
     std::vector<GLuint> renderbuffers_;
 };
 
@@ -111,6 +113,7 @@ gl::CameraView view_from(const Vec3d& eye, const Vec3d& towards, const Lens& len
 inline constexpr LookHandle meadow_look{1};
 inline constexpr Wind still_air{.strength = 0};
 
+/// With the hardware rasteriser, or the one that SWARD_TEST_RASTERISER names.
 gl::BackendOptions backend_options();
 
 /// Level ground, centred on `centre`.

@@ -111,6 +111,42 @@ TEST_F(SunShadows, APointTakesTheFirstCascadeThatHoldsItAndIsLitBeyondThemAll) {
     EXPECT_NEAR(lit_at(12), 1, 0.01);
 }
 
+TEST_F(SunShadows, AreReceivedFromAnAtlasOrAPlainMapAsFromLayers) {
+    Meadow meadow;
+    meadow.sow(level_ground(8), {.density = 30}, casting_blades());
+    const gl::CameraView view = view_from({0, 1.5, 3}, {0, 0, 0});
+    const Image unshadowed = meadow.picture(view, {.lighting = {.to_sun = to_sun}});
+    ShadowMap map;
+    ASSERT_TRUE(succeeded(map.cast(meadow.backend, meadow.camera)));
+    const auto lit_by = [&](const gl::Shadows& shadows) {
+        return meadow.picture(view, {.lighting = {.to_sun = to_sun}, .shadows = shadows});
+    };
+    const auto flattened = [&](gl::Shadows shadows, GLsizei width, GLsizei height) {
+        glCreateTextures(GL_TEXTURE_2D, 1, &shadows.texture);
+        glTextureStorage2D(shadows.texture, 1, GL_DEPTH_COMPONENT32F, width, height);
+        for (std::uint32_t i = 0; i < shadows.cascade_count; ++i) {
+            glCopyImageSubData(map.shadows.texture, GL_TEXTURE_2D_ARRAY, 0, 0, 0, static_cast<GLint>(i),
+                               shadows.texture, GL_TEXTURE_2D, 0, static_cast<GLint>(shadows.regions[i].x),
+                               static_cast<GLint>(shadows.regions[i].y), 0, ShadowMap::size, ShadowMap::size, 1);
+        }
+        return shadows;
+    };
+    gl::Shadows atlas = map.shadows;
+    atlas.regions = {{{300, 100, ShadowMap::size}, {20, 0, ShadowMap::size}}};
+    atlas = flattened(atlas, 512, 256);
+    EXPECT_GT(differing(lit_by(atlas), unshadowed, 0.02F), 500);
+    EXPECT_EQ(differing(lit_by(atlas), lit_by(map.shadows), 0.02F), 0);
+
+    gl::Shadows single = map.shadows;
+    single.cascade_count = 1;
+    EXPECT_EQ(differing(lit_by(flattened(single, ShadowMap::size, ShadowMap::size)), lit_by(single), 0.02F), 0);
+
+    atlas.regions[1].x = 400;
+    EXPECT_TRUE(refused(meadow.backend.draw(meadow.camera, {.shadows = atlas}), "regions[1] reaches outside"));
+    atlas.regions[1] = {};
+    EXPECT_TRUE(refused(meadow.backend.draw(meadow.camera, {.shadows = atlas}), "regions[1] needs a side"));
+}
+
 TEST_F(SunShadows, NearbyAreUnchangedWhenTheCullDistanceIsHalved) {
     Meadow meadow;
     Look look = casting_blades();

@@ -43,7 +43,7 @@ TEST_F(Store, BothScatterPathsGiveTheSameImage) {
         counts.push_back(meadow.stats());
     }
     EXPECT_GT(images[0].covered(), 2000);
-    EXPECT_LE(differing(images[0], images[1]), tied_pixels);
+    EXPECT_EQ(differing(images[0], images[1]), 0);
     EXPECT_EQ(counts[0].drawn, counts[1].drawn);
 }
 
@@ -71,7 +71,7 @@ TEST_F(Store, DrawsWithoutWaitingForCountsAndShrinksWhenTheyCome) {
     EXPECT_EQ(settled.pending_patches, 0U);
     EXPECT_EQ(settled.resident, plants);
     EXPECT_LE(settled.instance_bytes, 2 * sizeof(Instance) * plants + (256U << 10));
-    EXPECT_LE(differing(at_once, meadow.picture(overlook), 0.01F), tied_pixels);
+    EXPECT_EQ(differing(at_once, meadow.picture(overlook), 0.01F), 0);
 
     std::vector<PatchReport> reports;
     meadow.backend.renderer()->take_reports(reports);
@@ -132,7 +132,7 @@ TEST_F(Store, PatchesSurviveBeingMovedAndSpreadOverSeveralPages) {
         EXPECT_EQ(meadow.stats().dropped, 0U);
     }
     EXPECT_GT(images[0].covered(), 1000);
-    EXPECT_LE(differing(images[0], images[1]), tied_pixels);
+    EXPECT_EQ(differing(images[0], images[1]), 0);
 }
 
 TEST_F(Store, GivesBackEveryBufferWhicheverIsDestroyedFirst) {

@@ -73,6 +73,7 @@ struct Backend::Parts {
         camera->detail_view = detail_view;
         camera->casts_shadow = casts_shadow;
         if (!casts_shadow) detail_requests->note_cull(camera, view);
+        camera->rasteriser = draw_pass.rasteriser(casts_shadow);
         return cull_pass.cull(*camera, {store, pages, looks, settings, wind, previous_wind, trample, ground});
     }
 };
@@ -122,14 +123,17 @@ Status Backend::set_settings(const RenderSettings& settings) {
         if (Status status = validate(settings); !status) return status;
         parts_->settings = settings;
         parts_->detail_requests->set_settings(settings);
+        parts_->draw_pass.set_rasteriser(settings.rasteriser);
         parts_->device->debug_groups = settings.debug_groups;
         parts_->intake->set_content(settings.gpu_scatter ? PatchContent::tiles : PatchContent::instances);
         return {};
     });
 }
 
-Result<Shading> Backend::add_shading(std::string_view glsl) {
-    return parts_->in_context([&] { return parts_->draw_pass.add_shading(glsl); });
+Result<Shading> Backend::add_shading(std::string_view glsl) { return add_shading(glsl, {}); }
+
+Result<Shading> Backend::add_shading(std::string_view glsl, const ShadingOptions& options) {
+    return parts_->in_context([&] { return parts_->draw_pass.add_shading(glsl, options); });
 }
 
 void Backend::remove_shading(Shading shading) { parts_->draw_pass.remove_shading(shading); }
@@ -147,6 +151,7 @@ Status Backend::update(const Frame& frame) {
         const GpuTimer::Scope timing(parts.update_timer, *parts.device, state, parts.settings.timers);
 
         parts.device->staging->trim();
+        parts.draw_pass.next_frame(state);
         parts.ground = frame.ground;
         parts.previous_wind = parts.wind;
         parts.wind.advance(frame.wind, frame.time, frame.focus);
@@ -208,17 +213,19 @@ void Backend::abandon() { parts_->device->gl.abandoned = true; }
 BackendStats Backend::stats() const {
     const gpu::StoreStats store = parts_->store.stats();
     const GpuTimer& scatter = parts_->pages.scatter_timer();
-    return {.patches = store.patches,
-            .resident = store.resident,
-            .pending_patches = store.pending_patches,
-            .lost_patches = store.lost_patches,
-            .instance_bytes = store.page_bytes,
-            .scratch_bytes = parts_->device->gl.bytes - store.page_bytes,
-            .staged_bytes = store.staged_bytes,
-            .gl_objects = parts_->device->gl.objects,
-            .update_ms = parts_->update_timer.latest_ms(),
-            .scatter_ms = scatter.latest_ms(),
-            .total_scatter_ms = scatter.total_ms()};
+    BackendStats stats{.patches = store.patches,
+                       .resident = store.resident,
+                       .pending_patches = store.pending_patches,
+                       .lost_patches = store.lost_patches,
+                       .instance_bytes = store.page_bytes,
+                       .scratch_bytes = parts_->device->gl.bytes - store.page_bytes,
+                       .staged_bytes = store.staged_bytes,
+                       .gl_objects = parts_->device->gl.objects,
+                       .update_ms = parts_->update_timer.latest_ms(),
+                       .scatter_ms = scatter.latest_ms(),
+                       .total_scatter_ms = scatter.total_ms()};
+    parts_->draw_pass.add_to(stats);
+    return stats;
 }
 
 std::array<float, 12> Backend::gusts(const Vec3d& origin) const {

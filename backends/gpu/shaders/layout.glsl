@@ -139,13 +139,14 @@ struct DrawUniforms {
     mat4 view_projection;
     mat4 previous_view_projection;
     mat4 cascades[4];  // to texture coordinates and depth, less 0.5. They hold the bias.
+    vec4 regions[4];   // where each cascade lies in its texture: its size, then its middle
     vec4 eye;
     vec3 to_sun;
     uint stride;
     vec3 sun_colour;
     uint cascade_count;
     vec3 sky_colour;
-    float padding;
+    uint flat_shadows;  // the cascades are in a 2D texture, not an array
     vec3 bounce_colour;
     uint alpha_to_coverage;
     vec2 jitter;

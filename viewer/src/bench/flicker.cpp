@@ -67,15 +67,16 @@ Result<Report> bench_flicker(const BenchOptions& options) {
     if (!created) return created.error();
     GpuScene& scene = **created;
     const ViewerSettings given = scene.stage().settings();
-    const Result<BandPair> reference = take_pair(scene, given, {{"render.resolution", "2"}, {"render.msaa", "16"}});
+    const Result<BandPair> reference =
+        take_pair(scene, given, {{"render.resolution", "2"}, {"render.msaa", "16"}, {"render.rasteriser", "hardware"}});
     if (!reference) return reference.error();
     const Band true_change = less((*reference)[1], (*reference)[0]);
 
     Report report = scene.report();
     const std::vector<std::pair<const char*, Assignments>> rows{
-        {"default", {}},
-        {"one_sample", {{"render.msaa", "1"}}},
-        {"msaa_4", {{"render.msaa", "4"}}},
+        {"one_sample", {{"render.rasteriser", "hardware"}, {"render.msaa", "1"}}},
+        {"msaa_4", {{"render.rasteriser", "hardware"}, {"render.msaa", "4"}}},
+        {"antialias", {{"render.rasteriser", "compute"}, {"render.msaa", "1"}, {"render.antialias", "true"}}},
     };
     for (const auto& [name, changes] : rows) {
         const Result<BandPair> frames = take_pair(scene, given, changes);

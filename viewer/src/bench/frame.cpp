@@ -117,7 +117,10 @@ Status add_row(Report& report, GpuScene& scene, const Row& row, std::span<const 
         seen.add(cost->cull_and_colour_ms);
         all.add(cost->grass_ms);
     }
-    report.add(row.name, part.add("cull_and_colour_ms", seen.mean()).add("grass_ms", all.mean()));
+    report.add(row.name,
+               part.add("cull_and_colour_ms", seen.mean())
+                   .add("grass_ms", all.mean())
+                   .add("rasteriser_mb", static_cast<double>(scene.stage().grass().stats().rasteriser_bytes) / 1e6));
     return scene.stage().set_settings(given);
 }
 
@@ -128,16 +131,32 @@ Result<Report> bench_frame(const BenchOptions& options) {
     if (!created) return created.error();
     GpuScene& scene = **created;
     Report report = scene.report();
-    for (const Row& row :
-         {Row{"default", {}}, Row{"one_sample", {{"render.msaa", "1"}}}, Row{"msaa_4", {{"render.msaa", "4"}}},
-          Row{"far", {{"grass.cull_scale", "4"}, {"grass.memory_budget_mb", "0"}}}}) {
+    const Assignment compute{"render.rasteriser", "compute"};
+    const Assignment hardware{"render.rasteriser", "hardware"};
+    const Assignment one_sample{"render.msaa", "1"};
+    const Assignment four_samples{"render.msaa", "4"};
+    const Assignment aliased{"render.antialias", "false"};
+    const Assignment far{"grass.cull_scale", "4"};
+    const Assignment no_budget{"grass.memory_budget_mb", "0"};
+    const std::vector<Row> landscape_rows{
+        {"compute_default", {compute}},
+        {"compute_one_sample", {compute, one_sample, aliased}},
+        {"compute_msaa_4", {compute, four_samples}},
+        {"hardware_one_sample", {hardware, one_sample}},
+        {"hardware_msaa_4", {hardware, four_samples}},
+        {"compute_far", {compute, far, no_budget}},
+        {"hardware_far", {hardware, far, no_budget}},
+    };
+    for (const Row& row : landscape_rows) {
         if (Status added = add_row(report, scene, row, landscape_cameras); !added) return added.error();
     }
     Result<io::World> field = wide_blade_field();
     if (!field) return field.error();
-    Status status = scene.stage().replace_world(*std::move(field));
-    if (status) status = add_row(report, scene, {"wide_blades", {{"render.msaa", "1"}}}, field_camera);
-    if (!status) return status.error();
+    if (Status replaced = scene.stage().replace_world(*std::move(field)); !replaced) return replaced.error();
+    for (const Row& row : {Row{"compute_wide_blades", {compute, one_sample, aliased}},
+                           Row{"hardware_wide_blades", {hardware, one_sample}}}) {
+        if (Status added = add_row(report, scene, row, field_camera); !added) return added.error();
+    }
     return report;
 }
 

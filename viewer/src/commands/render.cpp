@@ -50,8 +50,10 @@ void warn_of_surprises(Stage& stage, const Camera& camera) {
 }  // namespace
 
 Status run_render(const RenderOptions& options) {
-    const Result<ViewerSettings> settings = with_assignments({}, options.settings);
+    Result<ViewerSettings> settings = with_assignments({}, options.settings);
     if (!settings) return settings.error();
+    // A timing would make the picture depend on what else the machine is doing.
+    if (settings->render.rasteriser == gl::Rasteriser::automatic) settings->render.rasteriser = gl::Rasteriser::compute;
     Result<io::World> world = open_world_or_default(options.world);
     if (!world) return world.error();
     if (Status usable = check_png_path(options.out, world->files); !usable)

@@ -10,7 +10,8 @@ constexpr Field<DrawSettings> fields[] = {
     {"exposure", &DrawSettings::exposure, -8, 8, "Stops brighter than the look's own exposure"},
     {"haze", &DrawSettings::haze, 0, 100, "Multiplies the look's haze"},
     {"resolution", &DrawSettings::resolution, 0.25F, 2, "Pixels drawn along a side for each pixel shown"},
-    {"msaa", &DrawSettings::msaa, 1, 16, "Samples a pixel; 1 is off"},
+    {"msaa", &DrawSettings::msaa, 0, 16, "Samples a pixel; 1 is off, and 0 is 4 unless the grass smooths itself"},
+    {"antialias", &DrawSettings::antialias, 0, 1, "Without multisampling, the compute rasteriser smooths the grass"},
     {"shadow_size", &DrawSettings::shadow_size, 0, 8192, "Texels along the side of a shadow cascade; 0 is off"},
     {"terrain_detail", &DrawSettings::terrain_detail, 0, 3, "Each step doubles the reach of the finest triangles"},
     {"sky_detail", &DrawSettings::sky_detail, 0, 3, "Each step doubles the sharpness of the clouds"},
@@ -21,7 +22,13 @@ constexpr Field<DrawSettings> fields[] = {
 }  // namespace
 
 DrawSettings cheap_draw_settings() {
-    return {.resolution = 0.5F, .msaa = 1, .shadow_size = 0, .terrain_detail = 0, .sky_detail = 0, .glow = false};
+    return {.resolution = 0.5F,
+            .msaa = 1,
+            .shadow_size = 0,
+            .terrain_detail = 0,
+            .sky_detail = 0,
+            .glow = false,
+            .antialias = false};
 }
 
 std::span<const Field<DrawSettings>> draw_fields() { return fields; }

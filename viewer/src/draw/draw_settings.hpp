@@ -20,12 +20,13 @@ struct DrawSettings {
     float exposure = 0.0F;        ///< Stops added to the look's.
     float haze = 1.0F;            ///< Multiplies the look's.
     float resolution = 1.0F;      ///< Pixels drawn along a side for each pixel shown.
-    float msaa = 4.0F;            ///< Samples a pixel; 1 is off.
+    float msaa = 0.0F;            ///< Samples a pixel; 1 is off, and 0 is 4 unless the grass smooths itself.
     float shadow_size = 2048.0F;  ///< Texels along a cascade's side; 0 is off.
     float terrain_detail = 2.0F;  ///< 0 to 3; each step doubles the reach of the finest triangles.
     float sky_detail = 3.0F;      ///< 0 to 3; each step doubles the sharpness of the clouds.
     bool glow = true;
     bool grass = true;
+    bool antialias = true;  ///< The compute rasteriser's own, without multisampling.
 
     bool operator==(const DrawSettings&) const = default;
 };

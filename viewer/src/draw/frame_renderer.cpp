@@ -42,11 +42,14 @@ SceneBlock describe_scene(const Frame& frame, const Pose& pose, const Atmosphere
     return scene;
 }
 
-SceneTargetDesc target_for(FrameSize size, const DrawSettings& settings) {
+SceneTargetDesc target_for(FrameSize size, const DrawSettings& settings, bool smooth_grass) {
     const auto scaled = [&](int pixels) {
         return std::max(1, static_cast<int>(std::lround(pixels * double{settings.resolution})));
     };
-    return {{scaled(size.width), scaled(size.height)}, static_cast<int>(settings.msaa), settings.glow};
+    const int suitable = smooth_grass ? 1 : 4;
+    return {{scaled(size.width), scaled(size.height)},
+            settings.msaa == 0 ? suitable : static_cast<int>(settings.msaa),
+            settings.glow};
 }
 
 /// The state that every pass starts from.
@@ -88,9 +91,14 @@ struct FrameRenderer::Parts {
         if (grass_shading != gl::Shading::built_in) grass->remove_shading(grass_shading);
     }
 
+    [[nodiscard]] bool grass_smooths_itself() const {
+        return settings.antialias && settings.grass && grass->stats().rasteriser == gl::Rasteriser::compute;
+    }
+
     Status make_missing(FrameSize size) {
         if (size.width < 1 || size.height < 1) return Error{"a frame must be at least one pixel wide and high"};
-        if (const SceneTargetDesc desc = target_for(size, settings); !target || target->desc() != desc) {
+        if (const SceneTargetDesc desc = target_for(size, settings, grass_smooths_itself());
+            !target || target->desc() != desc) {
             target.reset();
             Result<SceneTarget> made = SceneTarget::create(gl, desc);
             if (!made) return made.error();
@@ -135,7 +143,8 @@ struct FrameRenderer::Parts {
                            {.shading = grass_shading,
                             .lighting = {to_plain(air.to_sun()), air.sun_colour, air.sky_light, air.bounce_light},
                             .shadows = shadows->for_grass(),
-                            .alpha_to_coverage = target->multisampled()});
+                            .alpha_to_coverage = target->multisampled(),
+                            .antialias = grass_smooths_itself()});
     }
 };
 
@@ -218,12 +227,12 @@ Status FrameRenderer::draw(const Frame& frame, std::uint32_t framebuffer) {
     if (Status cast = parts.shadows->draw(parts.programs, frame, *parts.shapes, *parts.grass, camera); !cast)
         return cast;
 
-    // Front to back: grass hides most of the ground, whose shading costs more than its own.
+    // Grass comes last, since its edges are blended over what is behind it.
     parts.target->begin();
     parts.shapes->draw_spheres(parts.programs, frame, scene.view_projection, gl::Pass::colour);
-    if (Status drawn = camera ? parts.draw_grass(air) : Status{}; !drawn) return drawn;
     parts.terrain_triangles = parts.terrain->draw(parts.programs, *parts.maps, scene, frame.camera.position.y);
     parts.sky->draw(parts.programs, pose);
+    if (Status drawn = camera ? parts.draw_grass(air) : Status{}; !drawn) return drawn;
 
     parts.target->present(parts.programs, air.exposure, framebuffer, frame.size);
     parts.shapes->draw_lines(parts.programs, frame, parts.target->resolved());

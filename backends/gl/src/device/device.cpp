@@ -1,6 +1,9 @@
 #include "device/device.hpp"
 
+#include <array>
 #include <string>
+#include <string_view>
+#include <utility>
 
 #include "device/staging.hpp"
 
@@ -20,6 +23,14 @@ Status check_features(const Gl& gl) {
     return Error{std::string("the OpenGL context (") + reinterpret_cast<const char*>(gl.GetString(GL_VERSION)) +
                      ") lacks " + missing,
                  ErrorKind::unsupported};
+}
+
+bool has_extension(const Device& device, std::string_view name) {
+    const auto count = static_cast<GLuint>(device.integer(GL_NUM_EXTENSIONS));
+    for (GLuint i = 0; i < count; ++i) {
+        if (name == reinterpret_cast<const char*>(device.gl.GetStringi(GL_EXTENSIONS, i))) return true;
+    }
+    return false;
 }
 
 Status check_bindings(const Device& device) {
@@ -71,8 +82,42 @@ Result<std::shared_ptr<Device>> Device::open(const BackendOptions& options) {
     device->max_texture_size = device->integer(GL_MAX_TEXTURE_SIZE);
     device->compatibility = (device->integer(GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_COMPATIBILITY_PROFILE_BIT) != 0;
     device->reports_resets = device->integer(GL_RESET_NOTIFICATION_STRATEGY) == GL_LOSE_CONTEXT_ON_RESET;
+    device->wide_atomics =
+        has_extension(*device, "GL_NV_shader_atomic_int64") && has_extension(*device, "GL_ARB_gpu_shader_int64");
     device->restore_state = options.restore_state;
     return device;
+}
+
+GLenum Device::target_of(GLuint texture) const {
+    if (gl.IsTexture(texture) == GL_FALSE) return 0;
+    if (!compatibility) {
+        GLint target = 0;
+        gl.GetTextureParameteriv(texture, GL_TEXTURE_TARGET, &target);
+        return static_cast<GLenum>(target);
+    }
+    // Mesa refuses that query in the compatibility profile, so bind the texture and see where it lands.
+    constexpr std::array<std::pair<GLenum, GLenum>, 11> targets{{
+        {GL_TEXTURE_2D, GL_TEXTURE_BINDING_2D},
+        {GL_TEXTURE_2D_ARRAY, GL_TEXTURE_BINDING_2D_ARRAY},
+        {GL_TEXTURE_2D_MULTISAMPLE, GL_TEXTURE_BINDING_2D_MULTISAMPLE},
+        {GL_TEXTURE_2D_MULTISAMPLE_ARRAY, GL_TEXTURE_BINDING_2D_MULTISAMPLE_ARRAY},
+        {GL_TEXTURE_RECTANGLE, GL_TEXTURE_BINDING_RECTANGLE},
+        {GL_TEXTURE_CUBE_MAP, GL_TEXTURE_BINDING_CUBE_MAP},
+        {GL_TEXTURE_CUBE_MAP_ARRAY, GL_TEXTURE_BINDING_CUBE_MAP_ARRAY},
+        {GL_TEXTURE_1D, GL_TEXTURE_BINDING_1D},
+        {GL_TEXTURE_1D_ARRAY, GL_TEXTURE_BINDING_1D_ARRAY},
+        {GL_TEXTURE_3D, GL_TEXTURE_BINDING_3D},
+        {GL_TEXTURE_BUFFER, GL_TEXTURE_BINDING_BUFFER},
+    }};
+    std::array<GLint, targets.size()> before{};
+    for (std::size_t i = 0; i < targets.size(); ++i) before[i] = integer(targets[i].second);
+    gl.BindTextureUnit(static_cast<GLuint>(integer(GL_ACTIVE_TEXTURE) - GL_TEXTURE0), texture);
+    for (std::size_t i = 0; i < targets.size(); ++i) {
+        if (static_cast<GLuint>(integer(targets[i].second)) != texture) continue;
+        gl.BindTexture(targets[i].first, static_cast<GLuint>(before[i]));
+        return targets[i].first;
+    }
+    return 0;
 }
 
 Status Device::check_context() {

@@ -28,6 +28,7 @@ struct Device {
     GLint max_clip_distances = 0;
     GLint max_texture_size = 0;
     bool compatibility = false;
+    bool wide_atomics = false;    ///< Of 64 bits, on storage buffers.
     bool reports_resets = false;  ///< Asking any other context about resets earns a debug message from Mesa.
     bool restore_state = true;
     bool debug_groups = false;
@@ -38,6 +39,9 @@ struct Device {
 
     /// Fails if no context is current or it has been lost.
     Status check_context();
+
+    /// Of one of the host's textures, or 0 if `texture` is none.
+    [[nodiscard]] GLenum target_of(GLuint texture) const;
 
     [[nodiscard]] GLint integer(GLenum name) const {
         GLint value = 0;

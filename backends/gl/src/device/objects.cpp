@@ -74,6 +74,17 @@ Result<Texture> make_white_texture(Device& device) {
     return texture;
 }
 
+Texture make_depth_texel(Device& device, GLenum target) {
+    GLuint name = 0;
+    device.gl.CreateTextures(target, 1, &name);
+    if (target == GL_TEXTURE_2D) {
+        device.gl.TextureStorage2D(name, 1, GL_DEPTH_COMPONENT16, 1, 1);
+    } else {
+        device.gl.TextureStorage3D(name, 1, GL_DEPTH_COMPONENT16, 1, 1, 1);
+    }
+    return {device.gl, Object::Kind::texture, name};
+}
+
 Object make_sampler(Device& device, GLint min_filter, GLint wrap) {
     GLuint name = 0;
     device.gl.CreateSamplers(1, &name);

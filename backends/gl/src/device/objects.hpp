@@ -63,6 +63,9 @@ Result<Texture> make_texture(Device& device, const TextureShape& shape);
 /// One opaque texel, for a sampler that has nothing else to read.
 Result<Texture> make_white_texture(Device& device);
 
+/// The same for a shadow sampler. Drivers complain of one with no depth texture behind it, even if it is never read.
+Texture make_depth_texel(Device& device, GLenum target);
+
 Object make_sampler(Device& device, GLint min_filter, GLint wrap);
 
 /// Marks the commands given so far.

@@ -47,6 +47,8 @@ public:
 
     void poll(const Device& device, StateGuard& state);
 
+    /// Whether a time is still to come back.
+    [[nodiscard]] bool in_flight() const { return read_ < started_; }
     [[nodiscard]] double latest_ms() const { return latest_ms_; }
     [[nodiscard]] double total_ms() const { return total_ms_; }
 

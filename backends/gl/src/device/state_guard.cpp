@@ -21,6 +21,9 @@ GLenum binding_of(GLenum target) {
 constexpr std::array<GLenum, 6> image_queries{GL_IMAGE_BINDING_NAME,  GL_IMAGE_BINDING_LEVEL,  GL_IMAGE_BINDING_LAYERED,
                                               GL_IMAGE_BINDING_LAYER, GL_IMAGE_BINDING_ACCESS, GL_IMAGE_BINDING_FORMAT};
 
+constexpr std::array<GLenum, 6> blend_queries{GL_BLEND_SRC_RGB,   GL_BLEND_DST_RGB,      GL_BLEND_SRC_ALPHA,
+                                              GL_BLEND_DST_ALPHA, GL_BLEND_EQUATION_RGB, GL_BLEND_EQUATION_ALPHA};
+
 }  // namespace
 
 StateGuard::~StateGuard() {
@@ -132,6 +135,16 @@ void StateGuard::write_colour(bool on) {
     gl_.Disable(GL_BLEND);
 }
 
+void StateGuard::blend_premultiplied() {
+    if (Saved* saved = first_touch(Kind::blend)) {
+        for (std::size_t i = 0; i < blend_queries.size(); ++i)
+            gl_.GetIntegeri_v(blend_queries[i], 0, &saved->values[i]);
+    }
+    gl_.BlendFunci(0, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    gl_.BlendEquationi(0, GL_FUNC_ADD);
+    gl_.Enablei(GL_BLEND, 0);
+}
+
 void StateGuard::unpack_tightly() {
     bind_buffer(GL_PIXEL_UNPACK_BUFFER, 0);
     for (const GLenum name : std::array<GLenum, 5>{GL_UNPACK_ALIGNMENT, GL_UNPACK_ROW_LENGTH, GL_UNPACK_SKIP_ROWS,
@@ -185,6 +198,16 @@ void StateGuard::restore(const Saved& saved) const {
         case Kind::draw_buffer:
             gl_.ColorMaski(saved.index, flag(0), flag(1), flag(2), flag(3));
             if (saved.values[4] != 0) gl_.Enablei(GL_BLEND, saved.index);
+            break;
+        case Kind::blend:
+            gl_.Disablei(GL_BLEND, 0);
+            gl_.BlendFuncSeparatei(0, name, value(1), value(2), value(3));
+            // An advanced equation can only be set for colour and alpha together.
+            if (value(4) == value(5)) {
+                gl_.BlendEquationi(0, value(4));
+            } else {
+                gl_.BlendEquationSeparatei(0, value(4), value(5));
+            }
             break;
         case Kind::pixel_store: gl_.PixelStorei(saved.target, saved.values[0]); break;
     }

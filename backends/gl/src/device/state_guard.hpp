@@ -37,6 +37,8 @@ public:
     void fill_polygons();
     /// Turns blending off in every draw buffer, and sets their masks.
     void write_colour(bool on);
+    /// For draw buffer 0, after write_colour.
+    void blend_premultiplied();
     void unpack_tightly();
 
 private:
@@ -51,6 +53,7 @@ private:
         depth,
         polygon_mode,
         draw_buffer,
+        blend,
         pixel_store
     };
 

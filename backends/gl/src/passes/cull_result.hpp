@@ -18,6 +18,8 @@ struct Camera::State : gpu::CulledCamera {
     Buffer commands;
     Buffer counters;
 
+    Rasteriser rasteriser = Rasteriser::hardware;  ///< Fixed by the cull, so that all its passes agree on depth.
+
     CameraStats stats;
     std::uint64_t listed_patches = 0;  ///< By the latest cull's plan.
     std::uint64_t unlisted_plants = 0;

@@ -1,12 +1,9 @@
 #include "passes/draw_pass.hpp"
 
+#include <algorithm>
 #include <cstddef>
-#include <string>
-#include <vector>
+#include <utility>
 
-#include "device/mesh_buffers.hpp"
-#include "device/program.hpp"
-#include "draw/blade_batches.hpp"
 #include "draw/draw_uniforms.hpp"
 #include "support/shader_files.hpp"
 
@@ -19,68 +16,63 @@ constexpr GLenum polygon_stipple = 0x0B42;
 
 constexpr std::array<const char*, 3> pass_names{"Sward colour", "Sward depth", "Sward motion"};
 
-/// In texels, or 0 if the pass receives no shadows.
-Result<std::uint32_t> shadow_side(const Gl& gl, const DrawOptions& options) {
+constexpr std::array<const char*, 3> pass_shaders{"draw/shade_colour.glsl", "draw/shade_depth.glsl",
+                                                  "draw/shade_motion.glsl"};
+
+/// The compute rasteriser's memory is given back after this many frames that were drawn without it.
+constexpr std::uint32_t idle_frames = 60;
+
+std::string_view built_in_shading(Pass pass) {
+    return gpu::shader_file(pass_shaders.at(static_cast<std::size_t>(pass)));
+}
+
+Result<gpu::ShadowTexture> shadow_texture(const Device& device, const DrawOptions& options) {
+    const Gl& gl = device.gl;
     const GLuint texture = options.shadows.texture;
-    if (options.pass != Pass::colour || texture == 0) return 0U;
-    if (gl.IsTexture(texture) == GL_FALSE) return Error{"shadows.texture is not a texture"};
-    GLint side = 0;
-    gl.GetTextureLevelParameteriv(texture, 0, GL_TEXTURE_HEIGHT, &side);
-    if (side == 0) return Error{"shadows.texture has no image"};
-    return static_cast<std::uint32_t>(side);
+    if (options.pass != Pass::colour || texture == 0) return gpu::ShadowTexture{};
+    const GLenum kind = device.target_of(texture);
+    if (kind == 0) return Error{"shadows.texture is not a texture"};
+    if (kind != GL_TEXTURE_2D && kind != GL_TEXTURE_2D_ARRAY) {
+        return Error{"shadows.texture is neither a GL_TEXTURE_2D nor a GL_TEXTURE_2D_ARRAY"};
+    }
+    glm::ivec2 size(0);
+    gl.GetTextureLevelParameteriv(texture, 0, GL_TEXTURE_WIDTH, &size.x);
+    gl.GetTextureLevelParameteriv(texture, 0, GL_TEXTURE_HEIGHT, &size.y);
+    if (size.y == 0) return Error{"shadows.texture has no image"};
+    return gpu::ShadowTexture{size, kind == GL_TEXTURE_2D_ARRAY};
 }
 
 }  // namespace
 
 Status DrawPass::create_objects() {
-    Status status = compile(shadings_[Shading::built_in], gpu::shader_file("draw/shade_colour.glsl"));
-    if (status) status = compile(depth_, gpu::shader_file("draw/shade_depth.glsl"));
-    if (status) status = compile(motion_, gpu::shader_file("draw/shade_motion.glsl"));
-    if (status) status = assign(uniforms_, make_uniform_buffer<layout::DrawUniforms>(device_));
-    if (status) status = create_blade_indices();
-    if (status) status = create_textures();
-    return status;
-}
-
-Status DrawPass::compile(Programs& programs, std::string_view shade) {
-    const auto make = [&](const char* vertex, const char* defines) {
-        return make_draw_program(device_, {vertex, defines}, {"draw/fragment.glsl", defines, shade});
-    };
-    Status status = assign(programs.blades, make("draw/blade.glsl", ""));
-    if (status) status = assign(programs.meshes, make("draw/mesh.glsl", "#define SWARD_MESH\n"));
-    return status;
-}
-
-Status DrawPass::create_blade_indices() {
-    const std::vector<std::uint16_t> indices = gpu::blade_batches();
-    Status status = assign(blade_indices_, make_buffer(device_, std::span(indices).size_bytes(), indices.data()));
-    if (!status) return status;
-    blade_vertex_array_ = make_vertex_array(device_.gl);
-    device_.gl.VertexArrayElementBuffer(blade_vertex_array_.name(), blade_indices_.name());
-    return {};
-}
-
-Status DrawPass::create_textures() {
+    for (const auto& [programs, pass] : {std::pair{&shadings_[Shading::built_in], Pass::colour},
+                                         std::pair{&depth_, Pass::depth}, std::pair{&motion_, Pass::motion}}) {
+        Result<HardwarePass::Programs> compiled = hardware_.compile(built_in_shading(pass));
+        if (!compiled) return compiled.error();
+        programs->hardware = std::move(*compiled);
+    }
+    no_shadow_layers_ = make_depth_texel(device_, GL_TEXTURE_2D_ARRAY);
+    no_shadow_atlas_ = make_depth_texel(device_, GL_TEXTURE_2D);
     const Gl& gl = device_.gl;
-    // Drivers complain of a shadow sampler with no depth texture behind it, even if it is never read.
-    GLuint name = 0;
-    gl.CreateTextures(GL_TEXTURE_2D_ARRAY, 1, &name);
-    no_shadow_map_ = Texture(device_.gl, Object::Kind::texture, name);
-    gl.TextureStorage3D(name, 1, GL_DEPTH_COMPONENT16, 1, 1, 1);
     for (const auto& [sampler, lit] :
          {std::pair{&shadow_sampler_, GL_LEQUAL}, std::pair{&reversed_shadow_sampler_, GL_GEQUAL}}) {
         *sampler = make_sampler(device_, GL_LINEAR, GL_CLAMP_TO_EDGE);
         gl.SamplerParameteri(sampler->name(), GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
         gl.SamplerParameteri(sampler->name(), GL_TEXTURE_COMPARE_FUNC, lit);
     }
-    clamping_sampler_ = make_sampler(device_, GL_LINEAR_MIPMAP_LINEAR, GL_CLAMP_TO_EDGE);
-    repeating_sampler_ = make_sampler(device_, GL_LINEAR_MIPMAP_LINEAR, GL_REPEAT);
-    return assign(white_, make_white_texture(device_));
+    return hardware_.create_objects();
 }
 
-Result<Shading> DrawPass::add_shading(std::string_view glsl) {
-    Programs programs;
-    if (Status status = compile(programs, glsl); !status) return status.error();
+Result<Shading> DrawPass::add_shading(std::string_view glsl, const ShadingOptions& options) {
+    Result<HardwarePass::Programs> hardware = hardware_.compile(glsl);
+    if (!hardware) return hardware.error();
+    Programs programs{std::move(*hardware), {}, {}};
+    if (Result<RasterPass::Programs> compute = compute_.compile(glsl, options.approximate)) {
+        programs.compute = std::move(*compute);
+    } else {
+        programs.hardware_only = "the compute rasteriser can't run this shading: " + compute.error().message;
+        if (options.approximate) return Error{programs.hardware_only};
+    }
     const auto shading = static_cast<Shading>(++last_shading_);
     shadings_[shading] = std::move(programs);
     return shading;
@@ -90,8 +82,32 @@ void DrawPass::remove_shading(Shading shading) {
     if (shading != Shading::built_in) shadings_.erase(shading);
 }
 
-Result<const DrawPass::Programs*> DrawPass::programs_for(const Camera::State& camera,
-                                                         const DrawOptions& options) const {
+Rasteriser DrawPass::rasteriser(bool casts_shadow) const {
+    // A depth pass can't know which shading will follow it, and has to match that to the bit.
+    const auto needs_hardware = [](const auto& shading) { return !shading.second.hardware_only.empty(); };
+    if (!casts_shadow && std::ranges::any_of(shadings_, needs_hardware)) return Rasteriser::hardware;
+    return setting_ == Rasteriser::automatic ? trial_.current() : setting_;
+}
+
+void DrawPass::next_frame(StateGuard& state) {
+    trial_timers_.remove_if([&](TrialTimer& timed) {
+        timed.timer.poll(device_, state);
+        if (!timed.timer.in_flight()) trial_.add(timed.frame, timed.timer.latest_ms());
+        return !timed.timer.in_flight();
+    });
+    trial_.next_frame();
+    if (rasteriser(true) == Rasteriser::hardware && ++frames_without_compute_ == idle_frames) compute_.release();
+}
+
+void DrawPass::add_to(BackendStats& stats) const {
+    stats.rasteriser =
+        setting_ == Rasteriser::automatic && trial_.hardware_ms() == 0 ? Rasteriser::hardware : rasteriser(false);
+    stats.trial_hardware_ms = trial_.hardware_ms();
+    stats.trial_compute_ms = trial_.compute_ms();
+    stats.rasteriser_bytes = compute_.bytes();
+}
+
+Result<DrawPass::Programs*> DrawPass::programs_for(const Camera::State& camera, const DrawOptions& options) {
     if (options.pass == Pass::depth) return &depth_;
     if (options.pass == Pass::motion) {
         if (camera.stride() == layout::plant_words) {
@@ -103,6 +119,32 @@ Result<const DrawPass::Programs*> DrawPass::programs_for(const Camera::State& ca
     const auto found = shadings_.find(options.shading);
     if (found != shadings_.end()) return &found->second;
     return Error{"this backend has no shading " + std::to_string(static_cast<std::uint32_t>(options.shading))};
+}
+
+Result<std::optional<RasterPass::Job>> DrawPass::compute_job(const Camera::State& camera, const DrawOptions& options,
+                                                             Programs& programs) {
+    using MaybeJob = std::optional<RasterPass::Job>;
+    if (camera.rasteriser == Rasteriser::hardware && !options.antialias) return MaybeJob{};
+    BoundTarget target = query_target(device_);
+    if (!camera.casts_shadow) target.polygon_offset = {};
+    if (options.antialias && target.samples == 1) {
+        if (setting_ == Rasteriser::hardware)
+            return Error{"antialias needs the compute rasteriser, but render.rasteriser is hardware"};
+        if (!programs.hardware_only.empty()) return Error{"antialias is not possible, since " + programs.hardware_only};
+    } else if (camera.rasteriser == Rasteriser::hardware || !programs.hardware_only.empty() ||
+               !target.can_be_rasterised()) {
+        return MaybeJob{};
+    }
+    if (!programs.compute) {
+        Result<RasterPass::Programs> compiled = options.pass == Pass::depth
+                                                    ? compute_.compile_depth()
+                                                    : compute_.compile(built_in_shading(options.pass), false);
+        if (!compiled) return compiled.error();
+        programs.compute = std::move(*compiled);
+    }
+    const Result<RasterPass::Job> job = compute_.plan(camera, options, target, *programs.compute);
+    if (!job) return job.error();
+    return MaybeJob{*job};
 }
 
 void DrawPass::set_raster_state(StateGuard& state, const Camera::State& camera, const DrawOptions& options) const {
@@ -128,65 +170,59 @@ void DrawPass::set_raster_state(StateGuard& state, const Camera::State& camera, 
     state.write_colour(options.pass != Pass::depth);
 }
 
+void DrawPass::bind_shadows(StateGuard& state, const Shadows& shadows, const layout::DrawUniforms& uniforms) const {
+    const bool flat = uniforms.cascade_count != 0 && uniforms.flat_shadows != 0;
+    const bool layered = uniforms.cascade_count != 0 && uniforms.flat_shadows == 0;
+    const Object& sampler = shadows.depth.reversed ? reversed_shadow_sampler_ : shadow_sampler_;
+    state.bind_texture(0, GL_TEXTURE_2D_ARRAY, layered ? shadows.texture : no_shadow_layers_.name(), sampler);
+    state.bind_texture(2, GL_TEXTURE_2D, flat ? shadows.texture : no_shadow_atlas_.name(), sampler);
+}
+
 Status DrawPass::draw(Camera::State& camera, const DrawOptions& options, bool timed) {
-    const Result<const Programs*> programs = programs_for(camera, options);
+    const Result<Programs*> programs = programs_for(camera, options);
     if (!programs) return programs.error();
-    const Result<std::uint32_t> side = shadow_side(device_.gl, options);
-    if (!side) return side.error();
-    const Result<layout::DrawUniforms> uniforms = gpu::draw_uniforms(camera, options, *side);
+    const Result<gpu::ShadowTexture> shadows = shadow_texture(device_, options);
+    if (!shadows) return shadows.error();
+    const Result<layout::DrawUniforms> uniforms = gpu::draw_uniforms(camera, options, *shadows);
     if (!uniforms) return uniforms.error();
+    const Result<std::optional<RasterPass::Job>> planned = compute_job(camera, options, **programs);
+    if (!planned) return planned.error();
+    const std::optional<RasterPass::Job>& job = *planned;
     camera.stats.draw_calls = 0;
+    camera.stats.rasteriser = job ? Rasteriser::compute : Rasteriser::hardware;
     if (camera.is_empty()) return {};
 
     const auto pass = static_cast<std::size_t>(options.pass);
     const DebugGroup group(device_, pass_names[pass]);
     StateGuard state(device_);
     const GpuTimer::Scope timing(camera.pass_timers[pass], device_, state, timed);
-    write_uniforms(device_, uniforms_, *uniforms);
-    set_raster_state(state, camera, options);
-    state.bind_uniforms(uniforms_);
-    state.bind_storage(0, camera.plants);
-    state.bind_buffer(GL_DRAW_INDIRECT_BUFFER, camera.commands.name());
-    const Shadows& shadows = options.shadows;
-    state.bind_texture(0, GL_TEXTURE_2D_ARRAY, uniforms->cascade_count != 0 ? shadows.texture : no_shadow_map_.name(),
-                       shadows.depth.reversed ? reversed_shadow_sampler_ : shadow_sampler_);
-
-    // Blades go first: they discard nothing, and so hide meshes' fragments cheaply.
-    if (camera.has_blades) {
-        state.use_program((*programs)->blades);
-        state.bind_vertex_array(blade_vertex_array_);
-        state.bind_buffer(GL_PARAMETER_BUFFER, camera.counters.name());
-        device_.gl.MultiDrawElementsIndirectCount(GL_TRIANGLES, GL_UNSIGNED_SHORT, nullptr,
-                                                  offsetof(layout::CullCounters, blade_commands),
-                                                  2 * layout::detail_levels, sizeof(layout::DrawCommand));
-        ++camera.stats.draw_calls;
+    std::optional<GpuTimer::Scope> trial_timing;
+    if (const auto frame = setting_ == Rasteriser::automatic ? trial_.note_pass(camera.stats.drawn) : std::nullopt) {
+        trial_timers_.push_back({*frame, {}});
+        trial_timing.emplace(trial_timers_.back().timer, device_, state, true);
     }
-    if (!camera.meshes.empty()) {
-        state.use_program((*programs)->meshes);
-        state.enable(GL_SAMPLE_ALPHA_TO_COVERAGE, options.alpha_to_coverage);
-        camera.stats.draw_calls += draw_meshes(state, camera);
+    set_raster_state(state, camera, options);
+    const auto bind = [&] { bind_shadows(state, options.shadows, *uniforms); };
+    if (job) {
+        frames_without_compute_ = 0;
+        const Result<std::uint32_t> calls = compute_.draw(state, camera, *job, *uniforms, bind);
+        if (!calls) return calls.error();
+        camera.stats.draw_calls = *calls;
+        const auto is_drawn = [&](const gpu::MeshDraw& draw) { return compute_.draws(*draw.mesh); };
+        if (std::ranges::all_of(camera.meshes, is_drawn)) return {};
+        state.write_colour(options.pass != Pass::depth);
+        if (job->target.polygon_offset != glm::vec3(0)) state.enable(GL_POLYGON_OFFSET_FILL, true);
+    }
+    hardware_.begin(state, camera, *uniforms);
+    bind();
+    // Blades go first: they discard nothing, and so hide meshes' fragments cheaply.
+    if (!job) camera.stats.draw_calls += hardware_.draw_blades(state, camera, (*programs)->hardware);
+    state.enable(GL_SAMPLE_ALPHA_TO_COVERAGE, options.alpha_to_coverage);
+    for (const gpu::MeshDraw& draw : camera.meshes) {
+        if (!job || !compute_.draws(*draw.mesh))
+            camera.stats.draw_calls += hardware_.draw_mesh(state, draw, (*programs)->hardware);
     }
     return {};
-}
-
-std::uint32_t DrawPass::draw_meshes(StateGuard& state, const Camera::State& camera) const {
-    std::uint32_t calls = 0;
-    for (const gpu::MeshDraw& draw : camera.meshes) {
-        const MeshBuffers& mesh = MeshBuffers::of(*draw.mesh);
-        state.bind_vertex_array(mesh.vertex_array);
-        std::uintptr_t offset = draw.first_command * sizeof(layout::DrawCommand);
-        for (std::size_t i = 0; i < mesh.groups.size(); ++i) {
-            const MeshBuffers::Group& group = mesh.groups[i];
-            state.bind_texture(1, GL_TEXTURE_2D, (mesh.textures[i] ? mesh.textures[i] : white_).name(),
-                               group.repeats ? repeating_sampler_ : clamping_sampler_);
-            device_.gl.MultiDrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_INT, reinterpret_cast<const void*>(offset),
-                                                 static_cast<GLsizei>(group.commands.size()),
-                                                 sizeof(layout::DrawCommand));
-            offset += std::span(group.commands).size_bytes();
-            ++calls;
-        }
-    }
-    return calls;
 }
 
 }  // namespace sward::gl

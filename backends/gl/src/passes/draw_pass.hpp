@@ -1,51 +1,71 @@
-// Draws a camera's plants: one call for all blades, and one for each texture of each mesh.
+// Draws a camera's plants with one rasteriser or the other, and keeps what they share: shadings, shadows and state.
 #pragma once
 
+#include <list>
 #include <map>
+#include <optional>
+#include <string>
 #include <string_view>
 
-#include "passes/cull_result.hpp"
+#include "passes/hardware_pass.hpp"
+#include "passes/raster_pass.hpp"
+#include "raster/rasteriser_trial.hpp"
 #include "sward/gl/frame.hpp"
 
 namespace sward::gl {
 
 class DrawPass {
 public:
-    explicit DrawPass(Device& device) : device_(device) {}
+    explicit DrawPass(Device& device) : device_(device), hardware_(device), compute_(device) {}
     Status create_objects();
 
-    Result<Shading> add_shading(std::string_view glsl);
+    Result<Shading> add_shading(std::string_view glsl, const ShadingOptions& options);
     void remove_shading(Shading shading);
+
+    void set_rasteriser(Rasteriser rasteriser) { setting_ = rasteriser; }
+    /// For a camera that is being culled.
+    [[nodiscard]] Rasteriser rasteriser(bool casts_shadow) const;
+    void next_frame(StateGuard& state);
 
     Status draw(Camera::State& camera, const DrawOptions& options, bool timed);
 
+    void add_to(BackendStats& stats) const;
+
 private:
     struct Programs {
-        Program blades;
-        Program meshes;
+        HardwarePass::Programs hardware;
+        std::optional<RasterPass::Programs> compute;  ///< The built-in ones are compiled when first used.
+        std::string hardware_only;                    ///< Why the compute rasteriser can't run it, if it can't.
     };
 
-    Status compile(Programs& programs, std::string_view shade);
-    Status create_blade_indices();
-    Status create_textures();
-    [[nodiscard]] Result<const Programs*> programs_for(const Camera::State& camera, const DrawOptions& options) const;
+    struct TrialTimer {
+        std::size_t frame = 0;
+        GpuTimer timer;
+    };
+
+    Result<Programs*> programs_for(const Camera::State& camera, const DrawOptions& options);
+    /// Nothing if the hardware draws the pass.
+    Result<std::optional<RasterPass::Job>> compute_job(const Camera::State& camera, const DrawOptions& options,
+                                                       Programs& programs);
     void set_raster_state(StateGuard& state, const Camera::State& camera, const DrawOptions& options) const;
-    std::uint32_t draw_meshes(StateGuard& state, const Camera::State& camera) const;
+    void bind_shadows(StateGuard& state, const Shadows& shadows, const layout::DrawUniforms& uniforms) const;
 
     Device& device_;
+    HardwarePass hardware_;
+    RasterPass compute_;
+    Rasteriser setting_ = Rasteriser::automatic;
+    gpu::RasteriserTrial trial_;
+    std::list<TrialTimer> trial_timers_;
+    std::uint32_t frames_without_compute_ = 0;
+
     Programs depth_;
     Programs motion_;
     std::map<Shading, Programs> shadings_;
     std::uint32_t last_shading_ = 0;
-    Buffer uniforms_;
-    Buffer blade_indices_;
-    Object blade_vertex_array_;
-    Texture white_;
-    Texture no_shadow_map_;
+    Texture no_shadow_layers_;
+    Texture no_shadow_atlas_;
     Object shadow_sampler_;
     Object reversed_shadow_sampler_;
-    Object clamping_sampler_;
-    Object repeating_sampler_;
 };
 
 }  // namespace sward::gl

@@ -1,22 +1,37 @@
-// What the vertex and fragment shaders share. SWARD_VARYING is `out` in the one and `in` in the other.
+// What a vertex hands to a fragment. SWARD_VARYING is `out` in a vertex shader and `in` in a fragment shader. The
+// compute rasteriser leaves it undefined, and interpolates plain variables for itself.
 
 #include "layout.glsl"
 #include "field.glsl"
 
+#ifdef SWARD_VARYING
 layout(std140, binding = SWARD_UNIFORMS) uniform SwardDraw { DrawUniforms sward_view; };
+#define SWARD_CENTROID centroid SWARD_VARYING
+#define SWARD_FLAT flat SWARD_VARYING
+#else
+#define SWARD_VARYING
+#define SWARD_CENTROID
+#define SWARD_FLAT
+#endif
 
 // Centroids, since a multisampled pixel's centre can lie far outside a thin blade. The linker drops what a pass's
 // fragment shader doesn't read, and the vertex work with it.
-centroid SWARD_VARYING vec3 sward_v_position;
-centroid SWARD_VARYING vec3 sward_v_normal;
-centroid SWARD_VARYING vec3 sward_v_albedo;
-centroid SWARD_VARYING vec4 sward_v_light;     // shares of the sun: reflected, through, highlight; share of the sky
-centroid SWARD_VARYING vec2 sward_v_leaf;      // the share of the sky that it mirrors; how far it is from the midrib
-centroid SWARD_VARYING vec3 sward_v_material;  // occlusion, roughness, translucency
-centroid SWARD_VARYING vec3 sward_v_previous;  // clip x, y and w
-centroid SWARD_VARYING vec3 sward_v_current;
+SWARD_CENTROID vec3 sward_v_position;
+SWARD_CENTROID vec3 sward_v_normal;
+SWARD_CENTROID vec3 sward_v_albedo;
+SWARD_CENTROID vec4 sward_v_light;     // shares of the sun: reflected, through, highlight; share of the sky
+SWARD_CENTROID vec2 sward_v_leaf;      // the share of the sky that it mirrors; how far it is from the midrib
+SWARD_CENTROID vec3 sward_v_material;  // occlusion, roughness, translucency
+SWARD_CENTROID vec3 sward_v_previous;  // clip x, y and w
+SWARD_CENTROID vec3 sward_v_current;
 #ifdef SWARD_MESH
 SWARD_VARYING vec2 sward_v_uv;  // at centroids its derivatives would be wrong
-flat SWARD_VARYING vec4 sward_v_ground;  // colour, and how much of it is taken
-flat SWARD_VARYING vec3 sward_v_cuts;    // the alpha cutoff, and the range of the dither that this level draws
+SWARD_FLAT vec4 sward_v_ground;  // colour, and how much of it is taken
+SWARD_FLAT vec3 sward_v_cuts;    // the alpha cutoff, and the range of the dither that this level draws
+
+// Two levels of detail share the pixels between them by interleaved gradient noise.
+bool sward_dithered_in(vec2 pixel, vec2 range) {
+    float dither = fract(52.9829189 * fract(dot(pixel, vec2(0.06711056, 0.00583715))));
+    return dither >= range.x && dither < range.y;
+}
 #endif

@@ -1,65 +1,25 @@
 // The fragment shader of every pass. What it writes is up to sward_shade, which the host may supply.
 
 #define SWARD_VARYING in
-#include "draw/common.glsl"
+#include "draw/shading.glsl"
 
-layout(binding = SWARD_TEXTURE + 0) uniform sampler2DArrayShadow sward_shadow_map;
 #ifdef SWARD_MESH
 layout(binding = SWARD_TEXTURE + 1) uniform sampler2D sward_texture;
 #endif
 
-struct SwardFragment {
-    vec3 position;  // from the camera's position, in Sward's axes and metres
-    vec3 normal;    // of unit length
-    vec3 albedo;    // linear
-    float alpha;    // for output 0, when drawing with alpha to coverage
-    float occlusion;  // 1 in the open, less towards the root
-    float roughness;
-    float translucency;
-    vec2 motion;  // this frame's texture coordinate less the last frame's
-};
-
-// How much of the sun reaches a position, by the cascades in the draw's options.
-float sward_shadow(vec3 position) {
-    for (uint i = 0u; i < 4u; ++i) {
-        if (i >= sward_view.cascade_count) break;
-        vec3 point = (sward_view.cascades[i] * vec4(position, 1.0)).xyz;
-        if (max(abs(point.x), abs(point.y)) < 0.495 && abs(point.z) < 0.5) {
-            // The sampler has no mipmaps, so derivatives play no part.
-            return texture(sward_shadow_map, vec4(point.xy + 0.5, float(i), point.z + 0.5));
-        }
-    }
-    return 1.0;
-}
-
-// Sward's own lighting, with `sunlight` of the sun reaching the fragment.
-vec3 sward_light(SwardFragment fragment, float sunlight) {
-    vec3 sun = sward_view.sun_colour * sunlight;
-    // What the sky doesn't reach is lit by the leaves around it.
-    vec3 ambient = (sward_view.sky_colour + sward_view.bounce_colour * 3.0 * max(0.85 - sward_v_light.w, 0.0)) * sward_v_light.w;
-    vec3 leaf = sward_v_light.x + sward_v_light.y * sward_through_tint;
-    // A blade is folded along its midrib, so one half is the brighter.
-    float fold = 1.0 + clamp(sward_v_leaf.y * 1.6, -0.11, 0.11);
-    return (fragment.albedo * (sun * leaf + ambient) + sun * sward_v_light.z + sward_view.sky_colour * sward_v_leaf.x) * fold;
-}
-
 #include "host"
 
 void main() {
-    SwardFragment fragment = SwardFragment(
-        sward_v_position, normalize(sward_v_normal), sward_v_albedo, 1.0, sward_v_material.x, sward_v_material.y,
-        sward_v_material.z, 0.5 * (sward_v_current.xy / sward_v_current.z - sward_v_previous.xy / sward_v_previous.z));
+    SwardFragment fragment = sward_fragment();
 #ifdef SWARD_MESH
     vec4 texel = texture(sward_texture, sward_v_uv);
     // Sharpened to an edge one pixel wide.
     float coverage = clamp((texel.a - sward_v_cuts.x) / max(fwidth(texel.a), 1e-4) + 0.5, 0.0, 1.0);
     if (sward_v_cuts.x == 0.0) coverage = 1.0;
-    // Two levels of detail share the pixels between them by interleaved gradient noise.
-    float dither = fract(52.9829189 * fract(dot(gl_FragCoord.xy, vec2(0.06711056, 0.00583715))));
     bool smooth_edges = sward_view.alpha_to_coverage != 0u;
-    if (coverage < (smooth_edges ? 0.02 : 0.5) || dither < sward_v_cuts.y || dither >= sward_v_cuts.z) discard;
+    if (coverage < (smooth_edges ? 0.02 : 0.5) || !sward_dithered_in(gl_FragCoord.xy, sward_v_cuts.yz)) discard;
     if (smooth_edges) fragment.alpha = coverage;
-    fragment.albedo = mix(fragment.albedo * texel.rgb, sward_v_ground.rgb, sward_v_ground.a);
+    fragment.albedo = sward_textured(fragment.albedo, texel.rgb);
 #endif
     sward_shade(fragment);
 }

@@ -1,23 +1,33 @@
-// The end of both vertex shaders. Light is worked out here rather than for each fragment: blades are a few pixels
+// What blades' and meshes' vertices share. Light is worked out here rather than for each fragment: blades are a few pixels
 // wide and overlap many times, so there are far fewer vertices than fragments.
 
-#define SWARD_VARYING out
 #include "draw/common.glsl"
 #include "plant.glsl"
 
-layout(std430, binding = SWARD_STORAGE) readonly buffer SwardPlants { uvec4 plants[]; };
+layout(std430, binding = SWARD_STORAGE) readonly restrict buffer SwardPlants { uvec4 plants[]; };
 
-// The depth pre-pass must match the colour pass to the bit.
-invariant gl_Position;
+struct ShapedPlant {
+    Pose pose;
+    Pose before;  // the same as `pose` if the camera has no previous frame
+    Finish finish;
+};
+
+ShapedPlant shaped_plant(uint index) {
+    uint word = index * sward_view.stride;
+    uint before = sward_view.stride > plant_words ? word + plant_words : word;
+    return ShapedPlant(unpack_pose(plants[word], plants[word + 1u]), unpack_pose(plants[before], plants[before + 1u]),
+                       unpack_finish(plants[word + 2u]));
+}
 
 vec3 to_eye_from(vec3 position) { return normalize(sward_view.eye.xyz - position * sward_view.eye.w); }
 
-void emit_position(vec3 position, vec3 previous) {
+// Returns the clip position.
+vec4 emit_position(vec3 position, vec3 previous) {
     vec4 clip = sward_view.view_projection * vec4(position, 1.0);
-    gl_Position = clip + vec4(sward_view.jitter * clip.w, 0.0, 0.0);
     sward_v_position = position;
     sward_v_current = clip.xyw;
     sward_v_previous = (sward_view.previous_view_projection * vec4(previous, 1.0)).xyw;
+    return clip + vec4(sward_view.jitter * clip.w, 0.0, 0.0);
 }
 
 // `normal` is on the eye's side. `along` runs from 0 at the root to 1 at the top. `across` crosses a leaf's veins,

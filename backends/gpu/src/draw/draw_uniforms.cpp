@@ -1,5 +1,7 @@
 #include "draw/draw_uniforms.hpp"
 
+#include <string>
+
 #include <glm/geometric.hpp>
 
 #include "cull/projection.hpp"
@@ -20,7 +22,23 @@ Status write_lighting(layout::DrawUniforms& uniforms, const Lighting& lighting) 
     return {};
 }
 
-Status write_shadows(layout::DrawUniforms& uniforms, const Shadows& shadows, std::uint32_t side,
+/// A cascade's size, then its middle, in texels.
+Result<glm::dvec4> region_of(const Shadows& shadows, std::uint32_t cascade, const ShadowTexture& texture) {
+    const AtlasRegion& region = shadows.regions.at(cascade);
+    const auto refusal = [&](const char* cause) {
+        return Error{"shadows.regions[" + std::to_string(cascade) + "] " + cause};
+    };
+    if (region.side == 0 && !texture.has_layers && shadows.cascade_count > 1) {
+        return refusal("needs a side, since the cascades share one 2D texture");
+    }
+    const glm::dvec2 corner(region.x, region.y);
+    const glm::dvec2 size = region.side == 0 ? glm::dvec2(texture.size) : glm::dvec2(region.side);
+    if (corner.x + size.x > texture.size.x || corner.y + size.y > texture.size.y)
+        return refusal("reaches outside the texture");
+    return glm::dvec4(size, corner + 0.5 * size);
+}
+
+Status write_shadows(layout::DrawUniforms& uniforms, const Shadows& shadows, const ShadowTexture& texture,
                      const glm::dvec3& origin) {
     if (shadows.texture == 0) return {};
     Status status =
@@ -34,10 +52,14 @@ Status write_shadows(layout::DrawUniforms& uniforms, const Shadows& shadows, std
     if (shadows.depth.zero_to_one) to_texture[2][2] = 1;
     for (std::uint32_t i = 0; i < shadows.cascade_count; ++i) {
         if (status = validate(shadows.cascades[i], shadows.depth, "shadows.cascades[]"); !status) return status;
-        const double bias = shadows.bias + view_height(view_projection(shadows.cascades[i], origin)) / side;
+        const Result<glm::dvec4> region = region_of(shadows, i, texture);
+        if (!region) return region.error();
+        uniforms.regions[i] = *region / glm::dvec4(texture.size, texture.size);
+        const double bias = shadows.bias + view_height(view_projection(shadows.cascades[i], origin)) / region->y;
         uniforms.cascades[i] =
             to_texture * view_projection(shadows.cascades[i], origin + glm::dvec3(uniforms.to_sun) * bias);
     }
+    uniforms.flat_shadows = texture.has_layers ? 0 : 1;
     uniforms.cascade_count = shadows.cascade_count;
     return {};
 }
@@ -45,7 +67,7 @@ Status write_shadows(layout::DrawUniforms& uniforms, const Shadows& shadows, std
 }  // namespace
 
 Result<layout::DrawUniforms> draw_uniforms(const CulledCamera& camera, const DrawOptions& options,
-                                           std::uint32_t shadow_side) {
+                                           const ShadowTexture& shadow_texture) {
     const CameraView& view = camera.view;
     const glm::dvec3& origin = camera.detail_view.origin;
     const glm::dmat4 matrix = view_projection(view.pose, origin);
@@ -58,7 +80,8 @@ Result<layout::DrawUniforms> draw_uniforms(const CulledCamera& camera, const Dra
     uniforms.alpha_to_coverage = options.alpha_to_coverage ? 1 : 0;
     if (options.pass != Pass::colour) return uniforms;
     if (Status status = write_lighting(uniforms, options.lighting); !status) return status.error();
-    if (Status status = write_shadows(uniforms, options.shadows, shadow_side, origin); !status) return status.error();
+    if (Status status = write_shadows(uniforms, options.shadows, shadow_texture, origin); !status)
+        return status.error();
     return uniforms;
 }
 

@@ -5,8 +5,14 @@
 
 namespace sward::gpu {
 
-/// Refuses lighting or shadows that are not usable, by name. `shadow_side` is the shadow map's, in texels.
+/// The texture of DrawOptions::shadows.
+struct ShadowTexture {
+    glm::uvec2 size{0};
+    bool has_layers = false;
+};
+
+/// Refuses lighting or shadows that are not usable, by name.
 Result<layout::DrawUniforms> draw_uniforms(const CulledCamera& camera, const DrawOptions& options,
-                                           std::uint32_t shadow_side);
+                                           const ShadowTexture& shadow_texture);
 
 }  // namespace sward::gpu

@@ -7,6 +7,7 @@
 #include <glm/geometric.hpp>
 
 #include "looks/mipmaps.hpp"
+#include "raster/mesh_pool.hpp"
 #include "support/to_glm.hpp"
 
 namespace sward::gpu {
@@ -68,6 +69,7 @@ BakedMesh bake_mesh(const Mesh& mesh) {
                               : make_mipmaps(mesh.textures[static_cast<std::size_t>(texture)], alpha_cutoff));
         stored.groups.push_back(std::move(group));
     }
+    pack_mesh(baked);
     return baked;
 }
 

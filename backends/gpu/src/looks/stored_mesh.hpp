@@ -17,7 +17,14 @@ struct StoredMesh {
         std::vector<layout::DrawCommand> commands;  ///< Each has its level in `first_plant`.
     };
 
+    /// For the compute rasteriser's pool, with places counted from its own start.
+    struct Packed {
+        std::vector<std::uint32_t> words;  ///< Empty if only the hardware draws it.
+        std::vector<layout::RasterDraw> draws;
+    };
+
     std::vector<Group> groups;
+    Packed packed;
     std::uint32_t levels = 0;
     float height = 0;
     float radius = 0;  ///< About the root.

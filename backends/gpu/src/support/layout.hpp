@@ -19,6 +19,7 @@ using std::max, std::min, std::pow, std::sqrt;
 
 #define SWARD_SHARED inline
 #include "../../shaders/layout.glsl"
+#include "../../shaders/raster/layout.glsl"
 #include "../../shaders/scatter/stretch.glsl"
 #undef SWARD_SHARED
 

@@ -18,9 +18,15 @@ constexpr Field<RenderSettings> table[] = {
     {"max_drawn", &RenderSettings::max_drawn, 1000, 64e6F, "The most instances that one camera draws"},
 };
 
+constexpr const char* rasteriser_names[] = {"auto", "hardware", "compute"};
+
 NamedSettings list_of(RenderSettings& settings) {
     NamedSettings list;
     append_settings(list, "render.", render_fields(), settings);
+    list.push_back({"render.rasteriser",
+                    Choice(settings.rasteriser, rasteriser_names),
+                    {},
+                    "What turns plants into pixels; auto times both and keeps the quicker."});
     return list;
 }
 

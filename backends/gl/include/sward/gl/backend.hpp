@@ -50,6 +50,10 @@ struct BackendStats {
     double update_ms = 0.0;   ///< GPU time of a recent update, while RenderSettings::timers is on.
     double scatter_ms = 0.0;  ///< The part of it that was scatter.
     double total_scatter_ms = 0.0;
+    Rasteriser rasteriser = Rasteriser::hardware;  ///< What is in use. It is never `automatic`.
+    double trial_hardware_ms = 0.0;  ///< What `automatic` measured for a frame's passes. 0 until it has decided.
+    double trial_compute_ms = 0.0;
+    std::uint64_t rasteriser_bytes = 0;  ///< The compute rasteriser's part of `scratch_bytes`.
 };
 
 /// Every call belongs on the GL thread with the context current, unless it says otherwise.
@@ -74,6 +78,7 @@ public:
     /// Compiles the host's fragment code, which defines `void sward_shade(SwardFragment fragment)` and declares its
     /// own outputs. docs/opengl.md has the contract. A refusal carries the driver's log.
     Result<Shading> add_shading(std::string_view glsl);
+    Result<Shading> add_shading(std::string_view glsl, const ShadingOptions& options);
     void remove_shading(Shading shading);
 
     /// Compiles the host's per-plant code: any of `sward_host_root`, `sward_host_bend`, `sward_host_ground` and

@@ -44,6 +44,13 @@ struct CameraView {
     float detail_scale = 1.0F;
 };
 
+/// What turns plants into pixels.
+enum class Rasteriser : std::uint8_t {
+    automatic,  ///< Whichever a few of the host's frames show to be quicker.
+    hardware,
+    compute,
+};
+
 /// Counts and times come back from the GPU without a wait, so they are a few frames old. See Backend::finish.
 struct CameraStats {
     std::uint64_t patches = 0;   ///< That passed culling.
@@ -56,10 +63,12 @@ struct CameraStats {
     double colour_ms = 0.0;
     double depth_ms = 0.0;  ///< The depth pre-pass, or a shadow camera's pass.
     double motion_ms = 0.0;
+    Rasteriser rasteriser = Rasteriser::hardware;  ///< Of the latest pass.
 };
 
 }  // namespace sward::gl
 
 namespace sward::gpu {
-using gl::CameraPose, gl::CameraStats, gl::CameraView, gl::DepthConvention, gl::identity_matrix, gl::Matrix;
+using gl::CameraPose, gl::CameraStats, gl::CameraView, gl::DepthConvention, gl::identity_matrix, gl::Matrix,
+    gl::Rasteriser;
 }  // namespace sward::gpu

@@ -51,13 +51,22 @@ struct Lighting {
 
 inline constexpr std::uint32_t max_cascades = 4;
 
+/// A square of a texture, in texels.
+struct AtlasRegion {
+    std::uint32_t x = 0;
+    std::uint32_t y = 0;
+    std::uint32_t side = 0;  ///< 0 for the whole texture.
+};
+
 /// The host's sun shadows. A point takes the first cascade that holds it, so put the smallest first.
 struct Shadows {
-    std::uint32_t texture = 0;        ///< A depth GL_TEXTURE_2D_ARRAY with a layer for each cascade, or 0 for none.
+    std::uint32_t texture =
+        0;  ///< A depth GL_TEXTURE_2D_ARRAY with a layer for each cascade, a GL_TEXTURE_2D, or 0 for none.
     std::uint32_t cascade_count = 0;  ///< At most max_cascades.
     std::array<CameraPose, max_cascades> cascades{};
     DepthConvention depth{.orthographic = true};
-    float bias = 0.03F;  ///< Metres towards the sun, on top of a texel's width.
+    float bias = 0.03F;                               ///< Metres towards the sun, on top of a texel's width.
+    std::array<AtlasRegion, max_cascades> regions{};  ///< Where each cascade lies in the texture.
 };
 
 enum class Pass : std::uint8_t {
@@ -69,6 +78,13 @@ enum class Pass : std::uint8_t {
 /// From Backend::add_shading.
 enum class Shading : std::uint32_t { built_in = 0 };
 
+struct ShadingOptions {
+    /// Lets the compute rasteriser run a shading that uses `discard`, derivatives, implicit levels of detail or
+    /// stores. Derivatives are then 0, `texture` reads level 0, and `discard` shows what the host drew behind the
+    /// grass. A shading that it still can't run is refused.
+    bool approximate = false;
+};
+
 /// Drawing goes into the framebuffer, viewport, scissor and stencil test that the host has set.
 struct DrawOptions {
     Pass pass = Pass::colour;
@@ -77,11 +93,14 @@ struct DrawOptions {
     Shadows shadows;
     bool after_depth_pass = false;   ///< Test for equal depth and write none.
     bool alpha_to_coverage = false;  ///< Smooth cut-outs on a multisampled target. Use the same in every pass.
+    /// Takes four samples of each pixel of a single-sampled target, with the compute rasteriser. Colour is blended
+    /// over what is there, so draw it after all that is behind it. Use the same in every pass.
+    bool antialias = false;
 };
 
 }  // namespace sward::gl
 
 namespace sward::gpu {
-using gl::DrawOptions, gl::Frame, gl::GroundColour, gl::Lighting, gl::max_cascades, gl::Pass, gl::Shading, gl::Shadows,
-    gl::Trampler;
+using gl::AtlasRegion, gl::DrawOptions, gl::Frame, gl::GroundColour, gl::Lighting, gl::max_cascades, gl::Pass,
+    gl::Shading, gl::ShadingOptions, gl::Shadows, gl::Trampler;
 }  // namespace sward::gpu

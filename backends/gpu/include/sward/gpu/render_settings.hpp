@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "sward/gpu/camera.hpp"
 #include "sward/look.hpp"
 #include "sward/named_settings.hpp"
 #include "sward/result.hpp"
@@ -24,6 +25,8 @@ struct RenderSettings {
     float trample_recovery = 8.0F;   ///< Seconds until a trail has gone.
     float trample_range = 32.0F;     ///< Metres from the focus within which trails are kept.
     float max_drawn = 4'000'000.0F;  ///< Instances a camera. Bounds its scratch memory.
+    /// By name it is "auto", "hardware" or "compute". It is not among render_fields().
+    Rasteriser rasteriser = Rasteriser::automatic;
 };
 
 /// The numbers and the switches.

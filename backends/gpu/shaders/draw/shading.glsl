@@ -1,0 +1,54 @@
+// What sward_shade is given and may call, under both rasterisers.
+
+#include "draw/common.glsl"
+
+layout(binding = SWARD_TEXTURE + 0) uniform sampler2DArrayShadow sward_shadow_layers;
+layout(binding = SWARD_TEXTURE + 2) uniform sampler2DShadow sward_shadow_atlas;
+
+struct SwardFragment {
+    vec3 position;  // from the camera's position, in Sward's axes and metres
+    vec3 normal;    // of unit length
+    vec3 albedo;    // linear
+    float alpha;    // for output 0, when drawing with alpha to coverage
+    float occlusion;  // 1 in the open, less towards the root
+    float roughness;
+    float translucency;
+    vec2 motion;  // this frame's texture coordinate less the last frame's
+};
+
+// How much of the sun reaches a position, by the cascades in the draw's options.
+float sward_shadow(vec3 position) {
+    for (uint i = 0u; i < 4u; ++i) {
+        if (i >= sward_view.cascade_count) break;
+        vec3 point = (sward_view.cascades[i] * vec4(position, 1.0)).xyz;
+        if (max(abs(point.x), abs(point.y)) < 0.495 && abs(point.z) < 0.5) {
+            vec2 uv = point.xy * sward_view.regions[i].xy + sward_view.regions[i].zw;
+            // The samplers have no mipmaps, so derivatives play no part.
+            if (sward_view.flat_shadows != 0u) return texture(sward_shadow_atlas, vec3(uv, point.z + 0.5));
+            return texture(sward_shadow_layers, vec4(uv, float(i), point.z + 0.5));
+        }
+    }
+    return 1.0;
+}
+
+// Sward's own lighting, with `sunlight` of the sun reaching the fragment.
+vec3 sward_light(SwardFragment fragment, float sunlight) {
+    vec3 sun = sward_view.sun_colour * sunlight;
+    // What the sky doesn't reach is lit by the leaves around it.
+    vec3 ambient = (sward_view.sky_colour + sward_view.bounce_colour * 3.0 * max(0.85 - sward_v_light.w, 0.0)) * sward_v_light.w;
+    vec3 leaf = sward_v_light.x + sward_v_light.y * sward_through_tint;
+    // A blade is folded along its midrib, so one half is the brighter.
+    float fold = 1.0 + clamp(sward_v_leaf.y * 1.6, -0.11, 0.11);
+    return (fragment.albedo * (sun * leaf + ambient) + sun * sward_v_light.z + sward_view.sky_colour * sward_v_leaf.x) * fold;
+}
+
+// From the varyings. A mesh's texture is still to be applied.
+SwardFragment sward_fragment() {
+    return SwardFragment(sward_v_position, normalize(sward_v_normal), sward_v_albedo, 1.0, sward_v_material.x,
+                         sward_v_material.y, sward_v_material.z,
+                         0.5 * (sward_v_current.xy / sward_v_current.z - sward_v_previous.xy / sward_v_previous.z));
+}
+
+#ifdef SWARD_MESH
+vec3 sward_textured(vec3 albedo, vec3 texel) { return mix(albedo * texel, sward_v_ground.rgb, sward_v_ground.a); }
+#endif

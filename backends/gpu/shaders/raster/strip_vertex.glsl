@@ -1,0 +1,16 @@
+// The composite's vertices: two triangles over the part of each strip that holds plants.
+
+#include "raster/common.glsl"
+
+layout(std430, binding = SWARD_STORAGE + 5) readonly buffer SwardQueue { RasterQueue queue; };
+
+void main() {
+    uint strip = uint(gl_VertexID) / 6u;
+    uint corner = uint(gl_VertexID) % 6u;
+    corner = corner / 3u + corner % 3u;
+    uvec2 span = queue.strips[strip];
+    uint x = (corner & 1u) == 0u ? min(span.x, span.y) : span.y;
+    uint y = min((strip + (corner >> 1)) * tile_height, uint(sward_raster.band_size.y));
+    vec2 window = vec2(sward_raster.band_start) + vec2(x, y);
+    gl_Position = vec4((window - sward_raster.to_window.zw) / sward_raster.to_window.xy, 0.5, 1.0);
+}

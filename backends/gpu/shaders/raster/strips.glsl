@@ -1,0 +1,28 @@
+// Notes which part of each strip holds plants, so that the composite can pass over the sky.
+
+#include "raster/common.glsl"
+
+layout(local_size_x = tile_width, local_size_y = tile_height) in;
+
+layout(std430, binding = SWARD_STORAGE + 5) buffer SwardQueue { RasterQueue sward_queue; };
+
+shared uint sward_first_column;
+shared uint sward_end_column;
+
+// Every invocation of a work group calls it.
+void sward_widen_strip(bool used, uint column) {
+    bool leader = gl_LocalInvocationIndex == 0u;
+    if (leader) {
+        sward_first_column = no_plant;
+        sward_end_column = 0u;
+    }
+    barrier();
+    if (used) {
+        atomicMin(sward_first_column, column);
+        atomicMax(sward_end_column, column + 1u);
+    }
+    barrier();
+    if (!leader || sward_end_column == 0u) return;
+    atomicMin(sward_queue.strips[gl_WorkGroupID.y].x, sward_first_column);
+    atomicMax(sward_queue.strips[gl_WorkGroupID.y].y, sward_end_column);
+}

@@ -1,0 +1,189 @@
+#include "raster/host_shading.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <span>
+#include <vector>
+
+namespace sward::gpu {
+namespace {
+
+struct Token {
+    std::string_view text;
+    bool in_directive = false;
+    bool conditional = false;  ///< Between an #if and its #endif.
+};
+
+/// Words, numbers and single marks, without comments.
+std::vector<Token> tokens_of(std::string_view glsl) {
+    const auto in_word = [](char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; };
+    std::vector<Token> tokens;
+    bool in_directive = false;
+    int conditions = 0;
+    for (std::string_view rest = glsl; !rest.empty();) {
+        std::size_t length = 1;
+        if (rest.starts_with("//")) {
+            length = rest.find('\n');
+        } else if (rest.starts_with("/*")) {
+            length = std::min(rest.find("*/", 2), rest.size()) + 2;
+        } else if (rest[0] == '\\') {
+            length = rest.starts_with("\\\r\n") ? 3 : 2;
+        } else if (rest[0] == '\n') {
+            in_directive = false;
+        } else if (std::isspace(static_cast<unsigned char>(rest[0])) == 0) {
+            while (in_word(rest[0]) && length < rest.size() && in_word(rest[length])) ++length;
+            const std::string_view text = rest.substr(0, length);
+            if (!tokens.empty() && tokens.back().text == "#") {
+                conditions += static_cast<int>(text.starts_with("if")) - static_cast<int>(text == "endif");
+            }
+            in_directive = in_directive || text == "#";
+            tokens.push_back({text, in_directive, conditions > 0});
+        }
+        rest.remove_prefix(std::min(length, rest.size()));
+    }
+    return tokens;
+}
+
+constexpr std::array<std::string_view, 9> derivatives{"dFdx",       "dFdy",   "dFdxFine",   "dFdyFine",    "dFdxCoarse",
+                                                      "dFdyCoarse", "fwidth", "fwidthFine", "fwidthCoarse"};
+
+bool is_imitated(std::string_view word) {
+    constexpr std::array<std::string_view, 6> others{"discard",     "texture",           "textureOffset",
+                                                     "textureProj", "textureProjOffset", "imageStore"};
+    return std::ranges::count(derivatives, word) + std::ranges::count(others, word) > 0 ||
+           word.starts_with("imageAtomic") || (word.starts_with("atomic") && word.size() > 6 && word[6] != '_');
+}
+
+bool is_for_fragments_only(std::string_view word) {
+    return (word.starts_with("gl_") && word != "gl_FragCoord") || word.starts_with("interpolateAt") ||
+           word == "textureQueryLod" || word == "early_fragment_tests";
+}
+
+struct OutputType {
+    std::string_view name;
+    std::string_view stored_as;
+    std::size_t components;
+};
+
+constexpr std::array<OutputType, 12> output_types{{{"float", "vec4", 1},
+                                                   {"vec2", "vec4", 2},
+                                                   {"vec3", "vec4", 3},
+                                                   {"vec4", "vec4", 4},
+                                                   {"int", "ivec4", 1},
+                                                   {"ivec2", "ivec4", 2},
+                                                   {"ivec3", "ivec4", 3},
+                                                   {"ivec4", "ivec4", 4},
+                                                   {"uint", "uvec4", 1},
+                                                   {"uvec2", "uvec4", 2},
+                                                   {"uvec3", "uvec4", 3},
+                                                   {"uvec4", "uvec4", 4}}};
+
+struct Output {
+    std::span<const Token> qualifiers;
+    OutputType type;
+    std::string_view name;
+    std::string_view location;  ///< Empty if the linker chooses.
+};
+
+/// `statement` is without its semicolon.
+Result<Output> output_of(std::span<const Token> statement) {
+    const Error refusal{"it declares an output in another way than `layout(location = N) out TYPE name;`"};
+    if (statement.size() < 3) return refusal;
+    const auto* type = std::ranges::find(output_types, statement[statement.size() - 2].text, &OutputType::name);
+    if (type == output_types.end()) return refusal;
+    Output output{statement.first(statement.size() - 2), *type, statement.back().text, {}};
+    if (output.qualifiers[0].text != "layout") return output;
+    const bool plain = statement.size() >= 9 && statement[2].text == "location" && statement[5].text == ")" &&
+                       std::isdigit(static_cast<unsigned char>(statement[4].text[0])) != 0;
+    if (!plain) return refusal;
+    output.location = statement[4].text;
+    return output;
+}
+
+Result<std::vector<Output>> outputs_of(std::span<const Token> tokens) {
+    std::vector<Output> outputs;
+    std::size_t start = 0;
+    int depth = 0;
+    bool is_output = false;
+    for (std::size_t i = 0; i < tokens.size(); ++i) {
+        const auto& [text, in_directive, conditional] = tokens[i];
+        if (text == "out" && depth == 0 && (in_directive || conditional)) {
+            return Error{"it declares an output in a macro or under an #if"};
+        }
+        if (!in_directive)
+            depth += static_cast<int>(text == "{" || text == "(") - static_cast<int>(text == "}" || text == ")");
+        if (depth != 0) continue;
+        is_output = is_output || text == "out";
+        if (!in_directive && text != ";" && text != "}") continue;
+        if (is_output) {
+            const Result<Output> output = output_of(tokens.subspan(start, i - start));
+            if (!output) return output.error();
+            outputs.push_back(*output);
+        }
+        is_output = false;
+        start = i + 1;
+    }
+    if (outputs.empty()) return Error{"it declares no output"};
+    return outputs;
+}
+
+std::string with_plain_outputs(std::string_view glsl, std::span<const Token> tokens, std::span<const Output> outputs) {
+    std::string text;
+    const char* copied = glsl.data();
+    for (const Token& token : tokens) {
+        const bool qualifies = std::ranges::any_of(outputs, [&](const Output& output) {
+            return &token >= output.qualifiers.data() && &token <= &output.qualifiers.back();
+        });
+        if (!qualifies && token.text != "discard" && token.text != "gl_FragCoord") continue;
+        text.append(copied, token.text.data());
+        if (!qualifies) text += token.text == "discard" ? "sward_discarded = true" : "sward_frag_coord";
+        copied = token.text.data() + token.text.size();
+    }
+    return text.append(copied, glsl.data() + glsl.size());
+}
+
+}  // namespace
+
+Result<ComputeShading> rewrite_for_compute(std::string_view glsl, bool approximate) {
+    const std::vector<Token> tokens = tokens_of(glsl);
+    for (const Token& token : tokens) {
+        if (is_for_fragments_only(token.text) || (!approximate && is_imitated(token.text))) {
+            return Error{"it uses " + std::string(token.text)};
+        }
+    }
+    const Result<std::vector<Output>> outputs = outputs_of(tokens);
+    if (!outputs) return outputs.error();
+
+    ComputeShading shading{.outputs = {.count = static_cast<std::uint32_t>(outputs->size())}};
+    shading.defines = "#define SWARD_OUTPUTS " + std::to_string(outputs->size()) + "u\n";
+    for (const std::string_view name : derivatives) {
+        shading.defines.append("#define ").append(name).append("(x) ((x) * 0.0)\n");
+    }
+    std::string gather = "\nvoid sward_gather(inout uvec4 sward_words[SWARD_OUTPUTS]) {\n";
+    std::string scatter = "void sward_scatter(uvec4 words[SWARD_OUTPUTS]) {\n";
+    for (std::size_t i = 0; i < outputs->size(); ++i) {
+        const Output& output = (*outputs)[i];
+        const std::string index = std::to_string(i);
+        const bool floats = output.type.stored_as == "vec4";
+        shading.outputs.all_floats = shading.outputs.all_floats && floats;
+        gather.append("sward_words[").append(index).append("].").append("xyzw", output.type.components);
+        gather.append(floats ? " = floatBitsToUint("
+                             : std::string(" = ").append(output_types[7 + output.type.components].name).append("("));
+        gather.append(output.name).append(");\n");
+        if (!output.location.empty())
+            shading.composite.append("layout(location = ").append(output.location).append(") ");
+        shading.composite.append("out ").append(output.type.stored_as).append(" output_").append(index).append(";\n");
+        scatter.append("output_").append(index).append(" = ").append(floats ? "uintBitsToFloat"
+                                                                            : output.type.stored_as);
+        scatter.append("(words[").append(index).append("]);\n");
+    }
+    const Output& first = outputs->front();
+    shading.outputs.is_colour = outputs->size() == 1 && shading.outputs.all_floats && first.type.components >= 3 &&
+                                (first.location.empty() || first.location == "0");
+    shading.shade = with_plain_outputs(glsl, tokens, *outputs) + gather + "}\n";
+    shading.composite += scatter + "}\n";
+    return shading;
+}
+
+}  // namespace sward::gpu

@@ -1,0 +1,125 @@
+#include "raster/mesh_pool.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+namespace sward::gpu {
+namespace {
+
+/// Room for one texture of 1,024 texels a side.
+constexpr std::size_t max_packed_bytes = std::size_t{6} << 20;
+/// Of one level. With the most plants that a camera can draw, triangles' ids then fit in 32 bits in all but theory.
+constexpr std::size_t max_packed_triangles = 512;
+
+std::uint32_t count_of(const std::vector<std::uint32_t>& words) { return static_cast<std::uint32_t>(words.size()); }
+
+bool is_worth_packing(const BakedMesh& baked) {
+    std::size_t bytes = baked.vertices.size() * 4 * sizeof(glm::vec4) + baked.indices.size() * sizeof(std::uint32_t);
+    for (const std::vector<MeshTexture>& levels : baked.mipmaps) {
+        for (const MeshTexture& level : levels) bytes += level.pixels.size();
+    }
+    std::array<std::size_t, layout::detail_levels> triangles{};
+    for (const StoredMesh::Group& group : baked.stored.groups) {
+        for (const layout::DrawCommand& command : group.commands)
+            triangles.at(command.first_plant) += command.indices / 3;
+    }
+    return bytes <= max_packed_bytes && std::ranges::max(triangles) <= max_packed_triangles;
+}
+
+void append_texture(std::vector<std::uint32_t>& words, std::span<const MeshTexture> levels) {
+    const std::uint32_t start = count_of(words);
+    words.resize(start + layout::texture_level_starts + levels.size());
+    words[start + layout::texture_width] = levels[0].width;
+    words[start + layout::texture_height] = levels[0].height;
+    words[start + layout::texture_levels] = static_cast<std::uint32_t>(levels.size());
+    for (std::size_t i = 0; i < levels.size(); ++i) {
+        const std::uint32_t first = count_of(words);
+        words[start + layout::texture_level_starts + i] = first - start;
+        words.resize(first + levels[i].pixels.size() / 4);
+        std::memcpy(&words[first], levels[i].pixels.data(), levels[i].pixels.size());
+    }
+}
+
+}  // namespace
+
+void pack_mesh(BakedMesh& baked) {
+    if (!is_worth_packing(baked)) return;
+    auto& [words, draws] = baked.stored.packed;
+    for (const BakedVertex& vertex : baked.vertices) {
+        for (const glm::vec4& four :
+             {vertex.position_along, vertex.normal_cutoff, glm::vec4(vertex.colour, 0), glm::vec4(vertex.uv, 0, 0)}) {
+            for (int i = 0; i < 4; ++i) words.push_back(std::bit_cast<std::uint32_t>(four[i]));
+        }
+    }
+    const std::uint32_t indices = count_of(words);
+    words.insert(words.end(), baked.indices.begin(), baked.indices.end());
+    for (std::size_t i = 0; i < baked.stored.groups.size(); ++i) {
+        const StoredMesh::Group& group = baked.stored.groups[i];
+        const std::uint32_t texture = baked.mipmaps[i].empty() ? 0 : count_of(words);
+        if (texture != 0) append_texture(words, baked.mipmaps[i]);
+        for (const layout::DrawCommand& command : group.commands) {
+            draws.push_back({.bin = command.first_plant,
+                             .triangles = command.indices / 3,
+                             .vertices = 4 * static_cast<std::uint32_t>(command.base_vertex),
+                             .indices = indices + command.first_index,
+                             .texture = texture,
+                             .repeats = group.repeats ? 1U : 0U});
+        }
+    }
+    words.resize((words.size() + 3) / 4 * 4);
+}
+
+const MeshPool::Entry* MeshPool::find(const StoredMesh& mesh) const {
+    const auto found =
+        std::ranges::find_if(entries_, [&](const Entry& entry) { return entry.mesh.lock().get() == &mesh; });
+    return found == entries_.end() ? nullptr : &*found;
+}
+
+bool MeshPool::admit(const CulledCamera& camera, std::size_t max_bytes) {
+    bool changed = std::erase_if(entries_, [](const Entry& entry) { return entry.mesh.expired(); }) > 0;
+    size_ = reserved_words;
+    for (Entry& entry : entries_) {
+        entry.first_word = static_cast<std::uint32_t>(size_);
+        size_ += entry.mesh.lock()->packed.words.size();
+    }
+    for (const MeshDraw& draw : camera.meshes) {
+        const std::size_t words = draw.mesh->packed.words.size();
+        if (words == 0 || holds(*draw.mesh) || (size_ + words) * sizeof(std::uint32_t) > max_bytes) continue;
+        entries_.push_back({draw.mesh, static_cast<std::uint32_t>(size_)});
+        size_ += words;
+        changed = true;
+    }
+    return changed;
+}
+
+std::vector<std::uint32_t> MeshPool::words() const {
+    std::vector<std::uint32_t> words(size_);
+    for (const Entry& entry : entries_) {
+        if (const auto mesh = entry.mesh.lock())
+            std::ranges::copy(mesh->packed.words, words.begin() + entry.first_word);
+    }
+    return words;
+}
+
+void MeshPool::list_draws(const CulledCamera& camera, std::vector<layout::RasterDraw>& draws) const {
+    draws.clear();
+    for (std::uint32_t level = 0; level < layout::detail_levels; ++level) {
+        draws.push_back({.bin = level, .triangles = layout::blade_indices(level) / 3});
+    }
+    std::uint32_t first_bin = 0;
+    for (const MeshDraw& mesh : camera.meshes) {
+        first_bin += layout::detail_levels;
+        const Entry* entry = find(*mesh.mesh);
+        if (entry == nullptr) continue;
+        for (layout::RasterDraw draw : mesh.mesh->packed.draws) {
+            draw.bin += first_bin;
+            draw.vertices += entry->first_word / 4;
+            draw.indices += entry->first_word;
+            if (draw.texture != 0) draw.texture += entry->first_word;
+            draws.push_back(draw);
+        }
+    }
+}
+
+}  // namespace sward::gpu

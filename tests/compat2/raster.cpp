@@ -1,0 +1,64 @@
+// A host that chooses the compute rasteriser, and lets it run a shading that discards.
+#define EGL_NO_X11
+#define GL_GLEXT_PROTOTYPES
+#include <EGL/egl.h>
+#include <EGL/eglext.h>
+#include <GL/glcorearb.h>
+
+#include <array>
+
+#include <sward/gl/backend.hpp>
+
+#include "../compat/host.hpp"
+
+using namespace compat;
+
+namespace {
+
+constexpr int side = 64;
+
+bool make_context() {
+    EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, nullptr, nullptr);
+    if (eglInitialize(display, nullptr, nullptr) == EGL_FALSE || eglBindAPI(EGL_OPENGL_API) == EGL_FALSE) return false;
+    const std::array<EGLint, 5> version{EGL_CONTEXT_MAJOR_VERSION, 4, EGL_CONTEXT_MINOR_VERSION, 5, EGL_NONE};
+    EGLContext context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, version.data());
+    return context != EGL_NO_CONTEXT && eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context) == EGL_TRUE;
+}
+
+void bind_target() {
+    GLuint framebuffer = 0;
+    glGenFramebuffers(1, &framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    const auto attach = [](GLenum attachment, GLenum format) {
+        GLuint buffer = 0;
+        glCreateRenderbuffers(1, &buffer);
+        glNamedRenderbufferStorage(buffer, format, side, side);
+        glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, buffer);
+    };
+    attach(GL_COLOR_ATTACHMENT0, GL_RGBA8);
+    attach(GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24);
+    glViewport(0, 0, side, side);
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+}
+
+}  // namespace
+
+int main() {
+    if (!make_context()) return 77;
+    bind_target();
+    sward::gl::Backend backend = value_of(sward::gl::Backend::create(
+        {.get_proc_address = eglGetProcAddress, .settings = {.rasteriser = sward::gl::Rasteriser::compute}}));
+    sward::System system = four_cells({.renderer = backend.renderer()});
+    settle(system);
+    const sward::gl::Shading shading = value_of(backend.add_shading(
+        "out vec4 colour; void sward_shade(SwardFragment f) { if (f.alpha < 0.5) discard; colour = vec4(1.0); }",
+        {.approximate = true}));
+
+    sward::gl::Camera camera;
+    check(backend.update({}));
+    check(backend.cull(camera, {.pose = {.position = {16, 0.3, 16}}, .depth = {.orthographic = true}}));
+    check(backend.draw(camera, {.shading = shading}));
+    check(backend.finish());
+    REQUIRE(camera.stats().drawn > 0 && camera.stats().rasteriser == sward::gl::Rasteriser::compute);
+    REQUIRE(backend.stats().rasteriser_bytes > 0 && glGetError() == GL_NO_ERROR);
+}

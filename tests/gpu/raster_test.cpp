@@ -1,0 +1,88 @@
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "raster/host_shading.hpp"
+#include "raster/raster_plan.hpp"
+#include "raster/rasteriser_trial.hpp"
+
+namespace sward::gpu {
+namespace {
+
+using ::testing::HasSubstr;
+
+std::string refusal_of(std::string_view glsl, bool approximate = false) {
+    const Result<ComputeShading> shading = rewrite_for_compute(glsl, approximate);
+    return shading ? "" : shading.error().message;
+}
+
+TEST(HostShading, OutputsBecomeVariablesAndNothingElseChanges) {
+    const Result<ComputeShading> shading = rewrite_for_compute(
+        "// out vec4 no; discard\n#define A 1\nlayout(location = 2) out uvec2 id;\n/* texture( */ void f(out float x) "
+        "{}\nlayout(location=0) out highp vec3 c;",
+        false);
+    ASSERT_TRUE(shading);
+    EXPECT_THAT(
+        shading->shade,
+        ::testing::StartsWith(
+            "// out vec4 no; discard\n#define A 1\n    uvec2 id;\n/* texture( */ void f(out float x) {}\n   vec3 c;"));
+    EXPECT_THAT(shading->composite, HasSubstr("layout(location = 2) out uvec4"));
+    EXPECT_EQ(shading->outputs.count, 2U);
+    EXPECT_FALSE(shading->outputs.all_floats);
+}
+
+TEST(HostShading, SaysWhatKeepsItOnTheHardware) {
+    for (const std::string word : {"discard", "dFdx", "fwidth", "texture", "imageStore", "atomicAdd"}) {
+        EXPECT_THAT(refusal_of("out vec4 c;\n#define USE " + word), HasSubstr(word));
+        EXPECT_EQ(refusal_of("out vec4 c;\n#define USE " + word, true), "");
+    }
+    EXPECT_EQ(refusal_of("out vec4 c; void f() { textureLod(my_texture, gl_FragCoord.xy, 0.0); }"), "");
+    EXPECT_THAT(refusal_of("out vec4 c; void f() { gl_FragDepth = 0.0; }", true), HasSubstr("gl_FragDepth"));
+    EXPECT_THAT(refusal_of("#if 0\nout vec4 c;\n#endif"), HasSubstr("#if"));
+    EXPECT_THAT(refusal_of("void f() {} /* open"), HasSubstr("no output"));
+    for (const char* odd :
+         {"out vec4 c[2];", "out vec4 a, b;", "layout(location = 0, index = 1) out vec4 c;", "out;"}) {
+        EXPECT_THAT(refusal_of(odd), HasSubstr("another way")) << odd;
+    }
+}
+
+TEST(RasterPlan, BandsCoverTheTargetOnceWithinTheBudget) {
+    constexpr std::size_t budget = std::size_t{64} << 20;
+    for (const glm::ivec2 end : {glm::ivec2(4, 6), {1920, 1080}, {7680, 4321}, {5, 16384}}) {
+        for (const std::uint32_t samples : {1U, 4U, 8U}) {
+            const RasterPlan plan =
+                *RasterPlan::create({.start = {3, 5}, .end = end, .samples = samples}, {}, {}, {4}, budget);
+            EXPECT_LE(plan.bytes(), budget);
+            int row = 5;
+            for (int i = 0; i < plan.bands(); ++i) {
+                EXPECT_EQ(plan.band(i).band_start, glm::ivec2(3, row));
+                EXPECT_LE(plan.band(i).band_size.y, layout::max_strips * layout::tile_height);
+                row += plan.band(i).band_size.y;
+            }
+            EXPECT_EQ(row, end.y);
+        }
+    }
+    EXPECT_EQ(RasterPlan::create({.start = {9, 9}, .end = {0, 20}}, {}, {}, {}, budget)->bands(), 0);
+}
+
+Rasteriser choice_for(double hardware_ms, double compute_ms, std::uint64_t plants = 100'000) {
+    RasteriserTrial trial;
+    bool compiled = false;
+    for (int frame = 0; frame < 40; ++frame) {
+        const bool computes = trial.current() == Rasteriser::compute;
+        const double stall = computes && !std::exchange(compiled, true) ? 500 : 0;
+        if (const auto timed = trial.note_pass(plants)) trial.add(*timed, computes ? compute_ms + stall : hardware_ms);
+        trial.next_frame();
+        trial.next_frame();  // An update that draws nothing.
+    }
+    return trial.current();
+}
+
+TEST(RasteriserTrial, TakesTheQuickerAndTheHardwareOnANearTie) {
+    EXPECT_EQ(choice_for(3, 1), Rasteriser::compute);
+    EXPECT_EQ(choice_for(1, 3), Rasteriser::hardware);
+    EXPECT_EQ(choice_for(1, 0.9), Rasteriser::hardware);
+    EXPECT_EQ(choice_for(3, 1, 500), Rasteriser::hardware) << "too little grass to judge by";
+}
+
+}  // namespace
+}  // namespace sward::gpu
