@@ -30,16 +30,16 @@ struct IndexKey {
 
 struct ExclusionIndex::Node {
     Rect bounds;
-    IndexKey key;                // of any leaf below
+    IndexKey key;                // only the shared bits count
     int depth = IndexKey::bits;  // the bits that those leaves share
-    std::array<std::shared_ptr<const Node>, 2> children;
+    std::array<std::shared_ptr<Node>, 2> children;
     ExclusionPtr exclusion;  // of a leaf
 };
 
 namespace {
 
 using Node = ExclusionIndex::Node;
-using NodePtr = std::shared_ptr<const Node>;
+using NodePtr = std::shared_ptr<Node>;
 
 /// A coordinate in 29 bits, at every second place.
 std::uint64_t z_curve_bits(double coordinate) {
@@ -59,29 +59,43 @@ IndexKey key_of(const CheckedExclusion& exclusion) {
             exclusion.serial};
 }
 
-NodePtr parent_of(NodePtr a, NodePtr b, int depth) {
-    if (a->key.bit_at(depth) == 1) a.swap(b);
-    const Rect bounds = enclosing(a->bounds, b->bounds);
-    const IndexKey key = a->key;
-    return std::make_shared<const Node>(Node{bounds, key, depth, {std::move(a), std::move(b)}, nullptr});
+bool leads_to(const NodePtr& node, const IndexKey& key) {
+    return node && node->key.bits_shared_with(key) >= node->depth;
 }
 
-NodePtr inserted(const NodePtr& node, NodePtr leaf) {
-    if (!node) return leaf;
-    const int shared = node->key.bits_shared_with(leaf->key);
-    if (shared < node->depth) return parent_of(node, std::move(leaf), shared);
-    if (node->exclusion) return node;
-    const std::size_t side = leaf->key.bit_at(node->depth);
-    return parent_of(inserted(node->children[side], std::move(leaf)), node->children[1 - side], node->depth);
+void unshare_path(NodePtr& node, const IndexKey& key) {
+    if (!leads_to(node, key) || node->exclusion) return;
+    // Counted through a copy, whose release orders this thread after any that has just let go of the node.
+    if (NodePtr(node).use_count() > 2) node = std::make_shared<Node>(*node);
+    unshare_path(node->children[key.bit_at(node->depth)], key);
 }
 
-NodePtr erased(const NodePtr& node, const IndexKey& key) {
-    if (!node || node->key.bits_shared_with(key) < node->depth) return node;
-    if (node->exclusion) return nullptr;
-    const std::size_t side = key.bit_at(node->depth);
-    NodePtr child = erased(node->children[side], key);
-    if (child == node->children[side]) return node;
-    return child ? parent_of(std::move(child), node->children[1 - side], node->depth) : node->children[1 - side];
+void insert(NodePtr& node, NodePtr&& leaf, NodePtr&& parent) noexcept {
+    if (!node) {
+        node = std::move(leaf);
+    } else if (!leads_to(node, leaf->key)) {
+        *parent = {enclosing(node->bounds, leaf->bounds), leaf->key, node->key.bits_shared_with(leaf->key), {}, {}};
+        const std::size_t side = leaf->key.bit_at(parent->depth);
+        parent->children[side] = std::move(leaf);
+        parent->children[1 - side] = std::move(node);
+        node = std::move(parent);
+    } else if (!node->exclusion) {
+        node->bounds = enclosing(node->bounds, leaf->bounds);
+        NodePtr& child = node->children[leaf->key.bit_at(node->depth)];
+        insert(child, std::move(leaf), std::move(parent));
+    }
+}
+
+void erase(NodePtr& node, const IndexKey& key) noexcept {
+    if (!leads_to(node, key)) return;
+    if (node->exclusion) return node.reset();
+    auto& [first, second] = node->children;
+    erase(node->children[key.bit_at(node->depth)], key);
+    if (first && second) {
+        node->bounds = enclosing(first->bounds, second->bounds);
+    } else {
+        node = NodePtr(first ? first : second);
+    }
 }
 
 bool any_below(const Node* node, const Rect& rect, const ExclusionIndex::Visitor& visit) {
@@ -112,13 +126,21 @@ bool CheckedExclusion::applies_to(const std::string& type) const {
     return types.empty() || std::find(types.begin(), types.end(), type) != types.end();
 }
 
-ExclusionIndex ExclusionIndex::with(const ExclusionPtr& exclusion) const {
-    const Node leaf{.bounds = exclusion->area.bounds(), .key = key_of(*exclusion), .exclusion = exclusion};
-    return ExclusionIndex(inserted(root_, std::make_shared<const Node>(leaf)));
+ExclusionIndex::Change ExclusionIndex::prepare(const CheckedExclusion* going, const ExclusionPtr& coming) {
+    Change change;
+    change.going_ = going;
+    if (going) unshare_path(root_, key_of(*going));
+    if (!coming) return change;
+    change.leaf_ =
+        std::make_shared<Node>(Node{.bounds = coming->area.bounds(), .key = key_of(*coming), .exclusion = coming});
+    change.parent_ = std::make_shared<Node>();
+    unshare_path(root_, change.leaf_->key);
+    return change;
 }
 
-ExclusionIndex ExclusionIndex::without(const CheckedExclusion& exclusion) const {
-    return ExclusionIndex(erased(root_, key_of(exclusion)));
+void ExclusionIndex::apply(Change&& change) noexcept {
+    if (change.leaf_) insert(root_, std::move(change.leaf_), std::move(change.parent_));
+    if (change.going_) erase(root_, key_of(*change.going_));
 }
 
 bool ExclusionIndex::any_touching(const Rect& rect, const Visitor& visit) const {

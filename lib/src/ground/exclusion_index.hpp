@@ -21,18 +21,26 @@ struct CheckedExclusion {
 
 using ExclusionPtr = std::shared_ptr<const CheckedExclusion>;
 
-/// An immutable set of exclusions, found by place. A changed set shares all but one path of its tree with the old one,
-/// so workers can read any revision, and comparing two costs only what differs.
+/// A set of exclusions, found by place. Copies share their tree, and a change copies only the shared part of one path.
+/// So workers can read any revision while the next is made, and comparing two costs only what differs.
 class ExclusionIndex {
 public:
     /// Returns true to end the search.
     using Visitor = std::function<bool(const ExclusionPtr&)>;
     struct Node;
 
-    ExclusionIndex() = default;
-    [[nodiscard]] ExclusionIndex with(const ExclusionPtr& exclusion) const;
-    /// The same set, if it doesn't hold the exclusion.
-    [[nodiscard]] ExclusionIndex without(const CheckedExclusion& exclusion) const;
+    /// All the memory that a change needs.
+    class Change {
+        friend class ExclusionIndex;
+
+        const CheckedExclusion* going_ = nullptr;
+        std::shared_ptr<Node> leaf_;
+        std::shared_ptr<Node> parent_;
+    };
+
+    /// Either may be null. The set stays as it is until the change is applied, and mustn't be copied meanwhile.
+    Change prepare(const CheckedExclusion* going, const ExclusionPtr& coming);
+    void apply(Change&& change) noexcept;
 
     /// Visits the exclusions that touch a rectangle, and says whether the visitor ended the search.
     bool any_touching(const Rect& rect, const Visitor& visit) const;
@@ -42,9 +50,7 @@ public:
     std::vector<Area> areas(const std::string& type, const Rect& rect) const;
 
 private:
-    explicit ExclusionIndex(std::shared_ptr<const Node> root) : root_(std::move(root)) {}
-
-    std::shared_ptr<const Node> root_;
+    std::shared_ptr<Node> root_;
 };
 
 }  // namespace sward::detail

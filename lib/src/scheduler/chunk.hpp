@@ -26,7 +26,7 @@ using GroundPtr = std::shared_ptr<const Ground>;
 /// A resident chunk. Each part of the scheduler keeps for itself what else it knows of one.
 class Chunk {
 public:
-    Chunk(GroundPtr ground, const Rect& rect, const Grid& grid, Batch batch)
+    Chunk(std::shared_ptr<Ground> ground, const Rect& rect, const Grid& grid, Batch batch)
         : id(ground->chunk),
           rect(rect),
           cells(cells_in(grid, rect)),
@@ -52,14 +52,22 @@ public:
     }
 
     const Ground& newest() const { return *newest_; }
-    void set_newest(GroundPtr ground) noexcept { newest_ = std::move(ground); }
+    /// A ground to change: the newest if it is of this batch, since no tick has seen it, or else a copy.
+    std::shared_ptr<Ground> draft(Batch batch) const {
+        return batch == edited_ ? newest_ : std::make_shared<Ground>(*newest_);
+    }
+    void set_newest(std::shared_ptr<Ground> ground, Batch batch) noexcept {
+        newest_ = std::move(ground);
+        edited_ = batch;
+    }
 
 private:
     friend class ChunkTable;
 
     mutable std::mutex mutex_;
     GroundPtr shown_;
-    GroundPtr newest_;
+    std::shared_ptr<Ground> newest_;
+    Batch edited_ = -1;
     std::size_t row_ = 0;
 };
 

@@ -42,8 +42,10 @@ Chunk* ChunkTable::find(ChunkId id) const {
     return found == by_id_.end() ? nullptr : found->second;
 }
 
-void ChunkTable::overlapping(const Rect& rect, std::vector<Chunk*>& found) const {
+void ChunkTable::overlapping(const Rect& rect, std::vector<Chunk*>& found,
+                             const std::function<bool(const Rect&)>& filter) const {
     found.clear();
+    const auto passes = [&](const Rect& chunk) { return chunk.overlaps(rect) && (!filter || filter(chunk)); };
     const auto squares_at = [&rect](std::size_t level) {
         const Cell first = square_at(rect.min, level);
         const Cell last = square_at(rect.max, level);
@@ -58,7 +60,7 @@ void ChunkTable::overlapping(const Rect& rect, std::vector<Chunk*>& found) const
     constexpr std::int64_t rects_per_lookup = 8;
     if (lookups * rects_per_lookup > std::ssize(rects_)) {
         for (std::size_t row = 0; row < rects_.size(); ++row) {
-            if (rects_[row].overlaps(rect)) found.push_back(chunks_[row].get());
+            if (passes(rects_[row])) found.push_back(chunks_[row].get());
         }
         return;
     }
@@ -66,7 +68,7 @@ void ChunkTable::overlapping(const Rect& rect, std::vector<Chunk*>& found) const
         if (by_place_[level].empty()) continue;
         for_each_cell(squares_at(level), [&](Cell square) {
             for (auto [entry, end] = by_place_[level].equal_range(key_of(square)); entry != end; ++entry) {
-                if (entry->second->rect.overlaps(rect)) found.push_back(entry->second);
+                if (passes(entry->second->rect)) found.push_back(entry->second);
             }
         });
     }

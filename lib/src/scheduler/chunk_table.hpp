@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <unordered_map>
 #include <vector>
@@ -17,8 +18,10 @@ public:
     std::size_t size() const { return chunks_.size(); }
     Chunk& operator[](std::size_t row) const { return *chunks_[row]; }
     Chunk* find(ChunkId id) const;
-    /// Replaces what `found` holds, in no order. It allocates only if that has to grow.
-    void overlapping(const Rect& rect, std::vector<Chunk*>& found) const;
+    /// Replaces what `found` holds, in no order. It allocates only if that has to grow. A chunk whose rectangle fails
+    /// the filter is passed over without being read.
+    void overlapping(const Rect& rect, std::vector<Chunk*>& found,
+                     const std::function<bool(const Rect&)>& filter = {}) const;
     /// In order of id.
     std::vector<Chunk*> overlapping(const Rect& rect) const;
 

@@ -20,57 +20,63 @@ enum class HeapPlace : std::uint32_t { none = 0xffffffff };
 template <class Entry>
 class Heap {
 public:
-    explicit Heap(std::pmr::memory_resource* memory) : entries_(memory) {}
+    explicit Heap(std::pmr::memory_resource* memory) : blocks_(memory) {}
 
-    bool empty() const { return entries_.empty(); }
-    std::size_t size() const { return entries_.size(); }
-    const Entry& top() const { return entries_.front(); }
+    bool empty() const { return size_ == 0; }
+    std::size_t size() const { return size_; }
+    const Entry& top() const { return blocks_.front().front(); }
 
-    void make_room(std::size_t extra) { detail::make_room(entries_, extra); }
-    void trim() { detail::trim(entries_); }
+    void make_room(std::size_t extra) {
+        while (blocks_.size() * block_size < size_ + extra) blocks_.emplace_back(block_size);
+    }
+    /// Gives back the room that it no longer needs.
+    void trim() noexcept {
+        while (blocks_.size() > size_ / block_size + 2) blocks_.pop_back();
+    }
 
     /// Adds the entry, or replaces its thing's. It can fail only in adding one without room.
     void set(const Entry& entry) {
         if (entry.place() != HeapPlace::none) return sift(static_cast<std::size_t>(entry.place()), entry);
         make_room(1);
-        entries_.push_back(entry);
-        sift(entries_.size() - 1, entry);
+        sift(size_++, entry);
     }
 
     void erase(HeapPlace place) noexcept {
         if (place == HeapPlace::none) return;
         const auto index = static_cast<std::size_t>(place);
-        entries_[index].place() = HeapPlace::none;
-        const Entry last = entries_.back();
-        entries_.pop_back();
-        if (index < entries_.size()) sift(index, last);
+        at(index).place() = HeapPlace::none;
+        if (index != --size_) sift(index, at(size_));
     }
 
     void clear() noexcept {
-        for (const Entry& entry : entries_) entry.place() = HeapPlace::none;
-        std::pmr::vector<Entry>(entries_.get_allocator()).swap(entries_);
+        for (; size_ > 0; --size_) at(size_ - 1).place() = HeapPlace::none;
+        blocks_.clear();
     }
 
 private:
+    // In blocks, so that growing never copies them all inside one tick.
+    static constexpr std::size_t block_size = 128;
+
+    Entry& at(std::size_t index) { return blocks_[index / block_size][index % block_size]; }
+
     void put(std::size_t index, const Entry& entry) noexcept {
-        entries_[index] = entry;
+        at(index) = entry;
         entry.place() = HeapPlace{static_cast<std::uint32_t>(index)};
     }
 
     void sift(std::size_t index, const Entry& entry) noexcept {
-        for (; index > 0 && entry < entries_[(index - 1) / 2]; index = (index - 1) / 2) {
-            put(index, entries_[(index - 1) / 2]);
-        }
-        for (std::size_t child = 2 * index + 1; child < entries_.size(); child = 2 * index + 1) {
-            if (child + 1 < entries_.size() && entries_[child + 1] < entries_[child]) ++child;
-            if (!(entries_[child] < entry)) break;
-            put(index, entries_[child]);
+        for (; index > 0 && entry < at((index - 1) / 2); index = (index - 1) / 2) put(index, at((index - 1) / 2));
+        for (std::size_t child = 2 * index + 1; child < size_; child = 2 * index + 1) {
+            if (child + 1 < size_ && at(child + 1) < at(child)) ++child;
+            if (!(at(child) < entry)) break;
+            put(index, at(child));
             index = child;
         }
         put(index, entry);
     }
 
-    std::pmr::vector<Entry> entries_;
+    std::pmr::vector<std::pmr::vector<Entry>> blocks_;
+    std::size_t size_ = 0;
 };
 
 /// Added to each step of the views' travel, so that rounding can't make a bound untrue.

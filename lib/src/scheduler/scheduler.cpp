@@ -70,13 +70,25 @@ void Scheduler::remove(Chunk& chunk) noexcept {
     terrain_.remove(chunk);
 }
 
-Result<Revision> Scheduler::edit(const Result<Terrain::Proposal>& proposal) {
+Result<Revision> Scheduler::set_surface(ChunkId id, std::shared_ptr<const Surface> surface,
+                                        const std::optional<Rect>& changed) {
+    Result<Terrain::Proposal> proposal = terrain_.new_surface(id, std::move(surface), changed);
+    if (const Status status = edit(proposal); !status) return status.error();
+    return proposal->revision;
+}
+
+Status Scheduler::set_exclusion(ExclusionId id, const Exclusion* exclusion) {
+    Result<Terrain::Proposal> proposal = terrain_.new_exclusion(id, exclusion, planner_.types(), timing_.tick);
+    return edit(proposal);
+}
+
+Status Scheduler::edit(Result<Terrain::Proposal>& proposal) {
     if (!proposal) return proposal.error();
     for (const GroundChange& change : proposal->changes) edits_.make_room(*change.chunk);
-    terrain_.apply(*proposal);
+    terrain_.apply(*proposal, timing_.tick);
     for (const GroundChange& change : proposal->changes) edits_.add(change, timing_.tick);
     empty_bin();
-    return proposal->revision;
+    return {};
 }
 
 /// A call that changes the ground frees what no worker has, since it is outside every budget of the tick.

@@ -49,7 +49,10 @@ public:
 
     Result<Revision> replace_chunks(std::span<const ChunkId> old_ids, std::span<const NewChunk> new_chunks);
     Status remove_chunk(ChunkId id);
-    Result<Revision> edit(const Result<Terrain::Proposal>& proposal);
+    Result<Revision> set_surface(ChunkId id, std::shared_ptr<const Surface> surface,
+                                 const std::optional<Rect>& changed);
+    /// A null exclusion removes the one with the id.
+    Status set_exclusion(ExclusionId id, const Exclusion* exclusion);
     void begin_stroke() { ++open_strokes_; }
     /// False if none is open.
     bool end_stroke();
@@ -79,7 +82,7 @@ private:
     void show_refreshes(const Pace& pace);
     void swap_handovers();
     void accept(const Pace& pace);
-    void start_work(const Pace& pace);
+    void start_work(const Pace& pace, const Stopwatch& tick_watch);
     void write_log() noexcept;
     void take_stats(const Presenter::Committed& committed) noexcept;
 
@@ -98,6 +101,7 @@ private:
     bool is_up_to_date(const WantedCell& cell) const;
     void note_failure(const WantedCell& cell, const Error& error) noexcept;
 
+    Status edit(Result<Terrain::Proposal>& proposal);
     void remove(Chunk& chunk) noexcept;
     void end(const Edits::Group& group) noexcept;
     void empty_bin() noexcept;
@@ -123,6 +127,8 @@ private:
     int open_strokes_ = 0;
     bool is_balanced_ = true;
     std::uint64_t version_at_balance_ = 0;
+    std::uint64_t steps_before_tick_ = 0;
+    double step_ms_ = 0;  // of the last that a tick took for want of an executor
     std::optional<Tick> last_shortfall_;
     Stats stats_;
 };

@@ -90,13 +90,6 @@ void make_room(Vector& vector, std::size_t extra) {
     if (needed > vector.capacity()) vector.reserve(std::max(needed, vector.capacity() * 3 / 2));
 }
 
-/// Gives back the memory of a vector that has been far larger than it is.
-template <class Vector>
-void trim(Vector& vector) {
-    constexpr std::size_t small = 256;
-    if (vector.capacity() > small + 4 * vector.size()) vector.shrink_to_fit();
-}
-
 template <class Id>
 std::string id_text(Id id) {
     return std::to_string(static_cast<std::uint64_t>(id));

@@ -15,8 +15,6 @@ using detail::Scheduler;
 
 Error misuse(const char* call, const char* cause) { return Error{std::string(call) + ": " + cause}; }
 
-Status status_of(const Result<Revision>& result) { return result ? Status{} : result.error(); }
-
 }  // namespace
 
 struct System::Impl {
@@ -153,9 +151,8 @@ Result<Revision> System::add_chunk(ChunkId id, std::shared_ptr<const Surface> su
 
 Result<Revision> System::set_surface(ChunkId id, std::shared_ptr<const Surface> surface,
                                      const std::optional<Rect>& changed) {
-    return Impl::change(impl_, "set_surface", [&](Scheduler& scheduler) {
-        return scheduler.edit(scheduler.terrain().new_surface(id, std::move(surface), changed));
-    });
+    return Impl::change(impl_, "set_surface",
+                        [&](Scheduler& scheduler) { return scheduler.set_surface(id, std::move(surface), changed); });
 }
 
 Status System::remove_chunk(ChunkId id) {
@@ -172,16 +169,13 @@ Result<ChunkStatus> System::chunk_status(ChunkId id) const {
 }
 
 Status System::set_exclusion(ExclusionId id, const Exclusion& exclusion) {
-    return Impl::change(impl_, "set_exclusion", [&](Scheduler& scheduler) {
-        return status_of(
-            scheduler.edit(scheduler.terrain().new_exclusion(id, &exclusion, scheduler.planner().types())));
-    });
+    return Impl::change(impl_, "set_exclusion",
+                        [&](Scheduler& scheduler) { return scheduler.set_exclusion(id, &exclusion); });
 }
 
 Status System::remove_exclusion(ExclusionId id) {
-    return Impl::change(impl_, "remove_exclusion", [&](Scheduler& scheduler) {
-        return status_of(scheduler.edit(scheduler.terrain().new_exclusion(id, nullptr, {})));
-    });
+    return Impl::change(impl_, "remove_exclusion",
+                        [&](Scheduler& scheduler) { return scheduler.set_exclusion(id, nullptr); });
 }
 
 Status System::begin_stroke() {

@@ -114,10 +114,10 @@ Result<Terrain::Replacement> Terrain::add_chunks(std::span<const ChunkId> old_id
         }
         Ground ground{desc.id, result.revision, desc.surface, *heights, {}};
         index_.any_touching(*rect, [&ground](const ExclusionPtr& exclusion) {
-            ground.exclusions = ground.exclusions.with(exclusion);
+            ground.exclusions.apply(ground.exclusions.prepare(nullptr, exclusion));
             return false;
         });
-        arrivals.add(std::make_unique<Chunk>(std::make_shared<const Ground>(std::move(ground)), *rect, grid_, batch));
+        arrivals.add(std::make_unique<Chunk>(std::make_shared<Ground>(std::move(ground)), *rect, grid_, batch));
     }
     revision_ = result.revision;
     result.arrived = arrivals.keep();
@@ -136,18 +136,18 @@ Result<Terrain::Proposal> Terrain::new_surface(ChunkId id, std::shared_ptr<const
     if (!heights) return heights.error();
 
     const Ground ground{id, next_revision(), std::move(surface), *heights, chunk->newest().exclusions};
-    const GroundChange change{chunk, std::make_shared<const Ground>(ground), changed ? finite(*changed) : *rect, {}};
-    return Proposal{.changes = {change}, .revision = ground.revision, .index = index_};
+    const GroundChange change{chunk, std::make_shared<Ground>(ground), changed ? finite(*changed) : *rect, {}, {}};
+    return Proposal{.changes = {change}, .revision = ground.revision};
 }
 
 Result<Terrain::Proposal> Terrain::new_exclusion(ExclusionId id, const Exclusion* exclusion,
-                                                 std::span<const GrassType> types) const {
+                                                 std::span<const GrassType> types, Batch batch) {
     const auto refuse = [id](const Error& error) {
         return Error{"exclusion " + id_text(id) + ": " + error.message, error.kind};
     };
     const auto found = exclusions_.find(id);
     const ExclusionPtr going = found == exclusions_.end() ? nullptr : found->second;
-    Proposal proposal{.revision = revision_, .index = index_};
+    Proposal proposal{.revision = revision_};
     if (exclusion) {
         if (const Status names = check_type_names(types, exclusion->types); !names) return refuse(names.error());
         Result<Area> area = Area::create(exclusion->shape);
@@ -161,46 +161,43 @@ Result<Terrain::Proposal> Terrain::new_exclusion(ExclusionId id, const Exclusion
     proposal.exclusion_id = id;
 
     const ExclusionPtr& coming = proposal.exclusion;
-    if (going) proposal.index = proposal.index.without(*going);
-    if (coming) proposal.index = proposal.index.with(coming);
+    proposal.unapplied = index_.prepare(going.get(), coming);
     for (const ExclusionPtr& each : {going, coming}) {
         if (!each) continue;
         for (Chunk* chunk : chunks_.overlapping(each->area.bounds())) {
             const bool leaves = going && going->area.touches(chunk->rect);
             const bool enters = coming && coming->area.touches(chunk->rect);
             if (each == going ? !leaves : leaves || !enters) continue;
-            Ground ground = chunk->newest();
-            GroundChange& change = proposal.changes.emplace_back(GroundChange{.chunk = chunk});
-            if (leaves) {
-                ground.exclusions = ground.exclusions.without(*going);
-                change.exclusions[0] = going->area.bounds();
-            }
-            if (enters) {
-                ground.exclusions = ground.exclusions.with(coming);
-                change.exclusions[1] = coming->area.bounds();
-            }
-            change.ground = std::make_shared<const Ground>(std::move(ground));
+            GroundChange& change = proposal.changes.emplace_back(GroundChange{chunk, chunk->draft(batch)});
+            change.unapplied =
+                change.ground->exclusions.prepare(leaves ? going.get() : nullptr, enters ? coming : nullptr);
+            if (leaves) change.exclusions[0] = going->area.bounds();
+            if (enters) change.exclusions[1] = coming->area.bounds();
         }
     }
     return proposal;
 }
 
-void Terrain::apply(const Proposal& proposal) {
-    if (proposal.exclusion) {
-        exclusions_.insert_or_assign(*proposal.exclusion_id, proposal.exclusion);
-        exclusion_serial_ = proposal.exclusion->serial;
-    } else if (proposal.exclusion_id) {
-        exclusions_.erase(*proposal.exclusion_id);
+void Terrain::apply(Proposal& proposal, Batch batch) {
+    ExclusionPtr going;  // kept until every index is done with it
+    if (proposal.exclusion_id) {
+        going = std::exchange(exclusions_[*proposal.exclusion_id], proposal.exclusion);
+        if (!proposal.exclusion) exclusions_.erase(*proposal.exclusion_id);
+        ++exclusion_serial_;
     }
-    index_ = proposal.index;
+    index_.apply(std::move(proposal.unapplied));
     revision_ = proposal.revision;
-    for (const GroundChange& change : proposal.changes) change.chunk->set_newest(change.ground);
+    for (GroundChange& change : proposal.changes) {
+        change.ground->exclusions.apply(std::move(change.unapplied));
+        change.chunk->set_newest(change.ground, batch);
+    }
 }
 
 Terrain::Naming Terrain::exclusions_naming(const std::string& type) const noexcept {
     Naming naming;
     for (const auto& [id, exclusion] : exclusions_) {
-        if (!exclusion->types.empty() && exclusion->applies_to(type) && naming.count++ == 0) naming.first = id;
+        if (exclusion->types.empty() || !exclusion->applies_to(type)) continue;
+        naming.first = naming.count++ == 0 ? id : std::min(naming.first, id);
     }
     return naming;
 }

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <array>
-#include <map>
 #include <memory>
 #include <optional>
 #include <span>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "scheduler/chunk_table.hpp"
@@ -16,9 +16,10 @@ namespace sward::detail {
 /// A chunk's next ground, and where it differs from the one before.
 struct GroundChange {
     Chunk* chunk = nullptr;
-    GroundPtr ground;
+    std::shared_ptr<Ground> ground;
     std::optional<Rect> surface;
     std::array<std::optional<Rect>, 2> exclusions;  // one that went, and one that came
+    ExclusionIndex::Change unapplied;               // of the ground
 };
 
 /// The host's chunks and exclusions as they are now. It checks each change, and one that it refuses or that throws
@@ -35,9 +36,9 @@ public:
     struct Proposal {
         std::vector<GroundChange> changes;
         Revision revision{};
-        ExclusionIndex index;
         std::optional<ExclusionId> exclusion_id;
         ExclusionPtr exclusion;  // null to remove it
+        ExclusionIndex::Change unapplied;
     };
 
     struct Naming {
@@ -57,15 +58,16 @@ public:
     Result<Proposal> new_surface(ChunkId id, std::shared_ptr<const Surface> surface,
                                  const std::optional<Rect>& changed) const;
     /// A null exclusion removes the one with the id.
-    Result<Proposal> new_exclusion(ExclusionId id, const Exclusion* exclusion, std::span<const GrassType> types) const;
-    void apply(const Proposal& proposal);
+    Result<Proposal> new_exclusion(ExclusionId id, const Exclusion* exclusion, std::span<const GrassType> types,
+                                   Batch batch);
+    void apply(Proposal& proposal, Batch batch);
 
 private:
     Revision next_revision() const { return Revision{static_cast<std::uint64_t>(revision_) + 1}; }
 
     Grid grid_;
     ChunkTable chunks_;
-    std::map<ExclusionId, ExclusionPtr> exclusions_;
+    std::unordered_map<ExclusionId, ExclusionPtr> exclusions_;
     ExclusionIndex index_;
     Revision revision_{};
     std::uint64_t exclusion_serial_ = 0;

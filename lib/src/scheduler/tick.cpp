@@ -44,7 +44,7 @@ Status Scheduler::tick(const Pace& pace) noexcept {
     }();
     run_or_start_afresh([&] {
         start_refreshes(std::max(timing_.due, timing_.tick + 1 - delay), true, pace);
-        start_work(pace);
+        start_work(pace, watch);
     });
     write_log();
     take_stats(committed);
@@ -95,16 +95,15 @@ void Scheduler::apply_reports() {
 
 void Scheduler::update_cells(const Pace& pace) {
     const ProfilerZone zone(queue_->builder().profiler(), "sward.wanted");
+    constexpr double least_ms = 1;
+    const Allowance allowance(presenter_, std::max(pace.accept_ms, least_ms));
     for (WantedCell* cell : cells_.update(timing_.tick, planner_.settings().gate).retiered) retier(*cell);
-    if (!cells_.is_finding()) return;
 
     // Effort is counted as well as timed, so that a small world is found at once however slow the clock says we are.
-    constexpr double least_ms = 1.5;
     constexpr std::size_t least_effort = 1024;
     constexpr std::size_t effort_between_readings = 256;
     constexpr std::size_t most_effort = 65536;
-    const Allowance allowance(presenter_, std::max(pace.accept_ms, least_ms));
-    for (std::size_t effort = 0, next_reading = least_effort; cells_.is_finding() && effort < most_effort;) {
+    for (std::size_t effort = 0, next_reading = least_effort; cells_.can_find_more() && effort < most_effort;) {
         // While some cells are over the budget, it decides whether these are nearer.
         const bool has_room = budget_.has_room(cells_.counts());
         const Cells::Outcome& outcome = cells_.find_more();
@@ -320,7 +319,7 @@ void Scheduler::accept(const Pace& pace) {
     jobs_.sweep_results(job);
 }
 
-void Scheduler::start_work(const Pace& pace) {
+void Scheduler::start_work(const Pace& pace, const Stopwatch& tick_watch) {
     // The last resort, for a host with no workers that changes no more ground.
     constexpr Tick longest_in_bin = 256;
     queue_->bin().seal(timing_.tick);
@@ -328,8 +327,18 @@ void Scheduler::start_work(const Pace& pace) {
 
     jobs_.dispatch(timing_.tick, pace.max_attempts);
     if (executor_) return wake_workers();
-    const Allowance allowance(presenter_, pace.accept_ms);
-    while (queue_->help({}) == BuildQueue::Help::progress && allowance.lasts()) continue;
+
+    // A tick that has worked on a refresh has made its progress, and may have less than the accept budget left.
+    const bool has_worked = queue_->load().steps != steps_before_tick_;
+    const double left_ms = has_worked ? pace.accept_ms + pace.edit_ms - tick_watch.ms() : unlimited;
+    const Stopwatch watch(clock_.get());
+    // Each step is expected to take as long as the one before.
+    if (step_ms_ > left_ms) return;
+    for (double spent = 0; queue_->help({}) == BuildQueue::Help::progress;) {
+        step_ms_ = watch.ms() - spent;
+        spent += step_ms_;
+        if (spent >= pace.accept_ms || spent + step_ms_ > left_ms) break;
+    }
 }
 
 void Scheduler::wake_workers() {
@@ -362,6 +371,7 @@ void Scheduler::take_stats(const Presenter::Committed& committed) noexcept {
     const CellCounts& counts = cells_.counts();
     const Ledger::Totals totals = queue_->ledger().totals();
     const BuildQueue::Load load = queue_->load();
+    steps_before_tick_ = load.steps;
     const Edits::Record& edits = edits_.record();
     const bool only_horizon = counts[CellStage::over_budget] == 0 && budget_.horizon() != unlimited;
     stats_ = {.tick = static_cast<std::uint64_t>(timing_.tick),

@@ -24,12 +24,14 @@ ExclusionSet touching(ExclusionSet all, const Rect& rect) {
 
 TEST(ExclusionIndex, FindsWhatTouchesAndWhatDiffersInEveryRevision) {
     std::vector<std::pair<ExclusionIndex, ExclusionSet>> revisions(1);
+    ExclusionIndex in_place;  // never copied
     for (int step = 0; step < 600; ++step) {
         auto [index, all] = revisions.back();
         if (!all.empty() && noise(step, 0, 3) < 0.35) {
             const auto going =
                 std::next(all.begin(), static_cast<int>(noise(step, 1, 3) * static_cast<double>(all.size())));
-            index = index.without(**going);
+            index.apply(index.prepare(going->get(), nullptr));
+            in_place.apply(in_place.prepare(going->get(), nullptr));
             all.erase(going);
         } else {
             // Some share a place, and some are far larger than the rest.
@@ -39,7 +41,8 @@ TEST(ExclusionIndex, FindsWhatTouchesAndWhatDiffersInEveryRevision) {
                 detail::CheckedExclusion{test::must(Area::create(Circle{at, step % 11 == 0 ? 90.0 : 3.0})),
                                          {},
                                          static_cast<std::uint64_t>(step)});
-            index = index.with(coming);
+            index.apply(index.prepare(nullptr, coming));
+            in_place.apply(in_place.prepare(nullptr, coming));
             all.insert(coming);
         }
         revisions.emplace_back(index, all);
@@ -55,6 +58,9 @@ TEST(ExclusionIndex, FindsWhatTouchesAndWhatDiffersInEveryRevision) {
         const auto note = [&found](const ExclusionPtr& exclusion) { return !found.insert(exclusion).second; };
         EXPECT_FALSE(a.any_touching(rect, note)) << "none is visited twice";
         ASSERT_EQ(std::exchange(found, {}), touching(in_a, rect));
+
+        in_place.any_touching(rect, note);
+        ASSERT_EQ(std::exchange(found, {}), touching(revisions.back().second, rect));
 
         ExclusionSet in_one;
         std::ranges::set_symmetric_difference(in_a, in_b, std::inserter(in_one, in_one.end()));

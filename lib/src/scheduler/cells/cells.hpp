@@ -40,6 +40,7 @@ public:
     const Visits& visits() const { return visits_; }
     std::size_t table_bytes() const { return memory_.bytes(); }
     bool is_finding() const { return !finder_.is_idle(); }
+    bool can_find_more() const { return finder_.has_steps(); }
     const TierLadder& ladder(std::size_t variety) const { return ladders_[variety]; }
     /// Of the farthest page from any view, on the plan.
     double farthest_page() const;

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <new>
 #include <tuple>
+#include <utility>
 
 namespace sward::detail {
 namespace {
@@ -41,6 +42,7 @@ bool Finder::is_vast(const Chunk& chunk) const {
 void Finder::follow(double reach) {
     const bool newly_unlimited = reach == unlimited && reach_ != unlimited;
     reach_ = reach;
+    is_short_ = false;
     const std::span<const ScaledView> views = views_.views();
     discs_.resize(reach < 0 ? 0 : views.size());
     for (std::size_t i = 0; i < discs_.size(); ++i) {
@@ -49,22 +51,43 @@ void Finder::follow(double reach) {
         const Disc& before = discs_[i];
         const double moved = squared(disc.centre.x - before.centre.x, disc.centre.z - before.centre.z);
         if (disc.radius == before.radius && moved < margin * margin) continue;
-        search(disc, before);
-        discs_[i] = disc;
+        discs_[i] = search(disc, before);
+        is_short_ = is_short_ || discs_[i].radius < disc.radius;
     }
     for (std::size_t row = 0; newly_unlimited && row < chunks_.size(); ++row) {
         if (!is_vast(chunks_[row])) offer(chunks_[row], {.radius = unlimited}, {});
     }
-    if (frontier_.empty()) trim(frontier_);
+    constexpr std::size_t few = 256;
+    if (frontier_.empty() && frontier_.capacity() > few) frontier_.shrink_to_fit();
 }
 
-void Finder::search(const Disc& disc, const Disc& before) {
-    const double radius = reach_ == unlimited ? grid_.cell_size * most_cells_across / 2 : disc.radius;
-    chunks_.overlapping(grown({disc.centre, disc.centre}, radius + edge_tolerance), scratch_);
-    for (const Chunk* chunk : scratch_) {
-        // Without a limit the others are offered whole, once.
-        if (reach_ != unlimited || is_vast(*chunk)) offer(*chunk, disc, before);
+Finder::Disc Finder::search(Disc disc, const Disc& before) {
+    const auto square = [&disc](double radius) { return grown({disc.centre, disc.centre}, radius + edge_tolerance); };
+    if (reach_ == unlimited) {
+        // The other chunks are offered whole, once.
+        chunks_.overlapping(square(grid_.cell_size * most_cells_across / 2), scratch_);
+        std::erase_if(scratch_, [this](const Chunk* chunk) { return !is_vast(*chunk); });
+    } else {
+        const std::pair ring{&disc, &before};
+        const auto adds = [&ring, this](const Rect& rect) {
+            const bool may_be_vast =
+                std::max(rect.max.x - rect.min.x, rect.max.z - rect.min.z) > grid_.cell_size * (most_cells_across - 2);
+            return ring.first->meets(rect) && (may_be_vast || !ring.second->holds(rect));
+        };
+        chunks_.overlapping(square(disc.radius), scratch_, adds);
+        // Where that is too many for one tick, the disc grows by a share of its area.
+        constexpr double most_chunks = 1024;
+        const double share = most_chunks / static_cast<double>(scratch_.size() + 1);
+        const double moved = std::sqrt(squared(disc.centre.x - before.centre.x, disc.centre.z - before.centre.z));
+        const double held = std::max(before.radius - moved, 0.0);
+        const double radius = std::sqrt(held * held + share * (disc.radius * disc.radius - held * held));
+        if (radius < disc.radius) {
+            disc.radius = std::min(radius + 2 * grid_.cell_size, disc.radius);
+            chunks_.overlapping(square(disc.radius), scratch_, adds);
+        }
     }
+    for (const Chunk* chunk : scratch_) offer(*chunk, disc, before);
+    return disc;
 }
 
 void Finder::add(const Chunk& chunk) noexcept {
@@ -89,6 +112,7 @@ void Finder::restart() noexcept {
     std::pmr::vector<Region>(frontier_.get_allocator()).swap(frontier_);
     discs_.clear();
     reach_ = -1;
+    is_short_ = false;
 }
 
 void Finder::offer(const Chunk& chunk, Disc inside, Disc outside) {

@@ -23,7 +23,8 @@ public:
 
     /// Beyond this distance on the plan, a page with no wanted cell may go.
     double keep_distance() const { return reach_ + 2 * grid_.cell_size + edge_tolerance; }
-    bool is_idle() const { return frontier_.empty(); }
+    bool has_steps() const { return !frontier_.empty(); }
+    bool is_idle() const { return frontier_.empty() && !is_short_; }
 
     /// Call each tick with the widest guard band, which is negative when nothing grows.
     void follow(double reach);
@@ -57,7 +58,8 @@ private:
     };
 
     bool is_vast(const Chunk& chunk) const;
-    void search(const Disc& disc, const Disc& before);
+    /// Offers what the disc adds, or a smaller one, which it returns.
+    Disc search(Disc disc, const Disc& before);
     void offer(const Chunk& chunk, Disc inside, Disc outside);
     void offer(const Chunk& chunk, Region region, const Rect& rect);
 
@@ -66,6 +68,7 @@ private:
     const ViewIndex& views_;
     double reach_ = -1;
     std::vector<Disc> discs_;
+    bool is_short_ = false;              // some disc has yet to grow
     std::pmr::vector<Region> frontier_;  // a heap
     std::vector<Chunk*> scratch_;
 };

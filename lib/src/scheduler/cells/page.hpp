@@ -78,6 +78,7 @@ public:
     /// Round all its cells. Until it is measured it has the chunk's heights.
     Box box() const { return {rect_, is_measured() ? all_heights_ : chunk_.shown()->heights}; }
     Box box_of(std::size_t index) const;
+    const Range& heights_of(std::size_t index) const { return heights_[index]; }
     bool is_measured() const { return !heights_.empty(); }
     bool has_stale_heights() const { return measured_ != all_; }
     void forget_heights(CellMask cells) noexcept { measured_ &= ~cells; }

@@ -23,14 +23,14 @@ void ChangedRects::add(const Rect& rect) noexcept {
     }
 }
 
-GroundPtr Edit::add(const GroundChange& change) noexcept {
+void Edit::add(const GroundChange& change) noexcept {
     if (change.surface) surface.add(*change.surface);
     for (const std::optional<Rect>& bounds : change.exclusions) {
         if (!bounds) continue;
         exclusions.add(common(*bounds, change.chunk->rect));
         ++exclusions_changed;
     }
-    return std::exchange(ground, change.ground);
+    ground = change.ground;
 }
 
 GroundPtr Edit::absorb(Edit&& later) noexcept {

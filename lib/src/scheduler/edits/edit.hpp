@@ -31,8 +31,8 @@ struct Edit {
     Batch last = 0;
     std::uint64_t batches = 1;  // that were merged into it
 
-    /// These two return the ground that is no longer needed.
-    GroundPtr add(const GroundChange& change) noexcept;
+    void add(const GroundChange& change) noexcept;
+    /// Returns the ground that is no longer needed.
     GroundPtr absorb(Edit&& later) noexcept;
 };
 

@@ -88,7 +88,7 @@ Job& BuildQueue::make_job() {
 void BuildQueue::free(Job& job) noexcept { std::pmr::polymorphic_allocator<>(&memory_).delete_object(&job); }
 
 void BuildQueue::measure(Job& job) {
-    const Box box{common(cell_rect(grid_, job.cell), job.chunk->rect), job.heights};
+    const Box box{common(cell_rect(grid_, job.cell), job.chunk->rect), {job.lowest, job.highest}};
     job.measured_at = views_serial_;
     waiting_.set({job.age, era_, views_.distance(box) + travel_, &job});
 }

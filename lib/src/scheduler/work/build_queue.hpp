@@ -36,7 +36,7 @@ class BuildQueue : public std::enable_shared_from_this<BuildQueue> {
 public:
     static constexpr std::size_t no_limit = std::numeric_limits<std::size_t>::max() / 2;
     /// The most that one job costs of the queue's own memory.
-    static constexpr std::size_t bytes_per_job = sizeof(Job) + 2 * sizeof(Waiting);
+    static constexpr std::size_t bytes_per_job = sizeof(Job) + sizeof(Waiting);
 
     struct Limits {
         int max_tasks = 1;
@@ -143,7 +143,7 @@ private:
     ViewIndex views_;
     double travel_ = 0;
     std::uint32_t era_ = 0;
-    std::uint32_t views_serial_ = 0;
+    std::uint64_t views_serial_ = 0;
     Heap<Waiting> waiting_;
     JobList ended_;
     std::vector<RefreshPtr> refreshes_;  // that may still have a step to hand out

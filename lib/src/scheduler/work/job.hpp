@@ -44,7 +44,8 @@ struct Job {
     BuildQueue* queue = nullptr;
     const Chunk* chunk = nullptr;  // a worker reads it only as it takes the job
     Cell cell;
-    Range heights;
+    float lowest = 0;  // of the ground there; they only order the jobs
+    float highest = 0;
     PlanSerial age = 0;     // the lower go first
     PlanSerial recipe = 0;  // no older one is used
     std::uint8_t variety = 0;
@@ -54,13 +55,14 @@ struct Job {
 
     // The tick's own.
     Stage stage = Stage::held;
-    std::uint8_t attempts = 0;
-    WantedCell* owner = nullptr;  // null once cancelled
+    HeapPlace place = HeapPlace::none;  // the queue's, under its lock
+    WantedCell* owner = nullptr;        // null once cancelled
 
     // Under the build queue's lock while it is submitted.
-    HeapPlace place = HeapPlace::none;
-    std::uint32_t measured_at = 0;  // which of the views' positions its distance is from
-    Job* next = nullptr;
+    union {
+        Job* next = nullptr;
+        std::uint64_t measured_at;  // while it waits there: which of the views' positions its distance is from
+    };
     BuiltPtr result;
 };
 

@@ -52,7 +52,9 @@ Job& Jobs::make(WantedCell& cell, const Plan& plan) {
     job.owner = &cell;
     job.chunk = &chunk_of(cell);
     job.cell = cell_of(cell);
-    job.heights = box_of(cell).heights;
+    const Range& heights = cell.page().heights_of(cell.index());
+    job.lowest = static_cast<float>(std::max(heights.min, -limits::max_height));
+    job.highest = static_cast<float>(std::min(heights.max, limits::max_height));
     job.variety = static_cast<std::uint8_t>(cell.variety());
     job.recipe = plan.recipes[cell.variety()]->serial;
     job.tier = wanted_tier(cell);
@@ -76,21 +78,17 @@ JobHandle Jobs::request_later(WantedCell& cell, const Plan& plan, Tick now, int 
 void Jobs::retry(Job& job, Tick now, int failures) noexcept {
     job.stage = Job::Stage::held;
     job.result.reset();
-    job.attempts = static_cast<std::uint8_t>(std::min(failures, 255));
     retries_on(after_back_off(now, failures)).push_back(job);
 }
 
 void Jobs::forgive_failures() noexcept {
-    for (JobList& list : retries_) {
-        for (Job* job = list.front(); job; job = job->next) job->attempts = 0;
-        requested_.append(list);
-    }
+    for (JobList& list : retries_) requested_.append(list);
 }
 
 void Jobs::dispatch(Tick now, int max_attempts) {
     for (JobList& due = retries_on(now); !due.empty();) {
         Job& job = due.pop_front();
-        (job.owner && job.attempts >= max_attempts ? retries_on(now + 1) : requested_).push_back(job);
+        (job.owner && job.owner->failures() >= max_attempts ? retries_on(now + 1) : requested_).push_back(job);
     }
     requested_.sweep(nullptr);
     queue_.submit(requested_);

@@ -30,7 +30,7 @@ public:
     Job* next_ended() noexcept;
     void keep(Job& job) noexcept { results_.push_back(job); }
     void retry(Job& job, Tick now, int failures) noexcept;
-    /// Every job that is backing off is due at once, with all its attempts.
+    /// Every job that is backing off is due at once.
     void forgive_failures() noexcept;
 
     /// Longest waiting first, through `Job::next`. Some may be cancelled.

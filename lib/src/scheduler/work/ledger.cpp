@@ -1,5 +1,7 @@
 #include "scheduler/work/ledger.hpp"
 
+#include <algorithm>
+
 namespace sward::detail {
 
 Ledger::Lease::Lease(Reservation& reservation) {
@@ -29,24 +31,33 @@ PatchId Ledger::Lease::id() const { return entry_->first; }
 
 std::size_t Ledger::Lease::bytes() const { return entry_ ? entry_->second.bytes : 0; }
 
+void Ledger::Record::set_size(std::uint32_t new_count, std::size_t new_bytes) noexcept {
+    constexpr std::uint32_t most = (1U << 29) - 1;
+    count = std::min(new_count, most) & most;
+    bytes = static_cast<std::uint32_t>(std::min<std::size_t>(new_bytes, UINT32_MAX));
+}
+
 void Ledger::Lease::hold(PatchHandle handle, std::uint32_t count, std::size_t bytes,
                          Reservation& reservation) noexcept {
     Record& record = entry_->second;
-    record.ledger->bytes_ += bytes - std::exchange(reservation.bytes_, 0);  // wraps round when it shrinks
-    const std::lock_guard lock(record.ledger->mutex_);
+    Ledger& ledger = *record.ledger;
+    const std::lock_guard lock(ledger.mutex_);
     record.handle = handle;
-    record.count = count;
-    record.bytes = bytes;
+    record.set_size(count, bytes);
     record.stage = Stage::held;
-    ++record.ledger->totals_.handles;
+    ledger.bytes_ += record.bytes - std::exchange(reservation.bytes_, 0);  // wraps round when it shrinks
+    ++ledger.totals_.handles;
 }
 
 void Ledger::Lease::correct(std::uint32_t count, std::size_t bytes) noexcept {
     Record& record = entry_->second;
-    record.ledger->bytes_ += bytes - std::exchange(record.bytes, bytes);
-    const std::lock_guard lock(record.ledger->mutex_);
-    if (record.shown) record.ledger->totals_.instances += std::uint64_t{count} - record.count;
-    record.count = count;
+    Ledger& ledger = *record.ledger;
+    const std::lock_guard lock(ledger.mutex_);
+    const std::uint64_t old_count = record.count;
+    const std::size_t old_bytes = record.bytes;
+    record.set_size(count, bytes);
+    ledger.bytes_ += record.bytes - old_bytes;
+    if (record.shown != 0) ledger.totals_.instances += record.count - old_count;
 }
 
 // Only the tick's thread sets an owner or reads one.
@@ -93,7 +104,7 @@ void Ledger::flush(std::vector<Showing>& shown, Changes& changes) {
     for (const Showing& showing : shown) {
         Record& record = showing.entry_->second;
         if (record.stage != Stage::held) continue;
-        record.shown = true;
+        record.shown = 1;
         ++totals_.shown;
         totals_.instances += record.count;
         changes.shown.push_back(showing.patch_);
@@ -113,14 +124,14 @@ void Ledger::release_all(Changes& changes) noexcept {
 
 void Ledger::release(Entry& entry, Changes& changes) noexcept {
     Record& record = entry.second;
-    changes.released.push_back({entry.first, record.handle, record.shown});
+    changes.released.push_back({entry.first, record.handle, record.shown != 0});
     --totals_.handles;
-    if (record.shown) {
+    if (record.shown != 0) {
         --totals_.shown;
         totals_.instances -= record.count;
     }
     record.stage = Stage::unused;
-    record.shown = false;
+    record.shown = 0;
 }
 
 void Ledger::release_dropped(Changes& changes) noexcept {

@@ -85,7 +85,7 @@ public:
     };
 
     /// The most that one patch costs of the ledger's own memory.
-    static constexpr std::size_t bytes_per_record = 80 + 2 * sizeof(ReleasedPatch);
+    static constexpr std::size_t bytes_per_record = 72 + 2 * sizeof(ReleasedPatch);
 
     explicit Ledger(std::pmr::memory_resource* memory) : records_(memory) {}
 
@@ -101,7 +101,7 @@ public:
     void release_all(Changes& changes) noexcept;
 
 private:
-    enum class Stage : std::uint8_t { unused, held, dropped };
+    enum class Stage : std::uint32_t { unused, held, dropped };
 
     struct Record {
         Ledger* ledger = nullptr;
@@ -110,10 +110,13 @@ private:
             WantedCell* owner = nullptr;
             Entry* next;  // once it is dropped
         };
-        std::size_t bytes = 0;
-        std::uint32_t count = 0;
-        Stage stage = Stage::unused;
-        bool shown = false;
+        // Packed, since there is one for nearly every cell.
+        std::uint32_t bytes = 0;
+        std::uint32_t count : 29 = 0;
+        Stage stage : 2 = Stage::unused;
+        std::uint32_t shown : 1 = 0;
+
+        void set_size(std::uint32_t new_count, std::size_t new_bytes) noexcept;
     };
 
     void fit_last_list(std::size_t records);
