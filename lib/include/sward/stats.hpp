@@ -26,14 +26,14 @@ struct Stats {
     std::uint64_t cells_built = 0;        ///< shown, or found to be empty
     std::uint64_t cells_in_flight = 0;    ///< queued for streaming, building, or waiting to be shown
     std::uint64_t cells_failed = 0;       ///< waiting to be tried again
-    std::uint64_t cells_over_budget = 0;  ///< wanted, but going without: the shortfall
+    std::uint64_t cells_over_budget = 0;  ///< wanted, but left out: the shortfall
     std::uint64_t chunks_refreshing = 0;
     std::uint64_t chunks_edited = 0;       ///< with a revision that isn't shown yet
     std::uint64_t patches = 0;             ///< that the renderer shows
     std::uint64_t instances = 0;           ///< in those; a tile counts as its capacity until it is reported
     std::uint64_t handles = 0;             ///< prepared and not yet released
     std::uint64_t bytes = 0;               ///< of shown, queued and replacement patches
-    double nearest_over_budget = 0;        ///< metres to the nearest cell that goes without; 0 when none does
+    double nearest_over_budget = 0;        ///< metres to the nearest cell that is left out; 0 when none is
     std::uint64_t edit_latency_ticks = 0;  ///< of the latest refresh, from its oldest edit
 
     // Totals since the system was made.
@@ -53,10 +53,10 @@ enum class CellState {
     queued,       ///< nothing to show yet
     shown,        ///< and up to date
     empty,        ///< built, and nothing grows
-    rebuilding,   ///< shown, while a change of settings or of its variety is built
+    rebuilding,   ///< shown, while a change of settings, of its variety or of its tier is built
     refreshing,   ///< shown, while an edit that touches it is built
     failed,       ///< waiting to be tried again; any old patch stays
-    over_budget,  ///< going without
+    over_budget,  ///< left out by the memory budget
 };
 
 /// One wanted variety in one cell of one chunk.

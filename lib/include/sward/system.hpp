@@ -98,7 +98,8 @@ public:
                                  const std::optional<Rect>& changed = std::nullopt);
     Status remove_chunk(ChunkId id);
     /// Terrain level of detail: a split, a merge or a finer surface. Ids may be used again. The old grass stays until
-    /// the new can take its place in one commit. The new chunks share the revision that is returned.
+    /// the new can take its place: in one commit, or a cell at a time if both don't fit in the budget. The new chunks
+    /// share the revision that is returned.
     Result<Revision> replace_chunks(std::span<const ChunkId> old_chunks, std::span<const NewChunk> new_chunks);
     Result<ChunkStatus> chunk_status(ChunkId id) const;
 
@@ -116,6 +117,7 @@ public:
     const Grid& grid() const;
     std::span<const GrassType> types() const;
     /// Rebuilds only the varieties whose placement changed. If any is added or removed, all the grass starts afresh.
+    /// The log warns of exclusions that name a type which is gone.
     Status set_types(std::vector<GrassType> types);
 
     /// The old renderer releases everything now, and the new one, which may be the same or null, is filled from the

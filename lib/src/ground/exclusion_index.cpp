@@ -29,11 +29,13 @@ struct IndexKey {
 }  // namespace
 
 struct ExclusionIndex::Node {
-    Rect bounds;
     IndexKey key;                // only the shared bits count
     int depth = IndexKey::bits;  // the bits that those leaves share
     std::array<std::shared_ptr<Node>, 2> children;
+    Rect bounds;
     ExclusionPtr exclusion;  // of a leaf
+
+    bool is_leaf() const { return depth == IndexKey::bits; }
 };
 
 namespace {
@@ -64,7 +66,7 @@ bool leads_to(const NodePtr& node, const IndexKey& key) {
 }
 
 void unshare_path(NodePtr& node, const IndexKey& key) {
-    if (!leads_to(node, key) || node->exclusion) return;
+    if (!leads_to(node, key) || node->is_leaf()) return;
     // Counted through a copy, whose release orders this thread after any that has just let go of the node.
     if (NodePtr(node).use_count() > 2) node = std::make_shared<Node>(*node);
     unshare_path(node->children[key.bit_at(node->depth)], key);
@@ -74,12 +76,12 @@ void insert(NodePtr& node, NodePtr&& leaf, NodePtr&& parent) noexcept {
     if (!node) {
         node = std::move(leaf);
     } else if (!leads_to(node, leaf->key)) {
-        *parent = {enclosing(node->bounds, leaf->bounds), leaf->key, node->key.bits_shared_with(leaf->key), {}, {}};
+        *parent = {leaf->key, node->key.bits_shared_with(leaf->key), {}, enclosing(node->bounds, leaf->bounds), {}};
         const std::size_t side = leaf->key.bit_at(parent->depth);
         parent->children[side] = std::move(leaf);
         parent->children[1 - side] = std::move(node);
         node = std::move(parent);
-    } else if (!node->exclusion) {
+    } else if (!node->is_leaf()) {
         node->bounds = enclosing(node->bounds, leaf->bounds);
         NodePtr& child = node->children[leaf->key.bit_at(node->depth)];
         insert(child, std::move(leaf), std::move(parent));
@@ -88,7 +90,7 @@ void insert(NodePtr& node, NodePtr&& leaf, NodePtr&& parent) noexcept {
 
 void erase(NodePtr& node, const IndexKey& key) noexcept {
     if (!leads_to(node, key)) return;
-    if (node->exclusion) return node.reset();
+    if (node->is_leaf()) return node.reset();
     auto& [first, second] = node->children;
     erase(node->children[key.bit_at(node->depth)], key);
     if (first && second) {
@@ -100,7 +102,7 @@ void erase(NodePtr& node, const IndexKey& key) noexcept {
 
 bool any_below(const Node* node, const Rect& rect, const ExclusionIndex::Visitor& visit) {
     if (!node || !node->bounds.overlaps(rect)) return false;
-    if (node->exclusion) return node->exclusion->area.touches(rect) && visit(node->exclusion);
+    if (node->is_leaf()) return node->exclusion->area.touches(rect) && visit(node->exclusion);
     return any_below(node->children[0].get(), rect, visit) || any_below(node->children[1].get(), rect, visit);
 }
 
@@ -110,7 +112,7 @@ bool any_below_one(const Node* a, const Node* b, const Rect& rect, const Exclusi
                        a->key.bits_shared_with(b->key) < std::min(a->depth, b->depth);
     if (apart) return any_below(a, rect, visit) || any_below(b, rect, visit);
     if (a->depth > b->depth) std::swap(a, b);
-    if (a->exclusion) return false;
+    if (a->is_leaf()) return false;
     if (a->depth == b->depth) {
         return any_below_one(a->children[0].get(), b->children[0].get(), rect, visit) ||
                any_below_one(a->children[1].get(), b->children[1].get(), rect, visit);
@@ -132,7 +134,7 @@ ExclusionIndex::Change ExclusionIndex::prepare(const CheckedExclusion* going, co
     if (going) unshare_path(root_, key_of(*going));
     if (!coming) return change;
     change.leaf_ =
-        std::make_shared<Node>(Node{.bounds = coming->area.bounds(), .key = key_of(*coming), .exclusion = coming});
+        std::make_shared<Node>(Node{.key = key_of(*coming), .bounds = coming->area.bounds(), .exclusion = coming});
     change.parent_ = std::make_shared<Node>();
     unshare_path(root_, change.leaf_->key);
     return change;

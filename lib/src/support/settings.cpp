@@ -42,7 +42,7 @@ constexpr SettingField fields[] = {
     {"grass.quality", &Settings::quality, {0, 3},
      "Picks each variety's density and cull distances; 3 is the best."},
     {"grass.memory_budget_mb", &Settings::memory_budget_mb, {0, 1 << 20},
-     "The most that shown, queued and replacement patches may take, in MiB. 0 for no limit."},
+     "The most that shown, queued and replacement patches and their tables may take, in MiB. 0 for no limit."},
     {"grass.tiers", &Settings::tiers, {0, 1},
      "Whether far patches hold only the plants that the renderer can draw there. Off is only for comparison."},
 };
