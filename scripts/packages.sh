@@ -10,7 +10,7 @@ packages_of() {
         libmeshoptimizer-dev nlohmann-json3-dev ;;
     viewer) echo libglfw3-dev libegl-dev libgl-dev libimgui-dev libspdlog-dev libcli11-dev fonts-dejavu-core ;;
     drivers) echo libegl-mesa0 libglx-mesa0 libgl1-mesa-dri ;;
-    test) echo libgtest-dev libgmock-dev librapidcheck-dev xvfb xauth xdotool mold ;;
+    test) echo libgtest-dev libgmock-dev librapidcheck-dev xvfb xauth xdotool mold libvulkan1 mesa-vulkan-drivers ;;
     bench) echo libbenchmark-dev ;;
     osg) echo libopenscenegraph-dev ;;
     # clang-tidy 22 leaves system headers alone, which makes it three times as fast as 19.

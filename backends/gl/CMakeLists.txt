@@ -14,6 +14,7 @@ sward_add_library(gl
     src/device/state_guard.cpp
     src/passes/cull_pass.cpp
     src/passes/cull_result.cpp
+    src/passes/depth_pyramid.cpp
     src/passes/draw_pass.cpp
     src/passes/page_buffers.cpp
     src/passes/hardware_pass.cpp

@@ -15,6 +15,8 @@ add_library(sward_gpu OBJECT
     ${embedded}
     src/cull/cull_plan.cpp
     src/cull/detail_requests.cpp
+    src/cull/cull_volume.cpp
+    src/cull/occlusion.cpp
     src/cull/plant_hooks.cpp
     src/cull/projection.cpp
     src/cull/visible_patches.cpp

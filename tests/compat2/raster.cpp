@@ -1,4 +1,4 @@
-// A host that chooses the compute rasteriser, and lets it run a shading that discards.
+// A host that chooses the compute rasteriser, lets it run a shading that discards, and culls its shadows first.
 #define EGL_NO_X11
 #define GL_GLEXT_PROTOTYPES
 #include <EGL/egl.h>
@@ -55,10 +55,14 @@ int main() {
         {.approximate = true}));
 
     sward::gl::Camera camera;
+    sward::gl::Camera caster;
+    const sward::gl::CameraView view{.pose = {.position = {16, 0.3, 16}}, .depth = {.orthographic = true}};
     check(backend.update({}));
-    check(backend.cull(camera, {.pose = {.position = {16, 0.3, 16}}, .depth = {.orthographic = true}}));
+    check(backend.cull_shadow(caster, view, view));
+    check(backend.cull(camera, view));
     check(backend.draw(camera, {.shading = shading}));
     check(backend.finish());
     REQUIRE(camera.stats().drawn > 0 && camera.stats().rasteriser == sward::gl::Rasteriser::compute);
+    REQUIRE(caster.stats().drawn > 0);
     REQUIRE(backend.stats().rasteriser_bytes > 0 && glGetError() == GL_NO_ERROR);
 }

@@ -19,6 +19,7 @@ sward_add_test(gl_tests LIBRARIES sward::gl sward_headless test_host_glad SOURCE
     host_state_test.cpp
     looks_test.cpp
     motion_test.cpp
+    occlusion_test.cpp
     passes_test.cpp
     raster_test.cpp
     render_thread_test.cpp
@@ -32,3 +33,6 @@ target_include_directories(gl_tests PRIVATE ${PROJECT_SOURCE_DIR}/backends/gpu/s
 # What draws runs again with the compute rasteriser. Zink over lavapipe is a second driver, which has 64-bit atomics.
 add_test(NAME Compute.gl_tests COMMAND gl_tests --gtest_filter=Passes.*:HostGlsl.*:SunShadows.*:*OddState.*:Looks.*)
 set_tests_properties(Compute.gl_tests PROPERTIES ENVIRONMENT SWARD_TEST_RASTERISER=compute LABELS gl_tests)
+add_test(NAME Zink.gl_tests COMMAND gl_tests --gtest_filter=Rasterisers.*:Occlusion.*:-*Auto*:*OptsIn)
+set_tests_properties(Zink.gl_tests PROPERTIES LABELS gl_tests
+                     ENVIRONMENT "LIBGL_ALWAYS_SOFTWARE=1;GALLIUM_DRIVER=zink;XDG_RUNTIME_DIR=${CMAKE_CURRENT_BINARY_DIR}")

@@ -14,6 +14,8 @@ void GLAD_API_PTR note_message(GLenum /*source*/, GLenum type, GLuint /*id*/, GL
                                const GLchar* text, const void* messages) {
     // NVIDIA says where it puts each buffer, and every driver echoes debug groups.
     if (severity == GL_DEBUG_SEVERITY_NOTIFICATION && type != GL_DEBUG_TYPE_PERFORMANCE) return;
+    // It also remarks on the tests' own scissored clears. The backend never clears.
+    if (std::string_view(text).find("non-fullscreen clear") != std::string_view::npos) return;
     static_cast<std::vector<std::string>*>(const_cast<void*>(messages))->emplace_back(text);
 }
 
@@ -164,7 +166,8 @@ void Target::begin(const gl::DepthConvention& depth) const {
     glViewport(0, 0, shape.width, shape.height);
     glClipControl(GL_LOWER_LEFT, depth.zero_to_one ? GL_ZERO_TO_ONE : GL_NEGATIVE_ONE_TO_ONE);
     glClearDepth(depth.reversed ? 0 : 1);
-    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    if (shape.depth_format == GL_DEPTH24_STENCIL8) glClear(GL_STENCIL_BUFFER_BIT);
 }
 
 Image Target::read(int output) const {

@@ -44,7 +44,8 @@ struct ShadowMap {
     Status cast(gl::Backend& backend, const gl::Camera& camera) {
         for (std::uint32_t i = 0; i < shadows.cascade_count; ++i) {
             begin_cascade(i);  // the host binds and clears layer i, and draws its own casters
-            const gl::CameraView light{.pose = shadows.cascades[i], .depth = shadows.depth};
+            gl::CameraView light{.pose = shadows.cascades[i], .depth = shadows.depth, .viewport_height = size};
+            light.only_seen_shadows = only_seen;
             if (Status status = backend.cull_shadow(casters[i], light, camera); !status) return status;
             if (Status status = backend.draw(casters[i], {.pass = gl::Pass::depth}); !status) return status;
         }
@@ -63,6 +64,7 @@ struct ShadowMap {
     gl::Shadows shadows;
     std::array<gl::Camera, 2> casters;
     GLuint framebuffer = 0;
+    bool only_seen = false;
 };
 
 Look casting_blades() {
@@ -145,6 +147,49 @@ TEST_F(SunShadows, AreReceivedFromAnAtlasOrAPlainMapAsFromLayers) {
     EXPECT_TRUE(refused(meadow.backend.draw(meadow.camera, {.shadows = atlas}), "regions[1] reaches outside"));
     atlas.regions[1] = {};
     EXPECT_TRUE(refused(meadow.backend.draw(meadow.camera, {.shadows = atlas}), "regions[1] needs a side"));
+}
+
+TEST_F(SunShadows, ThatTheParentCannotSeeCanBeLeftOutWithoutChangingItsPicture) {
+    Meadow meadow;
+    meadow.sow(level_ground(), {.density = 10}, casting_blades());
+    ShadowMap map;
+    // Towards the sun, away from it, across it, and down at the ground.
+    for (const Vec3d& towards : {Vec3d{3, 1.5, 0}, Vec3d{-3, 0, 0}, Vec3d{0.5, 0, -3}, Vec3d{0.2, -3, 0}}) {
+        const gl::CameraView view = view_from({0, 1.5, 0}, towards);
+        const auto lit = [&](bool only_seen) {
+            map.only_seen = only_seen;
+            meadow.picture(view);
+            EXPECT_TRUE(succeeded(map.cast(meadow.backend, meadow.camera)));
+            const Image image = meadow.picture(view, {.lighting = {.to_sun = to_sun}, .shadows = map.shadows});
+            EXPECT_TRUE(succeeded(meadow.backend.finish()));
+            return std::pair{image, map.casters[1].stats().drawn};
+        };
+        const auto [with_all, all] = lit(false);
+        const auto [with_some, some] = lit(true);
+        EXPECT_GT(differing(with_all, meadow.picture(view, {.lighting = {.to_sun = to_sun}}), 0.02F), 20);
+        EXPECT_EQ(differing(with_all, with_some), 0);
+        // Looking along the light, the view widens without end, and any plant could shade some of it.
+        EXPECT_LE(some, towards.x < 0 ? all : all * 2 / 3);
+    }
+}
+
+TEST_F(SunShadows, CanBeCastBeforeTheParentIsCulled) {
+    Meadow meadow;
+    meadow.sow(level_ground(8), {.density = 10}, casting_blades());
+    meadow.update();
+    gl::CameraView view = view_from({0, 1.5, 3}, {0, 0, 0});
+    ShadowMap map;
+    const gl::CameraView light{.pose = map.shadows.cascades[0], .depth = map.shadows.depth};
+    map.begin_cascade(0);
+    ASSERT_TRUE(succeeded(meadow.backend.cull_shadow(map.casters[0], light, view)));
+    ASSERT_TRUE(succeeded(meadow.backend.draw(map.casters[0], {.pass = gl::Pass::depth})));
+    const Image early = map.layer(0);
+    meadow.picture(view);
+    ASSERT_TRUE(succeeded(map.cast(meadow.backend, meadow.camera)));
+    EXPECT_GT(early.covered(), 500);
+    EXPECT_EQ(differing(early, map.layer(0)), 0);
+    view.pose.view = {};
+    EXPECT_TRUE(refused(meadow.backend.cull_shadow(map.casters[0], light, view), "parent_view.pose.view"));
 }
 
 TEST_F(SunShadows, NearbyAreUnchangedWhenTheCullDistanceIsHalved) {

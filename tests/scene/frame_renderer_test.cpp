@@ -58,6 +58,25 @@ protected:
     FrameRenderer renderer = must(FrameRenderer::create(gl::HeadlessContext::get_proc_address, grass));
 };
 
+TEST_F(Drawing, WithoutMultisamplingOutlinesAreStillSmooth) {
+    ASSERT_TRUE(grass.set_settings({.rasteriser = gl::Rasteriser::compute}));
+    renderer.set_ground(nullptr);
+    const Sphere ball{{0, 50, -10}, 4, {0.02F, 0.02F, 0.02F}};
+    const auto picture = [&](float msaa, bool antialias) {
+        DrawSettings settings = plain_settings();
+        settings.msaa = msaa;
+        settings.antialias = antialias;
+        renderer.set_settings(settings);
+        return capture({.camera = {{0, 50, 0}}, .size = size, .spheres = {&ball, 1}});
+    };
+    const auto error_of = [reference = picture(4, false)](const Picture& drawn) {
+        double sum = 0;
+        for (std::size_t i = 0; i < drawn.pixels.size(); ++i) sum += std::pow(drawn.pixels[i] - reference.pixels[i], 2);
+        return sum;
+    };
+    EXPECT_LT(error_of(picture(0, true)), 0.6 * error_of(picture(1, false)));
+}
+
 TEST_F(Drawing, JaggedGroundHasNoCracksBetweenLevels) {
     ground.height = jagged;
     ground.grid = {.origin_x = -3.3, .spacing_x = 0.7, .spacing_z = 1.3};

@@ -59,6 +59,26 @@ double greatest_band_difference(const Picture& a, const Picture& b) {
     return std::max(most, -least) * 3 / static_cast<double>(band);
 }
 
+TEST_F(StagePicture, TemporalAntiAliasingFollowsAMovingCameraAndComesNearerToMultisampling) {
+    ViewerSettings settings{.draw = plain_settings()};
+    settings.render.detail_scale = 4;
+    open(plain_meadow, settings);
+    const auto after_a_turn = [&](float msaa, bool taa) {
+        settings.draw.msaa = msaa;
+        settings.draw.taa = taa;
+        EXPECT_TRUE(stage->set_settings(settings));
+        look_from(1.7, 0, -30);
+        camera.yaw = 3;
+        camera.position.x += 0.03;
+        return must(stage->renderer().capture(frame()));
+    };
+    const Picture reference = after_a_turn(4, false);
+    const int aliased = count_changes(reference, after_a_turn(1, false));
+    const int temporal = count_changes(reference, after_a_turn(1, true));
+    EXPECT_GT(aliased, 2000);
+    EXPECT_LT(temporal, aliased);
+}
+
 TEST_F(StagePicture, GroundBeyondTheGrassHasTheColourThatGrassThereWouldHave) {
     ViewerSettings settings{.draw = plain_settings()};
     settings.draw.look = Daylight::afternoon;

@@ -58,8 +58,14 @@ struct Backend::Parts {
         return camera && camera->device == device;
     }
 
+    [[nodiscard]] gpu::DetailView detail_view_of(const CameraView& view) const {
+        return {gpu::to_glm(view.pose.position), view.distance_scale,
+                gpu::detail_scale_of(view) * settings.detail_scale};
+    }
+
     Status cull(std::shared_ptr<Camera::State>& camera, const CameraView& view, const gpu::DetailView& detail_view,
-                bool casts_shadow) {
+                const CameraView* parent_view) {
+        const bool casts_shadow = parent_view != nullptr;
         if (Status status = gpu::validate(view); !status) return status;
         if (!has_culled(camera)) {
             // New, or left over from a backend that has been replaced.
@@ -72,6 +78,7 @@ struct Backend::Parts {
         camera->view = view;
         camera->detail_view = detail_view;
         camera->casts_shadow = casts_shadow;
+        if (casts_shadow) camera->parent_view = *parent_view;
         if (!casts_shadow) detail_requests->note_cull(camera, view);
         camera->rasteriser = draw_pass.rasteriser(casts_shadow);
         return cull_pass.cull(*camera, {store, pages, looks, settings, wind, previous_wind, trample, ground});
@@ -167,16 +174,21 @@ Status Backend::update(const Frame& frame) {
 }
 
 Status Backend::cull(Camera& camera, const CameraView& view) {
-    const gpu::DetailView detail_view{gpu::to_glm(view.pose.position), view.distance_scale,
-                                      gpu::detail_scale_of(view) * parts_->settings.detail_scale};
-    return parts_->in_context([&] { return parts_->cull(camera.state_, view, detail_view, false); });
+    return parts_->in_context([&] { return parts_->cull(camera.state_, view, parts_->detail_view_of(view), nullptr); });
 }
 
 Status Backend::cull_shadow(Camera& camera, const CameraView& view, const Camera& parent) {
     return parts_->in_context([&]() -> Status {
         if (&camera == &parent) return Error{"a shadow camera can't be its own parent"};
         if (!parts_->has_culled(parent.state_)) return Error{"cull the parent camera before its shadow cameras"};
-        return parts_->cull(camera.state_, view, parent.state_->detail_view, true);
+        return parts_->cull(camera.state_, view, parent.state_->detail_view, &parent.state_->view);
+    });
+}
+
+Status Backend::cull_shadow(Camera& camera, const CameraView& view, const CameraView& parent_view) {
+    return parts_->in_context([&]() -> Status {
+        if (Status status = gpu::validate(parent_view); !status) return Error{"parent_view." + status.error().message};
+        return parts_->cull(camera.state_, view, parts_->detail_view_of(parent_view), &parent_view);
     });
 }
 

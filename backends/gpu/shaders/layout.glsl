@@ -108,9 +108,30 @@ struct Motion {
     float trample_scale;  // texels a metre; 0 when nothing is trampled
 };
 
+// Six for a frustum. A shadow camera has no near plane, and may have five more around what its parent sees.
+const uint max_planes = 10u;
+
+// The depth pyramid holds the farthest of the host's depths in squares of 4, 8 and so on up to 64 pixels. Its levels lie
+// side by side in one texture: the first is half as wide as that, the next a quarter.
+const uint pyramid_finest = 2u;  // as shifts
+const uint pyramid_coarsest = 6u;
+const uint pyramid_group_side = 1u << (pyramid_coarsest - pyramid_finest);
+
+// "Farness" is window depth, negated if that is reversed.
+struct OcclusionUniforms {
+    mat4 to_pixels;  // to x and y in the viewport, and farness
+    ivec2 corner;    // of the viewport, in the host's texture
+    ivec2 size;
+    float farness_sign;
+    float margin;  // pixels
+    float slack;   // a step of the host's depth buffer, or 0 for floats
+    uint samples;  // 0 without occlusion culling
+};
+
 // Positions are from the origin of the cull: the camera's position, or a shadow camera's parent's.
 struct CullUniforms {
-    vec4 planes[6];
+    vec4 planes[max_planes];
+    OcclusionUniforms occlusion;
     vec4 eye;         // a point, or with w = 0 the direction towards an orthographic camera
     vec4 min_width;   // of a blade at p: dot(min_width, vec4(p, 1))
     vec4 ground_map;  // uv = xz * ground_map.xy + ground_map.zw

@@ -77,6 +77,7 @@ Result<Report> bench_flicker(const BenchOptions& options) {
         {"one_sample", {{"render.rasteriser", "hardware"}, {"render.msaa", "1"}}},
         {"msaa_4", {{"render.rasteriser", "hardware"}, {"render.msaa", "4"}}},
         {"antialias", {{"render.rasteriser", "compute"}, {"render.msaa", "1"}, {"render.antialias", "true"}}},
+        {"antialias_and_taa", {{"render.rasteriser", "compute"}, {"render.antialias", "true"}, {"render.taa", "true"}}},
     };
     for (const auto& [name, changes] : rows) {
         const Result<BandPair> frames = take_pair(scene, given, changes);

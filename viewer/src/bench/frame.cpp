@@ -124,6 +124,20 @@ Status add_row(Report& report, GpuScene& scene, const Row& row, std::span<const 
     return scene.stage().set_settings(given);
 }
 
+/// What `render.rasteriser = auto` makes of this machine.
+Result<Report> automatic_choice(GpuScene& scene) {
+    const Camera& camera = landscape_cameras[0].camera;
+    Status status =
+        scene.settle(camera, [](ViewerSettings& set) { set.render.rasteriser = gl::Rasteriser::automatic; });
+    for (int frame = 0; status && frame < 30; ++frame) status = scene.draw(camera);
+    if (!status) return status.error();
+    const gl::BackendStats stats = scene.stage().grass().stats();
+    return Report()
+        .add("chose", std::string(stats.rasteriser == gl::Rasteriser::compute ? "compute" : "hardware"))
+        .add("hardware_ms", stats.trial_hardware_ms)
+        .add("compute_ms", stats.trial_compute_ms);
+}
+
 }  // namespace
 
 Result<Report> bench_frame(const BenchOptions& options) {
@@ -143,6 +157,7 @@ Result<Report> bench_frame(const BenchOptions& options) {
         {"compute_one_sample", {compute, one_sample, aliased}},
         {"compute_msaa_4", {compute, four_samples}},
         {"hardware_one_sample", {hardware, one_sample}},
+        {"hardware_without_occlusion", {hardware, one_sample, {"render.occlusion", "false"}}},
         {"hardware_msaa_4", {hardware, four_samples}},
         {"compute_far", {compute, far, no_budget}},
         {"hardware_far", {hardware, far, no_budget}},
@@ -150,6 +165,9 @@ Result<Report> bench_frame(const BenchOptions& options) {
     for (const Row& row : landscape_rows) {
         if (Status added = add_row(report, scene, row, landscape_cameras); !added) return added.error();
     }
+    const Result<Report> automatic = automatic_choice(scene);
+    if (!automatic) return automatic.error();
+    report.add("auto", *automatic);
     Result<io::World> field = wide_blade_field();
     if (!field) return field.error();
     if (Status replaced = scene.stage().replace_world(*std::move(field)); !replaced) return replaced.error();

@@ -14,6 +14,7 @@ sward_add_viewer_part(draw
         shadow_pass.cpp
         shape_pass.cpp
         sky_pass.cpp
+        temporal_pass.cpp
         terrain_pass.cpp
     LIBRARIES sward::gl sward_headless)
 target_link_libraries(sward_viewer_draw PRIVATE sward_glad)

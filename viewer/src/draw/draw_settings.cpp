@@ -12,6 +12,7 @@ constexpr Field<DrawSettings> fields[] = {
     {"resolution", &DrawSettings::resolution, 0.25F, 2, "Pixels drawn along a side for each pixel shown"},
     {"msaa", &DrawSettings::msaa, 0, 16, "Samples a pixel; 1 is off, and 0 is 4 unless the grass smooths itself"},
     {"antialias", &DrawSettings::antialias, 0, 1, "Without multisampling, the compute rasteriser smooths the grass"},
+    {"taa", &DrawSettings::taa, 0, 1, "Temporal anti-aliasing, in place of multisampling"},
     {"shadow_size", &DrawSettings::shadow_size, 0, 8192, "Texels along the side of a shadow cascade; 0 is off"},
     {"terrain_detail", &DrawSettings::terrain_detail, 0, 3, "Each step doubles the reach of the finest triangles"},
     {"sky_detail", &DrawSettings::sky_detail, 0, 3, "Each step doubles the sharpness of the clouds"},

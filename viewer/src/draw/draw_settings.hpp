@@ -27,6 +27,7 @@ struct DrawSettings {
     bool glow = true;
     bool grass = true;
     bool antialias = true;  ///< The compute rasteriser's own, without multisampling.
+    bool taa = false;       ///< Temporal anti-aliasing. It takes the place of multisampling.
 
     bool operator==(const DrawSettings&) const = default;
 };

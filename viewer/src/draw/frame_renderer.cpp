@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <glm/common.hpp>
+#include <glm/ext/matrix_transform.hpp>
 #include <optional>
 
 #include "draw/daylight.hpp"
@@ -10,6 +11,7 @@
 #include "draw/scene_target.hpp"
 #include "draw/shadow_pass.hpp"
 #include "draw/sky_pass.hpp"
+#include "draw/temporal_pass.hpp"
 #include "draw/terrain_pass.hpp"
 #include "draw/vectors.hpp"
 
@@ -47,9 +49,8 @@ SceneTargetDesc target_for(FrameSize size, const DrawSettings& settings, bool sm
         return std::max(1, static_cast<int>(std::lround(pixels * double{settings.resolution})));
     };
     const int suitable = smooth_grass ? 1 : 4;
-    return {{scaled(size.width), scaled(size.height)},
-            settings.msaa == 0 ? suitable : static_cast<int>(settings.msaa),
-            settings.glow};
+    const int samples = settings.msaa == 0 ? suitable : static_cast<int>(settings.msaa);
+    return {{scaled(size.width), scaled(size.height)}, settings.taa ? 1 : samples, settings.glow};
 }
 
 /// The state that every pass starts from.
@@ -86,6 +87,7 @@ struct FrameRenderer::Parts {
     std::optional<ShadowPass> shadows;
     std::optional<SkyPass> sky;
     std::optional<SceneTarget> target;
+    std::optional<TemporalPass> temporal;
 
     ~Parts() {
         if (grass_shading != gl::Shading::built_in) grass->remove_shading(grass_shading);
@@ -99,11 +101,14 @@ struct FrameRenderer::Parts {
         if (size.width < 1 || size.height < 1) return Error{"a frame must be at least one pixel wide and high"};
         if (const SceneTargetDesc desc = target_for(size, settings, grass_smooths_itself());
             !target || target->desc() != desc) {
+            temporal.reset();
             target.reset();
             Result<SceneTarget> made = SceneTarget::create(gl, desc);
             if (!made) return made.error();
             target = std::move(*made);
         }
+        if (!settings.taa) temporal.reset();
+        if (settings.taa && !temporal) temporal.emplace(gl, *target);
         if (!maps) {
             maps.emplace(gl, ground, 128 << static_cast<int>(settings.terrain_detail));
             terrain.emplace(gl, maps->clipmap());
@@ -131,20 +136,36 @@ struct FrameRenderer::Parts {
         sky->bake(programs, pose, scene.cloud_turn);
     }
 
-    Status cull_grass(const Frame& frame, const Pose& pose) {
-        return grass->cull(camera, {.pose = pose.at(frame.camera.position),
-                                    .depth = {.reversed = true, .zero_to_one = true, .infinite = true},
-                                    .viewport_height = static_cast<std::uint32_t>(target->desc().size.height),
-                                    .distance_scale = static_cast<float>(frame.distance_scale)});
+    [[nodiscard]] gl::CameraView grass_view(const Frame& frame, const Pose& pose) const {
+        gl::CameraView view{.pose = pose.at(frame.camera.position),
+                            .depth = {.reversed = true, .zero_to_one = true, .infinite = true},
+                            .viewport_height = static_cast<std::uint32_t>(target->desc().size.height),
+                            .distance_scale = static_cast<float>(frame.distance_scale)};
+        if (temporal) {
+            view.jitter = {temporal->jitter().x, temporal->jitter().y};
+            view.previous = temporal->previous().value_or(view.pose);
+        }
+        return view;
     }
 
-    Status draw_grass(const Atmosphere& air) {
+    /// The target holds all else.
+    Status draw_grass(gl::CameraView view, const Atmosphere& air) {
+        const bool antialias = grass_smooths_itself() && !target->multisampled();
+        if (antialias && !temporal) target->smooth_silhouettes(programs);
+        view.occluders.texture = target->depth().name();
+        if (Status culled = grass->cull(camera, view); !culled) return culled;
         return grass->draw(camera,
                            {.shading = grass_shading,
                             .lighting = {to_plain(air.to_sun()), air.sun_colour, air.sky_light, air.bounce_light},
                             .shadows = shadows->for_grass(),
                             .alpha_to_coverage = target->multisampled(),
-                            .antialias = grass_smooths_itself()});
+                            .antialias = antialias});
+    }
+
+    Status draw_motion() {
+        temporal->begin_motion();
+        return settings.grass ? grass->draw(camera, {.pass = gl::Pass::motion, .antialias = grass_smooths_itself()})
+                              : Status{};
     }
 };
 
@@ -206,7 +227,7 @@ void FrameRenderer::set_grass(std::span<const GrassType> types, const LookOf& lo
 
 Status FrameRenderer::announce(const Frame& frame) {
     if (Status made = parts_->make_missing(frame.size); !made) return made;
-    return parts_->cull_grass(frame, pose_of(frame.camera, frame.size));
+    return parts_->grass->cull(parts_->camera, parts_->grass_view(frame, pose_of(frame.camera, frame.size)));
 }
 
 Status FrameRenderer::draw(const Frame& frame, std::uint32_t framebuffer) {
@@ -219,22 +240,28 @@ Status FrameRenderer::draw(const Frame& frame, std::uint32_t framebuffer) {
     const Atmosphere air = atmosphere_of(parts.settings);
     const Pose pose = pose_of(frame.camera, frame.size);
     SceneBlock scene = describe_scene(frame, pose, air);
+    const gl::CameraView view = parts.grass_view(frame, pose);
+    scene.view_projection =
+        glm::translate(glm::mat4(1.0F), {view.jitter[0], view.jitter[1], 0.0F}) * scene.view_projection;
     parts.prepare(frame, pose, scene);
     set_base_state(parts.gl);
 
-    const gl::Camera* camera = parts.settings.grass ? &parts.camera : nullptr;
-    if (Status culled = camera ? parts.cull_grass(frame, pose) : Status{}; !culled) return culled;
-    if (Status cast = parts.shadows->draw(parts.programs, frame, *parts.shapes, *parts.grass, camera); !cast)
+    const bool grass = parts.settings.grass;
+    if (Status cast = parts.shadows->draw(parts.programs, frame, *parts.shapes, *parts.grass, grass ? &view : nullptr);
+        !cast)
         return cast;
 
-    // Grass comes last, since its edges are blended over what is behind it.
+    // Grass comes last, since the ground hides some of it, and its edges are blended over what is behind it.
     parts.target->begin();
     parts.shapes->draw_spheres(parts.programs, frame, scene.view_projection, gl::Pass::colour);
     parts.terrain_triangles = parts.terrain->draw(parts.programs, *parts.maps, scene, frame.camera.position.y);
     parts.sky->draw(parts.programs, pose);
-    if (Status drawn = camera ? parts.draw_grass(air) : Status{}; !drawn) return drawn;
+    if (Status drawn = grass ? parts.draw_grass(view, air) : Status{}; !drawn) return drawn;
+    if (Status drawn = parts.temporal ? parts.draw_motion() : Status{}; !drawn) return drawn;
 
-    parts.target->present(parts.programs, air.exposure, framebuffer, frame.size);
+    const Texture& light =
+        parts.temporal ? parts.temporal->resolve(parts.programs, view.pose) : parts.target->radiance();
+    parts.target->present(parts.programs, light, air.exposure, framebuffer, frame.size);
     parts.shapes->draw_lines(parts.programs, frame, parts.target->resolved());
     return {};
 }
@@ -244,7 +271,9 @@ Result<Picture> FrameRenderer::capture(const Frame& frame) {
     // The scene target refuses a size that the driver can't draw, so it comes before the output.
     if (Status made = parts_->make_missing(frame.size); !made) return made.error();
     const RenderTarget output(gl, frame.size, GL_RGBA8);
-    if (Status drawn = draw(frame, output.framebuffer.name()); !drawn) return drawn.error();
+    do {
+        if (Status drawn = draw(frame, output.framebuffer.name()); !drawn) return drawn.error();
+    } while (parts_->temporal && parts_->temporal->frames() < TemporalPass::settling_frames);
     if (Status finished = parts_->grass->finish(); !finished) return finished.error();
 
     const auto row = static_cast<std::ptrdiff_t>(frame.size.width) * 3;

@@ -54,7 +54,7 @@ public:
     Status draw(const Frame& frame, std::uint32_t framebuffer = 0);
     /// Culls the grass and draws nothing, so that the system learns what detail the frame's camera needs.
     Status announce(const Frame& frame);
-    /// Draws into memory, and waits for the GPU.
+    /// Draws into memory, and waits for the GPU. With `taa` and no history yet, it draws until the picture has settled.
     Result<Picture> capture(const Frame& frame);
 
     [[nodiscard]] FrameStats stats() const;

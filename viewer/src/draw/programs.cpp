@@ -29,13 +29,15 @@ std::string define(const char* name, Number value) {
 
 /// The shared constants, scene.glsl, and then the files that are named without their extension.
 std::string join(std::initializer_list<std::string_view> names) {
-    std::string text =
-        define("BAKE_GROUP_SIZE", bake_group_size) + define("CASCADES", cascade_count) +
-        define("MAX_LEVELS", max_levels) + define("SPHERE_SIDES", sphere_sides) + define("NO_HEIGHT", no_height) +
-        define("CLOUD_PERIOD", cloud_period) + define("NOISE_PERIOD", noise_period) +
-        define("SCENE_BLOCK", scene_block_binding) + define("NOISE_UNIT", unit::noise) +
-        define("HEIGHT_UNIT", unit::heights) + define("RELIEF_UNIT", unit::relief) + define("COVER_UNIT", unit::cover) +
-        define("HOLE_UNIT", unit::holes) + define("CASCADE_UNIT", unit::cascades) + define("LITTER_UNIT", unit::litter);
+    std::string text = define("BAKE_GROUP_SIZE", bake_group_size) + define("CASCADES", cascade_count) +
+                       define("MAX_LEVELS", max_levels) + define("SPHERE_SIDES", sphere_sides) +
+                       define("NO_HEIGHT", no_height) + define("CLOUD_PERIOD", cloud_period) +
+                       define("NOISE_PERIOD", noise_period) + define("SCENE_BLOCK", scene_block_binding) +
+                       define("NOISE_UNIT", unit::noise) + define("HEIGHT_UNIT", unit::heights) +
+                       define("RELIEF_UNIT", unit::relief) + define("COVER_UNIT", unit::cover) +
+                       define("HOLE_UNIT", unit::holes) + define("CASCADE_UNIT", unit::cascades) +
+                       define("LITTER_UNIT", unit::litter) + define("HISTORY_UNIT", unit::history) +
+                       define("MOTION_UNIT", unit::motion);
     const auto append = [&text](std::string_view name) {
         const ShaderFile* file = std::ranges::find(shader_files, std::string(name) + ".glsl", &ShaderFile::name);
         assert(file != std::end(shader_files));
@@ -73,6 +75,8 @@ std::vector<Recipe> recipes() {
         {"sphere", &Programs::sphere, {sphere, fragment(join({"ground", "lighting", "sphere_fragment"}))}},
         {"sphere", &Programs::sphere_depth, {sphere, fragment("void main() {}")}},
         {"sky", &Programs::sky, {screen, fragment(join({"sky_fragment"}))}},
+        {"silhouette", &Programs::silhouettes, {{GL_COMPUTE_SHADER, join({"silhouettes"})}}},
+        {"temporal", &Programs::temporal, {{GL_COMPUTE_SHADER, join({"temporal"})}}},
         {"resolve", &Programs::resolve, {screen, fragment(define("MULTISAMPLED", 0) + resolve)}},
         {"resolve", &Programs::resolve_multisampled, {screen, fragment(define("MULTISAMPLED", 1) + resolve)}},
         {"glow", &Programs::blur, {screen, fragment(join({"blur_fragment"}))}},

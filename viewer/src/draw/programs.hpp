@@ -17,6 +17,8 @@ struct Programs {
     Program sphere;
     Program sphere_depth;
     Program sky;
+    Program silhouettes;
+    Program temporal;
     Program resolve;
     Program resolve_multisampled;
     Program blur;

@@ -34,6 +34,8 @@ inline constexpr std::uint32_t cover = 5;
 inline constexpr std::uint32_t holes = 6;
 inline constexpr std::uint32_t cascades = 7;
 inline constexpr std::uint32_t litter = 8;
+inline constexpr std::uint32_t history = 9;
+inline constexpr std::uint32_t motion = 10;
 }  // namespace unit
 
 /// The twin of the block in scene.glsl, in its std140 layout.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <string>
+#include <utility>
 
 #include "draw/scene_block.hpp"
 
@@ -22,6 +23,14 @@ GLint limit(const Gl& gl, GLenum name) {
 }
 
 }  // namespace
+
+void dispatch_over(const Gl& gl, FrameSize size) {
+    const auto groups = [](int pixels) {
+        return static_cast<GLuint>((pixels + bake_group_size - 1) / bake_group_size);
+    };
+    gl.DispatchCompute(groups(size.width), groups(size.height), 1);
+    gl.MemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_FRAMEBUFFER_BARRIER_BIT);
+}
 
 RenderTarget::RenderTarget(const Gl& gl, FrameSize size, GLenum format)
     : size(size), texture(make_layer(gl, size, 1, format)), framebuffer(make_framebuffer(gl, texture.name())) {}
@@ -66,6 +75,19 @@ void SceneTarget::begin() const {
     gl_->Clear(GL_DEPTH_BUFFER_BIT);
 }
 
+void SceneTarget::smooth_silhouettes(const Programs& programs) const {
+    const Gl& gl = *gl_;
+    gl.UseProgram(programs.silhouettes.name());
+    gl.BindTextureUnit(1, depth_.name());
+    // Neighbours read each other, so the result goes by way of a texture that is free until the frame is presented.
+    for (const auto& [from, to] : {std::pair{&radiance_, &resolved()}, std::pair{&resolved(), &radiance_}}) {
+        gl.BindTextureUnit(0, from->name());
+        gl.BindImageTexture(0, to->name(), 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_RGBA16F);
+        gl.Uniform1i(0, to == &radiance_ ? 1 : 0);
+        dispatch_over(gl, desc_.size);
+    }
+}
+
 void SceneTarget::fill(GLuint framebuffer, FrameSize size, const Texture& source) const {
     gl_->BindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     gl_->Viewport(0, 0, size.width, size.height);
@@ -88,7 +110,8 @@ void SceneTarget::spread_glow(const Programs& programs) const {
     gl.Disable(GL_BLEND);
 }
 
-void SceneTarget::present(const Programs& programs, float exposure, GLuint framebuffer, FrameSize size) {
+void SceneTarget::present(const Programs& programs, const Texture& light, float exposure, GLuint framebuffer,
+                          FrameSize size) {
     const Gl& gl = *gl_;
     gl.Disable(GL_DEPTH_TEST);
     gl.BindVertexArray(vertices_.name());
@@ -96,7 +119,7 @@ void SceneTarget::present(const Programs& programs, float exposure, GLuint frame
     gl.Uniform1i(0, samples_);
     gl.Uniform1f(1, near_plane);
     gl.BindTextureUnit(1, depth_.name());
-    fill(pyramid_.front().framebuffer.name(), desc_.size, radiance_);
+    fill(pyramid_.front().framebuffer.name(), desc_.size, light);
 
     const bool glows = pyramid_.size() > 1;
     if (glows) spread_glow(programs);

@@ -16,6 +16,9 @@ struct SceneTargetDesc {
     bool operator==(const SceneTargetDesc&) const = default;
 };
 
+/// Runs the bound compute shader for each pixel, and makes the image that it writes ready for later passes.
+void dispatch_over(const Gl& gl, FrameSize size);
+
 /// A texture that can be drawn into.
 struct RenderTarget {
     RenderTarget(const Gl& gl, FrameSize size, GLenum format);
@@ -33,12 +36,17 @@ public:
 
     [[nodiscard]] const SceneTargetDesc& desc() const { return desc_; }
     [[nodiscard]] bool multisampled() const { return samples_ > 1; }
+    [[nodiscard]] const Texture& radiance() const { return radiance_; }
+    [[nodiscard]] const Texture& depth() const { return depth_; }
     /// The light of the last frame presented, with its depth in metres in alpha.
     [[nodiscard]] const Texture& resolved() const { return pyramid_.front().texture; }
 
     /// Binds the target and clears its depth.
     void begin() const;
-    void present(const Programs& programs, float exposure, GLuint framebuffer, FrameSize size);
+    /// Stands in for multisampling on the outlines of what has been drawn so far.
+    void smooth_silhouettes(const Programs& programs) const;
+    /// `light` is `radiance()`, or a texture like it.
+    void present(const Programs& programs, const Texture& light, float exposure, GLuint framebuffer, FrameSize size);
 
 private:
     SceneTarget(const Gl& gl, const SceneTargetDesc& desc, int samples);

@@ -34,18 +34,19 @@ void ShadowPass::fit(const Frame& frame, SceneBlock& scene) {
 }
 
 Status ShadowPass::draw(const Programs& programs, const Frame& frame, const ShapePass& shapes, gl::Backend& grass,
-                        const gl::Camera* grass_camera) {
+                        const gl::CameraView* grass_view) {
     gl_->BindTextureUnit(unit::cascades, 0);
     for (std::size_t i = 0; i < shadows_.cascade_count; ++i) {
         gl_->BindFramebuffer(GL_FRAMEBUFFER, framebuffers_[i].name());
         gl_->Viewport(0, 0, size_, size_);
         gl_->Clear(GL_DEPTH_BUFFER_BIT);
         shapes.draw_spheres(programs, frame, cascades_[i].pose.to_clip(), gl::Pass::depth);
-        if (grass_camera == nullptr) continue;
+        if (grass_view == nullptr) continue;
         const gl::CameraView view{.pose = shadows_.cascades[i],
                                   .depth = shadows_.depth,
-                                  .viewport_height = static_cast<std::uint32_t>(size_)};
-        if (Status culled = grass.cull_shadow(cameras_[i], view, *grass_camera); !culled) return culled;
+                                  .viewport_height = static_cast<std::uint32_t>(size_),
+                                  .only_seen_shadows = true};
+        if (Status culled = grass.cull_shadow(cameras_[i], view, *grass_view); !culled) return culled;
         if (Status drawn = grass.draw(cameras_[i], {.pass = gl::Pass::depth}); !drawn) return drawn;
     }
     gl_->BindTextureUnit(unit::cascades, maps_.name());

@@ -17,9 +17,9 @@ public:
 
     /// Puts the cascades around the eye, and says in `scene` where they lie.
     void fit(const Frame& frame, SceneBlock& scene);
-    /// Draws the casters, then binds the maps. `grass_camera` has been culled, or is null for no grass.
+    /// Draws the casters, then binds the maps. `grass_view` is the camera's, or null for no grass.
     Status draw(const Programs& programs, const Frame& frame, const ShapePass& shapes, gl::Backend& grass,
-                const gl::Camera* grass_camera);
+                const gl::CameraView* grass_view);
 
     [[nodiscard]] const gl::Shadows& for_grass() const { return shadows_; }
     [[nodiscard]] gl::CameraStats stats() const;

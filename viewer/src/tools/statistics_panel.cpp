@@ -60,6 +60,7 @@ void show_drawing(Stage& stage) {
     const gl::BackendStats backend = stage.grass().stats();
     const FrameStats frame = stage.renderer().stats();
     row("Scatter", stage.settings().render.gpu_scatter ? "compute shader" : "SIMD");
+    row("Rasteriser", backend.rasteriser == gl::Rasteriser::compute ? "compute" : "hardware");
     row("Grass triangles", frame.grass.triangles);
     row("Terrain triangles", frame.terrain_triangles);
     row("Shadow casters", frame.grass_shadows.drawn);

@@ -55,6 +55,9 @@ Status CullPass::cull(Camera::State& camera, const CullScene& scene) {
     camera.has_blades = false;
     camera.meshes.clear();
     camera.newest_counts_owed = false;
+    const Result<layout::OcclusionUniforms> occlusion = pyramid_.prepare(camera, scene.settings);
+    if (!occlusion) return occlusion.error();
+    plan_.uniforms.occlusion = *occlusion;
     if (plan_.patches.empty()) {
         camera.stats = {};
         return {};
@@ -71,6 +74,12 @@ Status CullPass::cull(Camera::State& camera, const CullScene& scene) {
         state.bind_storage(3, selected_);
         state.bind_storage(5, work_);
         state.bind_buffer(GL_DISPATCH_INDIRECT_BUFFER, camera.counters.name());
+        if (occlusion->samples != 0) {
+            // The host's plant hooks find image unit 0 as the host left it.
+            StateGuard for_pyramid(device_);
+            pyramid_.build(for_pyramid, camera.view.occluders, *occlusion, nearest_);
+        }
+        state.bind_texture(0, GL_TEXTURE_2D, (pyramid_.texture() ? pyramid_.texture() : blank_).name(), nearest_);
         select(state, camera, scene.pages);
         shape(state, camera, scene);
     }

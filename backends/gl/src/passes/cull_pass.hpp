@@ -5,6 +5,7 @@
 
 #include "cull/cull_plan.hpp"
 #include "passes/cull_result.hpp"
+#include "passes/depth_pyramid.hpp"
 #include "passes/page_buffers.hpp"
 #include "passes/trample_pass.hpp"
 
@@ -24,7 +25,7 @@ struct CullScene {
 
 class CullPass {
 public:
-    explicit CullPass(Device& device) : device_(device) {}
+    explicit CullPass(Device& device) : device_(device), pyramid_(device) {}
     Status create_objects();
 
     Status set_plant_hooks(std::string_view glsl, float reach);
@@ -50,6 +51,7 @@ private:
 
     // Scratch, shared by all cameras.
     gpu::CullPlan plan_;
+    DepthPyramid pyramid_;
     Buffer uniforms_;
     Buffer patches_;
     Buffer looks_;

@@ -9,7 +9,7 @@
 namespace sward::gl {
 namespace {
 
-/// For a band. 1080p takes one, two with anti-aliasing and three with 4x multisampling.
+/// For a band. 1080p takes one, even with anti-aliasing, and three with 4x multisampling.
 constexpr std::size_t max_band_bytes = std::size_t{64} << 20;
 
 constexpr GLbitfield raster_barrier = GL_SHADER_STORAGE_BARRIER_BIT | GL_COMMAND_BARRIER_BIT;

@@ -69,7 +69,7 @@ float reach_of(PatchRecord record, LookRecord look, float kept) {
 
 bool in_frustum(vec3 centre, vec3 half_size, float radius) {
     bool inside = true;
-    for (int i = 0; i < 6; ++i) {
+    for (uint i = 0u; i < max_planes; ++i) {
         vec4 plane = cull.planes[i];
         inside = inside && dot(plane.xyz, centre) + plane.w + dot(abs(plane.xyz), half_size) + radius >= 0.0;
     }

@@ -2,7 +2,7 @@
 //
 // Where the list may overflow, it first runs only to count plants by their range, and limit.glsl finds where to stop.
 
-#include "cull/common.glsl"
+#include "cull/occlusion.glsl"
 
 layout(local_size_x = cull_group_size) in;
 
@@ -17,7 +17,7 @@ shared uint chosen_before[detail_levels * words_per_level];  // within the level
 shared uint level_count[detail_levels];
 shared uint level_list_first[detail_levels];
 shared uint too_far;
-shared bool fits;
+shared uint fitted;  // Zink 22.3 miscompiles a shared bool
 
 bool cluster_is_visible(ClusterRecord cluster, PatchRecord record, LookRecord look) {
     vec2 corner = vec2((cluster.count_leaf >> 16) & 0xffu, cluster.count_leaf >> 24) * record.leaf_size;
@@ -28,7 +28,8 @@ bool cluster_is_visible(ClusterRecord cluster, PatchRecord record, LookRecord lo
     vec3 centre = record.offset + rotation * (0.5 * (least + greatest));
     vec3 half_size = mat3(abs(rotation[0]), abs(rotation[1]), abs(rotation[2])) * abs(0.5 * (greatest - least)) + 0.01;
     if (length(max(abs(centre) - half_size, 0.0)) > record.range) return false;
-    return in_frustum(centre, half_size, reach_of(record, look, kept_in(record, look, length(abs(centre) + half_size))));
+    float reach = reach_of(record, look, kept_in(record, look, length(abs(centre) + half_size)));
+    return in_frustum(centre, half_size, reach) && !is_hidden(centre, half_size + reach);
 }
 
 // The level of detail, how many levels draw the instance (none, that one, or that one and the next), and its bucket.
@@ -37,7 +38,8 @@ uvec3 levels_of(uvec4 instance, PatchRecord record, LookRecord look) {
     float range = length(root);
     float kept = kept_in(record, look, range);
     if (range >= record.range || sward_draw(instance, sward_stream_rank) >= kept * thinning_band) return uvec3(0u);
-    if (!in_frustum(root, vec3(0.0), reach_of(record, look, kept))) return uvec3(0u);
+    float reach = reach_of(record, look, kept);
+    if (!in_frustum(root, vec3(0.0), reach) || is_hidden(root, vec3(reach))) return uvec3(0u);
     float detail = detail_at(look, range);
     // Buckets are finest close by, where plants are densest.
     float bucket = sqrt(max((range - cull.nearest) * cull.range_scale, 0.0)) * float(range_buckets);
@@ -60,7 +62,8 @@ void reserve() {
     if (too_far != 0u) atomicAdd(counters.too_far, too_far);
     uint first = total == 0u ? 0u : atomicAdd(counters.requested, total);
     // The plan's bound or limit.glsl sees to it that they fit. If not, those that do are a prefix of the requests.
-    fits = first + total <= cull.capacity;
+    bool fits = first + total <= cull.capacity;
+    fitted = uint(fits);
     if (fits && total != 0u) atomicMax(counters.selected, first + total);
     for (uint level = 0u; level < detail_levels; ++level) {
         level_list_first[level] = first;
@@ -123,6 +126,7 @@ void main() {
     if (thread == 0u) reserve();
     barrier();
 
+    bool fits = fitted != 0u;
     if (thread < detail_levels) {
         uint listed = fits ? level_count[thread] : 0u;
         work[slot_at + thread] = listed;

@@ -13,7 +13,7 @@ layout(std430, binding = SWARD_STORAGE + 3) readonly restrict buffer SwardSample
 void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy) - sward_raster.band_start;
 #ifdef SWARD_OUTPUTS
-    uint at = sward_raster.first_record + (sward_record_at(pixel) + uint(gl_SampleID)) * sward_raster.record_size;
+    uint at = sward_raster.first_record + (sward_record_at(pixel) + uint(gl_SampleID)) * sward_raster.record_step;
     uvec4 head = records[at];
     uint depth = head.x;
     uvec4 outputs[SWARD_OUTPUTS];

@@ -5,6 +5,7 @@
 #include "raster/strips.glsl"
 #include "draw/shading.glsl"
 
+// A pixel's one record may lie over its own samples, and is written when they have all been read.
 layout(std430, binding = SWARD_STORAGE + 2) readonly buffer SwardSamples { uvec2 sward_nearest[]; };  // id, depth key
 layout(std430, binding = SWARD_STORAGE + 3) writeonly buffer SwardRecords { uvec4 sward_records[]; };
 
@@ -65,7 +66,7 @@ SwardFragment sward_interpolate(uint id, vec2 pixel, vec2 point) {
 
 // A record is its depth, then its outputs. A short one keeps the top 24 bits of each channel of one output.
 void sward_write_record(uint record, uint depth, uvec4 outputs[SWARD_OUTPUTS]) {
-    uint at = sward_raster.first_record + record * sward_raster.record_size;
+    uint at = sward_raster.first_record + record * sward_raster.record_step;
     if (sward_raster.record_size == 1u) {
         uvec4 kept = (outputs[0] + 0x80u) >> 8;
         sward_records[at] = uvec4(depth, kept.xyz << 8 | (kept.www >> uvec3(16u, 8u, 0u)) & 0xffu);
@@ -76,7 +77,7 @@ void sward_write_record(uint record, uint depth, uvec4 outputs[SWARD_OUTPUTS]) {
 }
 
 void sward_write_no_record(uint record) {
-    sward_records[sward_raster.first_record + record * sward_raster.record_size] = uvec4(no_plant);
+    sward_records[sward_raster.first_record + record * sward_raster.record_step] = uvec4(no_plant);
 }
 
 // A bit for each of a pixel's samples that is still to be shaded.
@@ -105,7 +106,9 @@ bool sward_shade_pixel(ivec2 pixel) {
     uvec4 outputs[SWARD_OUTPUTS];
 
     for (uint waiting = sward_samples_to_shade(pixel); waiting != 0u;) {
-        uint id = sward_nearest[sward_sample_at(pixel, uint(findLSB(waiting)))].x;
+        // Meshes have the least ids. Taking them first keeps neighbouring invocations on the same path.
+        uint id = no_plant;
+        for (uint rest = waiting; rest != 0u; rest &= rest - 1u) id = min(id, sward_nearest[sward_sample_at(pixel, uint(findLSB(rest)))].x);
         uint same = 0u;
         uint key = no_plant;
         vec2 centroid_sum = vec2(0.0);
@@ -163,6 +166,8 @@ bool sward_shade_pixel(ivec2 pixel) {
 }
 
 void main() {
-    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+    // Down the columns, as blades run.
+    uint thread = gl_LocalInvocationIndex;
+    ivec2 pixel = ivec2(gl_WorkGroupID.xy * gl_WorkGroupSize.xy + uvec2(thread / tile_height, thread % tile_height));
     sward_widen_strip(all(lessThan(pixel, sward_raster.band_size)) && sward_shade_pixel(pixel), uint(pixel.x));
 }

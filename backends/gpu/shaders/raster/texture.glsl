@@ -16,8 +16,8 @@ SwardTexturing sward_texturing(RasterDraw draw, mat3 edges, mat3x2 corner_uvs) {
 
 vec4 sward_texel(uint at) {
     vec4 texel = unpackUnorm4x8(sward_pool_words[at]);
-    vec3 curved = pow((texel.rgb + 0.055) / 1.055, vec3(2.4));
-    return vec4(mix(curved, texel.rgb / 12.92, lessThanEqual(texel.rgb, vec3(0.04045))), texel.a);
+    // Within 0.002 of the sRGB curve.
+    return vec4(texel.rgb * (0.0125 + texel.rgb * (0.6822 + 0.3053 * texel.rgb)), texel.a);
 }
 
 // Two levels of a texture, and the share of the second.

@@ -2,8 +2,9 @@
 
 #include "raster/lines.glsl"
 
-// What one invocation should have to do, in samples. The slowest work group is what a dispatch waits for.
-const float most_work = is_mesh ? 96.0 : 384.0;
+// What one invocation should have to do, in samples. A dispatch waits for its slowest work group, but each slice is set
+// up anew. With several samples to a pixel there is more work to hide that wait, and twice this is better.
+const float most_work = is_mesh ? 32.0 : 192.0;
 const float work_of_a_line = is_mesh ? 1.0 : 4.0;
 
 shared uint group_slices;
@@ -21,7 +22,7 @@ void main() {
     Extent extent = set_up(min(id, end - 1u), setup, cuts);
     int rows = id < end ? extent.rows : 0;
 
-    int slice_rows = max(int(most_work / (float(sward_samples()) * (work_of_a_line + extent.mean_width))), 1);
+    int slice_rows = max(int(most_work / (max(0.5 * float(sward_samples()), 1.0) * (work_of_a_line + extent.mean_width))), 1);
     uint count = rows > slice_rows ? uint((rows + slice_rows - 1) / slice_rows) : 0u;
     uint first = count != 0u ? atomicAdd(group_slices, count) : 0u;
     barrier();

@@ -6,6 +6,7 @@
 
 #include <glm/common.hpp>
 
+#include "cull/cull_volume.hpp"
 #include "support/to_glm.hpp"
 
 namespace sward::gpu {
@@ -22,17 +23,6 @@ std::uint32_t shell_of(float distance) {
     return std::min(bits >> 20, shells - 1);
 }
 
-Planes planes_of(const CulledCamera& camera, const RenderSettings& settings, const glm::dmat4& matrix) {
-    const CameraView& view = camera.view;
-    // Room for jitter and for blades that are widened to whole pixels, in a viewport up to four times as high as wide.
-    const double margin =
-        std::abs(view.jitter[0]) + std::abs(view.jitter[1]) + 8.0 * settings.min_blade_pixels / view.viewport_height;
-    if (settings.cull) return frustum_planes(matrix, view.depth, margin, !camera.casts_shadow);
-    Planes planes;
-    planes.fill(no_plane);
-    return planes;
-}
-
 layout::GroundRecord record_of(const Ground& ground, const glm::dvec3& origin) {
     const RigidTransform& now = ground.transform();
     const RigidTransform& before = ground.previous_transform();
@@ -46,7 +36,7 @@ layout::GroundRecord record_of(const Ground& ground, const glm::dvec3& origin) {
 void CullPlan::build(const CulledCamera& camera, const CullInputs& inputs) {
     const glm::dvec3& origin = camera.detail_view.origin;
     const glm::dmat4 matrix = view_projection(camera.view.pose, origin);
-    const Planes planes = planes_of(camera, inputs.settings, matrix);
+    const Planes planes = cull_volume(camera, inputs.settings);
     uniforms = {};
     std::ranges::copy(planes, uniforms.planes);
 

@@ -28,6 +28,7 @@ struct CulledCamera {
     CameraView view;
     DetailView detail_view;
     bool casts_shadow = false;
+    CameraView parent_view;  ///< Of a shadow camera.
     bool has_blades = false;
     std::vector<MeshDraw> meshes;
 

@@ -30,6 +30,14 @@ Status validate(const CameraPose& pose, const DepthConvention& depth, const char
 Status validate(const CameraView& view) {
     Status status = validate(view.pose, view.depth, "pose");
     if (status && view.previous) status = validate(*view.previous, view.depth, "previous");
+    if (const std::optional<SecondEye>& second = view.second_eye; status && second) {
+        if (second->previous.has_value() != view.previous.has_value())
+            return Error{"second_eye.previous must be given if and only if previous is"};
+        if (view.occluders.texture != 0)
+            return Error{"occluders hide plants from one eye only, so they can't go with second_eye"};
+        status = validate(second->pose, view.depth, "second_eye.pose");
+        if (status && second->previous) status = validate(*second->previous, view.depth, "second_eye.previous");
+    }
     if (status) status = detail::check_range("jitter[0]", view.jitter[0], -1, 1);
     if (status) status = detail::check_range("jitter[1]", view.jitter[1], -1, 1);
     if (status) status = detail::check_range("viewport_height", static_cast<float>(view.viewport_height), 1, 65536);
@@ -55,12 +63,14 @@ Planes frustum_planes(const glm::dmat4& matrix, const DepthConvention& depth, do
     const glm::vec4 greatest_depth = plane(rows[3] - rows[2]);
     const glm::vec4 near_plane = depth.reversed ? greatest_depth : least_depth;
     const glm::vec4 far_plane = depth.reversed ? least_depth : greatest_depth;
-    return {plane(w + rows[0]),
-            plane(w - rows[0]),
-            plane(w + rows[1]),
-            plane(w - rows[1]),
-            has_near_plane ? near_plane : no_plane,
-            depth.infinite ? no_plane : far_plane};
+    Planes planes{plane(w + rows[0]),
+                  plane(w - rows[0]),
+                  plane(w + rows[1]),
+                  plane(w - rows[1]),
+                  depth.infinite ? no_plane : far_plane,
+                  has_near_plane ? near_plane : no_plane};
+    std::fill(planes.begin() + 6, planes.end(), no_plane);
+    return planes;
 }
 
 glm::vec4 eye_of(const glm::dmat4& matrix, const DepthConvention& depth) {

@@ -8,7 +8,7 @@
 
 namespace sward::gpu {
 
-using Planes = std::array<glm::vec4, 6>;
+using Planes = std::array<glm::vec4, layout::max_planes>;
 
 /// Holds everything.
 inline constexpr glm::vec4 no_plane{0, 0, 0, 1};
@@ -19,7 +19,8 @@ Status validate(const CameraView& view);
 
 glm::dmat4 view_projection(const CameraPose& pose, const glm::dvec3& origin);
 
-/// Facing inwards, with unit normals. The sides are moved out by `margin` in normalised device coordinates. Shadow
+/// Left, right, bottom, top, far and near, facing inwards with unit normals, and then `no_plane`.
+/// The sides are moved out by `margin` in normalised device coordinates. Shadow
 /// casters in front of the near plane are flattened onto it, so a shadow camera has none.
 Planes frustum_planes(const glm::dmat4& matrix, const DepthConvention& depth, double margin, bool has_near_plane);
 

@@ -28,6 +28,7 @@ Result<glm::dvec4> region_of(const Shadows& shadows, std::uint32_t cascade, cons
     const auto refusal = [&](const char* cause) {
         return Error{"shadows.regions[" + std::to_string(cascade) + "] " + cause};
     };
+    if (region.side != 0 && texture.has_layers) return refusal("is for a GL_TEXTURE_2D, not an array");
     if (region.side == 0 && !texture.has_layers && shadows.cascade_count > 1) {
         return refusal("needs a side, since the cascades share one 2D texture");
     }
@@ -70,10 +71,14 @@ Result<layout::DrawUniforms> draw_uniforms(const CulledCamera& camera, const Dra
                                            const ShadowTexture& shadow_texture) {
     const CameraView& view = camera.view;
     const glm::dvec3& origin = camera.detail_view.origin;
-    const glm::dmat4 matrix = view_projection(view.pose, origin);
+    if (options.second_eye && !view.second_eye)
+        return Error{"second_eye needs a camera that was culled with CameraView::second_eye set"};
+    const auto [pose, previous] =
+        options.second_eye && view.second_eye ? *view.second_eye : SecondEye{view.pose, view.previous};
+    const glm::dmat4 matrix = view_projection(pose, origin);
     layout::DrawUniforms uniforms{};
     uniforms.view_projection = matrix;
-    uniforms.previous_view_projection = view.previous ? view_projection(*view.previous, origin) : matrix;
+    uniforms.previous_view_projection = previous ? view_projection(*previous, origin) : matrix;
     uniforms.eye = eye_of(matrix, view.depth);
     uniforms.jitter = {view.jitter[0], view.jitter[1]};
     uniforms.stride = camera.stride();

@@ -86,7 +86,11 @@ void RasterPlan::cut_into_bands(const RasterTarget& target, std::size_t max_byte
     const glm::ivec2 size = target.end - target.start;
     if (size.x <= 0 || size.y <= 0) return;
     const auto width = static_cast<std::size_t>(size.x);
-    const std::size_t record_bytes = uniforms_.record_size * sizeof(glm::uvec4);
+    // Four samples with their ids lie together in two uvec4s, and an anti-aliased pixel's record can take their place.
+    const bool in_place =
+        uniforms_.resolve != layout::resolve_each && uniforms_.sample_words == 2 && uniforms_.record_size <= 2;
+    uniforms_.record_step = in_place ? 2 : uniforms_.record_size;
+    const std::size_t record_bytes = in_place ? 0 : uniforms_.record_size * sizeof(glm::uvec4);
     const std::size_t strip_samples =
         layout::tile_height * (width << uniforms_.sample_shift) * uniforms_.sample_words * sizeof(std::uint32_t);
     const std::size_t strip_records =
@@ -103,7 +107,7 @@ void RasterPlan::cut_into_bands(const RasterTarget& target, std::size_t max_byte
     end_row_ = target.end.y;
     uniforms_.band_start = target.start;
     uniforms_.band_size = {size.x, each * layout::tile_height};
-    uniforms_.first_record = static_cast<std::uint32_t>(each * strip_samples / sizeof(glm::uvec4));
+    uniforms_.first_record = in_place ? 0 : static_cast<std::uint32_t>(each * strip_samples / sizeof(glm::uvec4));
 }
 
 layout::RasterUniforms RasterPlan::band(int index) const {

@@ -7,6 +7,7 @@ namespace {
 
 constexpr Field<RenderSettings> table[] = {
     {"cull", &RenderSettings::cull, 0, 1, "Frustum culling; off is for comparison"},
+    {"occlusion", &RenderSettings::occlusion, 0, 1, "Culling by the host's depth; off is for comparison"},
     {"detail", &RenderSettings::detail, 0, 1, "Levels of detail and thinning; off is for comparison"},
     {"gpu_scatter", &RenderSettings::gpu_scatter, 0, 1, "Scatter in a compute shader rather than on the workers"},
     {"timers", &RenderSettings::timers, 0, 1, "Measure GPU times for the statistics"},

@@ -93,6 +93,8 @@ public:
 
     /// Culls shadow casters for a light's `view`. Detail, fade and wind are those of `parent`, which is culled first.
     Status cull_shadow(Camera& camera, const CameraView& view, const Camera& parent);
+    /// The same, before the parent is culled with `parent_view`: its occluders may be drawn with these shadows.
+    Status cull_shadow(Camera& camera, const CameraView& view, const CameraView& parent_view);
 
     Status draw(const Camera& camera, const DrawOptions& options = {});
 

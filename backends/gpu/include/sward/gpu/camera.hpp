@@ -31,6 +31,19 @@ struct CameraPose {
     Matrix projection = identity_matrix;  ///< Without jitter.
 };
 
+/// The depth of what the host has drawn already in this frame, from the same pose.
+struct Occluders {
+    std::uint32_t texture = 0;  ///< A depth GL_TEXTURE_2D or GL_TEXTURE_2D_MULTISAMPLE, or 0 for none.
+    /// The camera's viewport in it: x, y, width and height. All 0 is the whole texture.
+    std::array<std::uint32_t, 4> viewport{};
+};
+
+/// The other half of a stereo pair.
+struct SecondEye {
+    CameraPose pose;
+    std::optional<CameraPose> previous;  ///< Given if and only if the first eye's is.
+};
+
 struct CameraView {
     CameraPose pose;
     DepthConvention depth;
@@ -42,6 +55,11 @@ struct CameraView {
     /// Detail and thinning distances follow the pixels and the lens. Up to 1, this multiplies that scale; above 1, it
     /// is the least that the scale can be.
     float detail_scale = 1.0F;
+    Occluders occluders{};  ///< Plants that these hide are culled.
+    /// Culls for both eyes at once. DrawOptions::second_eye then says which is drawn.
+    std::optional<SecondEye> second_eye{};
+    /// For a shadow camera: leaves out casters whose shadows its parent can't see.
+    bool only_seen_shadows = false;
 };
 
 /// What turns plants into pixels.
@@ -70,5 +88,5 @@ struct CameraStats {
 
 namespace sward::gpu {
 using gl::CameraPose, gl::CameraStats, gl::CameraView, gl::DepthConvention, gl::identity_matrix, gl::Matrix,
-    gl::Rasteriser;
+    gl::Occluders, gl::Rasteriser, gl::SecondEye;
 }  // namespace sward::gpu

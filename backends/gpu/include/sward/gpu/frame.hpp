@@ -66,7 +66,7 @@ struct Shadows {
     std::array<CameraPose, max_cascades> cascades{};
     DepthConvention depth{.orthographic = true};
     float bias = 0.03F;                               ///< Metres towards the sun, on top of a texel's width.
-    std::array<AtlasRegion, max_cascades> regions{};  ///< Where each cascade lies in the texture.
+    std::array<AtlasRegion, max_cascades> regions{};  ///< Where each cascade lies in a GL_TEXTURE_2D.
 };
 
 enum class Pass : std::uint8_t {
@@ -96,6 +96,7 @@ struct DrawOptions {
     /// Takes four samples of each pixel of a single-sampled target, with the compute rasteriser. Colour is blended
     /// over what is there, so draw it after all that is behind it. Use the same in every pass.
     bool antialias = false;
+    bool second_eye = false;  ///< Draws from CameraView::second_eye.
 };
 
 }  // namespace sward::gl

@@ -27,6 +27,7 @@ struct RenderSettings {
     float max_drawn = 4'000'000.0F;  ///< Instances a camera. Bounds its scratch memory.
     /// By name it is "auto", "hardware" or "compute". It is not among render_fields().
     Rasteriser rasteriser = Rasteriser::automatic;
+    bool occlusion = true;  ///< Culling by CameraView::occluders. Off is for comparison.
 };
 
 /// The numbers and the switches.
