@@ -2,15 +2,15 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
 #include "scheduler/support.hpp"
 
 namespace sward::detail {
 
 float rank_limit_of(Tier tier) {
+    constexpr float cube_roots_of_a_half[] = {1, 0.79370052598F, 0.62996052495F};
     const int step = static_cast<int>(tier);
-    return std::ldexp(step % 2 == 0 ? 1.0F : std::numbers::sqrt2_v<float> / 2, -(step / 2));
+    return std::ldexp(cube_roots_of_a_half[step % 3], -(step / 3));
 }
 
 TierLadder::TierLadder(const Thinning& thinning, std::uint32_t slots_per_side, double guard_band, double discard_band)
@@ -29,28 +29,34 @@ TierLadder::TierLadder(const Thinning& thinning, std::uint32_t slots_per_side, d
     }
 }
 
+// A band buys time, which takes metres and not a share of the distance. Far rings are large, so theirs are narrow.
+double TierLadder::beyond(std::size_t step, double band) const {
+    constexpr double least_base = 24;
+    return from_[step] + (band - 1) * std::max(from_[step] / 4, least_base);
+}
+
 double TierLadder::rank_needed(double distance) const {
     return distance <= thinning_.distance ? 1 : std::pow(thinning_.distance / distance, thinning_.power);
 }
 
 Tier TierLadder::first(double distance) const {
     std::size_t step = thinnest_;
-    while (step > 0 && distance < from_[step] * guard_band_) --step;
+    while (step > 0 && distance < beyond(step, guard_band_)) --step;
     return Tier{static_cast<std::uint8_t>(step)};
 }
 
 Tier TierLadder::after(Tier tier, double distance) const {
     auto step = static_cast<std::size_t>(tier);
-    if (step > thinnest_ || distance < from_[step] * guard_band_) return first(distance);
-    while (step < thinnest_ && distance > from_[step + 1] * discard_band_) ++step;
+    if (step > thinnest_ || distance < beyond(step, guard_band_)) return first(distance);
+    while (step < thinnest_ && distance > beyond(step + 1, discard_band_)) ++step;
     return Tier{static_cast<std::uint8_t>(step)};
 }
 
 double TierLadder::leeway(Tier tier, double distance) const {
     const auto step = static_cast<std::size_t>(tier);
     if (step > thinnest_) return -1;
-    return std::min(step > 0 ? distance - from_[step] * guard_band_ : unlimited,
-                    step < thinnest_ ? from_[step + 1] * discard_band_ - distance : unlimited);
+    return std::min(step > 0 ? distance - beyond(step, guard_band_) : unlimited,
+                    step < thinnest_ ? beyond(step + 1, discard_band_) - distance : unlimited);
 }
 
 }  // namespace sward::detail

@@ -8,14 +8,14 @@
 
 namespace sward::detail {
 
-/// How thinned a patch is. A higher tier is thinner: every two steps halve the plants.
+/// How thinned a patch is. A higher tier is thinner: every three steps halve the plants.
 enum class Tier : std::uint8_t { full = 0 };
-inline constexpr std::size_t tier_count = 40;
+inline constexpr std::size_t tier_count = 60;
 
 float rank_limit_of(Tier tier);
 
-/// The tiers of one variety, by distance over the detail scale. A cell takes a denser tier at the guard band times the
-/// distance at which it is needed, and a thinner one at the discard band times the distance from which it suffices.
+/// The tiers of one variety, by distance over the detail scale. A cell takes a denser tier a guard band before the
+/// distance at which it is needed, and a thinner one a discard band beyond the distance from which it suffices.
 class TierLadder {
 public:
     /// With the full tier alone.
@@ -24,7 +24,7 @@ public:
 
     bool thins() const { return thinnest_ > 0; }
     /// No distance beyond this changes a tier.
-    double reach() const { return thins() ? from_[thinnest_] * discard_band_ : 0; }
+    double reach() const { return thins() ? beyond(thinnest_, discard_band_) : 0; }
     /// The renderer can draw the plants ranked below this.
     double rank_needed(double distance) const;
 
@@ -36,6 +36,9 @@ public:
     bool operator==(const TierLadder&) const = default;
 
 private:
+    /// The distance from which a tier suffices, and a band more.
+    double beyond(std::size_t step, double band) const;
+
     Thinning thinning_;
     double guard_band_ = 1;
     double discard_band_ = 1;

@@ -15,7 +15,7 @@ namespace {
 
 double density_scale_of(const Settings& settings) { return settings.density_scale * settings.host_density_scale; }
 
-float limit_of(int tier) { return static_cast<float>(std::pow(0.5, tier / 2.0)); }
+float limit_of(int tier) { return static_cast<float>(std::pow(0.5, tier / 3.0)); }
 
 double distance_from(const Vec3d& at, const Rect& rect, const Range& heights) {
     return std::hypot(at.x - std::clamp(at.x, rect.min.x, rect.max.x),
@@ -198,10 +198,10 @@ void Model::update_tier(Site& site, bool is_new, const Spot& spot, const Rect& r
     }
     const GrassType& type = recipes_[growing_.at(spot.variety)].type;
     const double side = must(make_placement(host_.system->grid(), type, type.varieties[0])).slots_per_side;
-    // The thinnest that has all that is drawn from so many times as near, and 16 candidates.
+    // The thinnest that has all that is drawn from a band nearer, and 16 candidates.
     const auto thinnest_within = [&](double band) {
-        const double needed =
-            std::max(std::pow(thinning.distance * band / distance, thinning.power), 16 / (side * side));
+        const double nearer = std::max(std::min(distance / (1 + (band - 1) / 4), distance - 24 * (band - 1)), 0.0);
+        const double needed = std::max(std::pow(thinning.distance / nearer, thinning.power), 16 / (side * side));
         int tier = 0;
         while (limit_of(tier + 1) >= needed) ++tier;
         return tier;
