@@ -92,7 +92,7 @@ public:
         culls_.add(stage.renderer().stats().grass.cull_ms);
         draws_.add(draw_ms);
         instance_bytes_ = std::max(instance_bytes_, backend.instance_bytes);
-        scratch_bytes_ = std::max(scratch_bytes_, backend.scratch_bytes);
+        scratch_bytes_ = std::max(scratch_bytes_, backend.scratch_bytes - backend.rasteriser_bytes);
         resident_ = std::max(resident_, backend.resident);
         cells_ = std::max(cells_, system.cells_wanted);
         const Result<Gaps> gaps = find_gaps(stage, camera);
@@ -117,7 +117,7 @@ public:
             .add("peak_cells", cells_)
             .add("peak_resident", resident_)
             .add("peak_instance_bytes", instance_bytes_)
-            .add("peak_scratch_bytes", scratch_bytes_);
+            .add("peak_cull_scratch_bytes", scratch_bytes_);
     }
 
 private:

@@ -16,6 +16,7 @@ Report memory_report(const gl::BackendStats& stats) {
         .add("instance_bytes", stats.instance_bytes)
         .add("bytes_per_instance", bytes_per_instance(stats))
         .add("scratch_bytes", stats.scratch_bytes)
+        .add("cull_scratch_bytes", stats.scratch_bytes - stats.rasteriser_bytes)
         .add("cpu_copy_bytes", stats.staged_bytes);
 }
 
