@@ -16,8 +16,8 @@ sward_add_library(gl
     src/passes/cull_result.cpp
     src/passes/depth_pyramid.cpp
     src/passes/draw_pass.cpp
-    src/passes/page_buffers.cpp
     src/passes/hardware_pass.cpp
+    src/passes/page_buffers.cpp
     src/passes/raster_pass.cpp
     src/passes/scatter_pass.cpp
     src/passes/target_query.cpp

@@ -28,15 +28,16 @@ add_library(sward_gpu OBJECT
     src/motion/frame_check.cpp
     src/motion/trample_map.cpp
     src/motion/wind_field.cpp
-    src/store/ground.cpp
     src/raster/host_shading.cpp
     src/raster/mesh_pool.cpp
     src/raster/raster_plan.cpp
     src/raster/rasteriser_trial.cpp
+    src/store/ground.cpp
     src/store/intake.cpp
     src/store/pages.cpp
     src/store/patch_store.cpp
     src/store/scatter_plan.cpp
+    src/store/transfer_plan.cpp
     src/support/render_settings.cpp
     src/support/shader_files.cpp
     src/support/shader_text.cpp)

@@ -115,13 +115,13 @@ TEST_F(Tiers, APatchThatIsTooThinForACameraStillCoversTheGround) {
 }
 
 TEST_F(Tiers, TheAcceptBudgetBoundsWhatOneUpdateUploads) {
-    Strip strip(false, false, 0.1);
+    Strip strip(false, false, 0.05);
     std::uint64_t most = 0;
     for (int tick = 0; tick < 100; ++tick) {
         ASSERT_TRUE(succeeded(strip.system.tick()));
         most = std::max(most, strip.system.stats().patches_shown);
     }
-    // Each costs about 0.015 ms.
+    // Each costs about 0.008 ms.
     EXPECT_LE(most, 8U);
     EXPECT_EQ(strip.system.stats().patches, 32U);
 }

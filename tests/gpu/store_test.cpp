@@ -6,6 +6,7 @@
 #include <random>
 
 #include "store/patch_store.hpp"
+#include "store/transfer_plan.hpp"
 
 namespace sward::gpu {
 namespace {
@@ -22,13 +23,27 @@ public:
         return {};
     }
     void close_page(std::uint32_t page) noexcept override { pages.erase(page); }
-    Status write(const Block& to, std::span<const layout::uvec4> words) override {
-        std::ranges::transform(words, marks(to).begin(), [](const layout::uvec4& word) { return word.w; });
+    /// As transfer.glsl does it.
+    Status transfer(const Transfers& transfers) override {
+        TransferPlan plan;
+        plan.build(transfers, pages.rbegin()->first + 1);
+        std::vector<layout::uvec4> transit = plan.words;
+        transit.resize(plan.transit_bytes / word_bytes);
+        for (const bool gather : {true, false}) {
+            for (auto& [number, page] : pages) {
+                const std::uint32_t first = gather ? transit[number].x : transit[number].y;
+                const TransferPlan::Groups groups = plan.groups[number];
+                for (const layout::uvec4 piece :
+                     std::span(transit).subspan(first, gather ? groups.gather : groups.put)) {
+                    for (std::uint32_t i = 0; i < piece.z; ++i) {
+                        if (gather) transit.at(piece.y + i).w = page.at(piece.x + i);
+                        if (!gather) page.at(piece.x + i) = transit.at(piece.y + i).w;
+                    }
+                }
+            }
+        }
+        for (const Transfers::Move& move : transfers.moves) copied_bytes += move.to.words * word_bytes;
         return {};
-    }
-    void copy(const Block& from, const Block& to) override {
-        std::ranges::copy(marks(from).first(to.words), marks(to).begin());
-        copied_bytes += to.words * word_bytes;
     }
     Status scatter(std::span<const Reservation> tiles) override {
         auto& [due, counts] = counts_.emplace_back(updates + 2, std::vector<std::uint32_t>{});
@@ -165,8 +180,9 @@ TEST_F(PageStore, StreamingCopiesLittleAndKeepsSpareRoomInBounds) {
         for (int i = 0; i < 4; ++i) show_any();
         step();
         ASSERT_LT(device.copied_bytes, 6 * megabyte) << frame;
-        // An eighth is tolerated for a while, and on top come a page that has just been opened and the reservations.
-        ASSERT_LT(store.stats().page_bytes, resident_bytes() + resident_bytes() / 8 + 10 * megabyte) << frame;
+        // An eighth is tolerated for a while, and on top come holes, a page that has just been opened and the
+        // reservations.
+        ASSERT_LT(store.stats().page_bytes, resident_bytes() + resident_bytes() / 8 + 12 * megabyte) << frame;
     }
     EXPECT_LT(device.pages_opened - opened, 20);
     EXPECT_EQ(stored_ids().size(), feed.held.size());

@@ -101,6 +101,7 @@ Result<Backend> Backend::create(const BackendOptions& options) {
 
         Backend backend(std::make_unique<Parts>(*device, std::move(*scatter), std::move(*trample)));
         Status status = backend.set_settings(options.settings);
+        if (status) status = backend.parts_->pages.create_objects();
         if (status) status = backend.parts_->cull_pass.create_objects();
         if (status) status = backend.parts_->draw_pass.create_objects();
         if (!status) return status.error();

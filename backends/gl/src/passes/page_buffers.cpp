@@ -1,17 +1,25 @@
 #include "passes/page_buffers.hpp"
 
+#include "device/program.hpp"
+
 namespace sward::gl {
 namespace {
 
-constexpr std::size_t idle_readbacks_kept = 4;
+constexpr std::size_t idle_readbacks_kept = 8;
+constexpr std::size_t transit_bytes_kept = std::size_t{4} << 20;
 
 }  // namespace
+
+Status PageBuffers::create_objects() {
+    const Status status = assign(gather_program_, make_compute_program(device_, {"transfer.glsl", "#define GATHER\n"}));
+    return status ? assign(put_program_, make_compute_program(device_, {"transfer.glsl"})) : status;
+}
 
 Status PageBuffers::open_page(std::uint32_t page, std::uint32_t words) {
     if (page >= pages_.size()) pages_.resize(std::size_t{page} + 1);
     Status status = assign(pages_[page], make_buffer(device_, words * gpu::word_bytes));
     const layout::uvec4 header(page, 0, 0, 0);
-    if (status) status = write({page, 0, 1}, {&header, 1});
+    if (status) status = write_buffer(device_, pages_[page], std::as_bytes(std::span(&header, 1)));
     if (!status) close_page(page);
     return status;
 }
@@ -20,14 +28,29 @@ void PageBuffers::close_page(std::uint32_t page) noexcept {
     if (page < pages_.size()) pages_[page] = {};
 }
 
-Status PageBuffers::write(const gpu::Block& to, std::span<const layout::uvec4> words) {
-    return write_buffer(device_, pages_[to.page], std::as_bytes(words), to.first * gpu::word_bytes);
-}
+Status PageBuffers::transfer(const gpu::Transfers& transfers) {
+    plan_.build(transfers, static_cast<std::uint32_t>(pages_.size()));
+    Status status = fit_buffer(device_, transit_, plan_.transit_bytes);
+    if (status) status = write_buffer(device_, transit_, std::as_bytes(std::span(plan_.words)));
+    if (!status) return status;
 
-void PageBuffers::copy(const gpu::Block& from, const gpu::Block& to) {
-    const auto bytes = [](std::uint32_t words) { return static_cast<GLintptr>(words * gpu::word_bytes); };
-    device_.gl.CopyNamedBufferSubData(pages_[from.page].name(), pages_[to.page].name(), bytes(from.first),
-                                      bytes(to.first), bytes(to.words));
+    const Gl& gl = device_.gl;
+    StateGuard state(device_);
+    state.bind_storage(0, transit_);
+    const auto run = [&](const Program& program, std::uint32_t gpu::TransferPlan::Groups::* groups) {
+        state.use_program(program);
+        for (std::size_t page = 0; page < pages_.size(); ++page) {
+            if (plan_.groups[page].*groups == 0) continue;
+            state.bind_storage(1, pages_[page]);
+            gl.DispatchCompute(plan_.groups[page].*groups, 1, 1);
+        }
+    };
+    if (!transfers.moves.empty()) run(gather_program_, &gpu::TransferPlan::Groups::gather);
+    // It also waits for culls that are still reading the blocks that these patches take over.
+    gl.MemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
+    run(put_program_, &gpu::TransferPlan::Groups::put);
+    gl.MemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT);
+    return {};
 }
 
 Status PageBuffers::scatter(std::span<const gpu::Reservation> tiles) {
@@ -66,6 +89,9 @@ std::optional<std::span<const std::uint32_t>> PageBuffers::take_counts() {
 void PageBuffers::poll(StateGuard& state) {
     timer_.poll(device_, state);
     scatter_.trim();
+    if (transit_.bytes() <= transit_bytes_kept) return;
+    transit_ = {};
+    plan_ = {};
 }
 
 }  // namespace sward::gl

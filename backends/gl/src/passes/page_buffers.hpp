@@ -7,6 +7,7 @@
 #include "device/readback.hpp"
 #include "passes/scatter_pass.hpp"
 #include "store/store_device.hpp"
+#include "store/transfer_plan.hpp"
 
 namespace sward::gl {
 
@@ -14,10 +15,11 @@ class PageBuffers final : public gpu::StoreDevice {
 public:
     PageBuffers(Device& device, ScatterPass scatter) : device_(device), scatter_(std::move(scatter)) {}
 
+    Status create_objects();
+
     Status open_page(std::uint32_t page, std::uint32_t words) override;
     void close_page(std::uint32_t page) noexcept override;
-    Status write(const gpu::Block& to, std::span<const layout::uvec4> words) override;
-    void copy(const gpu::Block& from, const gpu::Block& to) override;
+    Status transfer(const gpu::Transfers& transfers) override;
     Status scatter(std::span<const gpu::Reservation> tiles) override;
     std::optional<std::span<const std::uint32_t>> take_counts() override;
     void forget_counts() noexcept override { in_flight_.clear(); }
@@ -34,6 +36,10 @@ private:
     Device& device_;
     ScatterPass scatter_;
     std::vector<Buffer> pages_;
+    Program gather_program_;
+    Program put_program_;
+    gpu::TransferPlan plan_;
+    Buffer transit_;
     Buffer counts_;
     std::list<Readback> in_flight_;
     std::list<Readback> idle_;

@@ -25,7 +25,7 @@ constexpr std::uint64_t ticks_kept = 8;
 constexpr std::uint64_t ticks_kept_for_a_render_thread = 600;
 
 /// What an update spends on a patch, on the CPU or the GPU. These are round figures for a modest graphics card.
-constexpr double ms_per_patch = 0.01;
+constexpr double ms_per_patch = 0.002;
 constexpr double ms_per_byte = 0.25 / (1 << 20);
 constexpr double ms_per_candidate = 0.5e-6;
 

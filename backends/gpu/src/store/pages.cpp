@@ -108,7 +108,6 @@ Block Pages::shrink(const Block& block, std::uint32_t words) {
     const std::optional<std::uint32_t> page = snuggest_page(words);
     if (page && (*page != block.page || words < block.words / 2)) {
         const Block moved = take(*page, words);
-        device_.copy(block, moved);
         free(block);
         return moved;
     }
@@ -121,7 +120,6 @@ void Pages::free(const Block& block) {
     page.used -= block.words;
     used_ -= block.words;
     page.free.give(block.first, block.words);
-    if (page.used == 0 && emptying_ == block.page && closing_) close(block.page);
 }
 
 void Pages::clear() noexcept {
@@ -162,7 +160,7 @@ std::optional<std::uint32_t> Pages::choose_page_to_empty(bool at_rest) {
 }
 
 void Pages::stop_emptying() {
-    if (emptying_) updates_until_retry_ = updates_between_tries;
+    if (emptying_ && pages_[*emptying_].used != 0) updates_until_retry_ = updates_between_tries;
     emptying_.reset();
 }
 
@@ -173,7 +171,6 @@ std::optional<Block> Pages::move_out(const Block& block) {
     }
     if (!page) return std::nullopt;
     const Block moved = take(*page, block.words);
-    device_.copy(block, moved);
     free(block);
     return moved;
 }

@@ -24,13 +24,14 @@ public:
     /// For a block that will soon shrink. Those of one update keep to one page, so that one dispatch fills them, and
     /// leave the small holes alone.
     Result<Block> reserve(std::uint32_t words);
-    /// Keeps the start of a reserved block, where it is or in a hole that suits it better.
+    /// Finds room for the start of a reserved block, where it is or in a hole that suits it better. Here and in
+    /// `move_out`, the caller moves the contents.
     Block shrink(const Block& block, std::uint32_t words);
     void free(const Block& block);
     void clear() noexcept;
 
-    /// Call once an update. It closes pages that aren't needed, and may name one to empty with `move_out`.
-    /// Still grass is packed tightly, and streaming is left room to work in.
+    /// Call once an update, with no transfer pending. It closes pages that aren't needed, and may name one to empty
+    /// with `move_out`. Still grass is packed tightly, and streaming is left room to work in.
     std::optional<std::uint32_t> choose_page_to_empty(bool at_rest);
     /// Fails if there is no room elsewhere.
     std::optional<Block> move_out(const Block& block);

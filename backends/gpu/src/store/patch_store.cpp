@@ -9,9 +9,12 @@ namespace {
 constexpr int updates_until_rest = 60;
 
 /// What emptying a page may add to one update.
-constexpr int most_moves = 16;
-constexpr int most_moves_at_rest = 128;
-constexpr std::size_t most_moved_bytes = std::size_t{4} << 20;
+constexpr int most_moves = 64;
+constexpr int most_moves_at_rest = 256;
+constexpr std::size_t most_moved_bytes = std::size_t{2} << 20;
+
+/// This keeps the transit buffer small, and its pieces within one dispatch.
+constexpr std::size_t words_per_transfer = 60'000;
 
 }  // namespace
 
@@ -21,10 +24,13 @@ PatchStore::~PatchStore() {
 
 Status PatchStore::update(std::uint64_t tick) {
     try {
-        take_counts();
-        Status status = apply(tick);
+        // In this order no patch is moved twice, or moved and then released, within one transfer.
+        const Members shown = take_commits(tick);
         give_back_room();
-        return status;
+        take_counts();
+        const Status status = show(shown);
+        const Status transferred = std::exchange(transferred_, {});
+        return status ? transferred : status;
     } catch (...) {
         lose_everything();
         throw;
@@ -34,6 +40,7 @@ Status PatchStore::update(std::uint64_t tick) {
 void PatchStore::poll() {
     try {
         take_counts();
+        transfer();
     } catch (...) {
         lose_everything();
         throw;
@@ -49,10 +56,13 @@ void PatchStore::lose_everything() noexcept {
     awaiting_counts_.clear();
     device_.forget_counts();
     to_move_.clear();
+    transfers_ = {};
+    in_transit_.clear();
+    transit_words_ = 0;
     pages_.clear();
 }
 
-Status PatchStore::apply(std::uint64_t tick) {
+PatchStore::Members PatchStore::take_commits(std::uint64_t tick) {
     bool changed = !awaiting_counts_.empty();
     Members shown;
     for (Ground& ground : grounds_) {
@@ -69,7 +79,10 @@ Status PatchStore::apply(std::uint64_t tick) {
         }
     }
     still_updates_ = changed ? 0 : std::min(still_updates_ + 1, updates_until_rest);
+    return shown;
+}
 
+Status PatchStore::show(const Members& shown) {
     Status status;
     Members tiles;
     for (const Member& member : shown) {
@@ -77,7 +90,9 @@ Status PatchStore::apply(std::uint64_t tick) {
         if (!admitted) lose(member);
         if (status) status = admitted;
         if (member.patch->upload) tiles.push_back(member);
+        transfer(words_per_transfer);
     }
+    transfer();
     const Status scattered = tiles.empty() ? Status{} : scatter(std::move(tiles));
     return status ? scattered : status;
 }
@@ -96,9 +111,34 @@ Status PatchStore::admit(const Member& member) {
         return {};
     }
     stats_.resident += patch.count;
-    Status written = device_.write(*block, patch.upload->words);
+    transfers_.writes.push_back(*block);
+    transfers_.written.insert(transfers_.written.end(), patch.upload->words.begin(), patch.upload->words.end());
+    in_transit_.push_back(member);
+    transit_words_ += words;
     patch.upload.reset();
-    return written;
+    return {};
+}
+
+void PatchStore::move(const Member& member, StoredPatch& patch, const Block& to) {
+    const Block from = std::exchange(patch.block, to);
+    if (from.page == to.page && from.first == to.first) return;
+    transfers_.moves.push_back({from, to});
+    in_transit_.push_back(member);
+    transit_words_ += to.words;
+}
+
+void PatchStore::transfer(std::size_t words) {
+    if (transit_words_ < words) return;
+    const Status status = device_.transfer(transfers_);
+    if (transferred_) transferred_ = status;
+    for (const Member& member : in_transit_) {
+        if (!status) lose(member);
+    }
+    in_transit_.clear();
+    transfers_.moves.clear();
+    transfers_.writes.clear();
+    transfers_.written.clear();
+    if (std::exchange(transit_words_, 0) > 2 * words_per_transfer) transfers_ = {};
 }
 
 Status PatchStore::scatter(Members tiles) {
@@ -132,7 +172,8 @@ void PatchStore::take_counts() {
             if (patch->count == 0) {
                 remove(tiles[i]);
             } else {
-                patch->block = pages_.shrink(patch->block, patch->clusters + patch->count);
+                move(tiles[i], *patch, pages_.shrink(patch->block, patch->clusters + patch->count));
+                transfer(words_per_transfer);
             }
         }
     }
@@ -156,14 +197,16 @@ void PatchStore::give_back_room() {
     int moves = at_rest ? most_moves_at_rest : most_moves;
     std::size_t bytes = 0;
     while (!to_move_.empty() && moves > 0 && bytes < most_moved_bytes) {
-        StoredPatch* const patch = to_move_.back().ground->find(*to_move_.back().patch);
+        const Member member = std::move(to_move_.back());
         to_move_.pop_back();
-        if (patch == nullptr || patch->block.page != emptying_) continue;
+        StoredPatch* const patch = member.ground->find(*member.patch);
+        if (patch == nullptr || patch->pending || patch->block.page != emptying_) continue;
         const std::optional<Block> moved = pages_.move_out(patch->block);
         if (!moved) continue;
-        patch->block = *moved;
+        move(member, *patch, *moved);
         bytes += patch->block.words * word_bytes;
         --moves;
+        transfer(words_per_transfer);
     }
     if (to_move_.empty()) pages_.stop_emptying();
 }

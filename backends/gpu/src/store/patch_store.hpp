@@ -50,13 +50,18 @@ private:
     };
     using Members = std::vector<Member>;
 
-    Status apply(std::uint64_t tick);
+    /// Applies the releases, and returns the patches to show.
+    Members take_commits(std::uint64_t tick);
+    Status show(const Members& shown);
     /// For when an allocation fails halfway through a change. The system builds every patch again.
     void lose_everything() noexcept;
     Status admit(const Member& member);
     Status scatter(Members tiles);
     void take_counts();
     void give_back_room();
+    void move(const Member& member, StoredPatch& patch, const Block& to);
+    /// Hands the transfers to the device if they have reached `words`. Failing that, their patches are lost.
+    void transfer(std::size_t words = 1);
     void remove(const Member& member);
     void lose(const Member& member);
 
@@ -64,7 +69,11 @@ private:
     Pages pages_;
     std::list<Ground> grounds_;
     std::deque<Members> awaiting_counts_;  ///< The tiles of each scatter.
-    Members to_move_;                      ///< Out of the page that is being emptied.
+    Transfers transfers_;
+    Members in_transit_;
+    std::size_t transit_words_ = 0;
+    Status transferred_;  ///< The first failure that has not been returned.
+    Members to_move_;     ///< Out of the page that is being emptied.
     std::uint32_t emptying_ = 0;
     int still_updates_ = 0;
     StoreStats stats_;

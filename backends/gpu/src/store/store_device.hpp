@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "support/layout.hpp"
 #include "sward/patch.hpp"
@@ -26,6 +27,19 @@ struct Reservation {
     Block block;
 };
 
+/// Every move is read before anything is written, so a block may be filled that another has just left.
+struct Transfers {
+    /// As much of the start of `from` as `to` holds.
+    struct Move {
+        Block from;
+        Block to;
+    };
+
+    std::vector<Move> moves;
+    std::vector<Block> writes;
+    std::vector<layout::uvec4> written;  ///< For those blocks, end to end.
+};
+
 /// The GPU carries out the calls in order, among the culls. None waits for it.
 class StoreDevice {
 public:
@@ -35,9 +49,7 @@ public:
     virtual Status open_page(std::uint32_t page, std::uint32_t words) = 0;
     virtual void close_page(std::uint32_t page) noexcept = 0;
 
-    virtual Status write(const Block& to, std::span<const layout::uvec4> words) = 0;
-    /// As much of the start of `from` as `to` holds. They don't overlap.
-    virtual void copy(const Block& from, const Block& to) = 0;
+    virtual Status transfer(const Transfers& transfers) = 0;
 
     /// Scatters the tiles, and starts their counts on the way back.
     virtual Status scatter(std::span<const Reservation> tiles) = 0;

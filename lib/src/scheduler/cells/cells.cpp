@@ -209,7 +209,10 @@ void Cells::wake_unmeasured() {
 
 /// What the tick would do with neither the finder's discs nor sleep.
 void Cells::walk_every_chunk() {
-    wake_all();
+    // Unlike `wake`, this leaves tiers to their own time.
+    for (auto& entry : by_chunk_) {
+        for (auto& page : entry.second.pages) sleepers_.set({-unlimited, &page.second});
+    }
     visits_ = {chunks_.size(), chunks_.size() * bands_.size()};
     if (is_finding()) return;
     for (std::size_t row = 0; row < chunks_.size(); ++row) {

@@ -110,7 +110,10 @@ private:
 
     ChunkPages* pages_of(const Chunk& chunk) const;
     Page& page_at(Chunk& chunk, Cell place);
-    void wake(Page& page) { sleepers_.set({-unlimited, &page}); }
+    void wake(Page& page) {
+        page.tiers_due = -unlimited;
+        sleepers_.set({-unlimited, &page});
+    }
     void wake_all();
     void wake_near(const ViewTracker& views, double reach);
     void wake_near(const ViewTracker::Jump& jump, const ScaledView& view, double reach);

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <memory_resource>
 #include <optional>
 #include <span>
@@ -107,6 +108,7 @@ public:
     HeapPlace sleeping_place = HeapPlace::none;
     std::array<HeapPlace, 3> ranking_places{HeapPlace::none, HeapPlace::none, HeapPlace::none};
     bool waits_for_finder = false;
+    double tiers_due = -std::numeric_limits<double>::infinity();  // the views' travel at which to look at them again
 
 private:
     Chunk& chunk_;

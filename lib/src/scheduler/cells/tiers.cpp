@@ -8,9 +8,13 @@
 namespace sward::detail {
 
 float rank_limit_of(Tier tier) {
-    constexpr float cube_roots_of_a_half[] = {1, 0.79370052598F, 0.62996052495F};
-    const int step = static_cast<int>(tier);
-    return std::ldexp(cube_roots_of_a_half[step % 3], -(step / 3));
+    // Three steps to each halving down to a quarter, and two down to a sixteenth.
+    constexpr std::array first_steps{1.0F,           0.79370052598F, 0.62996052495F, 0.5F,
+                                     0.39685026299F, 0.31498026247F, 0.25F,          0.17677669530F,
+                                     0.125F,         0.08838834765F, 0.0625F};
+    const auto step = static_cast<std::size_t>(tier);
+    return step < first_steps.size() ? first_steps[step]
+                                     : std::ldexp(first_steps.back(), -static_cast<int>(step + 1 - first_steps.size()));
 }
 
 TierLadder::TierLadder(const Thinning& thinning, std::uint32_t slots_per_side, double guard_band, double discard_band)
@@ -54,9 +58,9 @@ Tier TierLadder::after(Tier tier, double distance) const {
 
 double TierLadder::leeway(Tier tier, double distance) const {
     const auto step = static_cast<std::size_t>(tier);
-    if (step > thinnest_) return -1;
-    return std::min(step > 0 ? distance - beyond(step, guard_band_) : unlimited,
-                    step < thinnest_ ? beyond(step + 1, discard_band_) - distance : unlimited);
+    const double grace = (guard_band_ - 1) / 2;
+    return std::min(step > 0 ? distance - beyond(step, guard_band_ - grace) : unlimited,
+                    step < thinnest_ ? beyond(step + 1, discard_band_ + grace) - distance : unlimited);
 }
 
 }  // namespace sward::detail

@@ -8,9 +8,10 @@
 
 namespace sward::detail {
 
-/// How thinned a patch is. A higher tier is thinner: every three steps halve the plants.
+/// How thinned a patch is. A higher tier is thinner: near steps are small, since those patches are large, and each
+/// far one halves the plants, since those patches are many.
 enum class Tier : std::uint8_t { full = 0 };
-inline constexpr std::size_t tier_count = 60;
+inline constexpr std::size_t tier_count = 28;
 
 float rank_limit_of(Tier tier);
 
@@ -30,7 +31,8 @@ public:
 
     Tier first(double distance) const;
     Tier after(Tier tier, double distance) const;
-    /// By how much the distance can change before `after` does; negative if it already has.
+    /// By how much the distance can change before `after` has to be asked again. The answer may be half a guard band
+    /// late, which lets a page of far cells sleep for many ticks.
     double leeway(Tier tier, double distance) const;
 
     bool operator==(const TierLadder&) const = default;

@@ -9,7 +9,8 @@ namespace sward::detail {
 /// Walks a measured page's varieties, and keeps the least distance by which anything in it is from changing.
 class Cells::Walk {
 public:
-    Walk(Cells& cells, Page& page, bool may_find) : cells_(cells), page_(page), may_find_(may_find), boxes_(page) {}
+    Walk(Cells& cells, Page& page, bool may_find, bool tiers_are_due)
+        : cells_(cells), page_(page), may_find_(may_find), tiers_are_due_(tiers_are_due), boxes_(page) {}
 
     void run(std::size_t variety) {
         if (!ranges_) ranges_ = boxes_.distances(cells_.views_.range().index());
@@ -27,13 +28,14 @@ public:
         coming = (band.guard == unlimited ? page_.all() : coming) & ~before;
 
         if (leaving != 0) page_.drop(leaving, variety);
-        change_tiers(before & ~leaving, variety);
+        if (tiers_are_due_) change_tiers(before & ~leaving, variety);
         if (may_find_) for_each_bit(coming, [&](std::size_t index) { find(index, variety); });
         has_changed_ = has_changed_ || leaving != 0 || (may_find_ && coming != 0);
         has_more_to_find_ = has_more_to_find_ || (!may_find_ && coming != 0);
     }
 
     double leeway() const { return leeway_; }
+    double tier_leeway() const { return tier_leeway_; }
     bool has_changed() const { return has_changed_; }
     bool has_more_to_find() const { return has_more_to_find_; }
 
@@ -49,14 +51,12 @@ private:
         for_each_bit(cells, [&](std::size_t index) {
             const Tier tier = page_.lanes()[variety].tiers[index];
             const double distance = detail_distance(index, ladder);
-            double leeway = ladder.leeway(tier, distance);
-            if (leeway < 0) {
-                const Tier next = ladder.after(tier, distance);
+            const Tier next = ladder.after(tier, distance);
+            if (next != tier) {
                 page_.set_tier(index, variety, next);
                 cells_.outcome_.retiered.push_back(&page_.at(index, variety));
-                leeway = ladder.leeway(next, distance);
             }
-            leeway_ = std::min(leeway_, leeway);
+            tier_leeway_ = std::min(tier_leeway_, ladder.leeway(next, distance));
         });
     }
 
@@ -64,7 +64,7 @@ private:
         const TierLadder& ladder = cells_.ladders_[variety];
         const double distance = detail_distance(index, ladder);
         const Tier tier = ladder.first(distance);
-        leeway_ = std::min(leeway_, ladder.leeway(tier, distance));
+        tier_leeway_ = std::min(tier_leeway_, ladder.leeway(tier, distance));
         cells_.outcome_.found.push_back(&page_.want(index, variety, tier, *cells_.plan_));
         ++cells_.outcome_.effort;
     }
@@ -72,10 +72,12 @@ private:
     Cells& cells_;
     Page& page_;
     bool may_find_;
+    bool tiers_are_due_;
     Page::Boxes boxes_;
     std::optional<Page::Distances> ranges_;
     std::optional<Page::Distances> details_;
     double leeway_ = unlimited;
+    double tier_leeway_ = unlimited;
     bool has_changed_ = false;
     bool has_more_to_find_ = false;
 };
@@ -84,7 +86,10 @@ void Cells::walk(Page& page, bool may_find) {
     const ViewIndex& views = views_.range().index();
     if (may_find) page.waits_for_finder = false;
     double leeway = unlimited;
-    for (const double reach : {band_reach_, tier_reach_}) leeway = reach > 0 ? std::min(leeway, reach) : leeway;
+    if (band_reach_ > 0) leeway = band_reach_;
+    // Tiers keep their own time, so they change on the same tick however often the page is walked for its bands.
+    const bool tiers_are_due = page.tiers_due <= travel_ || page.has_stale_heights() || !page.has_wanted_cells();
+    if (tiers_are_due) page.tiers_due = tier_reach_ > 0 ? travel_ + tier_reach_ - travel_margin : unlimited;
 
     bool has_more_to_find = false;
     if (page.is_measured()) measure(page);
@@ -95,7 +100,7 @@ void Cells::walk(Page& page, bool may_find) {
         nearest = views.least_distance(page.box());
     }
     if (page.is_measured() && (nearest <= widest_guard_ || page.has_wanted_cells())) {
-        Walk walk(*this, page, may_find);
+        Walk walk(*this, page, may_find, tiers_are_due);
         VarietySet walked;
         for (std::size_t variety = 0; variety < bands_.size(); ++variety) {
             const bool has_wanted = !page.lanes().empty() && page.lanes()[variety].wanted != 0;
@@ -108,6 +113,7 @@ void Cells::walk(Page& page, bool may_find) {
         }
         count_visit(page, walked);
         leeway = std::min(leeway, walk.leeway());
+        page.tiers_due = std::min(page.tiers_due, travel_ + walk.tier_leeway() - travel_margin);
         has_more_to_find = walk.has_more_to_find();
         if (walk.has_changed()) ranking_.touch(page);
     } else if (!has_more_to_find) {
@@ -121,7 +127,7 @@ void Cells::walk(Page& page, bool may_find) {
         if (inside < 0) return erase(page);
         leeway = std::min(leeway, inside);
     }
-    sleepers_.set({travel_ + leeway - travel_margin, &page});
+    sleepers_.set({std::min(travel_ + leeway - travel_margin, page.tiers_due), &page});
 }
 
 }  // namespace sward::detail

@@ -15,7 +15,9 @@ namespace {
 
 double density_scale_of(const Settings& settings) { return settings.density_scale * settings.host_density_scale; }
 
-float limit_of(int tier) { return static_cast<float>(std::pow(0.5, tier / 3.0)); }
+float limit_of(int tier) {
+    return static_cast<float>(std::pow(0.5, tier <= 6 ? tier / 3.0 : tier <= 10 ? tier / 2.0 - 1 : tier - 6.0));
+}
 
 double distance_from(const Vec3d& at, const Rect& rect, const Range& heights) {
     return std::hypot(at.x - std::clamp(at.x, rect.min.x, rect.max.x),
@@ -67,7 +69,8 @@ void Model::retire(ChunkId id, const Chunk& gone) {
     for (const auto& [spot, site] : gone.wanted) {
         for (auto& [heir_id, heir] : chunks_) {
             if (!heir.rect.overlaps(rect_of(gone, spot.cell))) continue;
-            heir.wanted.try_emplace({heir_id, spot.cell, spot.variety}, Site{.tier = site.tier});
+            heir.wanted.try_emplace({heir_id, spot.cell, spot.variety},
+                                    Site{.tier = site.tier, .densest_tier = site.densest_tier});
         }
     }
     for (const auto& [patch, record] : host_.renderer->shown) {
@@ -186,7 +189,7 @@ void Model::update_wanted(ChunkId id, Chunk& chunk, const std::set<Spot>& claime
 void Model::update_tier(Site& site, bool is_new, const Spot& spot, const Rect& rect, const Range& heights) const {
     const Thinning& thinning = host_.renderer->thinning;
     if (thinning.power == 0 || !settings_.tiers) {
-        site.tier = 0;
+        site.tier = site.densest_tier = 0;
         return;
     }
     double distance = infinity;
@@ -206,8 +209,13 @@ void Model::update_tier(Site& site, bool is_new, const Spot& spot, const Rect& r
         while (limit_of(tier + 1) >= needed) ++tier;
         return tier;
     };
+    // A change is made at the band, or up to half a guard band later.
+    const double grace = (settings_.guard_band - 1) / 2;
     const int most = thinnest_within(settings_.guard_band);
-    site.tier = is_new ? most : std::clamp(site.tier, thinnest_within(settings_.discard_band), most);
+    if (is_new) site.tier = site.densest_tier = most;
+    site.tier =
+        std::clamp(site.tier, thinnest_within(settings_.discard_band), thinnest_within(settings_.guard_band - grace));
+    site.densest_tier = std::clamp(site.densest_tier, thinnest_within(settings_.discard_band + grace), most);
 }
 
 void Model::note_build(const Spot& spot) {
@@ -220,7 +228,7 @@ void Model::note_build(const Spot& spot) {
         for (const auto& [waiting, site] : other.wanted) {
             if (site.may_have_begun || site.status.state != CellState::queued) continue;
             // A bare cell goes before any rebuild, but for one that makes a patch denser.
-            const bool is_urgent = !built.built || built.status.rank_limit < limit_of(built.tier);
+            const bool is_urgent = !built.built || built.status.rank_limit < limit_of(built.densest_tier);
             if (!is_urgent || site.status.distance < built.status.distance - 1e-9) {
                 misordered_ = text_of(spot) + " was built before " + text_of(waiting);
             }
@@ -278,7 +286,8 @@ void Model::check_cells(const std::vector<CellStatus>& cells, const Grass& grass
         if (found == sites.end()) broken("a cell out of range is wanted", spot);
         Site& site = found->second;
         site.status = cell;
-        if (cell.state == CellState::shown && cell.rank_limit != limit_of(site.tier))
+        if (cell.state == CellState::shown &&
+            (cell.rank_limit < limit_of(site.tier) || cell.rank_limit > limit_of(site.densest_tier)))
             broken("a wrong tier stays", spot);
         if (cell.state == CellState::empty && cell.rank_limit < limit_of(site.tier))
             broken("too thin a tier stays", spot);

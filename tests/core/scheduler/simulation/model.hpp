@@ -45,7 +45,8 @@ private:
 
     struct Site {
         bool built = false;
-        int tier = 0;                             // that it should have; each halves the square of the rank limit
+        int tier = 0;  ///< the thinnest that it may have
+        int densest_tier = 0;
         bool may_have_begun = false;              // some build of it has, or would leave no trace
         CellStatus status{.distance = infinity};  // as of the last tick
     };
