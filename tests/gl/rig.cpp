@@ -84,6 +84,10 @@ void GlTest::open(const gl::HeadlessOptions& options) {
     // NVIDIA announces the storage of each of the tests' own renderbuffers. The backend has none.
     constexpr GLuint renderbuffer_allocated = 131169;
     glDebugMessageControl(GL_DEBUG_SOURCE_API, GL_DEBUG_TYPE_OTHER, GL_DONT_CARE, 1, &renderbuffer_allocated, GL_FALSE);
+    // It also says when it fits a shader to the target that the shader is first used on.
+    constexpr GLuint shader_recompiled = 131218;
+    glDebugMessageControl(GL_DEBUG_SOURCE_API, GL_DEBUG_TYPE_PERFORMANCE, GL_DONT_CARE, 1, &shader_recompiled,
+                          GL_FALSE);
     glDebugMessageCallback(note_message, &debug_messages);
 }
 

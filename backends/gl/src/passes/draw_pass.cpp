@@ -47,9 +47,8 @@ Result<gpu::ShadowTexture> shadow_texture(const Device& device, const DrawOption
 Status DrawPass::create_objects() {
     for (const auto& [programs, pass] : {std::pair{&shadings_[Shading::built_in], Pass::colour},
                                          std::pair{&depth_, Pass::depth}, std::pair{&motion_, Pass::motion}}) {
-        Result<HardwarePass::Programs> compiled = hardware_.compile(built_in_shading(pass));
-        if (!compiled) return compiled.error();
-        programs->hardware = std::move(*compiled);
+        programs->glsl = built_in_shading(pass);
+        if (const auto compiled = hardware_programs(*programs, false); !compiled) return compiled.error();
     }
     no_shadow_layers_ = make_depth_texel(device_, GL_TEXTURE_2D_ARRAY);
     no_shadow_atlas_ = make_depth_texel(device_, GL_TEXTURE_2D);
@@ -64,9 +63,8 @@ Status DrawPass::create_objects() {
 }
 
 Result<Shading> DrawPass::add_shading(std::string_view glsl, const ShadingOptions& options) {
-    Result<HardwarePass::Programs> hardware = hardware_.compile(glsl);
-    if (!hardware) return hardware.error();
-    Programs programs{std::move(*hardware), {}, {}};
+    Programs programs{std::string(glsl), {}, {}, {}};
+    if (const auto compiled = hardware_programs(programs, false); !compiled) return compiled.error();
     if (Result<RasterPass::Programs> compute = compute_.compile(glsl, options.approximate)) {
         programs.compute = std::move(*compute);
     } else {
@@ -107,6 +105,15 @@ void DrawPass::add_to(BackendStats& stats) const {
     stats.rasteriser_bytes = compute_.bytes();
 }
 
+Result<const HardwarePass::Programs*> DrawPass::hardware_programs(Programs& programs, bool flat_shadows) {
+    HardwarePass::Programs& wanted = programs.hardware[flat_shadows ? 1 : 0];
+    if (wanted.blades) return &wanted;
+    Result<HardwarePass::Programs> compiled = hardware_.compile(programs.glsl, flat_shadows);
+    if (!compiled) return compiled.error();
+    wanted = std::move(*compiled);
+    return &wanted;
+}
+
 Result<DrawPass::Programs*> DrawPass::programs_for(const Camera::State& camera, const DrawOptions& options) {
     if (options.pass == Pass::depth) return &depth_;
     if (options.pass == Pass::motion) {
@@ -136,9 +143,8 @@ Result<std::optional<RasterPass::Job>> DrawPass::compute_job(const Camera::State
         return MaybeJob{};
     }
     if (!programs.compute) {
-        Result<RasterPass::Programs> compiled = options.pass == Pass::depth
-                                                    ? compute_.compile_depth()
-                                                    : compute_.compile(built_in_shading(options.pass), false);
+        Result<RasterPass::Programs> compiled =
+            options.pass == Pass::depth ? compute_.compile_depth() : compute_.compile(programs.glsl, false);
         if (!compiled) return compiled.error();
         programs.compute = std::move(*compiled);
     }
@@ -213,14 +219,16 @@ Status DrawPass::draw(Camera::State& camera, const DrawOptions& options, bool ti
         state.write_colour(options.pass != Pass::depth);
         if (job->target.polygon_offset != glm::vec3(0)) state.enable(GL_POLYGON_OFFSET_FILL, true);
     }
+    const Result<const HardwarePass::Programs*> hardware = hardware_programs(**programs, uniforms->flat_shadows != 0);
+    if (!hardware) return hardware.error();
     hardware_.begin(state, camera, *uniforms);
     bind();
     // Blades go first: they discard nothing, and so hide meshes' fragments cheaply.
-    if (!job) camera.stats.draw_calls += hardware_.draw_blades(state, camera, (*programs)->hardware);
+    if (!job) camera.stats.draw_calls += hardware_.draw_blades(state, camera, **hardware);
     state.enable(GL_SAMPLE_ALPHA_TO_COVERAGE, options.alpha_to_coverage);
     for (const gpu::MeshDraw& draw : camera.meshes) {
         if (!job || !compute_.draws(*draw.mesh))
-            camera.stats.draw_calls += hardware_.draw_mesh(state, draw, (*programs)->hardware);
+            camera.stats.draw_calls += hardware_.draw_mesh(state, draw, **hardware);
     }
     return {};
 }

@@ -1,6 +1,7 @@
 // Draws a camera's plants with one rasteriser or the other, and keeps what they share: shadings, shadows and state.
 #pragma once
 
+#include <array>
 #include <list>
 #include <map>
 #include <optional>
@@ -33,9 +34,10 @@ public:
 
 private:
     struct Programs {
-        HardwarePass::Programs hardware;
-        std::optional<RasterPass::Programs> compute;  ///< The built-in ones are compiled when first used.
-        std::string hardware_only;                    ///< Why the compute rasteriser can't run it, if it can't.
+        std::string glsl;
+        std::array<HardwarePass::Programs, 2> hardware;  ///< The second is for a 2D shadow map, from its first use on.
+        std::optional<RasterPass::Programs> compute;     ///< The built-in ones are compiled when first used.
+        std::string hardware_only;                       ///< Why the compute rasteriser can't run it, if it can't.
     };
 
     struct TrialTimer {
@@ -43,6 +45,7 @@ private:
         GpuTimer timer;
     };
 
+    Result<const HardwarePass::Programs*> hardware_programs(Programs& programs, bool flat_shadows);
     Result<Programs*> programs_for(const Camera::State& camera, const DrawOptions& options);
     /// Nothing if the hardware draws the pass.
     Result<std::optional<RasterPass::Job>> compute_job(const Camera::State& camera, const DrawOptions& options,

@@ -1,6 +1,7 @@
 #include "passes/hardware_pass.hpp"
 
 #include <cstddef>
+#include <string>
 #include <vector>
 
 #include "device/mesh_buffers.hpp"
@@ -22,10 +23,12 @@ Status HardwarePass::create_objects() {
     return {};
 }
 
-Result<HardwarePass::Programs> HardwarePass::compile(std::string_view shade) {
+Result<HardwarePass::Programs> HardwarePass::compile(std::string_view shade, bool flat_shadows) {
+    const std::string shadows =
+        flat_shadows ? "#define SWARD_FLAT_SHADOWS true\n" : "#define SWARD_FLAT_SHADOWS false\n";
     Programs programs;
     const auto make = [&](const char* vertex, const char* defines) {
-        return make_draw_program(device_, {vertex, defines}, {"draw/fragment.glsl", defines, shade});
+        return make_draw_program(device_, {vertex, defines}, {"draw/fragment.glsl", shadows + defines, shade});
     };
     Status status = assign(programs.blades, make("draw/blade.glsl", ""));
     if (status) status = assign(programs.meshes, make("draw/mesh.glsl", "#define SWARD_MESH\n"));

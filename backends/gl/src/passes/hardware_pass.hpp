@@ -18,7 +18,7 @@ public:
     Status create_objects();
 
     /// A refusal carries the driver's log.
-    Result<Programs> compile(std::string_view shade);
+    Result<Programs> compile(std::string_view shade, bool flat_shadows);
 
     /// The depth test, the masks and the shadow maps are set already. Each returns its number of draw calls.
     void begin(StateGuard& state, const Camera::State& camera, const layout::DrawUniforms& uniforms) const;

@@ -17,7 +17,7 @@ shared uint chosen_before[detail_levels * words_per_level];  // within the level
 shared uint level_count[detail_levels];
 shared uint level_list_first[detail_levels];
 shared uint too_far;
-shared uint fitted;  // Zink 22.3 miscompiles a shared bool
+shared bool fits;
 
 bool cluster_is_visible(ClusterRecord cluster, PatchRecord record, LookRecord look) {
     vec2 corner = vec2((cluster.count_leaf >> 16) & 0xffu, cluster.count_leaf >> 24) * record.leaf_size;
@@ -62,8 +62,7 @@ void reserve() {
     if (too_far != 0u) atomicAdd(counters.too_far, too_far);
     uint first = total == 0u ? 0u : atomicAdd(counters.requested, total);
     // The plan's bound or limit.glsl sees to it that they fit. If not, those that do are a prefix of the requests.
-    bool fits = first + total <= cull.capacity;
-    fitted = uint(fits);
+    fits = first + total <= cull.capacity;
     if (fits && total != 0u) atomicMax(counters.selected, first + total);
     for (uint level = 0u; level < detail_levels; ++level) {
         level_list_first[level] = first;
@@ -88,7 +87,11 @@ void main() {
     uvec4 words = page[record.first + group - record.first_group];
     ClusterRecord cluster = ClusterRecord(words.x, words.y, int(words.z), int(words.w));
     uint count = cluster.count_leaf & 0xffffu;
-    uint slot = record.first_slot + group - record.first_group;
+    // A patch's plants are stored along +z, and within that along +x. A camera that looks the other way lists them
+    // backwards, so that near ones come first. Blades widen with depth, which gives the direction of view.
+    bool backwards = dot(cull.min_width.xyz, mat3(look.ground.rotation) * vec3(0.6, 0.0, 1.0)) < 0.0;
+    uint nth = group - record.first_group;
+    uint slot = record.first_slot + (backwards ? record.clusters - 1u - nth : nth);
     uint slot_at = cull.slots_at + slot * slot_words;
     if (count == 0u || !cluster_is_visible(cluster, record, look)) {
         if (thread < detail_levels) work[slot_at + thread] = 0u;
@@ -107,7 +110,7 @@ void main() {
         uint index = i * cull_group_size + thread;
         uvec3 claim = uvec3(0u);
         if (index < count) {
-            instances[i] = page[first + index];
+            instances[i] = page[first + (backwards ? count - 1u - index : index)];
             claim = levels_of(instances[i], record, look);
         }
         if (claim.y != 0u && (counting || claim.z >= bucket_limit)) {
@@ -126,7 +129,6 @@ void main() {
     if (thread == 0u) reserve();
     barrier();
 
-    bool fits = fitted != 0u;
     if (thread < detail_levels) {
         uint listed = fits ? level_count[thread] : 0u;
         work[slot_at + thread] = listed;

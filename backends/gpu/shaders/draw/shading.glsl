@@ -2,6 +2,11 @@
 
 #include "draw/common.glsl"
 
+// The hardware has a program for each kind of map, since choosing in each fragment cost it 5%.
+#ifndef SWARD_FLAT_SHADOWS
+#define SWARD_FLAT_SHADOWS (sward_view.flat_shadows != 0u)
+#endif
+
 layout(binding = SWARD_TEXTURE + 0) uniform sampler2DArrayShadow sward_shadow_layers;
 layout(binding = SWARD_TEXTURE + 2) uniform sampler2DShadow sward_shadow_atlas;
 
@@ -16,24 +21,18 @@ struct SwardFragment {
     vec2 motion;  // this frame's texture coordinate less the last frame's
 };
 
-float sward_shadow_in(vec3 position, bool is_flat) {
+// How much of the sun reaches a position, by the cascades in the draw's options.
+float sward_shadow(vec3 position) {
     for (uint i = 0u; i < 4u; ++i) {
         if (i >= sward_view.cascade_count) break;
         vec3 point = (sward_view.cascades[i] * vec4(position, 1.0)).xyz;
         if (max(abs(point.x), abs(point.y)) < 0.495 && abs(point.z) < 0.5) {
             // The samplers have no mipmaps, so derivatives play no part.
-            if (!is_flat) return texture(sward_shadow_layers, vec4(point.xy + 0.5, float(i), point.z + 0.5));
+            if (!SWARD_FLAT_SHADOWS) return texture(sward_shadow_layers, vec4(point.xy + 0.5, float(i), point.z + 0.5));
             return texture(sward_shadow_atlas, vec3(point.xy * sward_view.regions[i].xy + sward_view.regions[i].zw, point.z + 0.5));
         }
     }
     return 1.0;
-}
-
-// How much of the sun reaches a position, by the cascades in the draw's options.
-float sward_shadow(vec3 position) {
-    // Each kind of map gets a loop of its own, so that neither pays for the other.
-    if (sward_view.flat_shadows != 0u) return sward_shadow_in(position, true);
-    return sward_shadow_in(position, false);
 }
 
 // Sward's own lighting, with `sunlight` of the sun reaching the fragment.

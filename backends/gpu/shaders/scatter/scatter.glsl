@@ -92,21 +92,21 @@ void main() {
     uint written = total;
     for (uint index = stretch.first_block; index < stretch.end_block; index += blocks_at_once) {
         uvec4 instance[blocks_at_once];
-        bool grows[blocks_at_once];
+        uint grows[blocks_at_once];  // Zink 22.3 miscompiles an array of bool
         for (uint block = 0u; block < blocks_at_once; ++block) {
             uvec2 slot = index + block < stretch.end_block ? slot_in_leaf(walk, index + block, lane) : past_last_slot;
             uint verdict = consider(tile, slot, instance[block]);
 #ifdef TALLY
             if (verdict != refused_no_surface && verdict != placed) atomicAdd(tally[verdict], 1u);
 #endif
-            grows[block] = verdict == placed;
-            if (grows[block]) mark(block, lane, int(instance[block].y) >> 4);
+            grows[block] = uint(verdict == placed);
+            if (grows[block] != 0u) mark(block, lane, int(instance[block].y) >> 4);
         }
         barrier();
         if (lane < blocks_at_once) sum_up(lane);
         barrier();
         for (uint block = 0u; block < blocks_at_once; ++block) {
-            if (grows[block]) storage[stretch.first + stretch.blocks + written + rank_of(block, lane)] = instance[block];
+            if (grows[block] != 0u) storage[stretch.first + stretch.blocks + written + rank_of(block, lane)] = instance[block];
             uint count = summary[block].x;
             if (lane == 0u && index + block < stretch.end_block) {
                 // A ClusterRecord.
