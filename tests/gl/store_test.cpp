@@ -99,6 +99,7 @@ TEST_F(Store, DrawCallsDoNotDependOnTheNumberOfCells) {
     Driver driver;
     for (const double cell_size : {16, 1}) {
         Meadow meadow(driver.options());
+        meadow.set("render.rasteriser", "hardware");
         meadow.grid.cell_size = cell_size;
         meadow.sow(level_ground(), {.density = 4});
         meadow.sow(level_ground(), {.density = 2}, even_blades());

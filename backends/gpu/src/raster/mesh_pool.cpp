@@ -9,7 +9,7 @@ namespace {
 
 /// Room for one texture of 1,024 texels a side.
 constexpr std::size_t max_packed_bytes = std::size_t{6} << 20;
-/// Of one level. With the most plants that a camera can draw, triangles' ids then fit in 32 bits in all but theory.
+/// Of one level. Triangles' ids then fit in 32 bits for up to 8 million such plants, twice the default `max_drawn`.
 constexpr std::size_t max_packed_triangles = 512;
 
 std::uint32_t count_of(const std::vector<std::uint32_t>& words) { return static_cast<std::uint32_t>(words.size()); }
