@@ -25,6 +25,7 @@ public:
     bool empty() const { return size_ == 0; }
     std::size_t size() const { return size_; }
     const Entry& top() const { return blocks_.front().front(); }
+    const Entry& operator[](std::size_t index) const { return blocks_[index / block_size][index % block_size]; }
 
     void make_room(std::size_t extra) {
         while (blocks_.size() * block_size < size_ + extra) blocks_.emplace_back(block_size);

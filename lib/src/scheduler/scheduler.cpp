@@ -67,6 +67,7 @@ Status Scheduler::remove_chunk(ChunkId id) {
 void Scheduler::remove(Chunk& chunk) noexcept {
     if (const RefreshPtr refresh = edits_.remove(chunk)) queue_->withdraw(*refresh);
     cells_.remove(chunk);
+    budget_.note_change();
     terrain_.remove(chunk);
 }
 
@@ -86,7 +87,7 @@ Status Scheduler::edit(Result<Terrain::Proposal>& proposal) {
     if (!proposal) return proposal.error();
     for (const GroundChange& change : proposal->changes) edits_.make_room(*change.chunk);
     terrain_.apply(*proposal, timing_.tick);
-    for (const GroundChange& change : proposal->changes) edits_.add(change, timing_.tick);
+    for (const GroundChange& change : proposal->changes) edits_.add(change, timing_);
     empty_bin();
     return {};
 }
@@ -163,7 +164,7 @@ Scheduler::Progress Scheduler::progress() const {
     const CellCounts& counts = cells_.counts();
     const BuildQueue::Load load = queue_->load();
     const bool edits_wait = edits_.chunks_edited() > 0;
-    const bool busy = cells_.is_finding() || !is_balanced_;
+    const bool busy = (cells_.is_finding() && !has_stopped_finding()) || !is_balanced_;
     Progress progress{counts.version + load.steps, load.working || busy, load.streaming_stalled};
     progress.complete = !busy && counts.with_job() == 0 && edits_.groups().empty() && handovers_.empty() &&
                         !budget_.keeps_extra_room() && !presenter_.has_patches_to_show() &&
@@ -172,7 +173,8 @@ Scheduler::Progress Scheduler::progress() const {
         progress.outcome = SettleEnd::failed;
     } else if (edits_wait && stroke_holds_edits()) {
         progress.outcome = SettleEnd::held_by_stroke;
-    } else if (counts[CellStage::over_budget] > 0 || budget_.horizon() != unlimited || !progress.complete) {
+    } else if (counts[CellStage::over_budget] > 0 || budget_.horizon() != unlimited || cells_.is_finding() ||
+               !progress.complete) {
         progress.outcome = SettleEnd::over_budget;
     }
     return progress;

@@ -70,6 +70,10 @@ public:
 private:
     const Plan& plan() const { return *planner_.plan(); }
     bool stroke_holds_edits() const { return open_strokes_ > 0 && !planner_.settings().during_stroke; }
+    /// With no view there is no horizon to draw in, so the tables are kept small this way.
+    bool has_stopped_finding() const {
+        return views_.range().index().views().empty() && cells_.table_bytes() > budget_.most_table_bytes();
+    }
     bool is_due(const Chunk& chunk) const { return chunk.added <= timing_.due && !handovers_.holds_back(chunk); }
 
     // The steps of a tick, in their order.
@@ -78,14 +82,15 @@ private:
     void update_cells(const Pace& pace);
     void collect();
     void balance();
-    void start_refreshes(Batch horizon, bool may_work_ahead, const Pace& pace);
-    void show_refreshes(const Pace& pace);
+    double refresh(const Pace& pace);
     void swap_handovers();
     void accept(const Pace& pace);
     void start_work(const Pace& pace, const Stopwatch& tick_watch);
     void write_log() noexcept;
     void take_stats(const Presenter::Committed& committed) noexcept;
 
+    void start_refreshes(Batch horizon, bool may_work_ahead, const Pace& pace, const Allowance& allowance);
+    void show_refreshes(const Allowance& allowance);
     void finish(const Edits::Group& group, const Allowance& allowance);
     void show(Chunk& chunk, Refresh& refresh);
     void make_room();
@@ -96,6 +101,7 @@ private:
     void admit(WantedCell& cell);
     void deny(WantedCell& cell);
     void retier(WantedCell& cell);
+    void finish(WantedCell& cell);
     void forget_bytes(WantedCell& cell) noexcept;
     void show(WantedCell& cell, Built& built);
     bool is_up_to_date(const WantedCell& cell) const;

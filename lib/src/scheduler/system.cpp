@@ -30,7 +30,7 @@ struct System::Impl {
     template <class Body>
     static auto enter(Impl* impl, const char* call, bool changes, Body&& body) noexcept
         -> std::invoke_result_t<Body, Scheduler&> {
-        try {
+        return detail::without_exceptions([&]() -> std::invoke_result_t<Body, Scheduler&> {
             if (!impl) return misuse(call, "the system has been moved from");
             if (impl->scheduler.queue().builder().is_preparing_on_this_thread() || !impl->try_enter(changes)) {
                 return misuse(call, "called from one of the system's own callbacks, or from two threads at once");
@@ -38,9 +38,7 @@ struct System::Impl {
             const auto leave = [changes](Impl* left) { left->callers -= changes ? changing : 1; };
             const std::unique_ptr<Impl, decltype(leave)> guard(impl, leave);
             return body(impl->scheduler);
-        } catch (...) {
-            return detail::current_error();
-        }
+        });
     }
 
     template <class Body>
@@ -84,15 +82,13 @@ const char* name_of(SettleEnd end) {
 }
 
 Result<System> System::create(SystemDesc desc) {
-    try {
+    return detail::without_exceptions([&]() -> Result<System> {
         for (const Status& status : {validate(desc.grid), validate(desc.types), validate(desc.settings)}) {
             if (!status) return status.error();
         }
         if (const Status status = detail::check_placements(desc.grid, desc.types); !status) return status.error();
         return System(std::make_unique<Impl>(std::move(desc)));
-    } catch (...) {
-        return detail::current_error();
-    }
+    });
 }
 
 System::System(std::unique_ptr<Impl> impl) : impl_(std::move(impl)) {}
@@ -120,10 +116,11 @@ Result<SettleEnd> System::settle(const SettleOptions& options) {
     for (std::optional<SettleEnd> end;;) {
         Status status =
             Impl::change(impl_, "settle", [&](Scheduler& scheduler) { return scheduler.tick(settling->pace()); });
-        try {
-            if (status && options.after_tick) options.after_tick();
-        } catch (...) {
-            status = detail::current_error();
+        if (status && options.after_tick) {
+            status = detail::without_exceptions([&] {
+                options.after_tick();
+                return Status{};
+            });
         }
         if (!status) return status.error();
         status = Impl::change(impl_, "settle", [&](Scheduler&) {

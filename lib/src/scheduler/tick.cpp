@@ -26,14 +26,14 @@ Status Scheduler::tick(const Pace& pace) noexcept {
             clear_grass();
         }
     };
+    double edit_ms_left = 0;
     run_or_start_afresh([&] {
         read_inputs();
         apply_reports();
         update_cells(pace);
         collect();
         balance();
-        start_refreshes(timing_.due, false, pace);
-        show_refreshes(pace);
+        edit_ms_left = refresh(pace);
         // Between one refresh and the next, so that constant editing leaves streaming a moment in every tick.
         swap_handovers();
         accept(pace);
@@ -43,7 +43,9 @@ Status Scheduler::tick(const Pace& pace) noexcept {
         return presenter_.commit(timing_.tick, plan());
     }();
     run_or_start_afresh([&] {
-        start_refreshes(std::max(timing_.due, timing_.tick + 1 - delay), true, pace);
+        constexpr double least_ms = 0.25;
+        start_refreshes(std::max(timing_.due, timing_.tick + 1 - delay), true, pace,
+                        Allowance(presenter_, std::max(edit_ms_left, least_ms)));
         start_work(pace, watch);
     });
     write_log();
@@ -64,11 +66,14 @@ void Scheduler::read_inputs() {
     views_.read(detail.viewpoints, planner_.any_thins(), planner_.settings());
     const ViewTracker& range = views_.range();
     if (range.step() > 0 || !range.jumps().empty()) budget_.note_change();
-    queue_->set_views(range.index(), range.jumps().empty() ? range.step() : unlimited);
+    queue_->set_views(range.index(), range.step(), !range.jumps().empty());
     budget_.review(planner_.settings(), plan(),
                    {timing_.tick, cells_.table_bytes(), !edits_.groups().empty(), !handovers_.empty()});
-    is_balanced_ = budget_.tables_are_too_large() ? !budget_.draw_horizon_in(cells_.farthest_page())
-                                                  : cells_.is_finding() || !budget_.let_horizon_out(plan());
+    if (budget_.tables_are_too_large()) {
+        is_balanced_ = range.index().views().empty() || !budget_.draw_horizon_in(cells_.farthest_page());
+    } else {
+        is_balanced_ = cells_.is_finding() || !budget_.let_horizon_out(plan());
+    }
     cells_.set_rules(planner_.plan(), planner_.ladders(), budget_.horizon());
 
     if (!old || old->recipes == plan().recipes || cells_.counts().wanted() == 0) return;
@@ -104,6 +109,8 @@ void Scheduler::update_cells(const Pace& pace) {
     constexpr std::size_t effort_between_readings = 256;
     constexpr std::size_t most_effort = 65536;
     for (std::size_t effort = 0, next_reading = least_effort; cells_.can_find_more() && effort < most_effort;) {
+        if (has_stopped_finding() || (effort >= least_effort && cells_.table_bytes() > budget_.most_table_bytes()))
+            break;
         // While some cells are over the budget, it decides whether these are nearer.
         const bool has_room = budget_.has_room(cells_.counts());
         const Cells::Outcome& outcome = cells_.find_more();
@@ -128,8 +135,8 @@ void Scheduler::collect() {
             cell.fail();
             jobs_.retry(*job, timing_.tick, cell.failures());
         } else {
-            cell.finish();
             jobs_.keep(*job);
+            finish(cell);
         }
     }
 }
@@ -165,7 +172,9 @@ void Scheduler::balance() {
     if (!handovers_.empty() && (load.streaming_stalled || load.refresh_starved || overdrawn)) {
         handovers_.break_up();
         swap_handovers();
-        const bool is_stuck = counts.version == version_at_balance_ && handovers_.any_in_pieces(timing_.due);
+        // Reports will free memory however long they take.
+        const bool is_stuck =
+            counts.version == version_at_balance_ && counts.unreported == 0 && handovers_.any_in_pieces(timing_.due);
         if (is_stuck) budget_.widen_room_for_handovers();
     }
     if (load.refresh_starved || overdrawn) make_room();
@@ -211,10 +220,20 @@ void Scheduler::make_room() {
     queue_->set_limits(budget_.limits(cells_.counts()));
 }
 
-void Scheduler::start_refreshes(Batch horizon, bool may_work_ahead, const Pace& pace) {
+/// Returns what is left of the edit budget.
+double Scheduler::refresh(const Pace& pace) {
+    if (edits_.chunks_edited() == 0) return pace.edit_ms;
+    const ProfilerZone zone(queue_->builder().profiler(), "sward.refresh");
+    const Allowance allowance(presenter_, pace.edit_ms);
+    start_refreshes(timing_.due, false, pace, allowance);
+    show_refreshes(allowance);
+    return allowance.left_ms();
+}
+
+void Scheduler::start_refreshes(Batch horizon, bool may_work_ahead, const Pace& pace, const Allowance& allowance) {
     if (edits_.chunks_edited() == 0) return;
-    const Edits::Rules rules{horizon, may_work_ahead, stroke_holds_edits(), planner_.settings().edit_chunks,
-                             pace.max_attempts};
+    const Edits::Rules rules{horizon,           may_work_ahead, stroke_holds_edits(), planner_.settings().edit_chunks,
+                             pace.max_attempts, &allowance};
     const Edits::Start start = edits_.start(rules, timing_, cells_, handovers_, planner_.plan());
     for (const RefreshPtr& refresh : start.refreshes) queue_->submit(refresh);
     for (Chunk* chunk : start.bare) {
@@ -223,12 +242,10 @@ void Scheduler::start_refreshes(Batch horizon, bool may_work_ahead, const Pace& 
     }
 }
 
-void Scheduler::show_refreshes(const Pace& pace) {
+void Scheduler::show_refreshes(const Allowance& allowance) {
     const std::list<Edits::Group>& groups = edits_.groups();
     if (groups.empty()) return;
     if (groups.front().batch <= timing_.due) wake_workers();
-    const ProfilerZone zone(queue_->builder().profiler(), "sward.refresh");
-    const Allowance allowance(presenter_, pace.edit_ms);
     bool any_shown = false;
     for (auto next = groups.begin(); next != groups.end();) {
         const Edits::Group& group = *next++;
@@ -291,7 +308,13 @@ void Scheduler::show(Chunk& chunk, Refresh& refresh) {
     }
     for (Refresh::Part& part : refresh.parts()) {
         WantedCell* const cell = cells_.find(chunk, part.cell, part.variety);
-        if (!part.dropped && cell && cell->is_kept() && !cell->is_awaited()) show(*cell, *part.built);
+        if (!part.built || !cell || !cell->is_kept()) continue;
+        if (cell->is_awaited()) {
+            cell->queue(jobs_.adopt(*cell, plan(), std::move(part.built)));
+            finish(*cell);
+        } else {
+            show(*cell, *part.built);
+        }
     }
 }
 

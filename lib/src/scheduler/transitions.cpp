@@ -30,6 +30,11 @@ void Scheduler::retier(WantedCell& cell) {
     job->tier = tier;
 }
 
+void Scheduler::finish(WantedCell& cell) {
+    cell.finish();
+    handovers_.note_ready(cell);
+}
+
 void Scheduler::forget_bytes(WantedCell& cell) noexcept {
     // An heir's size stands for the old grass, and a result's is true.
     if (cell.is_awaited() || cell.stage() == CellStage::ready) return;

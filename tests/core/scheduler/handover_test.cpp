@@ -41,6 +41,25 @@ TEST(Handover, GoesPieceByPieceWhenBothDontFitAndNoPlantIsEverMissing) {
     }
 }
 
+TEST(Handover, WaitsForSlowReportsRatherThanDenyAnyCell) {
+    GrassType sparse = meadow(500);
+    sparse.varieties[0].grid_density = 1;
+    Host host({.types = {sparse}, .settings = {.memory_budget_mb = 88.0 / 1024}});
+    host.renderer->provisional = true;
+    host.renderer->report_delay = 12;
+    host.add_chunk(parent_chunk, parent_rect);
+    host.look_from({10, 2, 10});
+    host.frames(400);
+    ASSERT_EQ(host.renderer->shown.size(), 64U);
+    const std::uint64_t plants = host.stats().instances;
+    host.replace_chunks({parent_chunk}, {{ChunkId{1}, parent_rect}});
+    for (int frame = 0; frame < 600; ++frame) {
+        host.frames(1);
+        ASSERT_EQ(host.stats().instances, plants) << frame;
+    }
+    EXPECT_EQ(host.grass(), host.fresh_grass());
+}
+
 TEST(Handover, OverTheBudgetTheNearGrassNeverGoes) {
     Host host({.types = {meadow(500)}, .settings = {.memory_budget_mb = 32.0 / 1024}});
     host.add_chunk(parent_chunk, parent_rect);
@@ -79,8 +98,26 @@ TEST(Handover, ACellThatKeepsFailingHoldsBackOnlyItsOwnGround) {
     EXPECT_TRUE(host.grass().contains({parent_chunk, cursed, blades}));
 
     host.renderer->on_prepare = {};
-    host.frames(70);
+    for (int frame = 0; frame < 4; ++frame) {
+        host.sculpt(square({56, 24}, 20));
+        host.frames(1);
+    }
+    EXPECT_FALSE(host.grass().contains({parent_chunk, cursed, blades})) << "though the brush never rests";
+    host.frames(2);
     EXPECT_EQ(host.grass(), host.fresh_grass());
+}
+
+TEST(Failure, ACellThatHasNeverBeenBuiltHoldsNoEditBack) {
+    Host host({.types = {meadow()}});
+    host.renderer->on_prepare = [](const PatchInfo&, const Patch& patch) {
+        return patch.frame.cell == Cell{0, 0} ? Status(Error{"cursed"}) : Status{};
+    };
+    host.add_chunk(parent_chunk, parent_rect);
+    EXPECT_EQ(host.settle(), SettleEnd::failed);
+    const Revision edit = host.sculpt(square({16, 16}, 4));
+    host.frames(2);
+    EXPECT_EQ(host.shown_revision(parent_chunk), edit);
+    EXPECT_EQ(host.renderer->last.shown.size(), 3U);
 }
 
 }  // namespace

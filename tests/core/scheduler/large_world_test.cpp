@@ -1,5 +1,6 @@
 // Many cells, views, chunks and exclusions, and large surfaces. What that costs is in `sward bench scale`.
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include <gmock/gmock.h>
@@ -85,6 +86,63 @@ TEST(Finding, ManyViewsThatWalkLeapComeAndGoWantWhatEachWouldAlone) {
         for (const CellStatus& cell : host.cells()) wanted.insert(cell.cell);
         ASSERT_EQ(wanted, expected) << frame;
     }
+}
+
+TEST(Streaming, ALongBacklogIsBuiltWhileAViewZoomsOnEveryTickAndFollowsALeap) {
+    Plain plain(700, {});
+    for (int frame = 0; frame < 20; ++frame) {
+        must(plain.system->set_view({ViewId{1}, {90'000, 0, 0}, 1 + frame * 0.01}));
+        plain.tick();
+        for (int task = 0; task < 5; ++task) plain.executor->step();
+    }
+    EXPECT_EQ(plain.renderer->prepared().size(), 100U);
+
+    plain.look_from({600, 2, 0}, ViewId{1});
+    for (int frame = 0; frame < 6; ++frame) {
+        plain.tick();
+        for (int task = 0; task < 20; ++task) plain.executor->step();
+    }
+    EXPECT_TRUE(plain.grass().contains({ChunkId{1}, {37, 0}, poppies}));
+}
+
+TEST(Budget, ATurningScopeEndsWithTheGrassOfOneThatNeverTurned) {
+    const auto grass_after = [](int turns) {
+        Host host(
+            {.types = {flowers(100)}, .settings = {.guard_band = 1, .discard_band = 1, .memory_budget_mb = 0.04}});
+        host.spacing = 500;
+        host.add_chunk(ChunkId{1}, square({0, 0}, 1000));
+        host.look_from({3, 2, 5});
+        for (int turn = turns; turn >= 0; --turn) {
+            const Cone cone{{std::cos(turn * 0.05), 0, std::sin(turn * 0.05)}, 35};
+            must(host.system->set_view({.id = ViewId{1}, .position = {3, 2, 5}, .distance_scale = 4, .cone = cone}));
+            host.frames(1);
+        }
+        EXPECT_EQ(host.settle(), SettleEnd::over_budget);
+        return host.grass();
+    };
+    EXPECT_EQ(grass_after(40), grass_after(0));
+}
+
+TEST(Bookkeeping, StaysUnderTheBudgetWithNoViewAndNoCullLimit) {
+    Plain plain(0, {.memory_budget_mb = 2});
+    must(plain.system->remove_view({}));
+    EXPECT_EQ(plain.settle(), SettleEnd::over_budget);
+    EXPECT_GT(plain.stats().patches, 1000U);
+    EXPECT_LE(plain.stats().bytes + plain.stats().bookkeeping_bytes, 2U << 20);
+}
+
+TEST(Refresh, FarMoreEditedChunksThanATickLooksAtAreAllShown) {
+    Host host({.types = {flowers()}});
+    host.spacing = 32;
+    host.add_chunks(30, 30);
+    host.settle();
+    for (int frame = 0; frame < 3; ++frame) {
+        host.sculpt(square({0, 0}, 2000));
+        host.frames(1);
+    }
+    host.frames(20);
+    EXPECT_EQ(host.stats().chunks_edited, 0U);
+    EXPECT_EQ(host.grass(), host.fresh_grass());
 }
 
 TEST(Bookkeeping, IsInTheStatisticsAndTakesAtMost200BytesACell) {

@@ -79,7 +79,22 @@ Report showing_exclusions(const Settings& settings) {
         });
         return compared("exclusions", 1'000, 10'000, "worst_tick_ms", ms[0], ms[1]);
     };
+    const auto over_many_chunks = [&](bool large) {
+        const double side = large ? 6400 : 2048;
+        Field field(settings, {.density = 1, .cull = 0});
+        field.add_chunks({{0, 0}, {side, side}});
+        field.settle();
+        set_exclusions(field, 10'000, side);
+        double worst = 0;
+        do {
+            worst = std::max(worst, field.tick());
+            field.executor->drain();
+        } while (field.system.stats().chunks_edited > 0);
+        return worst;
+    };
+    const auto spread = medians(3, over_many_chunks);
     return Report()
+        .add("many_chunks", compared("chunks", 1'024, 10'000, "worst_tick_ms", spread[0], spread[1]))
         .add("512_m_chunk", worst_tick(513, true))
         .add("512_m_chunk_no_executor", worst_tick(513, false))
         .add("64_m_chunk_no_executor", worst_tick(65, false));

@@ -1,5 +1,6 @@
 // How views, flight and the tables of cells scale.
 #include <algorithm>
+#include <cmath>
 
 #include "bench/host.hpp"
 #include "bench/scale.hpp"
@@ -91,14 +92,23 @@ Report walking_views(const Settings& settings) {
 }
 
 Report flying_over_budget(const Settings& settings) {
-    const auto flight = [&](double cull) {
+    const auto flight = [&](double cull, bool scope) {
         Field field(settings, {.cull = cull});
         add_ground_for_flight(field, cull);
         field.settle();
         if (field.system.stats().cells_over_budget == 0) throw Refused{{"the grass fits in the budget"}};
-        return fly(field, [&] { field.executor->drain(); });
+        double ticks = 0;
+        return fly(field, [&] {
+            field.executor->drain();
+            if (!scope) return;
+            ++ticks;
+            const Cone cone{{std::cos(ticks * 0.02), 0, std::sin(ticks * 0.02)}, 35};
+            must(field.system.set_view(
+                {.id = ViewId{1}, .position = {ticks * metres_a_tick, 3, 0}, .distance_scale = 4, .cone = cone}));
+        });
     };
-    return compared(flight(near_cull), flight(far_cull));
+    return compared(flight(near_cull, false), flight(far_cull, false))
+        .add("with_a_turning_scope", compared(flight(near_cull, true), flight(far_cull, true)));
 }
 
 Report flying_with_a_backlog(const Settings& settings) {

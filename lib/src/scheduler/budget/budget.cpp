@@ -73,8 +73,6 @@ void Budget::widen_room_for_handovers() {
     last_widened_ = tick_;
 }
 
-bool Budget::tables_are_too_large() const { return tables_ > total_ / 3; }
-
 bool Budget::draw_horizon_in(double farthest_page) {
     const double before = horizon_;
     horizon_ = 0.85 * std::min(horizon_, farthest_page);

@@ -45,7 +45,8 @@ public:
 
     /// No cell beyond this is wanted, so that the tables of cells leave room for patches. Usually unlimited.
     double horizon() const { return horizon_; }
-    bool tables_are_too_large() const;
+    std::size_t most_table_bytes() const { return per_cell_ > 0 ? total_ / 3 : BuildQueue::no_limit; }
+    bool tables_are_too_large() const { return tables_ > most_table_bytes(); }
     /// These two say whether the horizon moved.
     bool draw_horizon_in(double farthest_page);
     bool let_horizon_out(const Plan& plan);

@@ -7,6 +7,9 @@
 namespace sward::detail {
 namespace {
 
+// With more jumps than this in a tick, every page is woken.
+constexpr std::size_t most_searches = 16;
+
 /// Costs the pages that are there, however wide the range is.
 template <class Visit>
 void for_each_page_in(std::pmr::map<Cell, Page>& pages, const CellRange& places, Visit&& visit) {
@@ -114,6 +117,9 @@ const Cells::Outcome& Cells::update(Tick tick, bool gate) {
         wake_all();
     }
     if (!gate) walk_every_chunk();
+    // A jump changes the distance of cells with no limit wherever they are.
+    const std::size_t jumps = views_.range().jumps().size();
+    if (jumps > (widest_guard_ == unlimited ? 0 : most_searches)) ranking_.stop();
     wake_near(views_.range(), band_reach_);
     wake_near(views_.detail(), tier_reach_);
     wake_unmeasured();
@@ -168,16 +174,16 @@ void Cells::wake_all() {
 }
 
 void Cells::wake_near(const ViewTracker& views, double reach) {
-    constexpr std::size_t most_searches = 16;
     if (reach == 0) return;
     if (views.jumps().size() > most_searches) return wake_all();
+    const bool ranks = &views == &views_.range();
     for (const ViewTracker::Jump& jump : views.jumps()) {
-        if (jump.from && !jump.only_cone) wake_near(jump, *jump.from, reach);
-        if (jump.to) wake_near(jump, *jump.to, reach);
+        if (jump.from && !jump.only_cone) wake_near(jump, *jump.from, reach, ranks);
+        if (jump.to) wake_near(jump, *jump.to, reach, ranks);
     }
 }
 
-void Cells::wake_near(const ViewTracker::Jump& jump, const ScaledView& view, double reach) {
+void Cells::wake_near(const ViewTracker::Jump& jump, const ScaledView& view, double reach, bool ranks) {
     if (by_chunk_.empty()) return;
     // No page sleeps for longer than the reach, so one that is twice as far wakes before this view can matter to it.
     const Vec2d centre{view.position.x, view.position.z};
@@ -189,7 +195,9 @@ void Cells::wake_near(const ViewTracker::Jump& jump, const ScaledView& view, dou
         for_each_page_in(
             entry->pages, page_places(*chunk, cells_in(grid_, common(near, chunk->rect))), [&](Page& page) {
                 const HeldCone::Overlap now = jump.only_cone ? view.cone.overlap(page.box()) : HeldCone::Overlap::some;
-                if (now == HeldCone::Overlap::some || now != jump.from->cone.overlap(page.box())) wake(page);
+                if (now != HeldCone::Overlap::some && now == jump.from->cone.overlap(page.box())) return;
+                wake(page);
+                if (ranks) ranking_.touch(page);
             });
     }
 }
@@ -261,7 +269,7 @@ void Cells::erase(Page& page) noexcept {
 }
 
 Ranking& Cells::ranking() {
-    if (!ranking_.follow(views_.range().index(), oversized_, grid_.cell_size / 2)) return ranking_;
+    if (!ranking_.follow(views_.range().index(), oversized_, grid_.cell_size)) return ranking_;
     for (auto& entry : by_chunk_) {
         for (auto& page : entry.second.pages) ranking_.touch(page.second);
     }

@@ -116,7 +116,7 @@ private:
     }
     void wake_all();
     void wake_near(const ViewTracker& views, double reach);
-    void wake_near(const ViewTracker::Jump& jump, const ScaledView& view, double reach);
+    void wake_near(const ViewTracker::Jump& jump, const ScaledView& view, double reach, bool ranks);
     void wake_unmeasured();
     void walk_every_chunk();
     void walk(Page& page, bool may_find);

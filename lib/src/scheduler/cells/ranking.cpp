@@ -14,17 +14,25 @@ bool Ranking::Entry::operator<(const Entry& other) const {
 Ranking::Ranking(std::pmr::memory_resource* memory)
     : heaps_{Heap<Entry>(memory), Heap<Entry>(memory), Heap<Entry>(memory)} {}
 
-bool Ranking::follow(const ViewIndex& views, const VarietySet& oversized, double least_step) {
-    const bool comparable = active_ && oversized == oversized_ && views.views().size() == anchors_.views().size();
-    double step = comparable ? 0 : unlimited;
-    for (std::size_t i = 0; comparable && i < views.views().size(); ++i) {
-        step = std::max(step, step_between(anchors_.views()[i], views.views()[i]));
+bool Ranking::follow(const ViewIndex& views, const VarietySet& oversized, double cell_size) {
+    const double least_step = cell_size / 2;
+    const double longest_step = longest_step_in_cells * cell_size;
+    const std::span<const ScaledView> before = anchors_.views();
+    const bool afresh = !active_ || oversized != oversized_;
+    bool changed = afresh || views.views().size() != before.size();
+    double step = views.views().size() < before.size() ? least_step : 0;
+    for (std::size_t i = 0; i < std::min(before.size(), views.views().size()); ++i) {
+        const ScaledView& view = views.views()[i];
+        const bool same_scale = view.scale == before[i].scale;
+        const double moved = same_scale ? distance_between(before[i].position, view.position) / view.scale : least_step;
+        changed = changed || !same_scale || view.cone != before[i].cone || moved > least_step;
+        step = std::max(step, std::min(moved, least_step + longest_step));
     }
-    if (step <= least_step) return false;
+    if (!changed) return false;
     anchors_.assign(views.views(), true);
     ++epoch_;
     travel_ += step + travel_margin;
-    if (travel_ <= longest_travel) return false;
+    if (!afresh && travel_ <= longest_travel) return false;
     stop();
     oversized_ = oversized;
     travel_ = 0;

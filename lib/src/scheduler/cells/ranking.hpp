@@ -39,8 +39,8 @@ public:
     explicit Ranking(std::pmr::memory_resource* memory);
 
     /// Cells are ranked from where the views last came to rest, so a trembling view changes nothing. Returns true if
-    /// the ranking has started afresh, and every page has to be touched.
-    bool follow(const ViewIndex& views, const VarietySet& oversized, double least_step);
+    /// the ranking has started afresh, and every page has to be touched. The pages that a jump affects must have been.
+    bool follow(const ViewIndex& views, const VarietySet& oversized, double cell_size);
     /// Forgets every page, and costs nothing until `follow` is called again.
     void stop() noexcept;
 

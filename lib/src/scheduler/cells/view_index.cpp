@@ -65,10 +65,6 @@ HeldCone::Overlap HeldCone::overlap(const Box& box) const {
 
 double distance_between(const Vec3d& a, const Vec3d& b) { return std::sqrt(gap_squared(point_box(a), point_box(b))); }
 
-double step_between(const ScaledView& a, const ScaledView& b) {
-    return a.scale == b.scale && a.cone == b.cone ? distance_between(a.position, b.position) / a.scale : unlimited;
-}
-
 void ViewIndex::assign(std::span<const ScaledView> views, bool regroup) {
     order_.reserve(views.size());
     nodes_.reserve(views.size());

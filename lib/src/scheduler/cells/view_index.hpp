@@ -39,8 +39,9 @@ struct ScaledView {
 };
 
 double distance_between(const Vec3d& a, const Vec3d& b);
-/// The most by which a view's move can change any distance; unlimited if its scale or its cone has changed.
-double step_between(const ScaledView& a, const ScaledView& b);
+
+/// A view that moves farther than this in one tick has jumped.
+inline constexpr double longest_step_in_cells = 4;
 
 /// Finds the distance to the nearest of any number of views, each over its scale. A box that no view's cone reaches is
 /// at an unlimited distance.

@@ -10,8 +10,6 @@
 namespace sward::detail {
 namespace {
 
-constexpr double longest_step_in_cells = 4;
-
 bool is_scale(double scale) { return scale >= 0.001 && scale <= 1000; }
 bool all_finite(const Vec3d& v) { return is_finite(v.x) && is_finite(v.y) && is_finite(v.z); }
 

@@ -91,6 +91,10 @@ void Cells::walk(Page& page, bool may_find) {
     const bool tiers_are_due = page.tiers_due <= travel_ || page.has_stale_heights() || !page.has_wanted_cells();
     if (tiers_are_due) page.tiers_due = tier_reach_ > 0 ? travel_ + tier_reach_ - travel_margin : unlimited;
 
+    // That limit is for jumps. It differs from page to page, or all that were found together would wake together.
+    const Cell corner = page.cells().min;
+    leeway *= 0.5 + 0x1p-33 * mix32(mix32(static_cast<std::uint32_t>(corner.x)) + static_cast<std::uint32_t>(corner.z));
+
     bool has_more_to_find = false;
     if (page.is_measured()) measure(page);
     double nearest = views.least_distance(page.box());

@@ -36,6 +36,7 @@ void WantedCell::count(bool in) noexcept {
     const auto add = [in](std::size_t& total, std::size_t amount) { total = in ? total + amount : total - amount; };
     add(counts.by_stage[static_cast<std::size_t>(stage_)], 1);
     add(counts.built, is_built() ? 1 : 0);
+    add(counts.unreported, provisional_ ? 1 : 0);
     add(counts.failing, failures_ > 0 ? 1 : 0);
     add(bytes_known_ ? counts.known_bytes : counts.unknown_bytes, is_kept() ? bytes_ : 0);
     ++counts.version;
@@ -43,6 +44,7 @@ void WantedCell::count(bool in) noexcept {
 
 void WantedCell::forget_build() noexcept {
     patch_ = {};
+    provisional_ = false;
     recipe_ = 0;
 }
 
@@ -86,6 +88,7 @@ void WantedCell::show(Built& built) noexcept {
     patch_.set_owner(this);
     recipe_ = built.recipe->serial;
     tier_ = built.tier;
+    provisional_ = built.provisional;
     failures_ = 0;
     // Until the renderer reports, an earlier size is the better guess.
     if (!built.provisional) store_bytes(patch_.bytes(), true);
@@ -124,6 +127,7 @@ void WantedCell::drop() noexcept {
 void WantedCell::report(std::uint32_t count, std::size_t bytes) noexcept {
     const Transition transition(*this, stage_);
     losses_ = 0;
+    provisional_ = false;
     if (count == 0) {
         patch_ = {};
     } else {

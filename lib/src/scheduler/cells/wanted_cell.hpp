@@ -20,6 +20,7 @@ struct CellCounts {
     std::array<std::size_t, 6> by_stage{};
     std::size_t built = 0;
     std::size_t failing = 0;
+    std::size_t unreported = 0;     // patches whose size is still an upper bound
     std::size_t known_bytes = 0;    // of the patches of the cells that the budget keeps
     std::size_t unknown_bytes = 0;  // the most that the rest of those can take
     std::uint64_t version = 0;      // goes up with every transition
@@ -105,8 +106,9 @@ private:
     Tier tier_ = Tier::full;
     std::uint8_t failures_ = 0;
     std::uint8_t losses_ = 0;
-    bool bytes_known_ = false;
-    bool awaited_ = false;
+    bool bytes_known_ : 1 = false;
+    bool provisional_ : 1 = false;
+    bool awaited_ : 1 = false;
 };
 
 }  // namespace sward::detail

@@ -5,6 +5,7 @@
 
 #include "scheduler/cells/cells.hpp"
 #include "scheduler/edits/handovers.hpp"
+#include "scheduler/work/presenter.hpp"
 
 namespace sward::detail {
 namespace {
@@ -37,31 +38,49 @@ std::size_t Edits::chunks_refreshing() const {
     return count;
 }
 
+Edits::Pending* Edits::find(const Chunk& chunk) const {
+    const auto found = places_.find(&chunk);
+    return found == places_.end() ? nullptr : &*found->second;
+}
+
 bool Edits::is_edited(const Chunk& chunk) const {
-    const auto found = edited_.find(chunk.id);
-    return found != edited_.end() && !found->second.edits.empty();
+    const Pending* const pending = find(chunk);
+    return pending && !pending->edits.empty();
 }
 
 bool Edits::any_failing() const {
-    return std::any_of(edited_.begin(), edited_.end(), [](const auto& entry) { return entry.second.failures > 0; });
+    return std::any_of(edited_.begin(), edited_.end(), [](const Pending& pending) { return pending.failures > 0; });
 }
 
 const Refresh* Edits::refresh_of(const Chunk& chunk) const {
-    const auto found = edited_.find(chunk.id);
-    return found == edited_.end() ? nullptr : found->second.refresh.get();
+    const Pending* const pending = find(chunk);
+    return pending ? pending->refresh.get() : nullptr;
 }
 
 void Edits::make_room(Chunk& chunk) {
-    Pending& pending = edited_[chunk.id];
-    pending.chunk = &chunk;
-    detail::make_room(pending.edits, 1);
+    if (!find(chunk)) {
+        std::list<Pending> one(1);
+        one.front().chunk = &chunk;
+        places_.emplace(&chunk, one.begin());
+        edited_.splice(edited_.end(), one);
+    }
+    detail::make_room(find(chunk)->edits, 1);
 }
 
-void Edits::add(const GroundChange& change, Batch batch) noexcept {
+void Edits::add(const GroundChange& change, const Timing& timing) noexcept {
+    Pending& pending = *find(*change.chunk);
+    merge(pending, timing.due);
     // A refresh starts inside a tick, so its edit is never of the present batch.
-    std::vector<Edit>& edits = edited_.find(change.chunk->id)->second.edits;
-    if (edits.empty() || edits.back().last != batch) edits.push_back({.first = batch, .last = batch});
+    std::vector<Edit>& edits = pending.edits;
+    if (edits.empty() || edits.back().last != timing.tick) edits.push_back({.first = timing.tick, .last = timing.tick});
     edits.back().add(change);
+}
+
+void Edits::forget_if_done(Pending& pending) noexcept {
+    if (!pending.edits.empty() || pending.refresh) return;
+    const auto entry = places_.find(pending.chunk);
+    edited_.erase(entry->second);
+    places_.erase(entry);
 }
 
 void Edits::merge(Pending& pending, Batch through) noexcept {
@@ -75,22 +94,35 @@ void Edits::merge(Pending& pending, Batch through) noexcept {
     }
 }
 
-std::vector<Edits::Pending*> Edits::find_candidates(const Rules& rules, const Timing& timing, const Cells& cells,
-                                                    const Handovers& handovers, Start& start) {
+bool Edits::examine(Pending& pending, Round& round) {
+    if (std::exchange(pending.round, rounds_) == rounds_) return pending.candidate;
+    const Rules& rules = round.rules;
+    const Timing& timing = round.timing;
+    const bool awaits_handover = round.handovers.holds_back(*pending.chunk);
+    pending.candidate = false;
+    pending.stuck = awaits_handover || pending.not_before > timing.tick || pending.failures >= rules.max_attempts;
+    if (pending.edits.empty()) return false;
+    if (!rules.held && !pending.refresh && !awaits_handover && !round.cells.has_wanted_cells(*pending.chunk)) {
+        merge(pending, timing.due);
+        if (pending.edits.front().last <= timing.due) round.start.bare.push_back(pending.chunk);
+        return false;
+    }
+    merge(pending, rules.horizon);
+    if (rules.held || (pending.refresh && pending.edits.size() == 1)) return false;
+    pending.candidate = !pending.stuck || pending.oldest_waiting().first + patience_ticks >= timing.due;
+    return pending.candidate;
+}
+
+/// Among the chunks that have waited longest, oldest edit first.
+std::vector<Edits::Pending*> Edits::find_candidates(Round& round) {
+    constexpr std::size_t most_beyond_the_limit = 256;
     std::vector<Pending*> candidates;
-    for (auto& [id, pending] : edited_) {
-        const bool awaits_handover = handovers.holds_back(*pending.chunk);
-        pending.candidate = false;
-        if (!rules.held && !pending.refresh && !awaits_handover && !cells.has_wanted_cells(*pending.chunk)) {
-            merge(pending, timing.due);
-            if (pending.edits.front().last <= timing.due) start.bare.push_back(pending.chunk);
-            continue;
-        }
-        merge(pending, rules.horizon);
-        if (rules.held || (pending.refresh && pending.edits.size() == 1)) continue;
-        pending.stuck = awaits_handover || pending.not_before > timing.tick || pending.failures >= rules.max_attempts;
-        if (pending.stuck && pending.oldest_waiting().first + patience_ticks < timing.due) continue;
-        candidates.push_back(&pending);
+    std::size_t left = static_cast<std::size_t>(round.rules.most_chunks) + most_beyond_the_limit;
+    for (auto next = edited_.begin(); next != edited_.end() && left > 0;) {
+        Pending& pending = *next++;
+        if (examine(pending, round)) candidates.push_back(&pending);
+        if (!pending.stuck) --left;
+        forget_if_done(pending);  // room was made for an edit that was then refused
     }
     std::sort(candidates.begin(), candidates.end(), [](const Pending* a, const Pending* b) {
         return std::pair(a->oldest_waiting().first, a->chunk->id) < std::pair(b->oldest_waiting().first, b->chunk->id);
@@ -98,75 +130,84 @@ std::vector<Edits::Pending*> Edits::find_candidates(const Rules& rules, const Ti
     return candidates;
 }
 
-/// A candidate and those joined to it, stopping once there are more than `most`. They are candidates no longer.
-std::vector<Edits::Pending*> Edits::take_component(Pending& first, Batch through, std::size_t most) {
+/// A candidate and those joined to it, stopping once there are too many. They are candidates no longer.
+std::vector<Edits::Pending*> Edits::take_component(Pending& first, Round& round) {
     std::vector<Pending*> component{&first};
     first.candidate = false;
-    for (std::size_t i = 0; i < component.size() && component.size() <= most && edited_.size() > 1; ++i) {
+    for (std::size_t i = 0;
+         i < component.size() && std::ssize(component) <= round.rules.most_chunks && edited_.size() > 1; ++i) {
         terrain_.chunks().overlapping(grown(component[i]->chunk->rect, edge_tolerance), neighbours_);
         std::sort(neighbours_.begin(), neighbours_.end(), [](const Chunk* a, const Chunk* b) { return a->id < b->id; });
         for (const Chunk* neighbour : neighbours_) {
-            const auto found = edited_.find(neighbour->id);
-            if (found == edited_.end() || !found->second.candidate) continue;
-            if (!component[i]->overlaps_in_time(found->second, through)) continue;
-            component.push_back(&found->second);
-            found->second.candidate = false;
+            Pending* const other = find(*neighbour);
+            if (!other || !examine(*other, round) || other->oldest_waiting().last > round.through) continue;
+            if (!component[i]->overlaps_in_time(*other, round.through)) continue;
+            component.push_back(other);
+            other->candidate = false;
         }
     }
     return component;
 }
 
-void Edits::start_group(std::span<Pending* const> members, Batch through, const Cells& cells, const PlanPtr& plan,
-                        Start& start) {
+void Edits::start_group(std::span<Pending* const> members, Round& round, const PlanPtr& plan) {
     Group& group = groups_.emplace_back();
     group.chunks.reserve(members.size());
     group.refreshes.reserve(members.size());
     for (Pending* pending : members) {
-        merge(*pending, through);
+        merge(*pending, round.through);
         const Edit& edit = pending->edits.front();
-        pending->refresh = std::make_shared<Refresh>(terrain_.grid(), *pending->chunk, edit, cells, plan);
+        pending->refresh = std::make_shared<Refresh>(terrain_.grid(), *pending->chunk, edit, round.cells, plan);
         group.chunks.push_back(pending->chunk);
         group.refreshes.push_back(pending->refresh);
         group.batch = std::max(group.batch, edit.last);
-        start.refreshes.push_back(pending->refresh);
+        round.start.refreshes.push_back(pending->refresh);
     }
 }
 
 Edits::Start Edits::start(const Rules& rules, const Timing& timing, const Cells& cells, const Handovers& handovers,
                           const PlanPtr& plan) {
-    Start start;
-    std::erase_if(edited_, [](const auto& entry) { return entry.second.edits.empty(); });
-    const std::vector<Pending*> candidates = find_candidates(rules, timing, cells, handovers, start);
-    if (candidates.empty()) return start;
+    ++rounds_;
+    Round round{rules, timing, cells, handovers};
+    const std::vector<Pending*> candidates = find_candidates(round);
+    if (candidates.empty()) return std::move(round.start);
     // One limit for all, or a chunk could start an edit that its neighbour has yet to reach.
     const Batch oldest = candidates.front()->oldest_waiting().last;
-    const Batch through = rules.may_work_ahead ? std::max(rules.horizon, oldest) : rules.horizon;
-    for (Pending* pending : candidates) pending->candidate = pending->oldest_waiting().last <= through;
+    round.through = rules.may_work_ahead ? std::max(rules.horizon, oldest) : rules.horizon;
 
+    constexpr std::size_t few = 16;
     const auto most = static_cast<std::size_t>(rules.most_chunks);
     std::size_t taken = chunks_refreshing();
+    const auto may_go_on = [&] {
+        return taken < most && (round.start.refreshes.size() < few || rules.allowance->lasts());
+    };
     for (Pending* first : candidates) {
-        if (taken >= most) break;
-        if (!first->candidate) continue;
-        std::vector<Pending*> component = take_component(*first, through, most);
+        if (!first->candidate || first->oldest_waiting().last > round.through) continue;
+        if (!may_go_on()) break;
+        std::vector<Pending*> component = take_component(*first, round);
         if (component.size() > most) {
-            // Too many to show together, so they go as they fit.
+            // Too many to show together, so they go as they fit, in groups that a tick has time for.
+            constexpr std::size_t most_in_a_group = 16;
             std::erase_if(component, [](const Pending* pending) { return pending->refresh || pending->stuck; });
-            component.resize(std::min(component.size(), most - taken));
+            for (std::span rest(component); !rest.empty() && may_go_on();) {
+                const std::size_t count = std::min({rest.size(), most - taken, most_in_a_group});
+                start_group(rest.first(count), round, plan);
+                taken += count;
+                rest = rest.subspan(count);
+            }
+            continue;
         }
-        if (component.empty() || std::ranges::any_of(component, &Pending::stuck)) continue;
+        if (std::ranges::any_of(component, &Pending::stuck)) continue;
         // A component that can't start yet keeps its places, so that later edits can't starve it.
         const auto running = static_cast<std::size_t>(std::count_if(
             component.begin(), component.end(), [](const Pending* each) { return each->refresh != nullptr; }));
         taken += component.size() - running;
-        if (running == 0 && taken <= most) start_group(component, through, cells, plan, start);
+        if (running == 0 && taken <= most) start_group(component, round, plan);
     }
-    return start;
+    return std::move(round.start);
 }
 
 void Edits::advance(Chunk& chunk, const Timing& timing) noexcept {
-    const auto entry = edited_.find(chunk.id);
-    Pending& pending = entry->second;
+    Pending& pending = *find(chunk);
     const Edit& edit = pending.edits.front();
     const std::uint64_t on_time = edit.last > timing.was_due ? 1 : 0;
     record_.on_time += on_time;
@@ -177,29 +218,31 @@ void Edits::advance(Chunk& chunk, const Timing& timing) noexcept {
     bin_.put_if_large(chunk.show(edit.ground), *edit.ground, edit.exclusions_changed);
     pending.edits.erase(pending.edits.begin());
     pending.failures = 0;
-    if (pending.edits.empty() && !pending.refresh) edited_.erase(entry);
+    edited_.splice(edited_.end(), edited_, places_.find(&chunk)->second);
+    forget_if_done(pending);
 }
 
 void Edits::back_off(const Chunk& chunk, Tick now) noexcept {
-    Pending& pending = edited_.find(chunk.id)->second;
+    Pending& pending = *find(chunk);
     pending.not_before = after_back_off(now, ++pending.failures);
 }
 
 void Edits::end(const Group& group) noexcept {
     for (const Chunk* chunk : group.chunks) {
-        const auto entry = edited_.find(chunk->id);
-        entry->second.refresh.reset();
-        if (entry->second.edits.empty()) edited_.erase(entry);
+        Pending& pending = *find(*chunk);
+        pending.refresh.reset();
+        forget_if_done(pending);
     }
     groups_.erase(
         std::find_if(groups_.begin(), groups_.end(), [&group](const Group& each) { return &each == &group; }));
 }
 
 RefreshPtr Edits::remove(const Chunk& chunk) noexcept {
-    const auto entry = edited_.find(chunk.id);
-    if (entry == edited_.end()) return nullptr;
-    RefreshPtr refresh = std::move(entry->second.refresh);
-    edited_.erase(entry);
+    Pending* const pending = find(chunk);
+    if (!pending) return nullptr;
+    RefreshPtr refresh = std::move(pending->refresh);
+    pending->edits.clear();
+    forget_if_done(*pending);
     if (!refresh) return nullptr;
     for (Group& group : groups_) {
         std::erase(group.chunks, &chunk);
@@ -210,7 +253,7 @@ RefreshPtr Edits::remove(const Chunk& chunk) noexcept {
 }
 
 void Edits::forgive_failures() noexcept {
-    for (auto& [id, pending] : edited_) {
+    for (Pending& pending : edited_) {
         pending.failures = 0;
         pending.not_before = 0;
     }

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 #include <list>
-#include <map>
+#include <unordered_map>
 #include <vector>
 
 #include "scheduler/edits/refresh.hpp"
@@ -10,6 +10,7 @@
 
 namespace sward::detail {
 
+class Allowance;
 class Handovers;
 
 /// The ground that chunks have yet to show, and which of them refresh next and together.
@@ -37,6 +38,7 @@ public:
         bool held = false;            // by a stroke
         int most_chunks = 1;
         int max_attempts = 0;
+        const Allowance* allowance = nullptr;  // a few refreshes start whatever it says
     };
 
     struct Start {
@@ -64,7 +66,7 @@ public:
 
     /// After this, `add` can't fail for the chunk.
     void make_room(Chunk& chunk);
-    void add(const GroundChange& change, Batch batch) noexcept;
+    void add(const GroundChange& change, const Timing& timing) noexcept;
 
     /// Starts refreshes, oldest edit first, as far as the rules allow.
     Start start(const Rules& rules, const Timing& timing, const Cells& cells, const Handovers& handovers,
@@ -87,6 +89,7 @@ private:
         Tick not_before = 0;
 
         // While refreshes are being started.
+        std::uint64_t round = 0;  // in which these were worked out
         bool candidate = false;
         bool stuck = false;
 
@@ -95,16 +98,32 @@ private:
         bool overlaps_in_time(const Pending& other, Batch through) const;
     };
 
+    /// One call of `start`.
+    struct Round {
+        const Rules& rules;
+        const Timing& timing;
+        const Cells& cells;
+        const Handovers& handovers;
+        Batch through = 0;  // the newest batch that a refresh may take
+        Start start;
+    };
+
+    using Place = std::list<Pending>::iterator;
+
+    Pending* find(const Chunk& chunk) const;
+    void forget_if_done(Pending& pending) noexcept;
     void merge(Pending& pending, Batch through) noexcept;
-    std::vector<Pending*> find_candidates(const Rules& rules, const Timing& timing, const Cells& cells,
-                                          const Handovers& handovers, Start& start);
-    std::vector<Pending*> take_component(Pending& first, Batch through, std::size_t most);
-    void start_group(std::span<Pending* const> members, Batch through, const Cells& cells, const PlanPtr& plan,
-                     Start& start);
+    /// Says whether it has grass and an edit that waits for a refresh.
+    bool examine(Pending& pending, Round& round);
+    std::vector<Pending*> find_candidates(Round& round);
+    std::vector<Pending*> take_component(Pending& first, Round& round);
+    void start_group(std::span<Pending* const> members, Round& round, const PlanPtr& plan);
 
     const Terrain& terrain_;
     Bin& bin_;
-    std::map<ChunkId, Pending> edited_;
+    std::list<Pending> edited_;  // longest waiting first
+    std::unordered_map<const Chunk*, Place> places_;
+    std::uint64_t rounds_ = 0;
     std::list<Group> groups_;  // oldest first
     Record record_;
     std::vector<Chunk*> neighbours_;

@@ -114,39 +114,52 @@ void Handovers::let_heirs_go(const Handover& handover, const Key& key, std::span
     for (WantedCell* heir : heirs(handover, key, patches)) heir->set_awaited(false);
 }
 
-void Handovers::drop_out_of_range(Handover& handover, const ViewIndex& views, const Plan& plan) {
-    for (auto piece = handover.pieces.begin(); piece != handover.pieces.end();) {
-        auto& [key, patches] = *piece;
-        const double discard = plan.bands[key.second].discard;
-        const auto has_left = [&](const OldPatch& patch) {
-            return views.distance(patch.box) > discard || !patch.lease;
-        };
-        if (std::any_of(patches.begin(), patches.end(), has_left)) {
-            let_heirs_go(handover, key, patches);
-            std::erase_if(patches, has_left);
-            for (WantedCell* heir : heirs(handover, key, patches)) heir->set_awaited(true);
-        }
-        piece = patches.empty() ? handover.pieces.erase(piece) : std::next(piece);
+template <class Visit>
+void Handovers::patrol(Handover& handover, bool all, Visit&& visit) {
+    constexpr std::size_t most_in_a_tick = 512;
+    Pieces& pieces = handover.pieces;
+    auto piece = pieces.lower_bound(handover.patrolled_to);
+    for (std::size_t left = all ? pieces.size() : std::min(pieces.size(), most_in_a_tick); left > 0; --left) {
+        if (piece == pieces.end()) piece = pieces.begin();
+        visit(piece++);
     }
+    handover.patrolled_to = piece == pieces.end() ? Key{} : piece->first;
 }
 
-void Handovers::swap(Handover& handover, const Edits& edits, std::vector<WantedCell*>& to_show) {
-    const bool whole = !handover.broken_up;
-    const auto is_waiting = [&](const auto& piece) { return readiness(handover, piece, edits) == Readiness::waiting; };
-    if (whole && std::any_of(handover.pieces.begin(), handover.pieces.end(), is_waiting)) return;
+void Handovers::drop_out_of_range(Handover& handover, Pieces::iterator piece, const ViewIndex& views,
+                                  const Plan& plan) {
+    auto& [key, patches] = *piece;
+    const double discard = plan.bands[key.second].discard;
+    const auto has_left = [&](const OldPatch& patch) { return !patch.lease || views.distance(patch.box) > discard; };
+    if (std::none_of(patches.begin(), patches.end(), has_left)) return;
+    let_heirs_go(handover, key, patches);
+    std::erase_if(patches, has_left);
+    for (WantedCell* heir : heirs(handover, key, patches)) heir->set_awaited(true);
+}
 
-    const bool has_old_grass = !handover.pieces.empty();
-    handover.broken_up = true;
-    for (const Chunk* chunk : handover.chunks) members_.find(chunk)->second.held_back = false;
-    std::erase_if(handover.pieces, [&](const auto& piece) {
-        if (readiness(handover, piece, edits) != Readiness::ready) return false;
-        for (WantedCell* heir : heirs_) {
-            heir->set_awaited(false);
-            if (!whole && heir->stage() == CellStage::ready && !heir->is_built()) to_show.push_back(heir);
+void Handovers::swap_if_ready(Handover& handover, Pieces::iterator piece, const Edits& edits,
+                              std::vector<WantedCell*>& to_show) {
+    if (piece == handover.pieces.end() || readiness(handover, *piece, edits) != Readiness::ready) return;
+    for (WantedCell* heir : heirs_) {
+        heir->set_awaited(false);
+        if (heir->stage() == CellStage::ready && !heir->is_built()) to_show.push_back(heir);
+    }
+    handover.pieces.erase(piece);
+}
+
+void Handovers::swap_whole_if_ready(Handover& handover, const Edits& edits, std::vector<WantedCell*>& to_show) {
+    Pieces& pieces = handover.pieces;
+    const auto is_waiting = [&](const auto& piece) { return readiness(handover, piece, edits) == Readiness::waiting; };
+    const auto from = pieces.lower_bound(handover.waiting_for);
+    for (const auto& [first, last] : {std::pair(from, pieces.end()), std::pair(pieces.begin(), from)}) {
+        if (const auto waiting = std::find_if(first, last, is_waiting); waiting != last) {
+            handover.waiting_for = waiting->first;
+            return;
         }
-        return true;
-    });
-    if (!whole || !has_old_grass) return;
+    }
+    handover.broken_up = true;  // in case some are stuck
+    if (pieces.empty()) return;
+    // What grows where the old chunks had nothing belongs in the same commit.
     for (const Chunk* chunk : handover.chunks) {
         cells_.for_each_wanted(*chunk, [&](WantedCell& cell) {
             if (cell.stage() == CellStage::ready && !cell.is_awaited()) to_show.push_back(&cell);
@@ -157,10 +170,27 @@ void Handovers::swap(Handover& handover, const Edits& edits, std::vector<WantedC
 std::vector<WantedCell*> Handovers::swap(Batch due, const ViewIndex& views, const Plan& plan, const Edits& edits) {
     std::vector<WantedCell*> to_show;
     handovers_.remove_if([&](Handover& handover) {
-        drop_out_of_range(handover, views, plan);
+        const auto is_swapping = [&] { return handover.broken_up && handover.batch <= due; };
+        const auto look_at = [&](Pieces::iterator piece) {
+            drop_out_of_range(handover, piece, views, plan);
+            if (piece->second.empty()) {
+                handover.pieces.erase(piece);
+            } else if (is_swapping()) {
+                swap_if_ready(handover, piece, edits, to_show);
+            }
+        };
         if (handover.chunks.empty()) return true;
+        patrol(handover, std::exchange(handover.has_lost_ground, false), look_at);
         if (handover.batch > due) return false;
-        swap(handover, edits, to_show);
+        if (!handover.broken_up) swap_whole_if_ready(handover, edits, to_show);
+        const std::vector<Key> news = std::exchange(handover.news, {});
+        if (!handover.broken_up) return false;
+
+        if (!std::exchange(handover.has_begun_to_swap, true)) {
+            for (const Chunk* chunk : handover.chunks) members_.find(chunk)->second.held_back = false;
+            patrol(handover, true, look_at);
+        }
+        for (const Key& key : news) swap_if_ready(handover, handover.pieces.find(key), edits, to_show);
         if (!handover.pieces.empty()) return false;
         for (const Chunk* chunk : handover.chunks) members_.erase(chunk);
         return true;
@@ -181,11 +211,19 @@ void Handovers::note_found(WantedCell& cell) noexcept {
     cell.set_awaited(piece != pieces.end() && std::any_of(piece->second.begin(), piece->second.end(), is_over_it));
 }
 
+void Handovers::note_ready(const WantedCell& cell) {
+    if (!cell.is_awaited()) return;
+    members_.find(&chunk_of(cell))->second.handover->news.emplace_back(cell_of(cell), cell.variety());
+}
+
 void Handovers::note_denied(const WantedCell& cell) {
     if (!cell.is_awaited()) return;
     Handover& handover = *members_.find(&chunk_of(cell))->second.handover;
     const auto piece = handover.pieces.find({cell_of(cell), cell.variety()});
-    if (std::ranges::any_of(heirs(handover, piece->first, piece->second), &WantedCell::is_kept)) return;
+    if (std::ranges::any_of(heirs(handover, piece->first, piece->second), &WantedCell::is_kept)) {
+        handover.news.push_back(piece->first);
+        return;
+    }
     let_heirs_go(handover, piece->first, piece->second);
     handover.pieces.erase(piece);
 }
@@ -208,6 +246,7 @@ void Handovers::remove(const Chunk& chunk, bool and_grass) noexcept {
     members_.erase(member);
     if (!and_grass) return;
     // The next swap, which may allocate, lets their other heirs go.
+    handover.has_lost_ground = true;
     for (auto& [key, patches] : handover.pieces) {
         for (OldPatch& patch : patches) {
             if (patch.box.rect.overlaps(chunk.rect)) patch.lease = {};

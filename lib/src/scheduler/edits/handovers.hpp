@@ -38,8 +38,9 @@ public:
     /// Releases the old grass that no kept cell is going to replace.
     void release_orphans();
 
-    /// Call when a cell has been found, and when one has been denied.
+    /// Call when a cell has been found, built or denied.
     void note_found(WantedCell& cell) noexcept;
+    void note_ready(const WantedCell& cell);
     void note_denied(const WantedCell& cell);
     /// The chunk is leaving. With `and_grass`, so is the old grass that stands on its ground.
     void remove(const Chunk& chunk, bool and_grass) noexcept;
@@ -59,6 +60,11 @@ private:
         Pieces pieces;
         Batch batch = 0;
         bool broken_up = false;
+        bool has_begun_to_swap = false;
+        bool has_lost_ground = false;  // since the last swap
+        Key patrolled_to;              // each tick looks at a few pieces, from here on
+        Key waiting_for;               // while it is whole: the piece that was last found not to be ready
+        std::vector<Key> news;         // pieces with an heir that has been built or denied since the last swap
     };
 
     struct Member {
@@ -74,8 +80,13 @@ private:
     std::span<WantedCell* const> heirs(const Handover& handover, const Key& key, std::span<const OldPatch> patches);
     Readiness readiness(const Handover& handover, const Pieces::value_type& piece, const Edits& edits);
     void let_heirs_go(const Handover& handover, const Key& key, std::span<const OldPatch> patches);
-    void drop_out_of_range(Handover& handover, const ViewIndex& views, const Plan& plan);
-    void swap(Handover& handover, const Edits& edits, std::vector<WantedCell*>& to_show);
+    void drop_out_of_range(Handover& handover, Pieces::iterator piece, const ViewIndex& views, const Plan& plan);
+    void swap_if_ready(Handover& handover, Pieces::iterator piece, const Edits& edits,
+                       std::vector<WantedCell*>& to_show);
+    void swap_whole_if_ready(Handover& handover, const Edits& edits, std::vector<WantedCell*>& to_show);
+    /// Visits the next few pieces in turn, or with `all` every one. The visitor may erase its piece.
+    template <class Visit>
+    static void patrol(Handover& handover, bool all, Visit&& visit);
 
     const ChunkTable& chunks_;
     Cells& cells_;

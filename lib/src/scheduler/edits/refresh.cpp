@@ -39,7 +39,7 @@ void Refresh::copy(Page& page) {
         for_each_bit(lane.kept, [&](std::size_t index) {
             const WantedCell& cell = cells.cells[index];
             if (cell.is_built() && cell.recipe() != plan_->recipes[variety]->serial) lane.stale |= bit(index);
-            if (cell.is_awaited()) lane.kept &= ~bit(index);
+            if (!cell.is_built()) lane.bare |= bit(index);
         });
         if (lane.kept != 0) lanes_.push_back(lane);
     }
@@ -171,7 +171,8 @@ void Refresh::list_parts() {
             const CellMask dirty =
                 dirty_[index * plan_->recipes.size() + lane->variety] | (lane->stale & page.difference.anything);
             for_each_bit(lane->kept & dirty, [&](std::size_t cell) {
-                parts_.push_back({cell_in(page.cells, cell), lane->variety, lane->tiers[cell]});
+                parts_.push_back(
+                    {cell_in(page.cells, cell), lane->variety, lane->tiers[cell], (lane->bare & bit(cell)) != 0});
             });
         }
     }
@@ -188,7 +189,8 @@ std::size_t Refresh::begin_part() {
 void Refresh::end_part(std::size_t index, BuiltPtr built) noexcept {
     --running_;
     if (has_failed(built)) {
-        error_ = error_of(built);
+        // Streaming tries a bare cell again, and reports it.
+        if (!parts_[index].bare) error_ = error_of(built);
     } else if (!parts_[index].dropped && !cancelled_) {
         parts_[index].built = std::move(built);
     }

@@ -23,6 +23,7 @@ public:
         Cell cell;
         std::uint8_t variety = 0;
         Tier tier = Tier::full;
+        bool bare = false;  // its cell shows nothing, so if it fails the rest can be shown without it
         bool dropped = false;
         BuiltPtr built;
     };
@@ -93,6 +94,7 @@ private:
         CellMask kept = 0;
         CellMask stale = 0;  // shown from an older recipe, which may read other layers
         Page::Tiers tiers{};
+        CellMask bare = 0;
     };
 
     struct PageCopy {

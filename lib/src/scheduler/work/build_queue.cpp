@@ -1,7 +1,6 @@
 #include "scheduler/work/build_queue.hpp"
 
 #include <algorithm>
-#include <thread>
 #include <tuple>
 #include <utility>
 
@@ -18,7 +17,6 @@ std::size_t workers_worth_waking(const Recipe& recipe, std::size_t cells) {
 
 bool BuildQueue::Waiting::operator<(const Waiting& other) const {
     if (age != other.age) return age < other.age;
-    if (era != other.era) return era < other.era;
     if (bound != other.bound) return bound < other.bound;
     return std::tie(job->cell, job->variety, job->chunk->id) <
            std::tie(other.job->cell, other.job->variety, other.job->chunk->id);
@@ -34,17 +32,8 @@ BuildQueue::BuildQueue(const SystemDesc& desc, std::pmr::memory_resource* memory
       executor_(desc.executor.get()),
       waiting_(&memory_) {}
 
-BuildQueue::Lock BuildQueue::enter() const {
-    Lock lock(mutex_, std::try_to_lock);
-    if (lock) return lock;
-    ++entering_;
-    lock.lock();
-    --entering_;
-    return lock;
-}
-
 BuildQueue::Load BuildQueue::load() const {
-    const Lock lock = enter();
+    const Lock lock(mutex_);
     const bool running = streaming_ + refreshing_ > 0;
     const bool starved = any_starved();
     const bool stalled = !waiting_.empty() && !streaming_fits();
@@ -59,24 +48,27 @@ BuildQueue::Load BuildQueue::load() const {
 }
 
 void BuildQueue::set_limits(const Limits& limits) {
-    const Lock lock = enter();
+    const Lock lock(mutex_);
     limits_ = limits;
 }
 
 void BuildQueue::set_plan(PlanPtr plan) {
-    const Lock lock = enter();
+    const Lock lock(mutex_);
     plan_.swap(plan);
 }
 
-void BuildQueue::set_views(const ViewIndex& views, double step) {
-    const Lock lock = enter();
+void BuildQueue::set_views(const ViewIndex& views, double step, bool jumped) {
+    constexpr std::size_t most_swept_in_a_tick = 4096;
+    const Lock lock(mutex_);
     views_ = views;
-    if (step == 0) return;
+    sweep_credit_ = most_swept_in_a_tick;
+    if (step == 0 && !jumped) return;
     ++views_serial_;
     travel_ += step + travel_margin;
-    if (travel_ <= longest_travel && !waiting_.empty()) return;
-    travel_ = 0;
-    era_ = waiting_.empty() ? 0 : era_ + 1;
+    if (waiting_.empty() || travel_ > longest_travel) travel_ = 0;
+    if (!jumped && travel_ > 0) return;
+    ++era_;
+    from_old_eras_ = waiting_.size();
 }
 
 Job& BuildQueue::make_job() {
@@ -87,7 +79,12 @@ Job& BuildQueue::make_job() {
 
 void BuildQueue::free(Job& job) noexcept { std::pmr::polymorphic_allocator<>(&memory_).delete_object(&job); }
 
+void BuildQueue::note_leaving_era(const Job& job) {
+    if (job.place != HeapPlace::none && waiting_[static_cast<std::size_t>(job.place)].era != era_) --from_old_eras_;
+}
+
 void BuildQueue::measure(Job& job) {
+    note_leaving_era(job);
     const Box box{common(cell_rect(grid_, job.cell), job.chunk->rect), {job.lowest, job.highest}};
     job.measured_at = views_serial_;
     waiting_.set({job.age, era_, views_.distance(box) + travel_, &job});
@@ -96,7 +93,7 @@ void BuildQueue::measure(Job& job) {
 void BuildQueue::submit(JobList& jobs) {
     std::size_t count = 0;
     for (const Job* job = jobs.front(); job; job = job->next) ++count;
-    const Lock lock = enter();
+    const Lock lock(mutex_);
     waiting_.trim();
     waiting_.make_room(count);
     while (!jobs.empty()) {
@@ -107,30 +104,31 @@ void BuildQueue::submit(JobList& jobs) {
 }
 
 void BuildQueue::withdraw(Job& job) noexcept {
-    const Lock lock = enter();
+    const Lock lock(mutex_);
     if (job.place == HeapPlace::none) return job.result.reset();
+    note_leaving_era(job);
     waiting_.erase(job.place);
     free(job);
 }
 
 void BuildQueue::collect(JobList& jobs) noexcept {
-    const Lock lock = enter();
+    const Lock lock(mutex_);
     jobs.append(ended_);
 }
 
 void BuildQueue::submit(const RefreshPtr& refresh) {
-    const Lock lock = enter();
+    const Lock lock(mutex_);
     refreshes_.push_back(refresh);
 }
 
 void BuildQueue::withdraw(Refresh& refresh) noexcept {
-    const Lock lock = enter();
+    const Lock lock(mutex_);
     refresh.cancel();
     forget_if_handed_out(refresh);
 }
 
 bool BuildQueue::drop_part(Refresh& refresh, std::size_t part) {
-    const Lock lock = enter();
+    const Lock lock(mutex_);
     const bool waited = part >= refresh.next_part();
     refresh.drop_part(part);
     forget_if_handed_out(refresh);
@@ -138,12 +136,12 @@ bool BuildQueue::drop_part(Refresh& refresh, std::size_t part) {
 }
 
 std::size_t BuildQueue::next_part(const Refresh& refresh) const {
-    const Lock lock = enter();
+    const Lock lock(mutex_);
     return refresh.next_part();
 }
 
 BuildQueue::Help BuildQueue::help(std::span<const RefreshPtr> refreshes, std::chrono::nanoseconds patience) {
-    Lock lock = enter();
+    Lock lock(mutex_);
     for (const RefreshPtr& refresh : refreshes) {
         if (can_run(*refresh) && step_refresh(lock, refresh, false)) return Help::progress;
     }
@@ -153,7 +151,7 @@ BuildQueue::Help BuildQueue::help(std::span<const RefreshPtr> refreshes, std::ch
 }
 
 BuildQueue::Help BuildQueue::help(std::chrono::nanoseconds patience) {
-    Lock lock = enter();
+    Lock lock(mutex_);
     if (step(lock, false)) return Help::progress;
     return streaming_ + refreshing_ > 0 ? wait(lock, patience) : Help::nothing_to_do;
 }
@@ -268,25 +266,29 @@ void BuildQueue::run_part(Lock& lock, Refresh& refresh) {
     refresh.end_part(index, std::move(built));
 }
 
-bool BuildQueue::find_nearest(Lock& lock) {
-    constexpr int most_at_once = 256;
-    for (int count = 0; waiting_.top().job->measured_at != views_serial_; ++count) {
-        if (count == most_at_once) {
-            lock.unlock();
-            while (entering_ > 0) std::this_thread::yield();
-            lock.lock();
-            return false;
-        }
+// Its work is bounded, so that views that never rest can't keep a long backlog from being built. After a jump, such a
+// backlog is in the old order until the sweep has been through it.
+void BuildQueue::find_nearest() {
+    constexpr std::size_t most_at_once = 384;
+    constexpr std::size_t most_looks = 16 * most_at_once;
+    const std::size_t credit_to_leave = sweep_credit_ - std::min(sweep_credit_, most_at_once);
+    for (std::size_t looks = 0; from_old_eras_ > 0 && sweep_credit_ > credit_to_leave && looks < most_looks; ++looks) {
+        if (++sweep_at_ >= waiting_.size()) sweep_at_ = 0;
+        if (waiting_[sweep_at_].era == era_) continue;
+        measure(*waiting_[sweep_at_].job);
+        --sweep_credit_;
+    }
+    for (std::size_t count = 0; count < most_at_once && waiting_.top().job->measured_at != views_serial_; ++count) {
         measure(*waiting_.top().job);
     }
-    return true;
 }
 
 bool BuildQueue::step_streaming(Lock& lock) {
     if (waiting_.empty() || streaming_ >= static_cast<std::size_t>(limits_.max_tasks)) return false;
-    if (!find_nearest(lock)) return true;
+    find_nearest();
     if (!streaming_fits()) return false;
     Job& job = *waiting_.top().job;
+    note_leaving_era(job);
     waiting_.erase(job.place);
     ++streaming_;
     BuiltPtr built;

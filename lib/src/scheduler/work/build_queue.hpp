@@ -25,7 +25,8 @@ namespace sward::detail {
 class BuildQueue : public std::enable_shared_from_this<BuildQueue> {
     struct Waiting {
         PlanSerial age = 0;
-        std::uint32_t era = 0;  // bounds of different eras can't be compared, and the older are measured again first
+        std::uint32_t era =
+            0;  // in which it was measured; a jump of the views begins another, and may make the bound untrue
         double bound = 0;
         Job* job = nullptr;
 
@@ -66,8 +67,8 @@ public:
 
     void set_limits(const Limits& limits);
     void set_plan(PlanPtr plan);
-    /// `step` is the most by which any distance has changed, and may be unlimited.
-    void set_views(const ViewIndex& views, double step);
+    /// Call each tick. `step` is the most by which any distance has changed, but for views that have jumped.
+    void set_views(const ViewIndex& views, double step, bool jumped);
 
     Job& make_job();
     void free(Job& job) noexcept;
@@ -100,9 +101,6 @@ private:
     class Ticket;
     using Lock = std::unique_lock<std::mutex>;
 
-    /// For the tick, to which a worker with a long task under the lock gives way.
-    Lock enter() const;
-
     // Each of these does one step, with the lock released meanwhile, and says whether there was one to do.
     bool step(Lock& lock, bool on_worker);
     bool step_refresh(Lock& lock, RefreshPtr refresh, bool on_worker);
@@ -111,8 +109,8 @@ private:
     void run_part(Lock& lock, Refresh& refresh);
 
     void measure(Job& job);
-    /// Brings the nearest job to the top. False if that is taking long, and the lock has been let go meanwhile.
-    bool find_nearest(Lock& lock);
+    void note_leaving_era(const Job& job);
+    void find_nearest();
     void forget_if_handed_out(const Refresh& refresh);
     bool can_run(const Refresh& refresh) const;
     bool is_starved(const Refresh& refresh) const;
@@ -135,7 +133,7 @@ private:
     const std::uint32_t cells_per_task_;
 
     mutable std::mutex mutex_;
-    mutable std::atomic<int> entering_{0};
+
     std::condition_variable changed_;
     Executor* executor_;
     Limits limits_;
@@ -143,6 +141,9 @@ private:
     ViewIndex views_;
     double travel_ = 0;
     std::uint32_t era_ = 0;
+    std::size_t sweep_at_ = 0;       // the next entry whose era is looked at
+    std::size_t from_old_eras_ = 0;  // entries
+    std::size_t sweep_credit_ = 0;   // that may be measured before the next tick
     std::uint64_t views_serial_ = 0;
     Heap<Waiting> waiting_;
     JobList ended_;

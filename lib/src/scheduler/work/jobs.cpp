@@ -75,6 +75,15 @@ JobHandle Jobs::request_later(WantedCell& cell, const Plan& plan, Tick now, int 
     return JobHandle(&job);
 }
 
+JobHandle Jobs::adopt(WantedCell& cell, const Plan& plan, BuiltPtr result) {
+    Job& job = make(cell, plan);
+    job.stage = Job::Stage::collected;
+    job.recipe = result->recipe->serial;
+    job.result = std::move(result);
+    keep(job);
+    return JobHandle(&job);
+}
+
 void Jobs::retry(Job& job, Tick now, int failures) noexcept {
     job.stage = Job::Stage::held;
     job.result.reset();

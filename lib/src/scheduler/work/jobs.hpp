@@ -21,6 +21,8 @@ public:
     JobHandle request(WantedCell& cell, const Plan& plan);
     /// The same, after a back-off.
     JobHandle request_later(WantedCell& cell, const Plan& plan, Tick now, int failures);
+    /// A job that has ended already, with what a refresh built.
+    JobHandle adopt(WantedCell& cell, const Plan& plan, BuiltPtr result);
     /// Hands over the jobs that are due. One that has failed `max_attempts` times stays.
     void dispatch(Tick now, int max_attempts);
 

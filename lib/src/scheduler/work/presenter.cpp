@@ -63,6 +63,7 @@ Presenter::Committed Presenter::commit(Tick tick, const Plan& plan) noexcept {
     if (!renderer_) return {};
     Changes changes{.tick = static_cast<std::uint64_t>(tick), .varieties = plan.varieties};
     upload_ms_ = 0;
+    const Stopwatch watch(clock_);
     try {
         ledger_.flush(to_show_, changes);
         constexpr std::size_t many = 1024;
@@ -71,7 +72,6 @@ Presenter::Committed Presenter::commit(Tick tick, const Plan& plan) noexcept {
         reporter_.fail([] { return "the commit"; }, current_error());
     }
     const Committed committed{changes.shown.size(), changes.released.size()};
-    const Stopwatch watch(clock_);
     renderer_->commit(std::move(changes));
     if (committed.shown > 0) {
         commit_ms_per_patch_ = {watch.ms() / static_cast<double>(committed.shown), commit_ms_per_patch_[0]};

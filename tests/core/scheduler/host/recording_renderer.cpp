@@ -48,7 +48,7 @@ Result<Prepared> RecordingRenderer::prepare(const PatchInfo& info, Patch&& patch
                   .revision = info.revision,
                   .digest = digest.value(),
                   .count = patch.tile ? patch.tile->capacity : static_cast<std::uint32_t>(patch.instances.size())};
-    record.bytes = record.count * sizeof(Instance) + extra_bytes;
+    record.bytes = record.count * sizeof(Instance);
     record.rank_limit = patch.rank_limit;
 
     const std::lock_guard lock(mutex_);
@@ -85,7 +85,7 @@ void RecordingRenderer::apply(const Changes& changes) {
                         "a patch of an unlisted variety was shown");
         record.shown_on = changes.tick;
         complain_unless(shown.emplace(*held).second, "a patch was shown twice");
-        if (provisional) reports.push_back({patch.info.id, record.count, record.bytes});
+        if (provisional) late_reports_.insert({commits + report_delay, {patch.info.id, record.count, record.bytes}});
     }
 }
 
@@ -97,6 +97,9 @@ void RecordingRenderer::commit(Changes&& changes) noexcept {
 }
 
 void RecordingRenderer::take_reports(std::vector<PatchReport>& to) {
+    while (!late_reports_.empty() && late_reports_.begin()->first < commits) {
+        to.push_back(late_reports_.extract(late_reports_.begin()).mapped());
+    }
     to.insert(to.end(), reports.begin(), reports.end());
     reports.clear();
 }

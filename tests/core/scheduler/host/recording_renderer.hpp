@@ -45,8 +45,8 @@ public:
     PatchContent wanted_content = PatchContent::instances;
     bool provisional = false;  // as on a GPU: a patch costs its capacity until the tick after it is shown
 
-    std::size_t extra_bytes = 0;  // that each patch costs
     double upload_ms = 0;
+    std::uint64_t report_delay = 0;  // further ticks before a provisional patch is reported
 
     // These belong to the tick's thread.
     Thinning thinning;  // of every variety
@@ -74,6 +74,7 @@ private:
 
     mutable std::mutex mutex_;
     std::map<PatchId, Record> held_;
+    std::multimap<std::uint64_t, PatchReport> late_reports_;  // by the commit that they follow
     std::vector<Spot> prepared_;
     std::vector<std::string> complaints_;
 };
