@@ -130,17 +130,18 @@ Result<std::vector<Output>> outputs_of(std::span<const Token> tokens) {
 
 std::string with_plain_outputs(std::string_view glsl, std::span<const Token> tokens, std::span<const Output> outputs) {
     std::string text;
-    const char* copied = glsl.data();
+    std::size_t copied = 0;
     for (const Token& token : tokens) {
         const bool qualifies = std::ranges::any_of(outputs, [&](const Output& output) {
             return &token >= output.qualifiers.data() && &token <= &output.qualifiers.back();
         });
         if (!qualifies && token.text != "discard" && token.text != "gl_FragCoord") continue;
-        text.append(copied, token.text.data());
+        const auto start = static_cast<std::size_t>(token.text.data() - glsl.data());
+        text += glsl.substr(copied, start - copied);
         if (!qualifies) text += token.text == "discard" ? "sward_discarded = true" : "sward_frag_coord";
-        copied = token.text.data() + token.text.size();
+        copied = start + token.text.size();
     }
-    return text.append(copied, glsl.data() + glsl.size());
+    return text.append(glsl.substr(copied));
 }
 
 }  // namespace
