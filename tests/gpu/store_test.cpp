@@ -136,6 +136,7 @@ protected:
         for (const Ground& ground : store.grounds()) {
             for (const auto& [key, region] : ground.regions()) {
                 for (const StoredPatch& patch : region.patches) {
+                    if (!patch.source) continue;
                     const PatchId id = ids.emplace_back(patch.source->id);
                     EXPECT_EQ(std::ranges::count(device.marks(patch.block).subspan(patch.clusters),
                                                  static_cast<std::uint32_t>(id)),

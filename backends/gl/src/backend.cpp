@@ -10,6 +10,7 @@
 #include "motion/frame_check.hpp"
 #include "passes/cull_pass.hpp"
 #include "passes/draw_pass.hpp"
+#include "passes/update_timing.hpp"
 #include "support/shader_files.hpp"
 #include "support/to_glm.hpp"
 #include "sward/detail/errors.hpp"
@@ -42,6 +43,7 @@ struct Backend::Parts {
     CullPass cull_pass;
     DrawPass draw_pass;
     GpuTimer update_timer;
+    double update_cpu_ms = 0;
     bool updated = false;
     std::vector<std::weak_ptr<Camera::State>> cameras;
 
@@ -156,7 +158,8 @@ Status Backend::update(const Frame& frame) {
         if (Status status = gpu::validate_frame(frame); !status) return status;
         const DebugGroup group(*parts.device, "Sward update");
         StateGuard state(*parts.device);
-        const GpuTimer::Scope timing(parts.update_timer, *parts.device, state, parts.settings.timers);
+        UpdateTiming timing(parts.update_timer, parts.update_cpu_ms, parts.pages, *parts.device, state,
+                            parts.settings.timers);
 
         parts.device->staging->trim();
         parts.draw_pass.next_frame(state);
@@ -168,6 +171,7 @@ Status Backend::update(const Frame& frame) {
         parts.pages.poll(state);
         parts.pages.timed = parts.settings.timers;
         const Status stored = parts.store.update(frame.tick);
+        timing.start_gpu();
         const Status trampled =
             parts.trample.advance(state, frame, frame.time - parts.previous_wind.time(), parts.settings);
         return stored ? trampled : stored;
@@ -238,6 +242,7 @@ BackendStats Backend::stats() const {
                        .scatter_ms = scatter.latest_ms(),
                        .total_scatter_ms = scatter.total_ms()};
     parts_->draw_pass.add_to(stats);
+    stats.update_cpu_ms = parts_->update_cpu_ms;
     return stats;
 }
 

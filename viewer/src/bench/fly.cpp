@@ -89,6 +89,7 @@ public:
         ticks_.add(system.tick_ms);
         zones_.push_back(scene.zones().take());
         updates_.add(backend.update_ms);
+        cpu_updates_.add(backend.update_cpu_ms);
         culls_.add(stage.renderer().stats().grass.cull_ms);
         draws_.add(draw_ms);
         instance_bytes_ = std::max(instance_bytes_, backend.instance_bytes);
@@ -111,6 +112,8 @@ public:
             .add("gpu_update_p50_ms", updates_.median())
             .add("gpu_update_p99_ms", updates_.percentile(0.99))
             .add("gpu_update_max_ms", updates_.percentile(1))
+            .add("cpu_update_p50_ms", cpu_updates_.median())
+            .add("cpu_update_p99_ms", cpu_updates_.percentile(0.99))
             .add("gpu_cull_p50_ms", culls_.median())
             .add("cpu_draw_p50_ms", draws_.median())
             .add("cpu_draw_p99_ms", draws_.percentile(0.99))
@@ -123,6 +126,7 @@ public:
 private:
     Series ticks_;
     Series updates_;
+    Series cpu_updates_;
     Series culls_;
     Series draws_;
     std::vector<ZoneTimes::Milliseconds> zones_;

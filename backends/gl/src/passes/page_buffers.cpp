@@ -30,6 +30,7 @@ void PageBuffers::close_page(std::uint32_t page) noexcept {
 
 Status PageBuffers::transfer(const gpu::Transfers& transfers) {
     plan_.build(transfers, static_cast<std::uint32_t>(pages_.size()));
+    before_commands();
     Status status = fit_buffer(device_, transit_, plan_.transit_bytes);
     if (status) status = write_buffer(device_, transit_, std::as_bytes(std::span(plan_.words)));
     if (!status) return status;
@@ -54,6 +55,7 @@ Status PageBuffers::transfer(const gpu::Transfers& transfers) {
 }
 
 Status PageBuffers::scatter(std::span<const gpu::Reservation> tiles) {
+    before_commands();
     if (Status status = fit_buffer(device_, counts_, tiles.size() * sizeof(std::uint32_t)); !status) return status;
     {
         const DebugGroup group(device_, "Sward scatter");

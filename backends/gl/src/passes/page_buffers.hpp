@@ -1,6 +1,7 @@
 // The patch store's pages as GL buffers, and the scatter that fills them.
 #pragma once
 
+#include <functional>
 #include <list>
 #include <vector>
 
@@ -31,6 +32,7 @@ public:
     [[nodiscard]] const GpuTimer& scatter_timer() const { return timer_; }
 
     bool timed = false;
+    std::function<void()> before_commands = [] {};  ///< Called ahead of each transfer and scatter.
 
 private:
     Device& device_;

@@ -136,6 +136,7 @@ void VisiblePatches::search_region(const Search& search, const Region& region) {
                                    std::exp2(static_cast<float>(look.mesh_levels - 2) / look.levels_per_octave);
 
     for (const StoredPatch& patch : region.patches) {
+        if (!patch.source) continue;
         const glm::vec3 datum = to_glm(patch.frame.datum) - search.origin;
         const CentredBox box(datum + to_glm(patch.bounds.min), datum + to_glm(patch.bounds.max));
         const float distance = box.nearest();

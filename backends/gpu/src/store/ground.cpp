@@ -1,7 +1,6 @@
 #include "store/ground.hpp"
 
 #include <algorithm>
-#include <tuple>
 #include <utility>
 
 #include <glm/common.hpp>
@@ -17,9 +16,17 @@ Region::Key key_of(const PatchFrame& frame) {
     return {frame.variety, {frame.cell.x >> region_shift, frame.cell.z >> region_shift}};
 }
 
-bool comes_before(const StoredPatch& a, const StoredPatch& b) {
-    if (a.frame.cell != b.frame.cell) return a.frame.cell < b.frame.cell;
-    return a.source->chunk < b.source->chunk;
+std::vector<StoredPatch>::iterator place_of(Region& region, Cell cell, ChunkId chunk) {
+    return std::ranges::lower_bound(region.patches, std::pair(cell, chunk), {},
+                                    [](const StoredPatch& patch) { return std::pair(patch.frame.cell, patch.chunk); });
+}
+
+StoredPatch* find_in(Region& region, const StagedPatch& patch) {
+    auto place = place_of(region, patch.frame.cell, patch.chunk);
+    for (; place != region.patches.end() && place->frame.cell == patch.frame.cell; ++place) {
+        if (place->source.get() == &patch) return &*place;
+    }
+    return nullptr;
 }
 
 void take_in(Region& region, const StoredPatch& patch, bool first) {
@@ -44,26 +51,31 @@ std::list<Intake::Event> Ground::advance(std::uint64_t tick) {
 void Ground::insert(StoredPatch patch) {
     Region& region = regions_[key_of(patch.frame)];
     take_in(region, patch, region.patches.empty());
-    const auto place = std::ranges::upper_bound(region.patches, patch, comes_before);
-    region.patches.insert(place, std::move(patch));
+    const auto place = place_of(region, patch.frame.cell, patch.chunk);
+    if (place != region.patches.end() && !place->source) {
+        *place = std::move(patch);
+    } else {
+        region.patches.insert(place, std::move(patch));
+    }
+    ++region.live;
 }
 
 StoredPatch* Ground::find(const StagedPatch& patch) {
     const auto region = regions_.find(key_of(patch.frame));
-    if (region == regions_.end()) return nullptr;
-    for (StoredPatch& stored : region->second.patches) {
-        if (stored.source.get() == &patch) return &stored;
-    }
-    return nullptr;
+    return region == regions_.end() ? nullptr : find_in(region->second, patch);
 }
 
 void Ground::erase(const StagedPatch& patch) noexcept {
     const auto found = regions_.find(key_of(patch.frame));
-    if (found == regions_.end()) return;
+    StoredPatch* const stored = found == regions_.end() ? nullptr : find_in(found->second, patch);
+    if (stored == nullptr) return;
+    stored->source.reset();
     Region& region = found->second;
-    std::erase_if(region.patches, [&](const StoredPatch& stored) { return stored.source.get() == &patch; });
-    for (const StoredPatch& stored : region.patches) take_in(region, stored, &stored == region.patches.data());
-    if (region.patches.empty()) regions_.erase(found);
+    if (--region.live == 0) {
+        regions_.erase(found);
+    } else if (region.patches.size() > 2 * region.live + 16) {
+        std::erase_if(region.patches, [](const StoredPatch& other) { return !other.source; });
+    }
 }
 
 }  // namespace sward::gpu

@@ -16,6 +16,7 @@ namespace sward::gpu {
 /// Its block holds its cluster records, then its instances.
 struct StoredPatch {
     PatchFrame frame;
+    ChunkId chunk{};
     Box3f bounds;
     Block block;
     std::uint32_t clusters = 0;
@@ -23,7 +24,7 @@ struct StoredPatch {
     float rank_limit = 1;
     float leaf_size = 0;  ///< Metres.
     bool pending = false;
-    std::shared_ptr<StagedPatch> source;
+    std::shared_ptr<StagedPatch> source;  ///< Null once it has been erased. Its replacement takes the same place.
 };
 
 /// The patches of one variety in a square of cells, which a cull can pass over together.
@@ -35,7 +36,8 @@ struct Region {
     };
 
     std::vector<StoredPatch> patches;  ///< In an order that doesn't depend on when they came.
-    glm::dvec3 least{0};               ///< Of their roots.
+    std::size_t live = 0;              ///< Of those, the ones with a source.
+    glm::dvec3 least{0};               ///< Of their roots. These bounds only grow.
     glm::dvec3 greatest{0};
     float scale_max = 0;
     float least_rank_limit = 1;

@@ -103,8 +103,8 @@ Status PatchStore::admit(const Member& member) {
     const std::uint32_t words = patch.clusters + patch.count;
     const Result<Block> block = is_tile ? pages_.reserve(words) : pages_.allocate(words);
     if (!block) return block.error();
-    member.ground->insert({patch.frame, patch.bounds, *block, patch.clusters, patch.count, patch.rank_limit,
-                           patch.leaf_size, is_tile, member.patch});
+    member.ground->insert({patch.frame, patch.chunk, patch.bounds, *block, patch.clusters, patch.count,
+                           patch.rank_limit, patch.leaf_size, is_tile, member.patch});
     ++stats_.patches;
     if (is_tile) {
         ++stats_.pending_patches;
@@ -187,7 +187,7 @@ void PatchStore::give_back_room() {
         for (Ground& ground : grounds_) {
             for (const auto& [key, region] : ground.regions()) {
                 for (const StoredPatch& patch : region.patches) {
-                    if (patch.block.page == *page) to_move_.push_back({&ground, patch.source});
+                    if (patch.source && patch.block.page == *page) to_move_.push_back({&ground, patch.source});
                 }
             }
         }

@@ -54,6 +54,7 @@ struct BackendStats {
     double trial_hardware_ms = 0.0;  ///< What `automatic` measured for a frame's passes. 0 until it has decided.
     double trial_compute_ms = 0.0;
     std::uint64_t rasteriser_bytes = 0;  ///< The compute rasteriser's part of `scratch_bytes`.
+    double update_cpu_ms = 0.0;          ///< What the latest update took of the calling thread, while timers are on.
 };
 
 /// Every call belongs on the GL thread with the context current, unless it says otherwise.
