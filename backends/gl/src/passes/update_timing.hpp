@@ -19,7 +19,11 @@ public:
     UpdateTiming& operator=(const UpdateTiming&) = delete;
     ~UpdateTiming() {
         pages_.before_commands = [] {};
-        if (enabled_) cpu_ms_ = std::chrono::duration<double, std::milli>(Clock::now() - start_).count();
+        if (!enabled_) return;
+        // Otherwise the closing timestamp can wait in the driver while the host records the rest of its frame.
+        span_.reset();
+        device_.gl.Flush();
+        cpu_ms_ = std::chrono::duration<double, std::milli>(Clock::now() - start_).count();
     }
 
     void start_gpu() {
