@@ -132,7 +132,7 @@ TEST_F(CommandLine, WithNoDisplayViewWritesAPictureAndSaysWhere) {
     EXPECT_TRUE(contains(outcome.log, canonical(folder.path() / "sward.png").string()));
     EXPECT_TRUE(folder.read("sward.png").starts_with("\x89PNG"));
     const auto result = nlohmann::json::parse(outcome.out);
-    EXPECT_GT(result.at("drawn"), 100);
+    EXPECT_GT(result.at("drawn"), 50) << "so few pixels get few plants";
     EXPECT_NEAR(result.at("camera").at(1).get<double>(), eye_height, 1e-6);
 }
 

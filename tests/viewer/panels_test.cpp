@@ -116,8 +116,9 @@ TEST_F(Panels, TheSettingsTabChangesEverySetting) {
         return texts;
     };
     auto unchanged = values();
-    // This one is a drop-down list, which takes a second click.
+    // These are drop-down lists, which take a second click.
     unchanged.erase("render.look");
+    unchanged.erase("render.rasteriser");
     drag_everything(show_settings, 0, [&] {
         std::erase_if(unchanged, [now = values()](const auto& entry) { return now.at(entry.first) != entry.second; });
         return unchanged.empty();
