@@ -76,7 +76,8 @@ TEST(Seams, EveryChunkThatHasGroundAtAPointGivesItsDensity) {
 }
 
 System system_on(const Chunks& chunks) {
-    System system = value_of(System::create({.types = {{.name = "all", .varieties = {{.name = "v", .density = 4.0}}}}}));
+    System system =
+        value_of(System::create({.types = {{.name = "all", .varieties = {{.name = "v", .density = 4.0}}}}}));
     std::uint32_t id = 0;
     for (const auto& chunk : chunks) test::must(system.add_chunk(ChunkId{++id}, chunk));
     return system;
@@ -91,8 +92,9 @@ TEST(Seams, CoverIsWholeOnThem) {
 TEST(Seams, CoverIsWholeWhereAHostsFloatOriginsLeaveAGapOrAnOverlap) {
     for (const double gap : {-4e-4, 4e-4}) {
         const double next = 16 + gap;
-        const System system = system_on({Terrain{}.whole(), Terrain{.origin = {next, 0}}.whole(),
-                                         Terrain{.origin = {0, next}}.whole(), Terrain{.origin = {next, next}}.whole()});
+        const System system =
+            system_on({Terrain{}.whole(), Terrain{.origin = {next, 0}}.whole(), Terrain{.origin = {0, next}}.whole(),
+                       Terrain{.origin = {next, next}}.whole()});
         const double seam = 16 + gap / 2;
         for (const Vec2d point : {Vec2d{seam, 5}, Vec2d{5, seam}, Vec2d{seam, seam}}) {
             EXPECT_EQ(value_of(system.cover_at(point)).per_square_metre, 4) << gap;
