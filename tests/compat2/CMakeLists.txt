@@ -5,7 +5,7 @@ cmake_minimum_required(VERSION 3.22)
 project(compat2 CXX)
 
 if(NOT TARGET sward::core)
-    find_package(sward 0.1 REQUIRED COMPONENTS core asio gl io)
+    find_package(sward 0.2 REQUIRED COMPONENTS core asio gl io)
     enable_testing()
 endif()
 find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)

@@ -90,7 +90,7 @@ struct Thinning {
 struct Viewpoint {
     Vec3d position;
     double detail_scale = 1;
-    Cone cone;  ///< it asks for nothing outside this
+    Cone cone{};  ///< it asks for nothing outside this
     bool operator==(const Viewpoint&) const = default;
 };
 

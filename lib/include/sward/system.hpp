@@ -32,7 +32,7 @@ struct View {
     Vec3d position;
     double distance_scale = 1;  ///< multiplies the cull distances: above 1 for a zoomed lens
     double detail_scale = 1;    ///< multiplies the distances at which far patches are thinned
-    Cone cone;                  ///< it wants only the cells that reach into this, widened by the bands
+    Cone cone{};                ///< it wants only the cells that reach into this, widened by the bands
     bool operator==(const View&) const = default;
 };
 

@@ -375,9 +375,11 @@ void Scheduler::write_log() noexcept {
         const Terrain::Naming naming = terrain_.exclusions_naming(name);
         if (naming.count == 0) continue;
         const auto describe = [&] {
-            const std::string more = naming.count > 1 ? " (and " + std::to_string(naming.count - 1) + " more)" : "";
-            return "exclusion " + id_text(naming.first) + more + " names the type '" + name +
-                   "', which is gone: if it was renamed, set the exclusion again with the new name";
+            std::string text = "exclusion " + id_text(naming.first);
+            if (naming.count > 1) text += " (and " + std::to_string(naming.count - 1) + " more)";
+            return text.append(" names the type '")
+                .append(name)
+                .append("', which is gone: if it was renamed, set the exclusion again with the new name");
         };
         reporter_.warn(describe, "an exclusion names a type that is gone");
     }

@@ -35,6 +35,7 @@ std::vector<Plant> plants_of(const CellCase& cell, const ScatterOptions& options
     scatter(cell.placement, *cell.ground, cell.cell, instances, options);
     const PatchFrame frame = frame_of(cell.placement, *cell.ground, cell.cell);
     std::vector<Plant> plants;
+    plants.reserve(instances.size());
     for (const Instance& instance : instances) plants.push_back(decode(frame, instance));
     return plants;
 }

@@ -130,6 +130,8 @@ const Cells::Outcome& Cells::update(Tick tick, bool gate) {
         awake_.push_back(sleepers_.top().page);
         sleepers_.erase(sleepers_.top().place());
     }
+    // The host's frame has left the caches cold, and so the misses overlap.
+    for (const Page* page : awake_) page->prefetch();
     // So that what the renderer receives doesn't depend on which other pages woke.
     std::sort(awake_.begin(), awake_.end(), [](const Page* a, const Page* b) {
         return std::tie(a->cells().min, a->chunk().id) < std::tie(b->cells().min, b->chunk().id);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <hwy/cache_control.h>
+
 namespace sward::detail {
 namespace {
 
@@ -103,6 +105,11 @@ std::optional<Error> Page::measure(bool ask) {
         all_heights_ = {std::min(all_heights_.min, heights.min), std::max(all_heights_.max, heights.max)};
     }
     return error;
+}
+
+void Page::prefetch() const {
+    for (const Lane& lane : lanes_) hwy::Prefetch(&lane);
+    for (std::size_t index = 0; index < heights_.size(); index += 4) hwy::Prefetch(&heights_[index]);
 }
 
 bool Page::has_wanted_cells() const {

@@ -90,6 +90,8 @@ public:
     /// Empty until a cell has been wanted.
     std::span<const Lane> lanes() const { return lanes_; }
     bool has_wanted_cells() const;
+    /// Starts to load what a walk reads.
+    void prefetch() const;
     WantedCell* find(Cell cell, std::size_t variety);
     WantedCell& at(std::size_t index, std::size_t variety) { return lanes_[variety].cells[index]; }
 
