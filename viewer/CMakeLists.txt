@@ -17,7 +17,7 @@ sward_add_viewer_part(world
     SOURCES src/world/brush.cpp src/world/chunk_maker.cpp src/world/document.cpp src/world/editor.cpp
             src/world/exclusion_tool.cpp src/world/file_watch.cpp src/world/ground.cpp src/world/motion.cpp
             src/world/open.cpp src/world/planting.cpp src/world/probe.cpp src/world/residency.cpp
-            src/world/shown_ground.cpp src/world/start_camera.cpp src/world/world.cpp
+            src/world/server.cpp src/world/shown_ground.cpp src/world/start_camera.cpp src/world/world.cpp
     LIBRARIES sward::asio sward::io sward_viewer_log sward_viewer_procedural)
 
 sward_add_viewer_part(stage
@@ -40,7 +40,7 @@ add_subdirectory(src/bench)
 
 sward_add_viewer_part(commands
     SOURCES src/commands/bench.cpp src/commands/check.cpp src/commands/init.cpp
-            src/commands/progress.cpp src/commands/region_scatter.cpp src/commands/render.cpp
+            src/commands/progress.cpp src/commands/query.cpp src/commands/region_scatter.cpp src/commands/render.cpp
             src/commands/scatter.cpp src/commands/settings.cpp src/commands/variety_placement.cpp src/commands/view.cpp
     LIBRARIES sward_headless sward_viewer_bench sward_viewer_still sward_viewer_window)
 sward_use(sward_viewer_commands json)

@@ -1,12 +1,15 @@
 // Writes each fuzzer's first inputs to FOLDER/<its name>/.
 #include <cmath>
 #include <cstdio>
+#include <cstdlib>
 #include <fstream>
 #include <map>
 
 #include "io/fixtures/files.hpp"
 #include "io/fixtures/images.hpp"
+#include "sward/condition.hpp"
 #include "sward/settings.hpp"
+#include "sward/system.hpp"
 #include "world/edits_file.hpp"
 
 namespace sward::test {
@@ -157,6 +160,23 @@ Seeds meshes() {
     return seeds;
 }
 
+/// Each kind, without its checksum.
+Seeds conditions() {
+    System system = *System::create({.types = {{.name = "a", .varieties = {{.name = "b"}}}}});
+    Condition& condition = system.condition();
+    const bool made = condition.set_regrowth(variety_id("a", "b"), 50) &&
+                      condition.cut({Circle{{1, 1}, 0.3}, 0.1}, 0.2) && condition.set_time(3) &&
+                      condition.burn({Polyline{{{0, 1}, {3, 1}}, 0.2}, 0, {"a"}}) &&
+                      condition.set_tint({RotatedBox{{-1, 1}, {1, 1}}}, {1, 1, 1});
+    if (!made) std::abort();
+    Seeds seeds;
+    for (const auto& bytes : {condition.save(), condition.save({{0, 0}, {1.5, 2}}), condition.changes_since({}),
+                              condition.changes_since({9, 9})}) {
+        seeds.emplace_back(reinterpret_cast<const char*>(bytes->data()), bytes->size() - 4);
+    }
+    return seeds;
+}
+
 Seeds settings() {
     Seeds seeds{"render.cull=false", "render.detail_scale=0.5", "gate= on", "grass.edit_budget_ms=inf"};
     for (const SettingField& field : setting_fields()) {
@@ -174,8 +194,9 @@ int main(int count, char** arguments) {
         std::fputs("usage: fuzz_seeds FOLDER\n", stderr);
         return 2;
     }
-    const std::map<std::string, Seeds> all{{"world", worlds()}, {"edits", edits()}, {"raw", raws()},
-                                           {"image", images()}, {"mesh", meshes()}, {"settings", settings()}};
+    const std::map<std::string, Seeds> all{{"world", worlds()},        {"edits", edits()}, {"raw", raws()},
+                                           {"image", images()},        {"mesh", meshes()}, {"settings", settings()},
+                                           {"condition", conditions()}};
     for (const auto& [name, seeds] : all) {
         const std::filesystem::path folder = std::filesystem::path(arguments[1]) / name;
         std::filesystem::create_directories(folder);

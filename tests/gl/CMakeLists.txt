@@ -12,6 +12,7 @@ target_include_directories(test_host_glad SYSTEM PUBLIC ${glad_dir}/include)
 sward_add_test(gl_tests LIBRARIES sward::gl sward_headless test_host_glad SOURCES
     driver.cpp
     rig.cpp
+    canopy_test.cpp
     culling_test.cpp
     distance_test.cpp
     faults_test.cpp

@@ -37,10 +37,21 @@ protected:
         "render.sky_detail=0 --set render.msaa=1 --set render.glow=off";
 };
 
+TEST_F(CommandLine, QueryPrintsTheCanopyAndRefusesWhatItCannotRead) {
+    const Outcome both = sward("query --canopy 0,0 --sight 0,5000,0,50,5000,0");
+    EXPECT_EQ(both.status, 0);
+    EXPECT_TRUE(contains(both.out, "{\"height\": 0."));
+    EXPECT_FALSE(contains(both.out, "{\"height\": 0.0000"));
+    EXPECT_TRUE(contains(both.out, "\"hidden\": 0.0000}"));
+    expect_refusal("query", {"--canopy", "--sight"});
+    expect_refusal("query --canopy nan,0", {"--canopy", "finite"});
+    expect_refusal("query --sight 0,0,0,1", {"--sight", "six"});
+}
+
 TEST_F(CommandLine, EveryCommandHasHelpAndTakesSettings) {
     const Outcome overview = sward("--help");
     EXPECT_EQ(overview.status, 0);
-    for (const std::string command : {"view", "render", "scatter", "init", "check", "bench", "settings"}) {
+    for (const std::string command : {"view", "render", "scatter", "query", "init", "check", "bench", "settings"}) {
         EXPECT_TRUE(contains(overview.out, "  " + command + " "));
         const Outcome help = sward(command + " --help");
         EXPECT_EQ(help.status, 0);

@@ -12,6 +12,8 @@
 
 namespace sward {
 
+struct ConditionUpdate;  // in sward/condition_tiles.hpp
+
 /// The host's own name for a chunk.
 enum class ChunkId : std::uint64_t {};
 /// Counts the surfaces that a system has been given, from 1: a later surface has a higher revision.
@@ -68,6 +70,8 @@ struct Changes {
     std::vector<ReleasedPatch> released;
     /// The varieties that grow now. Never null, and the same pointer until something in it changes.
     std::shared_ptr<const std::vector<VarietyInfo>> varieties;
+    /// Cuts, burns and the like. Null when there is nothing new to draw of them.
+    std::shared_ptr<const ConditionUpdate> condition{};
 };
 
 /// What a renderer has learnt about a shown patch. One about a patch that has since been released is ignored.

@@ -22,6 +22,9 @@
 
 namespace sward {
 
+class Canopy;     // in sward/canopy.hpp
+class Condition;  // in sward/condition.hpp
+
 /// The host's own names.
 enum class ViewId : std::uint64_t {};
 enum class ExclusionId : std::uint64_t {};
@@ -39,6 +42,12 @@ struct View {
 struct NewChunk {
     ChunkId id{};
     std::shared_ptr<const Surface> surface;
+};
+
+struct ListedExclusion {
+    ExclusionId id{};
+    Exclusion exclusion;
+    bool operator==(const ListedExclusion&) const = default;
 };
 
 struct SystemDesc {
@@ -106,6 +115,14 @@ public:
     /// Adds the exclusion, or changes the one with its id. It is shown as an edit is.
     Status set_exclusion(ExclusionId id, const Exclusion& exclusion);
     Status remove_exclusion(ExclusionId id);
+    /// In order of id.
+    Result<std::vector<ListedExclusion>> exclusions() const;
+
+    /// Cuts, burns and regrowth, and the queries that gameplay makes. Both last as long as the system, through moves.
+    Condition& condition();
+    const Condition& condition() const;
+    Canopy& canopy();
+    const Canopy& canopy() const;
 
     /// Brackets a drag of a brush, for `Settings::during_stroke`. Strokes may nest.
     Status begin_stroke();

@@ -12,7 +12,7 @@ std::pmr::memory_resource* memory_of(const SystemDesc& desc) {
 
 }  // namespace
 
-Scheduler::Scheduler(SystemDesc&& desc)
+Scheduler::Scheduler(SystemDesc&& desc, ConditionMap& condition)
     : queue_(std::make_shared<BuildQueue>(desc, memory_of(desc))),
       executor_(std::move(desc.executor)),
       clock_(std::move(desc.clock)),
@@ -20,7 +20,7 @@ Scheduler::Scheduler(SystemDesc&& desc)
       planner_(desc.grid, std::move(desc.types), desc.settings),
       terrain_(desc.grid),
       views_(desc.grid.cell_size),
-      presenter_(std::move(desc.renderer), queue_->ledger(), reporter_, clock_.get()),
+      presenter_(std::move(desc.renderer), queue_->ledger(), condition, reporter_, clock_.get()),
       jobs_(*queue_),
       cells_(terrain_.grid(), terrain_.chunks(), views_, reporter_, memory_of(desc)),
       edits_(terrain_, queue_->bin()),

@@ -34,7 +34,7 @@ public:
         SettleEnd outcome = SettleEnd::settled;
     };
 
-    explicit Scheduler(SystemDesc&& desc);
+    Scheduler(SystemDesc&& desc, ConditionMap& condition);
     Scheduler(const Scheduler&) = delete;
     Scheduler& operator=(const Scheduler&) = delete;
     ~Scheduler();

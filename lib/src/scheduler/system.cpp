@@ -5,8 +5,10 @@
 #include <type_traits>
 #include <utility>
 
+#include "canopy/stands.hpp"
 #include "scheduler/queries.hpp"
 #include "scheduler/settle.hpp"
+#include "sward/canopy.hpp"
 
 namespace sward {
 namespace {
@@ -18,7 +20,7 @@ Error misuse(const char* call, const char* cause) { return Error{std::string(cal
 }  // namespace
 
 struct System::Impl {
-    explicit Impl(SystemDesc&& desc) : scheduler(std::move(desc)) {}
+    explicit Impl(SystemDesc&& desc) : condition_map(desc.types), scheduler(std::move(desc), condition_map) {}
     Impl(const Impl&) = delete;
     Impl& operator=(const Impl&) = delete;
     ~Impl() {
@@ -52,10 +54,11 @@ struct System::Impl {
     }
 
     /// For the calls that can't return an error.
-    static const Scheduler& view(const std::unique_ptr<Impl>& impl) {
+    static Impl& held(const std::unique_ptr<Impl>& impl) {
         assert(impl && "the system has been moved from");
-        return impl->scheduler;
+        return *impl;
     }
+    static const Scheduler& view(const std::unique_ptr<Impl>& impl) { return held(impl).scheduler; }
 
     bool try_enter(bool changes) {
         int seen = callers.load();
@@ -67,7 +70,11 @@ struct System::Impl {
 
     static constexpr int changing = -1;
     std::atomic<int> callers{0};  // that are reading, or `changing`
+    detail::ConditionMap condition_map;
     Scheduler scheduler;
+    detail::Stands stands{scheduler.planner(), scheduler.terrain(), condition_map};
+    Condition condition{condition_map, stands};
+    Canopy canopy{stands};
 };
 
 const char* name_of(SettleEnd end) {
@@ -175,6 +182,17 @@ Status System::remove_exclusion(ExclusionId id) {
                         [&](Scheduler& scheduler) { return scheduler.set_exclusion(id, nullptr); });
 }
 
+Result<std::vector<ListedExclusion>> System::exclusions() const {
+    return Impl::read(impl_, "exclusions", [](const Scheduler& scheduler) -> Result<std::vector<ListedExclusion>> {
+        return scheduler.terrain().exclusions();
+    });
+}
+
+Condition& System::condition() { return Impl::held(impl_).condition; }
+const Condition& System::condition() const { return Impl::held(impl_).condition; }
+Canopy& System::canopy() { return Impl::held(impl_).canopy; }
+const Canopy& System::canopy() const { return Impl::held(impl_).canopy; }
+
 Status System::begin_stroke() {
     return Impl::change(impl_, "begin_stroke", [&](Scheduler& scheduler) {
         scheduler.begin_stroke();
@@ -200,8 +218,15 @@ const Grid& System::grid() const { return Impl::view(impl_).terrain().grid(); }
 std::span<const GrassType> System::types() const { return Impl::view(impl_).planner().types(); }
 
 Status System::set_types(std::vector<GrassType> types) {
-    return Impl::change(impl_, "set_types",
-                        [&](Scheduler& scheduler) { return scheduler.planner().set_types(std::move(types)); });
+    return Impl::change(impl_, "set_types", [&](Scheduler& scheduler) -> Status {
+        if (Status status = validate(types); !status) return status;
+        auto regrowth = impl_->condition_map.regrowth_for(types);
+        auto models = impl_->stands.models_for(types);
+        if (Status status = scheduler.planner().set_types(std::move(types)); !status) return status;
+        impl_->condition_map.set_types(std::move(regrowth));
+        impl_->stands.set_types(std::move(models));
+        return {};
+    });
 }
 
 Status System::set_renderer(std::shared_ptr<Renderer> renderer) {

@@ -193,6 +193,14 @@ void Terrain::apply(Proposal& proposal, Batch batch) {
     }
 }
 
+std::vector<ListedExclusion> Terrain::exclusions() const {
+    std::vector<ListedExclusion> listed;
+    listed.reserve(exclusions_.size());
+    for (const auto& [id, exclusion] : exclusions_) listed.push_back({id, {exclusion->area.shape(), exclusion->types}});
+    std::ranges::sort(listed, {}, &ListedExclusion::id);
+    return listed;
+}
+
 Terrain::Naming Terrain::exclusions_naming(const std::string& type) const noexcept {
     Naming naming;
     for (const auto& [id, exclusion] : exclusions_) {

@@ -50,6 +50,7 @@ public:
 
     const Grid& grid() const { return grid_; }
     const ChunkTable& chunks() const { return chunks_; }
+    std::vector<ListedExclusion> exclusions() const;
     Naming exclusions_naming(const std::string& type) const noexcept;
 
     Result<Replacement> add_chunks(std::span<const ChunkId> old_ids, std::span<const NewChunk> new_chunks, Batch batch);

@@ -1,6 +1,7 @@
 sward_add_viewer_part(bench
     SOURCES
         baseline.cpp
+        cut.cpp
         edit.cpp
         flicker.cpp
         fly.cpp

@@ -16,6 +16,7 @@ Result<Report> bench_idle(const BenchOptions& options);
 Result<Report> bench_scale(const BenchOptions& options);
 Result<Report> bench_teleport(const BenchOptions& options);
 Result<Report> bench_edit(const BenchOptions& options);
+Result<Report> bench_cut(const BenchOptions& options);
 Result<Report> bench_soak(const BenchOptions& options);
 
 Result<Report> bench_fly(const BenchOptions& options);

@@ -14,6 +14,7 @@
 #include "commands/bench.hpp"
 #include "commands/check.hpp"
 #include "commands/init.hpp"
+#include "commands/query.hpp"
 #include "commands/render.hpp"
 #include "commands/scatter.hpp"
 #include "commands/settings.hpp"
@@ -122,6 +123,15 @@ Flags declare(CLI::App& program, ScatterCommandOptions& options) {
     return flags;
 }
 
+Flags declare(CLI::App& program, QueryCommandOptions& options) {
+    Flags flags(program, "query", "Ask how tall the grass is, or how much it hides", options.settings);
+    flags.world(options.world);
+    flags.value("--canopy", "X,Z", "Print the grass's height above the ground at a point", options.canopy, parse_point);
+    flags.value("--sight", "X,Y,Z,X,Y,Z", "Print the share of a line of sight that grass hides", options.sight,
+                parse_sight);
+    return flags;
+}
+
 Flags declare(CLI::App& program, InitOptions& options) {
     Flags flags(program, "init", "Write a commented world file to start from", options.settings);
     flags.file("FILE", "The file to write (world.toml)", options.file);
@@ -170,6 +180,7 @@ Status parse_and_run(int argc, const char* const* argv) {
     ViewOptions view;
     RenderOptions render;
     ScatterCommandOptions scatter;
+    QueryCommandOptions query;
     InitOptions init;
     CheckOptions check;
     BenchOptions bench;
@@ -182,6 +193,7 @@ Status parse_and_run(int argc, const char* const* argv) {
         {declare(program, view), [&] { return run_view(view); }},
         {declare(program, render), [&] { return run_render(render); }},
         {declare(program, scatter), [&] { return run_scatter(scatter); }},
+        {declare(program, query), [&] { return run_query(query); }},
         {declare(program, init), [&] { return run_init(init); }},
         {declare(program, check), [&] { return run_check(check); }},
         {declare(program, bench), [&] { return run_bench(bench); }},

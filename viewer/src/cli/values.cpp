@@ -72,6 +72,21 @@ Result<ScatterPath> parse_path(std::string_view text) {
     return refuse(text, "is not one of reference, simd and gl");
 }
 
+Result<Vec2d> parse_point(std::string_view text) {
+    const auto values = parse_list<double, 2>(text, ",");
+    if (!values) return refuse(text, "is not two finite numbers, X,Z");
+    if (!std::all_of(values->begin(), values->end(), in_range)) return refuse(text, "is over 1,000 km from the origin");
+    return Vec2d{(*values)[0], (*values)[1]};
+}
+
+Result<std::array<Vec3d, 2>> parse_sight(std::string_view text) {
+    const auto values = parse_list<double, 6>(text, ",");
+    if (!values) return refuse(text, "is not six finite numbers, X,Y,Z,X,Y,Z");
+    if (!std::all_of(values->begin(), values->end(), in_range)) return refuse(text, "is over 1,000 km from the origin");
+    const auto [x0, y0, z0, x1, y1, z1] = *values;
+    return std::array{Vec3d{x0, y0, z0}, Vec3d{x1, y1, z1}};
+}
+
 Result<Rect> parse_region(std::string_view text) {
     const auto values = parse_list<double, 4>(text, ",");
     if (!values) return refuse(text, "is not four finite numbers, X0,Z0,X1,Z1");

@@ -1,6 +1,7 @@
 // The values of flags, from text. An error gives the cause, and the caller adds the flag's name.
 #pragma once
 
+#include <array>
 #include <string_view>
 #include <vector>
 
@@ -18,8 +19,10 @@ Result<Assignment> parse_assignment(std::string_view text);
 Result<Camera> parse_camera(std::string_view text);
 Result<std::uint64_t> parse_length(std::string_view text);
 Result<ScatterPath> parse_path(std::string_view text);
+Result<Vec2d> parse_point(std::string_view text);
 Result<Rect> parse_region(std::string_view text);
 Result<double> parse_seconds(std::string_view text);
+Result<std::array<Vec3d, 2>> parse_sight(std::string_view text);
 Result<PictureSize> parse_size(std::string_view text);
 Result<unsigned> parse_threads(std::string_view text);
 Result<std::vector<Vec2d>> parse_trail(std::string_view text);

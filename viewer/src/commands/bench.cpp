@@ -19,7 +19,7 @@ constexpr Scenario scenarios[] = {
     {"idle", bench_idle},         {"scale", bench_scale},     {"fly", bench_fly},
     {"teleport", bench_teleport}, {"edit", bench_edit},       {"frame", bench_frame},
     {"memory", bench_memory},     {"soak", bench_soak},       {"gl-soak", bench_gl_soak},
-    {"flicker", bench_flicker},
+    {"flicker", bench_flicker},   {"cut", bench_cut},
 };
 
 }  // namespace

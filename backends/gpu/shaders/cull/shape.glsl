@@ -48,10 +48,9 @@ vec2 unit(vec2 v) { return v / max(length(v), 1e-4); }
 
 // look.reach allows for the greatest value of this.
 float height_factor(Plant plant, LookRecord look) {
-    float clumped = 1.0 + look.clump_height * (0.55 * (2.0 * plant.clump.draws.x - 1.0) +
-                                               0.45 * clamp(4.0 * plant.clump.drifts.x - 2.0, -1.0, 1.0));
-    float own = 1.0 + look.height_variation * (2.0 * plant.draws.x - 1.0);
-    float rim = look.mesh_levels == 0u ? 1.0 - look.tufting * 0.6 * smoothstep(0.15, 0.8, length(plant.clump.outward)) : 1.0;
+    float clumped = sward_clump_factor(look.clump_height, plant.clump.draws.x, plant.clump.drifts.x);
+    float own = sward_own_factor(look.height_variation, plant.draws.x);
+    float rim = look.mesh_levels == 0u ? sward_rim_factor(look.tufting, length(plant.clump.outward)) : 1.0;
     return clumped * own * rim;
 }
 
@@ -78,7 +77,7 @@ Plant grow(uvec4 instance, PatchRecord record, LookRecord look) {
     if (cull.casts_shadow != 0u) presence *= 1.0 - smoothstep(0.5, 1.0, plant.range / look.shadow_distance);
     float standing = 1.0 - plant.fade * plant.fade;
     plant.stature = height_factor(plant, look);
-    plant.size = plant.scale * plant.stature * standing * mix(look.edge_height, 1.0, smoothstep(0.1, 0.9, sward_weight(instance)));
+    plant.size = plant.scale * plant.stature * standing * sward_edge_factor(look.edge_height, sward_weight(instance));
     if (look.mesh_levels == 0u) {
         // Coarser levels cut a blade's corners, and this gives the area back.
         float fullness = 1.0 + (0.45 - 0.4 * look.taper) * (0.15 * smoothstep(1.45, 2.0, plant.detail) + 0.85 * smoothstep(2.45, 3.0, plant.detail));
@@ -112,8 +111,8 @@ void pose_blade(inout Pose pose, Plant plant, LookRecord look, Forces forces) {
     // The wind combs them, so that their flat sides face it.
     vec2 facing = unit(own * (1.0 - look.clump_lean) + direction_of(plant.clump.draws.y) * look.clump_lean * 0.9 +
                        plant.clump.outward * look.tufting * 3.0 + forces.sway * 0.9);
-    float lean = look.lean * (0.3 + 1.4 * plant.draws.y) + look.tufting * 0.45 * length(plant.clump.outward);
-    float curve = look.curve * (0.25 + 1.5 * plant.draws.z);
+    float lean = sward_blade_lean(look.lean, look.tufting, plant.draws.y, length(plant.clump.outward));
+    float curve = sward_blade_curve(look.curve, plant.draws.z);
     vec2 root_tilt = limited(facing * lean + forces.sway * 0.36, 1.25);
     vec2 tip_tilt = limited(facing * (lean + curve) + forces.sway * 1.0 + forces.flutter, max_tilt);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "canopy/condition_map.hpp"
 #include "scheduler/cells/views.hpp"
 #include "sward/detail/finite.hpp"
 
@@ -66,6 +67,7 @@ Presenter::Committed Presenter::commit(Tick tick, const Plan& plan) noexcept {
     const Stopwatch watch(clock_);
     try {
         ledger_.flush(to_show_, changes);
+        changes.condition = condition_.take_update();
         constexpr std::size_t many = 1024;
         if (to_show_.capacity() > many) to_show_.shrink_to_fit();
     } catch (...) {
@@ -84,6 +86,7 @@ void Presenter::replace(std::shared_ptr<Renderer> renderer, Tick tick, const Pla
     if (!old) return;
     Changes changes{.tick = static_cast<std::uint64_t>(tick), .varieties = plan.varieties};
     ledger_.release_all(changes);
+    changes.condition = condition_.last_update();
     old->commit(std::move(changes));
 }
 

@@ -10,6 +10,8 @@
 
 namespace sward::detail {
 
+class ConditionMap;
+
 /// The tick's dealings with the renderer: what it asks, the list that it commits, and what that list will cost.
 class Presenter {
 public:
@@ -18,8 +20,9 @@ public:
         std::size_t released = 0;
     };
 
-    Presenter(std::shared_ptr<Renderer> renderer, Ledger& ledger, Reporter& reporter, Clock* clock)
-        : renderer_(std::move(renderer)), ledger_(ledger), reporter_(reporter), clock_(clock) {}
+    Presenter(std::shared_ptr<Renderer> renderer, Ledger& ledger, ConditionMap& condition, Reporter& reporter,
+              Clock* clock)
+        : renderer_(std::move(renderer)), ledger_(ledger), condition_(condition), reporter_(reporter), clock_(clock) {}
 
     Renderer* renderer() const { return renderer_.get(); }
     Clock* clock() const { return clock_; }
@@ -45,6 +48,7 @@ public:
 private:
     std::shared_ptr<Renderer> renderer_;
     Ledger& ledger_;
+    ConditionMap& condition_;
     Reporter& reporter_;
     Clock* clock_;
     std::vector<PatchReport> reports_;

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <optional>
+
+#include "sward/api.hpp"
+#include "sward/grass.hpp"
+#include "sward/look.hpp"
+#include "sward/result.hpp"
+
+namespace sward {
+
+namespace detail {
+class Stands;
+}  // namespace detail
+
+struct CanopyHit {
+    Vec3d position;
+    double distance = 0;  ///< from the ray's start
+};
+
+/// The grass as gameplay asks about it: in still air, at each variety's densest quality level, on the newest surfaces,
+/// exclusions and condition. It reads no view, patch or setting, so a server and its clients agree.
+///
+/// It is part of a System, and its calls count as the system's: one thread at a time, or const calls from any number.
+class SWARD_API Canopy {
+public:
+    /// For Sward's own use: get one from `System::canopy`.
+    explicit Canopy(detail::Stands& stands) : stands_(stands) {}
+    Canopy(const Canopy&) = delete;
+    Canopy& operator=(const Canopy&) = delete;
+
+    /// The same look that the renderer is given. A handle without one has the default Look. The mesh isn't kept.
+    Status set_look(LookHandle handle, const Look& look);
+
+    /// Metres above the ground: the level above which leaves cover a tenth of it. 0 where nothing grows, or no ground
+    /// is resident.
+    Result<double> height_at(Vec2d point) const;
+    /// Where a line of up to 10 km first comes between the ground and that height. Bare ground doesn't stop it.
+    Result<std::optional<CanopyHit>> raycast(const Vec3d& from, const Vec3d& to) const;
+    /// The share, 0 to 1, of a small target at one end of a line of up to 10 km that grass hides from the other. What
+    /// the ground itself hides is the host's to test.
+    Result<double> hidden(const Vec3d& from, const Vec3d& to) const;
+
+private:
+    detail::Stands& stands_;
+};
+
+}  // namespace sward

@@ -1,0 +1,146 @@
+#include "canopy/foliage.hpp"
+
+#include <cmath>
+#include <numbers>
+
+#include "canopy/shared_rules.hpp"
+#include "support/trigonometry.hpp"
+
+namespace sward::detail {
+namespace {
+
+constexpr int sample_plants = 64;
+constexpr int mesh_slices = 16;
+constexpr float mean_cosine = 2 / std::numbers::pi_v<float>;
+
+/// Evenly spread draws: plant `i` of a lattice that has another odd `stride` for each kind of draw.
+float lattice_draw(int i, int stride) {
+    return (static_cast<float>(i * stride % sample_plants) + 0.5F) / sample_plants;
+}
+
+bool is_opaque_at(const Mesh& mesh, const MeshMaterial& material, float u, float v) {
+    if (material.texture == no_texture || material.alpha_cutoff <= 0) return true;
+    const MeshTexture& texture = mesh.textures[static_cast<std::size_t>(material.texture)];
+    const auto texel = [](float at, std::uint32_t size) {
+        const float share = glsl::min(1, glsl::max(0, at - std::floor(at)));
+        return std::min<std::size_t>(static_cast<std::size_t>(share * static_cast<float>(size)), size - 1);
+    };
+    const std::size_t pixel = texel(v, texture.height) * texture.width + texel(u, texture.width);
+    return static_cast<float>(texture.pixels[4 * pixel + 3]) >= 255 * material.alpha_cutoff;
+}
+
+std::vector<Slice> slices_of(const Mesh& mesh) {
+    float top = 1e-3F;
+    for (const MeshPart& part : mesh.levels[0].parts) {
+        for (const MeshVertex& vertex : part.vertices) top = std::max(top, vertex.position.y);
+    }
+    std::vector<Slice> slices;
+    slices.reserve(mesh_slices);
+    for (float i = 0; i < mesh_slices; ++i) slices.push_back({top * i / mesh_slices, top * (i + 1) / mesh_slices});
+    for (const MeshPart& part : mesh.levels[0].parts) {
+        // A card is a few large triangles, most of which its texture cuts out.
+        const auto samples =
+            static_cast<std::uint32_t>(std::clamp<std::size_t>(200'000 / (part.indices.size() + 1), 4, 1024));
+        for (std::size_t first = 0; first + 2 < part.indices.size(); first += 3) {
+            const MeshVertex& a = part.vertices[part.indices[first]];
+            const MeshVertex& b = part.vertices[part.indices[first + 1]];
+            const MeshVertex& c = part.vertices[part.indices[first + 2]];
+            const auto from_a = [&a](const Vec3f& p) {
+                return Vec3f{p.x - a.position.x, p.y - a.position.y, p.z - a.position.z};
+            };
+            const Vec3f p = from_a(b.position);
+            const Vec3f q = from_a(c.position);
+            const Vec3f normal{p.y * q.z - p.z * q.y, p.z * q.x - p.x * q.z, p.x * q.y - p.y * q.x};
+            const float share = 0.5F / static_cast<float>(samples);
+            for (std::uint32_t i = 1; i <= samples; ++i) {
+                // Steps of two irrational sizes spread evenly, however many are taken.
+                float s = static_cast<float>(i * 0xc13fa9a9) * 0x1p-32F;
+                float t = static_cast<float>(i * 0x91e10da5) * 0x1p-32F;
+                if (s + t > 1) s = 1 - s, t = 1 - t;
+                const auto uv = [&](std::size_t k) {
+                    return a.uv[k] + (b.uv[k] - a.uv[k]) * s + (c.uv[k] - a.uv[k]) * t;
+                };
+                const float y = a.position.y + p.y * s + q.y * t;
+                if (!(y >= 0) || !is_opaque_at(mesh, mesh.materials[part.material], uv(0), uv(1))) continue;
+                LeafArea& area =
+                    slices[static_cast<std::size_t>(glsl::min(mesh_slices - 1, y / top * mesh_slices))].area;
+                area.plan += share * std::abs(normal.y);
+                area.side += share * mean_cosine * std::sqrt(normal.x * normal.x + normal.z * normal.z);
+            }
+        }
+    }
+    return slices;
+}
+
+/// Appends the slices of one blade as shape.glsl poses it in still air, and returns how far out its upper part hangs.
+float add_blade(std::vector<Slice>& slices, const Look& look, int i, float scale, float size) {
+    constexpr float degrees = 180 / std::numbers::pi_v<float>;
+    constexpr float mean_outward = 0.4F;
+    const float lean = glsl::sward_blade_lean(look.lean / degrees, look.tufting, lattice_draw(i, 27), mean_outward);
+    const float curve = glsl::sward_blade_curve(look.curve / degrees, lattice_draw(i, 11));
+    const SinCos first = sin_cos(std::min(lean, 1.25F) * degrees);
+    const SinCos last = sin_cos(std::min(lean + curve, 2.2F) * degrees);
+    const double squared = 0.5 + 0.5 * (first.sin * last.sin + first.cos * last.cos);
+    const double leg = 3 * look.height * size / (std::sqrt(squared) + 4 * std::sqrt(0.25 + 0.75 * squared) + 1);
+    const auto along = [leg](double a, double b, float t) {
+        return static_cast<float>(leg * (a * (2 - t) + b * t) * t);
+    };
+
+    constexpr float pieces = 8;
+    for (float piece = 0; piece < pieces; ++piece) {
+        const float t0 = piece / pieces;
+        const float t1 = (piece + 1) / pieces;
+        const float t = (t0 + t1) / 2;
+        const float y0 = along(first.cos, last.cos, t0);
+        const float y1 = along(first.cos, last.cos, t1);
+        const float rise = std::abs(y1 - y0);
+        const float run = along(first.sin, last.sin, t1) - along(first.sin, last.sin, t0);
+        const float length = std::sqrt(rise * rise + run * run);
+        // A drawn blade is narrowed, and turns a little of its width to the eye when it is edge-on.
+        const float width = 0.78F * look.width * scale * (1 - t * glsl::mix(t * t, 1, look.taper));
+        slices.push_back({std::min(y0, y1), std::max(y0, y1), {width * run, width * (0.58F * rise + 0.12F * length)}});
+    }
+    return along(first.sin, last.sin, 0.9F);
+}
+
+}  // namespace
+
+PlantForm PlantForm::of(const Look& look) {
+    PlantForm form{look, look.mesh ? slices_of(*look.mesh) : std::vector<Slice>{}};
+    form.look.mesh = nullptr;
+    return form;
+}
+
+Foliage::Foliage(const PlantForm& form, Range scales) {
+    std::vector<Slice> slices;
+    slices.reserve(sample_plants * mesh_slices);
+    std::array<float, sample_plants> tips{};
+    for (int i = 0; i < sample_plants; ++i) {
+        const float scale =
+            glsl::mix(static_cast<float>(scales.min), static_cast<float>(scales.max), lattice_draw(i, 1));
+        const float size = scale * glsl::sward_own_factor(form.look.height_variation, lattice_draw(i, 19));
+        const std::size_t first = slices.size();
+        if (form.slices.empty()) overhang_ += add_blade(slices, form.look, i, scale, size) / sample_plants;
+        for (const Slice& s : form.slices) {
+            slices.push_back({s.low * size, s.high * size, {s.area.plan * size * size, s.area.side * size * size}});
+        }
+        for (std::size_t k = first; k < slices.size(); ++k) tips[i] = std::max(tips[i], slices[k].high);
+    }
+    std::ranges::sort(tips);
+    for (std::size_t i = 0; i < heights_.size(); ++i) heights_[i] = tips[(2 * i + 1) * sample_plants / 8];
+    top_ = std::max(tips.back(), 1e-4F);
+    bins_per_metre_ = bins / top_;
+
+    for (const Slice& slice : slices) {
+        const float high = slice.high * bins_per_metre_;
+        const float per_bin = 1 / std::max(high - slice.low * bins_per_metre_, 1e-3F);
+        for (int bin = 0; bin < bins; ++bin) {
+            const float share = glsl::clamp((high - static_cast<float>(bin)) * per_bin, 0, 1) / sample_plants;
+            above_[bin].plan += slice.area.plan * share;
+            above_[bin].side += slice.area.side * share;
+        }
+    }
+    uprightness_ = std::max(1 - 2 * above_[0].plan / std::max(above_[0].side, 1e-12F), 0.0F);
+}
+
+}  // namespace sward::detail

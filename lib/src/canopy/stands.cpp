@@ -1,0 +1,259 @@
+#include "canopy/stands.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <utility>
+
+#include "ground/lattice.hpp"
+#include "scheduler/planner.hpp"
+#include "scheduler/terrain.hpp"
+#include "support/rectangles.hpp"
+#include "support/trigonometry.hpp"
+
+namespace sward::detail {
+namespace {
+
+VarietyModel model_of(std::size_t type_index, const GrassType& type, const Variety& variety, const PlantForm& form) {
+    constexpr double leeway = 1e-6;  // so that a slope at its limit passes
+    return {.type = type_index,
+            .type_key = type_key(type.name),
+            .density = static_cast<float>(std::ranges::max(variety.density.levels)),
+            .normal_y = {sin_cos(variety.slope.max).cos - leeway, sin_cos(variety.slope.min).cos + leeway},
+            .altitude = variety.altitude,
+            .look = form.look,
+            .is_mesh = !form.slices.empty(),
+            .foliage = Foliage(form, variety.scale)};
+}
+
+/// The sine of so many turns, to within 0.06.
+float rough_sine(float turns) {
+    const float x = turns - (turns >= 1 ? 1.5F : 0.5F);
+    return -8 * x * (1 - 2 * std::abs(x));
+}
+
+/// The clumps around a point, for one size of clump.
+class Clumps {
+public:
+    void find(Vec2d point, float size) {
+        if (size == size_) return;
+        size_ = size;
+        const Vec2d at{point.x / size, point.z / size};
+        const Vec2d square{std::floor(at.x), std::floor(at.z)};
+        const glsl::SwardClumpPoint place{static_cast<int>(square.x), static_cast<int>(square.z),
+                                          static_cast<float>(at.x - square.x), static_cast<float>(at.z - square.z)};
+        drift_ = glsl::sward_drift_at(place).height;
+        for (int z = 0; z < 3; ++z) {
+            for (int x = 0; x < 3; ++x) {
+                const glsl::SwardClump clump = glsl::sward_clump_beside(place, x - 1, z - 1);
+                x_[3 * z + x] = clump.outward_x;
+                z_[3 * z + x] = clump.outward_z;
+                hashes_[3 * z + x] = clump.hash;
+            }
+        }
+        // Positive floats order as their bits do, so each can carry its index and no branch is needed.
+        std::uint32_t first = 0xffffffff;
+        std::uint32_t second = first;
+        for (std::uint32_t i = 0; i < 9; ++i) {
+            const std::uint32_t key = (std::bit_cast<std::uint32_t>(x_[i] * x_[i] + z_[i] * z_[i]) & ~15U) | i;
+            second = std::min(second, std::max(first, key));
+            first = std::min(first, key);
+        }
+        nearest_ = {near_clump(first & 15), near_clump(second & 15)};
+    }
+
+    /// The size of the plants whose leaves are over the point. Blades lean away from their roots, so each clump's
+    /// leaves lie some way along its direction, and may overlap its neighbour's or part from them. The constants are
+    /// fitted to depth renders.
+    float size_for(const VarietyModel& model, Facing& facing) const {
+        const Look& look = model.look;
+        if (model.is_mesh) return glsl::sward_clump_factor(look.clump_height, nearest_[0].height, drift_);
+        const float spread = 1 - look.clump_lean;
+        const float overhang = model.foliage.overhang() / size_;
+        float layers = 0;
+        float weights = 0;
+        float sum = 0;
+        for (const NearClump& clump : nearest_) {
+            const float factor = glsl::sward_clump_factor(look.clump_height, clump.height, drift_);
+            float x = clump.direction_x * look.clump_lean * 0.9F + x_[clump.index] * look.tufting * 3;
+            float z = clump.direction_z * look.clump_lean * 0.9F + z_[clump.index] * look.tufting * 3;
+            const float to_unit = 1 / std::sqrt(x * x + z * z + spread * spread + 1e-6F);
+            const Facing leaning{x * to_unit, z * to_unit};
+            const float back = std::min(overhang * factor, 0.4F) * to_unit;
+            x *= back;
+            z *= back;
+            std::array<float, lanes> squared;
+            for (std::size_t i = 0; i < lanes; ++i) squared[i] = (x_[i] - x) * (x_[i] - x) + (z_[i] - z) * (z_[i] - z);
+            const float own = squared[clump.index];
+            float other = far_off;
+            for (std::size_t i = 0; i < 9; ++i) other = std::min(other, i == clump.index ? far_off : squared[i]);
+
+            const float presence = glsl::smoothstep(-0.33F, 0.33F, other - own) + 1e-4F;
+            // At the rim they are shorter, and lean further too.
+            const float size = factor * glsl::sward_rim_factor(1.3F * look.tufting, std::sqrt(own));
+            layers += presence;
+            facing = {facing.x + leaning.x * presence, facing.z + leaning.z * presence};
+            weights += presence * size * size;
+            sum += presence * size * size * size;
+        }
+        facing = {facing.x / layers, facing.z / layers};
+        return sum / std::max(weights, 1e-12F) * (0.85F + 0.15F * layers);
+    }
+
+private:
+    static constexpr std::size_t lanes = 12;  // nine, and room to vectorise
+    static constexpr float far_off = 99;
+
+    struct NearClump {
+        std::size_t index = 0;
+        float height = 0;
+        float direction_x = 0;
+        float direction_z = 0;
+    };
+
+    NearClump near_clump(std::size_t index) const {
+        const std::uint32_t draws = glsl::sward_clump_draws(hashes_[index]);
+        const float turns = static_cast<float>(draws >> 8 & 255) * (1.0F / 255);
+        return {index, static_cast<float>(draws & 255) * (1.0F / 255), rough_sine(turns + 0.25F), rough_sine(turns)};
+    }
+
+    float size_ = 0;
+    float drift_ = 0;
+    std::array<float, lanes> x_{};
+    std::array<float, lanes> z_{};
+    std::array<std::uint32_t, 9> hashes_{};
+    std::array<NearClump, 2> nearest_;
+};
+
+/// The share of its plants that a type grows at a weight.
+float share_at(Range window, float weight) {
+    if (weight <= 0 || weight < window.min) return 0;
+    if (weight >= window.max) return 1;
+    const double t = (weight - window.min) / (window.max - window.min);
+    return static_cast<float>(t * t * (3 - 2 * t));
+}
+
+}  // namespace
+
+Stands::Stands(const Planner& planner, const Terrain& terrain, const ConditionMap& condition)
+    : planner_(planner), terrain_(terrain), condition_(condition) {
+    set_types(models_for(types()));
+}
+
+std::span<const GrassType> Stands::types() const { return planner_.types(); }
+
+void Stands::set_look(LookHandle handle, const Look& look) {
+    PlantForm form = PlantForm::of(look);
+    std::vector<VarietyModel> models = models_;
+    std::size_t index = 0;
+    for (const GrassType& type : types()) {
+        for (const Variety& variety : type.varieties) {
+            VarietyModel& model = models[index++];
+            if (variety.look == handle) model = model_of(model.type, type, variety, form);
+        }
+    }
+    forms_.insert_or_assign(handle, std::move(form));
+    set_types(std::move(models));
+}
+
+std::vector<VarietyModel> Stands::models_for(std::span<const GrassType> types) const {
+    const PlantForm plain;
+    std::vector<VarietyModel> models;
+    for (std::size_t type = 0; type < types.size(); ++type) {
+        for (const Variety& variety : types[type].varieties) {
+            const auto form = forms_.find(variety.look);
+            models.push_back(model_of(type, types[type], variety, form == forms_.end() ? plain : form->second));
+        }
+    }
+    return models;
+}
+
+void Stands::set_types(std::vector<VarietyModel> models) noexcept {
+    models_ = std::move(models);
+    tallest_ = 0;
+    // The last factor is for two clumps that lean over each other.
+    for (const VarietyModel& model : models_) {
+        tallest_ = std::max(tallest_, model.foliage.top() * glsl::sward_clump_factor(model.look.clump_height, 1, 1) *
+                                          (model.is_mesh ? 1 : 1.15F));
+    }
+}
+
+std::optional<GroundPoint> Stands::Probe::move_to(Vec2d point) {
+    point_ = point;
+    weights_read_ = 0;
+    if (!chunk_ || !chunk_->rect.contains(point)) {
+        chunk_ = nullptr;
+        stands_.terrain_.chunks().overlapping(grown({point, point}, edge_tolerance), chunks_);
+        for (const Chunk* chunk : chunks_) {
+            if (chunk->rect.contains(point) || (!chunk_ && covers(chunk->rect, point))) chunk_ = chunk;
+        }
+    }
+    const std::optional<GroundPoint> ground = chunk_ ? chunk_->newest().surface->ground_at(point) : std::nullopt;
+    if (!ground || !(std::abs(ground->height) <= limits::max_height && ground->normal.y >= 0)) return std::nullopt;
+    return ground_ = *ground;
+}
+
+float Stands::Probe::weight_of(const GrassType& type) {
+    const auto layer_weight = [this](LayerId layer) {
+        for (std::size_t i = 0; i < weights_read_; ++i) {
+            if (weights_[i].first == layer) return weights_[i].second;
+        }
+        const float weight = glsl::min(1, glsl::max(0, chunk_->newest().surface->weight_at(layer, point_)));
+        if (weights_read_ < weights_.size()) weights_[weights_read_++] = {layer, weight};
+        return weight;
+    };
+    float weight = type.layer ? layer_weight(*type.layer) : 1;
+    for (std::size_t i = 0; weight > 0 && i < type.suppressed_by.size(); ++i)
+        weight -= layer_weight(type.suppressed_by[i]);
+    return weight;
+}
+
+bool Stands::Probe::is_excluded(const GrassType& type) const {
+    return chunk_->newest().exclusions.any_touching(
+        grown({point_, point_}, edge_tolerance),
+        [&](const ExclusionPtr& one) { return one->applies_to(type.name) && one->area.contains(point_); });
+}
+
+std::span<const Stand> Stands::Probe::stands() {
+    found_.clear();
+    found_.reserve(8);
+    const TexelPlace place = texel_at(point_);
+    const ConditionTile* const tile = stands_.condition_.tile(place.tile);
+    const std::span<const GrassType> types = stands_.types();
+    const std::vector<VarietyRegrowth>& regrowth = stands_.condition_.header().regrowth->varieties;
+    Clumps clumps;
+    float most_leaf = 0;
+    for (std::size_t type = 0, end = 0; type < types.size(); ++type) {
+        const std::size_t first = std::exchange(end, end + types[type].varieties.size());
+        const float weight = weight_of(types[type]);
+        const float share = share_at(types[type].weight, weight);
+        if (share == 0 || is_excluded(types[type])) continue;
+        for (std::size_t index = first; index < end; ++index) {
+            const VarietyModel& model = stands_.models_[index];
+            if (model.density == 0 || ground_.normal.y < model.normal_y.min || ground_.normal.y > model.normal_y.max ||
+                ground_.height < model.altitude.min || ground_.height > model.altitude.max) {
+                continue;
+            }
+            const TexelState state = LayerView(tile, model.type_key).at(place.texel);
+            const float density = model.density * share;
+            float natural = glsl::sward_edge_factor(model.look.edge_height, weight);
+            // The clumps of a few flowers among thick grass change no answer, and are most of the work.
+            const float leaf = density * natural * model.foliage.whole().side;
+            most_leaf = std::max(most_leaf, leaf);
+            Facing facing;
+            if (leaf >= 0.1F * most_leaf) {
+                clumps.find(point_, model.look.clump_size);
+                natural *= clumps.size_for(model, facing);
+            }
+            const float size = natural * glsl::sward_height_scale(state);
+            if (size < 1e-4F) continue;
+            // A blade is no wider for being taller.
+            const float leaf_scale = density * size * (model.is_mesh ? size : 1);
+            found_.push_back(
+                {&model, index, density, natural, size, 1 / size, leaf_scale, state, regrowth[index].rate, facing});
+        }
+    }
+    return found_;
+}
+
+}  // namespace sward::detail
