@@ -34,7 +34,7 @@ target_include_directories(gl_tests PRIVATE ${PROJECT_SOURCE_DIR}/backends/gpu/s
 # What draws runs again with the compute rasteriser. Zink over lavapipe is a second driver, which has 64-bit atomics.
 add_test(NAME Compute.gl_tests COMMAND gl_tests --gtest_filter=Passes.*:HostGlsl.*:SunShadows.*:*OddState.*:Looks.*)
 set_tests_properties(Compute.gl_tests PROPERTIES ENVIRONMENT SWARD_TEST_RASTERISER=compute LABELS gl_tests)
-add_test(NAME Zink.gl_tests COMMAND gl_tests --gtest_filter=Rasterisers.*:Occlusion.*:-*Auto*:*OptsIn)
+add_test(NAME Zink.gl_tests COMMAND gl_tests --gtest_filter=Rasterisers.*:Occlusion.*:Antialiasing.Matches*:-*Auto*:*OptsIn)
 # Leaks are looked for on llvmpipe alone: the Vulkan loader unloads drivers before they can be traced.
 set_tests_properties(Zink.gl_tests PROPERTIES LABELS gl_tests
                      ENVIRONMENT "LIBGL_ALWAYS_SOFTWARE=1;GALLIUM_DRIVER=zink;ASAN_OPTIONS=detect_leaks=0;XDG_RUNTIME_DIR=${CMAKE_CURRENT_BINARY_DIR}")

@@ -115,6 +115,8 @@ TEST_F(Occlusion, BadOccludersAreRefusedByName) {
     glCreateTextures(GL_TEXTURE_2D, 1, &colours);
     glTextureStorage2D(colours, 1, GL_RGBA8, 4, 4);
     EXPECT_TRUE(refused(cull_with({colours}), "holds no depth"));
+    glTextureParameteri(target.depth_texture(), GL_TEXTURE_SWIZZLE_R, GL_ZERO);
+    EXPECT_TRUE(refused(cull_with({target.depth_texture()}), "swizzle"));
     view.second_eye = {view.pose, {}};
     EXPECT_TRUE(refused(cull_with({target.depth_texture()}), "second_eye"));
 }

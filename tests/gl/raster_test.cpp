@@ -275,7 +275,7 @@ TEST_F(Rasterisers, AutoTimesBothOnceThereIsEnoughGrassAndSaysWhatItChose) {
         computed += static_cast<int>(meadow.stats().rasteriser == gl::Rasteriser::compute);
     }
     const gl::BackendStats stats = meadow.backend.stats();
-    EXPECT_GE(computed, 7);
+    EXPECT_GE(computed, 8);
     EXPECT_LE(computed, 13);
     EXPECT_GT(stats.trial_compute_ms, 0);
     EXPECT_EQ(meadow.stats().rasteriser, stats.rasteriser);
@@ -284,6 +284,59 @@ TEST_F(Rasterisers, AutoTimesBothOnceThereIsEnoughGrassAndSaysWhatItChose) {
     EXPECT_GT(stats.rasteriser_bytes, 0U);
     for (int frame = 0; frame < 60; ++frame) meadow.update();
     EXPECT_EQ(meadow.backend.stats().rasteriser_bytes, 0U);
+}
+
+TEST_F(Rasterisers, AutoKeepsToTheHardwareWhenComputeHasNoMemory) {
+    Driver driver;
+    Meadow meadow(driver.options());
+    meadow.set("render.rasteriser", "auto");
+    meadow.sow(level_ground(), {.density = 100}, even_blades());
+    const gl::CameraView view = view_from({0, 9, 0}, {0, 0, 0}, flat_lens(16));
+    const Target target({16, 12});
+    for (int frame = 0; frame < 8; ++frame) {
+        target.begin(view.depth);
+        meadow.update();
+        ASSERT_TRUE(succeeded(meadow.backend.cull(meadow.camera, view)));
+        driver.out_of_memory = [] { return true; };
+        ASSERT_TRUE(succeeded(meadow.backend.draw(meadow.camera)));
+        driver.out_of_memory = {};
+        EXPECT_GT(target.read().covered(), 0);
+        EXPECT_GT(meadow.stats().drawn, 20'000U);
+        EXPECT_EQ(meadow.stats().rasteriser, gl::Rasteriser::hardware);
+    }
+}
+
+TEST_F(Rasterisers, ComputeLeavesAPolygonOffsetOnForAHostThatWaivesRestoring) {
+    gl::BackendOptions options = backend_options();
+    options.restore_state = false;
+    options.settings.rasteriser = gl::Rasteriser::compute;
+    Meadow meadow(options);
+    sow_blades_and_cards(meadow);
+    meadow.update();
+    const gl::CameraView light = view_from({3, 4, 0}, {}, flat_lens(3));
+    const Target map;
+    map.begin(light.depth);
+    glEnable(GL_POLYGON_OFFSET_FILL);
+    glPolygonOffset(-1, -2);
+    gl::Camera caster;
+    ASSERT_TRUE(succeeded(meadow.backend.cull(meadow.camera, over_the_meadow())));
+    ASSERT_TRUE(succeeded(meadow.backend.cull_shadow(caster, light, meadow.camera)));
+    ASSERT_TRUE(succeeded(meadow.backend.draw(caster, {.pass = gl::Pass::depth})));
+    EXPECT_GT(map.read_depth().covered(), 0);
+    EXPECT_EQ(glIsEnabled(GL_POLYGON_OFFSET_FILL), GL_TRUE);
+}
+
+TEST_F(Antialiasing, BlendsOverAMeshThatStaysOnTheHardware) {
+    Meadow meadow;
+    meadow.set("render.rasteriser", "compute");
+    meadow.sow(level_ground(2, {0, 0, 2}), {.density = 10}, even_blades());
+    Mesh wall = panel(8, 2);
+    std::vector<MeshPart>& parts = wall.levels[0].parts;
+    for (int i = 0; i < 512; ++i) parts[0].indices.insert(parts[0].indices.end(), {0, 0, 0});
+    meadow.sow(level_ground(1, {0.5, 0, -2}), {.density = 4, .random_yaw = false}, plain_look(wall));
+    const Image image = meadow.picture(view_from({0, 0.5, 5}, {0, 0.5, 0}, flat_lens(0.8)), {.antialias = true});
+    EXPECT_EQ(meadow.camera.stats().draw_calls, 2U);
+    EXPECT_EQ(image.covered(), image.pixels.size());
 }
 
 TEST_F(Antialiasing, MatchesMultisamplingOnASingleSampledTargetAndLeavesBlendingAsItWas) {

@@ -37,6 +37,8 @@ TEST(HostShading, SaysWhatKeepsItOnTheHardware) {
     }
     EXPECT_EQ(refusal_of("out vec4 c; void f() { textureLod(my_texture, gl_FragCoord.xy, 0.0); }"), "");
     EXPECT_THAT(refusal_of("out vec4 c; void f() { gl_FragDepth = 0.0; }", true), HasSubstr("gl_FragDepth"));
+    EXPECT_THAT(refusal_of("const int a = 1; out vec4 c; vec3 total = vec3(0);"), HasSubstr("total"));
+    EXPECT_EQ(refusal_of("const int a = 1, b[1] = {2}; vec3 later; out vec4 c; void f() { int x = 1; }"), "");
     EXPECT_THAT(refusal_of("#if 0\nout vec4 c;\n#endif"), HasSubstr("#if"));
     EXPECT_THAT(refusal_of("void f() {} /* open"), HasSubstr("no output"));
     for (const char* odd :
@@ -75,6 +77,18 @@ Rasteriser choice_for(double hardware_ms, double compute_ms, std::uint64_t plant
         trial.next_frame();  // An update that draws nothing.
     }
     return trial.current();
+}
+
+TEST(RasteriserTrial, IsNotSwayedByWorkThatComesEveryOtherFrame) {
+    for (const int heavy : {0, 1}) {
+        RasteriserTrial trial;
+        for (int frame = 0; frame < 40; ++frame) {
+            const double cost = (trial.current() == Rasteriser::compute ? 1 : 2) * (frame % 2 == heavy ? 5 : 1);
+            if (const auto timed = trial.note_pass(100'000)) trial.add(*timed, cost);
+            trial.next_frame();
+        }
+        EXPECT_EQ(trial.compute_ms() / trial.hardware_ms(), 0.5);
+    }
 }
 
 TEST(RasteriserTrial, TakesTheQuickerAndTheHardwareOnANearTie) {

@@ -29,7 +29,7 @@ void dispatch_over(const Gl& gl, FrameSize size) {
         return static_cast<GLuint>((pixels + bake_group_size - 1) / bake_group_size);
     };
     gl.DispatchCompute(groups(size.width), groups(size.height), 1);
-    gl.MemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_FRAMEBUFFER_BARRIER_BIT);
+    gl.MemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_FRAMEBUFFER_BARRIER_BIT);
 }
 
 RenderTarget::RenderTarget(const Gl& gl, FrameSize size, GLenum format)

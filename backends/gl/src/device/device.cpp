@@ -120,6 +120,16 @@ GLenum Device::target_of(GLuint texture) const {
     return 0;
 }
 
+bool Device::reads_as_depth(GLuint texture) const {
+    const auto get = [&](GLenum name) {
+        GLint value = 0;
+        gl.GetTextureParameteriv(texture, name, &value);
+        return value;
+    };
+    return get(GL_TEXTURE_BASE_LEVEL) == 0 && get(GL_DEPTH_STENCIL_TEXTURE_MODE) == GL_DEPTH_COMPONENT &&
+           get(GL_TEXTURE_SWIZZLE_R) == GL_RED;
+}
+
 Status Device::check_context() {
     if (!gl.abandoned && reports_resets && gl.GetGraphicsResetStatus() != GL_NO_ERROR) gl.abandoned = true;
     if (gl.abandoned)

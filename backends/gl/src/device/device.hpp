@@ -43,6 +43,9 @@ struct Device {
     /// Of one of the host's textures, or 0 if `texture` is none.
     [[nodiscard]] GLenum target_of(GLuint texture) const;
 
+    /// Whether a shader that reads the texture gets the depths of its level 0.
+    [[nodiscard]] bool reads_as_depth(GLuint texture) const;
+
     [[nodiscard]] GLint integer(GLenum name) const {
         GLint value = 0;
         gl.GetIntegerv(name, &value);

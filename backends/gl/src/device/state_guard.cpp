@@ -32,7 +32,7 @@ StateGuard::~StateGuard() {
 }
 
 StateGuard::Saved* StateGuard::first_touch(Kind kind, GLenum target, GLuint index) {
-    if (!device_.restore_state) return nullptr;
+    if (!restores_) return nullptr;
     for (std::size_t i = 0; i < count_; ++i) {
         if (saved_[i].kind == kind && saved_[i].target == target && saved_[i].index == index) return nullptr;
     }

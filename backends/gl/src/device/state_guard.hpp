@@ -12,7 +12,9 @@ namespace sward::gl {
 /// state it touches, and nothing can be set without being restored.
 class StateGuard {
 public:
-    explicit StateGuard(const Device& device) : device_(device), gl_(device.gl) {}
+    /// `always` restores even for a host that has waived it.
+    explicit StateGuard(const Device& device, bool always = false)
+        : device_(device), gl_(device.gl), restores_(always || device.restore_state) {}
     StateGuard(const StateGuard&) = delete;
     StateGuard& operator=(const StateGuard&) = delete;
     ~StateGuard();
@@ -73,6 +75,7 @@ private:
 
     const Device& device_;
     const Gl& gl_;
+    bool restores_;
     std::array<Saved, 96> saved_;
     std::size_t count_ = 0;
 };

@@ -76,7 +76,7 @@ Status CullPass::cull(Camera::State& camera, const CullScene& scene) {
         state.bind_buffer(GL_DISPATCH_INDIRECT_BUFFER, camera.counters.name());
         if (occlusion->samples != 0) {
             // The host's plant hooks find image unit 0 as the host left it.
-            StateGuard for_pyramid(device_);
+            StateGuard for_pyramid(device_, true);
             pyramid_.build(for_pyramid, camera.view.occluders, *occlusion, nearest_);
         }
         state.bind_texture(0, GL_TEXTURE_2D, (pyramid_.texture() ? pyramid_.texture() : blank_).name(), nearest_);

@@ -25,6 +25,8 @@ Result<layout::OcclusionUniforms> DepthPyramid::prepare(const gpu::CulledCamera&
     };
     const GLint bits = get(GL_TEXTURE_DEPTH_SIZE);
     if (bits == 0) return Error{"occluders.texture holds no depth"};
+    if (!device_.reads_as_depth(name))
+        return Error{"occluders.texture has a base level, a swizzle or a stencil mode that hides its depth"};
     gpu::OccluderTexture texture{.size = {get(GL_TEXTURE_WIDTH), get(GL_TEXTURE_HEIGHT)},
                                  .samples = static_cast<std::uint32_t>(std::max(get(GL_TEXTURE_SAMPLES), 1)),
                                  .depth_bits = get(GL_TEXTURE_DEPTH_TYPE) == GL_FLOAT ? 0 : bits,
@@ -52,6 +54,7 @@ void DepthPyramid::build(StateGuard& state, const Occluders& occluders, const la
     state.bind_image_for_writing(texture_, GL_R32F);
     state.use_program(programs_[multisampled_ ? 1 : 0]);
     const glm::uvec2 groups = gpu::pyramid_groups(uniforms);
+    device_.gl.MemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT);  // The last camera has finished with it.
     device_.gl.DispatchCompute(groups.x, groups.y, 1);
     device_.gl.MemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT);
 }

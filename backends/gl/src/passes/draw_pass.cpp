@@ -39,6 +39,9 @@ Result<gpu::ShadowTexture> shadow_texture(const Device& device, const DrawOption
     gl.GetTextureLevelParameteriv(texture, 0, GL_TEXTURE_WIDTH, &size.x);
     gl.GetTextureLevelParameteriv(texture, 0, GL_TEXTURE_HEIGHT, &size.y);
     if (size.y == 0) return Error{"shadows.texture has no image"};
+    GLint bits = 0;
+    gl.GetTextureLevelParameteriv(texture, 0, GL_TEXTURE_DEPTH_SIZE, &bits);
+    if (bits == 0) return Error{"shadows.texture holds no depth"};
     return gpu::ShadowTexture{size, kind == GL_TEXTURE_2D_ARRAY};
 }
 
@@ -59,7 +62,23 @@ Status DrawPass::create_objects() {
         gl.SamplerParameteri(sampler->name(), GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
         gl.SamplerParameteri(sampler->name(), GL_TEXTURE_COMPARE_FUNC, lit);
     }
+    // Compiled now, or the trial would stall a frame in mid-play.
+    if (const Status status = setting_ == Rasteriser::hardware ? Status{} : create_compute(); !status) {
+        if (setting_ == Rasteriser::compute) return status;
+        trial_.give_up();
+    }
     return hardware_.create_objects();
+}
+
+Status DrawPass::create_compute() {
+    for (Programs* programs : {&shadings_[Shading::built_in], &depth_, &motion_}) {
+        if (programs->compute) continue;
+        Result<RasterPass::Programs> compiled =
+            programs == &depth_ ? compute_.compile_depth() : compute_.compile(programs->glsl, false);
+        if (!compiled) return compiled.error();
+        programs->compute = std::move(*compiled);
+    }
+    return compute_.create_objects();
 }
 
 Result<Shading> DrawPass::add_shading(std::string_view glsl, const ShadingOptions& options) {
@@ -80,10 +99,13 @@ void DrawPass::remove_shading(Shading shading) {
     if (shading != Shading::built_in) shadings_.erase(shading);
 }
 
+// A depth pass can't know which shading will follow it, and has to match that to the bit.
+bool DrawPass::needs_hardware() const {
+    return std::ranges::any_of(shadings_, [](const auto& shading) { return !shading.second.hardware_only.empty(); });
+}
+
 Rasteriser DrawPass::rasteriser(bool casts_shadow) const {
-    // A depth pass can't know which shading will follow it, and has to match that to the bit.
-    const auto needs_hardware = [](const auto& shading) { return !shading.second.hardware_only.empty(); };
-    if (!casts_shadow && std::ranges::any_of(shadings_, needs_hardware)) return Rasteriser::hardware;
+    if (!casts_shadow && needs_hardware()) return Rasteriser::hardware;
     return setting_ == Rasteriser::automatic ? trial_.current() : setting_;
 }
 
@@ -98,8 +120,8 @@ void DrawPass::next_frame(StateGuard& state) {
 }
 
 void DrawPass::add_to(BackendStats& stats) const {
-    stats.rasteriser =
-        setting_ == Rasteriser::automatic && trial_.hardware_ms() == 0 ? Rasteriser::hardware : rasteriser(false);
+    const Rasteriser chosen = setting_ == Rasteriser::automatic ? trial_.choice() : setting_;
+    stats.rasteriser = needs_hardware() ? Rasteriser::hardware : chosen;
     stats.trial_hardware_ms = trial_.hardware_ms();
     stats.trial_compute_ms = trial_.compute_ms();
     stats.rasteriser_bytes = compute_.bytes();
@@ -129,7 +151,7 @@ Result<DrawPass::Programs*> DrawPass::programs_for(const Camera::State& camera, 
 }
 
 Result<std::optional<RasterPass::Job>> DrawPass::compute_job(const Camera::State& camera, const DrawOptions& options,
-                                                             Programs& programs) {
+                                                             const Programs& programs) {
     using MaybeJob = std::optional<RasterPass::Job>;
     if (camera.rasteriser == Rasteriser::hardware && !options.antialias) return MaybeJob{};
     BoundTarget target = query_target(device_);
@@ -142,14 +164,11 @@ Result<std::optional<RasterPass::Job>> DrawPass::compute_job(const Camera::State
                !target.can_be_rasterised()) {
         return MaybeJob{};
     }
-    if (!programs.compute) {
-        Result<RasterPass::Programs> compiled =
-            options.pass == Pass::depth ? compute_.compile_depth() : compute_.compile(programs.glsl, false);
-        if (!compiled) return compiled.error();
-        programs.compute = std::move(*compiled);
-    }
+    if (Status created = create_compute(); !created) return created.error();
+    if (!programs.compute) return MaybeJob{};
     const Result<RasterPass::Job> job = compute_.plan(camera, options, target, *programs.compute);
     if (!job) return job.error();
+    if (Status ready = camera.is_empty() ? Status{} : compute_.prepare(camera, job->plan); !ready) return ready.error();
     return MaybeJob{*job};
 }
 
@@ -191,8 +210,16 @@ Status DrawPass::draw(Camera::State& camera, const DrawOptions& options, bool ti
     if (!shadows) return shadows.error();
     const Result<layout::DrawUniforms> uniforms = gpu::draw_uniforms(camera, options, *shadows);
     if (!uniforms) return uniforms.error();
-    const Result<std::optional<RasterPass::Job>> planned = compute_job(camera, options, **programs);
-    if (!planned) return planned.error();
+    Result<std::optional<RasterPass::Job>> planned = compute_job(camera, options, **programs);
+    // Only what the host asked of compute can fail for the lack of it.
+    const bool is_free = setting_ == Rasteriser::automatic && !options.antialias;
+    if (!planned && !is_free) return planned.error();
+    if (!planned) {
+        trial_.give_up();
+        compute_.release();
+        camera.rasteriser = Rasteriser::hardware;
+        planned = std::optional<RasterPass::Job>{};
+    }
     const std::optional<RasterPass::Job>& job = *planned;
     camera.stats.draw_calls = 0;
     camera.stats.rasteriser = job ? Rasteriser::compute : Rasteriser::hardware;
@@ -203,32 +230,33 @@ Status DrawPass::draw(Camera::State& camera, const DrawOptions& options, bool ti
     StateGuard state(device_);
     const GpuTimer::Scope timing(camera.pass_timers[pass], device_, state, timed);
     std::optional<GpuTimer::Scope> trial_timing;
-    if (const auto frame = setting_ == Rasteriser::automatic ? trial_.note_pass(camera.stats.drawn) : std::nullopt) {
+    const bool takes_turns =
+        setting_ == Rasteriser::automatic && !needs_hardware() && (is_free || !job || job->target.samples > 1);
+    if (const auto frame = takes_turns ? trial_.note_pass(camera.stats.drawn) : std::nullopt) {
         trial_timers_.push_back({*frame, {}});
         trial_timing.emplace(trial_timers_.back().timer, device_, state, true);
     }
     set_raster_state(state, camera, options);
     const auto bind = [&] { bind_shadows(state, options.shadows, *uniforms); };
+    const auto is_computed = [&](const gpu::MeshDraw& draw) { return job && compute_.draws(*draw.mesh); };
+    // The hardware's share goes first, since anti-aliased edges are blended over what is there.
+    if (!job || !std::ranges::all_of(camera.meshes, is_computed)) {
+        const Result<const HardwarePass::Programs*> hardware =
+            hardware_programs(**programs, uniforms->flat_shadows != 0);
+        if (!hardware) return hardware.error();
+        hardware_.begin(state, camera, *uniforms);
+        bind();
+        // Blades go first: they discard nothing, and so hide meshes' fragments cheaply.
+        if (!job) camera.stats.draw_calls += hardware_.draw_blades(state, camera, **hardware);
+        state.enable(GL_SAMPLE_ALPHA_TO_COVERAGE, options.alpha_to_coverage);
+        for (const gpu::MeshDraw& draw : camera.meshes) {
+            if (!is_computed(draw)) camera.stats.draw_calls += hardware_.draw_mesh(state, draw, **hardware);
+        }
+        state.enable(GL_SAMPLE_ALPHA_TO_COVERAGE, false);
+    }
     if (job) {
         frames_without_compute_ = 0;
-        const Result<std::uint32_t> calls = compute_.draw(state, camera, *job, *uniforms, bind);
-        if (!calls) return calls.error();
-        camera.stats.draw_calls = *calls;
-        const auto is_drawn = [&](const gpu::MeshDraw& draw) { return compute_.draws(*draw.mesh); };
-        if (std::ranges::all_of(camera.meshes, is_drawn)) return {};
-        state.write_colour(options.pass != Pass::depth);
-        if (job->target.polygon_offset != glm::vec3(0)) state.enable(GL_POLYGON_OFFSET_FILL, true);
-    }
-    const Result<const HardwarePass::Programs*> hardware = hardware_programs(**programs, uniforms->flat_shadows != 0);
-    if (!hardware) return hardware.error();
-    hardware_.begin(state, camera, *uniforms);
-    bind();
-    // Blades go first: they discard nothing, and so hide meshes' fragments cheaply.
-    if (!job) camera.stats.draw_calls += hardware_.draw_blades(state, camera, **hardware);
-    state.enable(GL_SAMPLE_ALPHA_TO_COVERAGE, options.alpha_to_coverage);
-    for (const gpu::MeshDraw& draw : camera.meshes) {
-        if (!job || !compute_.draws(*draw.mesh))
-            camera.stats.draw_calls += hardware_.draw_mesh(state, draw, **hardware);
+        camera.stats.draw_calls += compute_.draw(state, camera, *job, *uniforms, bind);
     }
     return {};
 }

@@ -36,7 +36,7 @@ private:
     struct Programs {
         std::string glsl;
         std::array<HardwarePass::Programs, 2> hardware;  ///< The second is for a 2D shadow map, from its first use on.
-        std::optional<RasterPass::Programs> compute;     ///< The built-in ones are compiled when first used.
+        std::optional<RasterPass::Programs> compute;     ///< None if only the hardware can run it, or has had to.
         std::string hardware_only;                       ///< Why the compute rasteriser can't run it, if it can't.
     };
 
@@ -46,10 +46,13 @@ private:
     };
 
     Result<const HardwarePass::Programs*> hardware_programs(Programs& programs, bool flat_shadows);
+    /// Compiles what the compute rasteriser needs for the built-in passes, if it has not yet.
+    Status create_compute();
+    [[nodiscard]] bool needs_hardware() const;
     Result<Programs*> programs_for(const Camera::State& camera, const DrawOptions& options);
-    /// Nothing if the hardware draws the pass.
+    /// Ready to draw, or nothing if the hardware draws the pass.
     Result<std::optional<RasterPass::Job>> compute_job(const Camera::State& camera, const DrawOptions& options,
-                                                       Programs& programs);
+                                                       const Programs& programs);
     void set_raster_state(StateGuard& state, const Camera::State& camera, const DrawOptions& options) const;
     void bind_shadows(StateGuard& state, const Shadows& shadows, const layout::DrawUniforms& uniforms) const;
 

@@ -46,21 +46,21 @@ Result<RasterPass::Programs> RasterPass::compile_depth() {
 }
 
 Status RasterPass::create_objects() {
+    if (uniforms_) return {};
     Status status = assign(clear_, make_compute_program(device_, {"raster/clear.glsl"}));
+    for (const std::uint32_t kind : {layout::of_blades, layout::of_meshes}) {
+        const std::string defines = "#define SWARD_KIND " + std::to_string(kind) + "u\n" +
+                                    (device_.wide_atomics ? "#define SWARD_WIDE_ATOMICS\n" : "");
+        if (status)
+            status = assign(triangles_.at(kind), make_compute_program(device_, {"raster/triangles.glsl", defines}));
+        if (status) status = assign(slices_.at(kind), make_compute_program(device_, {"raster/slices.glsl", defines}));
+    }
     if (status) status = assign(blank_, make_white_texture(device_));
     if (!status) return status;
     blank_layers_ = make_depth_texel(device_, GL_TEXTURE_2D_ARRAY);
     nearest_ = make_sampler(device_, GL_NEAREST, GL_CLAMP_TO_EDGE);
     no_vertices_ = make_vertex_array(device_.gl);
     return assign(uniforms_, make_uniform_buffer<Uniforms>(device_));
-}
-
-Status RasterPass::compile_rasterisers(std::uint32_t kind) {
-    const std::string defines = "#define SWARD_KIND " + std::to_string(kind) + "u\n" +
-                                (device_.wide_atomics ? "#define SWARD_WIDE_ATOMICS\n" : "");
-    const Status status =
-        assign(triangles_.at(kind), make_compute_program(device_, {"raster/triangles.glsl", defines}));
-    return status ? assign(slices_.at(kind), make_compute_program(device_, {"raster/slices.glsl", defines})) : status;
 }
 
 Result<RasterPass::Job> RasterPass::plan(const Camera::State& camera, const DrawOptions& options,
@@ -72,9 +72,9 @@ Result<RasterPass::Job> RasterPass::plan(const Camera::State& camera, const Draw
 }
 
 Status RasterPass::prepare(const Camera::State& camera, const gpu::RasterPlan& plan) {
-    Status status = uniforms_ ? Status{} : create_objects();
-    if (pool_.admit(camera, device_.max_storage_bytes)) meshes_ = {};
-    if (status && !meshes_) {
+    Status status;
+    if (pool_.admit(camera)) meshes_ = {};
+    if (!meshes_) {
         const std::vector<std::uint32_t> words = pool_.words();
         status = assign(meshes_, make_buffer(device_, std::span(words).size_bytes(), words.data()));
     }
@@ -88,19 +88,15 @@ Status RasterPass::prepare(const Camera::State& camera, const gpu::RasterPlan& p
         status = assign(samples_, make_buffer(device_, plan.bytes()));
     }
     pool_.list_draws(camera, draw_list_);
-    for (std::uint32_t kind = 0; status && kind < kinds(); ++kind) {
-        if (!slices_.at(kind)) status = compile_rasterisers(kind);
-    }
     const std::span<const std::byte> draws = std::as_bytes(std::span(draw_list_));
     if (status) status = fit_buffer(device_, draws_, sizeof(layout::RasterTotals) + draws.size());
     if (status) status = write_buffer(device_, draws_, draws, sizeof(layout::RasterTotals));
     return status;
 }
 
-Result<std::uint32_t> RasterPass::draw(StateGuard& state, const Camera::State& camera, const Job& job,
-                                       const layout::DrawUniforms& view, const std::function<void()>& bind_shadows) {
+std::uint32_t RasterPass::draw(StateGuard& state, const Camera::State& camera, const Job& job,
+                               const layout::DrawUniforms& view, const std::function<void()>& bind_shadows) {
     const Gl& gl = device_.gl;
-    if (Status prepared = prepare(camera, job.plan); !prepared) return prepared.error();
     state.bind_uniforms(uniforms_);
     state.bind_storage(0, camera.plants);
     state.bind_storage(1, draws_);
@@ -135,6 +131,7 @@ Result<std::uint32_t> RasterPass::draw(StateGuard& state, const Camera::State& c
         composite(state, *job.programs, band);
         gl.MemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT);
     }
+    if (job.target.polygon_offset != glm::vec3(0)) state.enable(GL_POLYGON_OFFSET_FILL, true);
     return static_cast<std::uint32_t>(job.plan.bands());
 }
 

@@ -29,6 +29,9 @@ public:
 
     explicit RasterPass(Device& device) : device_(device) {}
 
+    /// Compiles the steps that every pass shares, if it has not yet.
+    Status create_objects();
+
     /// A refusal says what keeps the shading on the hardware.
     Result<Programs> compile(std::string_view shade, bool approximate);
     Result<Programs> compile_depth();
@@ -36,12 +39,14 @@ public:
     Result<Job> plan(const Camera::State& camera, const DrawOptions& options, const BoundTarget& target,
                      const Programs& programs) const;
 
+    /// All that can fail of a pass. `create_objects` has succeeded.
+    Status prepare(const Camera::State& camera, const gpu::RasterPlan& plan);
     /// The depth test and the masks are set already. `bind_shadows` binds what the shading reads. Returns the number
     /// of draw calls.
-    Result<std::uint32_t> draw(StateGuard& state, const Camera::State& camera, const Job& job,
-                               const layout::DrawUniforms& view, const std::function<void()>& bind_shadows);
+    std::uint32_t draw(StateGuard& state, const Camera::State& camera, const Job& job, const layout::DrawUniforms& view,
+                       const std::function<void()>& bind_shadows);
 
-    /// As of the latest draw. The hardware has to draw the others.
+    /// As of the latest `prepare`. The hardware has to draw the others.
     [[nodiscard]] bool draws(const gpu::StoredMesh& mesh) const { return pool_.holds(mesh); }
 
     [[nodiscard]] std::size_t bytes() const;
@@ -54,10 +59,7 @@ private:
         layout::RasterUniforms raster;
     };
 
-    Status create_objects();
-    Status compile_rasterisers(std::uint32_t kind);
     [[nodiscard]] std::uint32_t kinds() const { return draw_list_.size() > layout::detail_levels ? 2 : 1; }
-    Status prepare(const Camera::State& camera, const gpu::RasterPlan& plan);
     void clear(StateGuard& state, const Camera::State& camera, const BoundTarget& target,
                const layout::RasterUniforms& band) const;
     void rasterise(StateGuard& state) const;
@@ -65,7 +67,7 @@ private:
 
     Device& device_;
     Program clear_;
-    std::array<Program, 2> triangles_;  ///< For blades, and for meshes from the first on.
+    std::array<Program, 2> triangles_;  ///< For blades and for meshes.
     std::array<Program, 2> slices_;
     Buffer uniforms_;
     Object no_vertices_;

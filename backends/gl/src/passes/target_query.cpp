@@ -60,14 +60,10 @@ void query_depth(const Device& device, const Attachment& attachment, BoundTarget
     const auto texture = static_cast<GLuint>(attachment.get(GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME));
     const GLenum kind = device.target_of(texture);
     if (kind != GL_TEXTURE_2D && kind != GL_TEXTURE_2D_ARRAY) return;
-    GLint base_level = 0;
-    gl.GetTextureParameteriv(texture, GL_TEXTURE_BASE_LEVEL, &base_level);
+    if (!device.reads_as_depth(texture)) return;
     glm::ivec2 size(0);
     gl.GetTextureLevelParameteriv(texture, 0, GL_TEXTURE_WIDTH, &size.x);
     gl.GetTextureLevelParameteriv(texture, 0, GL_TEXTURE_HEIGHT, &size.y);
-    GLint reads = GL_DEPTH_COMPONENT;
-    gl.GetTextureParameteriv(texture, GL_DEPTH_STENCIL_TEXTURE_MODE, &reads);
-    if (base_level != 0 || reads != GL_DEPTH_COMPONENT) return;
 
     target.end = glm::min(target.end, size);
     target.depth_texture = texture;

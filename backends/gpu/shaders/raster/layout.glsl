@@ -88,6 +88,5 @@ struct RasterUniforms {
     uint record_size;    // in uvec4s. With 1, one output is stored in floats of 24 bits.
     uint smooth_cuts;    // cut-outs are tested at each sample, not at the pixel's middle
     uint record_step;    // in uvec4s, from one record to the next
-    uint unused;
-    ivec2 also_unused;
+    uint unused_0, unused_1, unused_2;
 };

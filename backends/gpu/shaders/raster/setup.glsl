@@ -1,4 +1,5 @@
 // Sets a triangle up for rasterising. SWARD_KIND is of_blades or of_meshes.
+// Either of two programs may draw a triangle, so all that decides its samples and their depths is `precise`.
 
 #include "raster/texture.glsl"
 
@@ -75,7 +76,8 @@ Extent set_up(uint id, out Setup setup, out Cuts cuts) {
         precise vec4 clip = sward_corner(triangle, i, is_mesh);
         precise vec3 place = sward_place(clip, origin);
         corners[i] = place;
-        clip_depths[i] = dot(clip.zw, sward_raster.to_depth);
+        precise float clip_depth = clip.z * sward_raster.to_depth.x + clip.w * sward_raster.to_depth.y;
+        clip_depths[i] = clip_depth;
         uvs[i] = sward_v_uv;
     }
 
@@ -90,7 +92,8 @@ Extent set_up(uint id, out Setup setup, out Cuts cuts) {
     setup.first_row = box.y;
     setup.first_line = 0u;
     // From the first corner, so that a tiny triangle's area isn't lost in the rounding of its place.
-    float area = dot(corners[0], cross(corners[1] - corners[0], corners[2] - corners[0]));
+    precise vec3 terms = corners[0] * edge_through(corners[1] - corners[0], corners[2] - corners[0]);
+    precise float area = terms.x + terms.y + terms.z;
     bool is_seen = all(lessThan(box.xy, box.zw)) && abs(area) > 0.0;
 
     mat3 edges = mat3(edge_through(corners[1], corners[2]), edge_through(corners[2], corners[0]), edge_through(corners[0], corners[1]));
@@ -107,9 +110,11 @@ Extent set_up(uint id, out Setup setup, out Cuts cuts) {
 
     vec3 w = vec3(corners[0].z, corners[1].z, corners[2].z);
     bool in_front = min(w.x, min(w.y, w.z)) > 0.0;
-    vec3 depths = clip_depths / w;
+    precise vec3 depths = clip_depths / w;
     setup.base_depth = in_front ? depths.x : 0.0;
-    setup.depth = edges * ((in_front ? (depths - depths.x) * w : clip_depths) / area);
+    precise vec3 rises = (in_front ? (depths - depths.x) * w : clip_depths) / area;
+    precise vec3 plane = edges[0] * rises.x + edges[1] * rises.y + edges[2] * rises.z;
+    setup.depth = plane;
     setup.depth_bounds = in_front ? vec2(min(depths.x, min(depths.y, depths.z)), max(depths.x, max(depths.y, depths.z)))
                                   : vec2(-1e9, 1e9);
     if (sward_raster.clamps_depth != 0u) {

@@ -7,7 +7,7 @@ layout(std430, binding = SWARD_STORAGE + 5) readonly buffer SwardQueue { RasterQ
 void main() {
     uint strip = uint(gl_VertexID) / 6u;
     uint corner = uint(gl_VertexID) % 6u;
-    corner = corner / 3u + corner % 3u;
+    corner = (0x312210u >> 4u * corner) & 3u;  // both wind the same way
     uvec2 span = queue.strips[strip];
     uint x = (corner & 1u) == 0u ? min(span.x, span.y) : span.y;
     uint y = min((strip + (corner >> 1)) * tile_height, uint(sward_raster.band_size.y));

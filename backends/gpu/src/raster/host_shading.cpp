@@ -60,6 +60,24 @@ bool is_for_fragments_only(std::string_view word) {
            word == "textureQueryLod" || word == "early_fragment_tests";
 }
 
+/// The first global variable that has an initial value and can change. A fragment shader gives it that value for each
+/// fragment, and compute only for each pixel.
+std::string_view initialised_global(std::span<const Token> tokens) {
+    int depth = 0;
+    bool is_constant = false;
+    std::string_view last;
+    for (const Token& token : tokens) {
+        if (token.in_directive) continue;
+        const std::string_view text = token.text;
+        depth += static_cast<int>(text == "{" || text == "(") - static_cast<int>(text == "}" || text == ")");
+        if (depth != 0) continue;
+        if (text == "=" && !is_constant) return last;
+        is_constant = text == "const" || text == "uniform" || (is_constant && text != ";");
+        if (std::isalpha(static_cast<unsigned char>(text[0])) != 0 || text[0] == '_') last = text;
+    }
+    return {};
+}
+
 struct OutputType {
     std::string_view name;
     std::string_view stored_as;
@@ -152,6 +170,9 @@ Result<ComputeShading> rewrite_for_compute(std::string_view glsl, bool approxima
         if (is_for_fragments_only(token.text) || (!approximate && is_imitated(token.text))) {
             return Error{"it uses " + std::string(token.text)};
         }
+    }
+    if (const std::string_view name = initialised_global(tokens); !approximate && !name.empty()) {
+        return Error{"its global " + std::string(name) + " has an initial value but is not const"};
     }
     const Result<std::vector<Output>> outputs = outputs_of(tokens);
     if (!outputs) return outputs.error();

@@ -7,8 +7,8 @@
 namespace sward::gpu {
 namespace {
 
-/// Room for one texture of 1,024 texels a side.
-constexpr std::size_t max_packed_bytes = std::size_t{6} << 20;
+/// Of all the meshes together, which keeps the rasteriser's memory under 80 MB.
+constexpr std::size_t max_packed_bytes = std::size_t{4} << 20;
 /// Of one level. Triangles' ids then fit in 32 bits for up to 8 million such plants, twice the default `max_drawn`.
 constexpr std::size_t max_packed_triangles = 512;
 
@@ -76,7 +76,7 @@ const MeshPool::Entry* MeshPool::find(const StoredMesh& mesh) const {
     return found == entries_.end() ? nullptr : &*found;
 }
 
-bool MeshPool::admit(const CulledCamera& camera, std::size_t max_bytes) {
+bool MeshPool::admit(const CulledCamera& camera) {
     bool changed = std::erase_if(entries_, [](const Entry& entry) { return entry.mesh.expired(); }) > 0;
     size_ = reserved_words;
     for (Entry& entry : entries_) {
@@ -85,7 +85,7 @@ bool MeshPool::admit(const CulledCamera& camera, std::size_t max_bytes) {
     }
     for (const MeshDraw& draw : camera.meshes) {
         const std::size_t words = draw.mesh->packed.words.size();
-        if (words == 0 || holds(*draw.mesh) || (size_ + words) * sizeof(std::uint32_t) > max_bytes) continue;
+        if (words == 0 || holds(*draw.mesh) || (size_ + words) * sizeof(std::uint32_t) > max_packed_bytes) continue;
         entries_.push_back({draw.mesh, static_cast<std::uint32_t>(size_)});
         size_ += words;
         changed = true;

@@ -15,8 +15,8 @@ void pack_mesh(BakedMesh& baked);
 
 class MeshPool {
 public:
-    /// Takes in those of a camera's meshes that it lacks, as far as `max_bytes` allows. Returns whether it changed.
-    bool admit(const CulledCamera& camera, std::size_t max_bytes);
+    /// Takes in those of a camera's meshes that it lacks, as far as it has room. Returns whether it changed.
+    bool admit(const CulledCamera& camera);
     [[nodiscard]] bool holds(const StoredMesh& mesh) const { return find(mesh) != nullptr; }
     [[nodiscard]] std::vector<std::uint32_t> words() const;
 
