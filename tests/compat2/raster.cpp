@@ -50,15 +50,19 @@ int main() {
         {.get_proc_address = eglGetProcAddress, .settings = {.rasteriser = sward::gl::Rasteriser::compute}}));
     sward::System system = four_cells({.renderer = backend.renderer()});
     settle(system);
-    const sward::gl::Shading shading = value_of(backend.add_shading(
+    const sward::gl::Shading shading = value_of(backend.add_shading_with(
         "out vec4 colour; void sward_shade(SwardFragment f) { if (f.alpha < 0.5) discard; colour = vec4(1.0); }",
         {.approximate = true}));
+
+    // Script bindings take these by address, which an overload would make ambiguous.
+    [[maybe_unused]] const auto add_shading = &sward::gl::Backend::add_shading;
+    [[maybe_unused]] const auto cull_shadow = &sward::gl::Backend::cull_shadow;
 
     sward::gl::Camera camera;
     sward::gl::Camera caster;
     const sward::gl::CameraView view{.pose = {.position = {16, 0.3, 16}}, .depth = {.orthographic = true}};
     check(backend.update({}));
-    check(backend.cull_shadow(caster, view, view));
+    check(backend.cull_shadow_ahead(caster, view, view));
     check(backend.cull(camera, view));
     check(backend.draw(camera, {.shading = shading}));
     check(backend.finish());

@@ -137,6 +137,14 @@ TEST_F(Passes, ReportTheirGpuTimesAndNameThemselves) {
         groups.emplace_back(text.data());
     }
     EXPECT_EQ(groups, (std::vector<std::string>{"Sward update", "Sward scatter", "Sward cull", "Sward colour"}));
+
+    meadow.set("render.debug_groups", "false");
+    const std::uint64_t timed = meadow.backend.stats().timed_updates;
+    for (std::uint64_t update = 0; update < 3; ++update) {
+        ASSERT_TRUE(succeeded(meadow.backend.update({})));
+        EXPECT_EQ(meadow.backend.stats().timed_updates, timed + update);
+        glFinish();
+    }
 }
 
 TEST_F(HostGlsl, WritesAGBuffer) {

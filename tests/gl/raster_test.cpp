@@ -255,12 +255,12 @@ TEST_F(Rasterisers, ShadingThatNeedsAFragmentShaderKeepsEveryPassOnTheHardwareUn
     EXPECT_TRUE(refused(backend.draw(meadow.camera, {.shading = exact, .antialias = true}), "uses discard"));
     backend.remove_shading(exact);
 
-    const gl::Shading approximate = value_of(backend.add_shading(left_half, {.approximate = true}));
+    const gl::Shading approximate = value_of(backend.add_shading_with(left_half, {.approximate = true}));
     EXPECT_TRUE(alike(hardware, meadow.picture(over_the_meadow(), {.shading = approximate})));
     EXPECT_EQ(meadow.camera.stats().rasteriser, gl::Rasteriser::compute);
     EXPECT_TRUE(
-        refused(backend.add_shading("out vec4 c; void sward_shade(SwardFragment f) { c = vec4(gl_FrontFacing); }",
-                                    {.approximate = true}),
+        refused(backend.add_shading_with("out vec4 c; void sward_shade(SwardFragment f) { c = vec4(gl_FrontFacing); }",
+                                         {.approximate = true}),
                 "gl_FrontFacing"));
 }
 

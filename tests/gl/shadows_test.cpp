@@ -181,7 +181,7 @@ TEST_F(SunShadows, CanBeCastBeforeTheParentIsCulled) {
     ShadowMap map;
     const gl::CameraView light{.pose = map.shadows.cascades[0], .depth = map.shadows.depth};
     map.begin_cascade(0);
-    ASSERT_TRUE(succeeded(meadow.backend.cull_shadow(map.casters[0], light, view)));
+    ASSERT_TRUE(succeeded(meadow.backend.cull_shadow_ahead(map.casters[0], light, view)));
     ASSERT_TRUE(succeeded(meadow.backend.draw(map.casters[0], {.pass = gl::Pass::depth})));
     const Image early = map.layer(0);
     meadow.picture(view);
@@ -189,7 +189,7 @@ TEST_F(SunShadows, CanBeCastBeforeTheParentIsCulled) {
     EXPECT_GT(early.covered(), 500);
     EXPECT_EQ(differing(early, map.layer(0)), 0);
     view.pose.view = {};
-    EXPECT_TRUE(refused(meadow.backend.cull_shadow(map.casters[0], light, view), "parent_view.pose.view"));
+    EXPECT_TRUE(refused(meadow.backend.cull_shadow_ahead(map.casters[0], light, view), "parent_view.pose.view"));
 }
 
 TEST_F(SunShadows, NearbyAreUnchangedWhenTheCullDistanceIsHalved) {

@@ -114,16 +114,35 @@ TEST_F(Tiers, APatchThatIsTooThinForACameraStillCoversTheGround) {
     EXPECT_NEAR(at_once.covered() / dense.covered(), 1, 0.25);
 }
 
+TEST_F(Tiers, WhatOneCullOfEveryPlantTookIsGivenBack) {
+    Strip strip(false, false);
+    strip.settle();
+    const gl::CameraView view = view_from({0, 1.5, 0}, {0, 0, -20});
+    const Image before = strip.picture(view);
+    const gl::RenderSettings usual = strip.backend.settings();
+    gl::RenderSettings everything = usual;
+    everything.detail = false;
+    gl::Camera other;
+    ASSERT_TRUE(strip.backend.set_settings(everything) && strip.backend.cull(other, view));
+    ASSERT_TRUE(strip.backend.set_settings(usual) && strip.backend.finish());
+    const std::uint64_t most = strip.backend.stats().scratch_bytes;
+    for (int update = 0; update < 1200; ++update) ASSERT_TRUE(strip.backend.update({.wind = still_air}));
+    EXPECT_EQ(strip.picture(view).covered(), before.covered());
+    EXPECT_LT(strip.backend.stats().scratch_bytes, most - 500'000);
+}
+
 TEST_F(Tiers, TheAcceptBudgetBoundsWhatOneUpdateUploads) {
     Strip strip(false, false, 0.05);
     std::uint64_t most = 0;
     for (int tick = 0; tick < 100; ++tick) {
         ASSERT_TRUE(succeeded(strip.system.tick()));
-        most = std::max(most, strip.system.stats().patches_shown);
+        const std::uint64_t stored = strip.backend.stats().patches;
+        ASSERT_TRUE(succeeded(strip.backend.update({})));
+        most = std::max(most, strip.backend.stats().patches - stored);
     }
     // Each costs about 0.008 ms.
     EXPECT_LE(most, 8U);
-    EXPECT_EQ(strip.system.stats().patches, 32U);
+    EXPECT_EQ(strip.backend.stats().patches, 32U);
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <set>
 
 #include <glm/trigonometric.hpp>
 
@@ -59,6 +60,7 @@ TEST_F(Requests, AZoomedCameraAsksForItsFullDetailOnlyWhereItPoints) {
     EXPECT_NEAR(describe().viewpoints[0].detail_scale, 1, 1e-6);
     EXPECT_EQ(describe().viewpoints[0].cone, Cone{});
 
+    requests.advance(0);
     requests.note_cull(camera, lens_of(10, {1, 2, 3}));
     const std::vector<Viewpoint> zoomed = describe().viewpoints;
     ASSERT_EQ(zoomed.size(), 2U);
@@ -82,7 +84,7 @@ TEST_F(Requests, ACameraStopsAskingWhenItIsDestroyedOrFramesGoByWithoutIt) {
     const auto asking_after = [&](int updates, double seconds, const std::shared_ptr<const void>& other) {
         requests.note_cull(camera, lens_of(55));
         for (int i = 0; i < updates; ++i) {
-            if (other) requests.note_cull(other, lens_of(55));
+            if (other) requests.note_cull(other, lens_of(55, {9, 0, 0}));
             requests.advance(seconds);
         }
         return describe().viewpoints.size() - (other ? 1 : 0);
@@ -93,8 +95,50 @@ TEST_F(Requests, ACameraStopsAskingWhenItIsDestroyedOrFramesGoByWithoutIt) {
     EXPECT_EQ(asking_after(200, 1.0 / 60, nullptr), 0U);
     EXPECT_EQ(asking_after(200, 0, std::make_shared<int>()), 0U);
     requests.note_cull(camera, lens_of(55));
-    camera.reset();
-    EXPECT_TRUE(describe().viewpoints.empty());
+    requests.advance(0);
+    camera = std::make_shared<int>();
+    requests.note_cull(camera, lens_of(55, {5, 0, 0}));
+    requests.advance(0);
+    ASSERT_EQ(describe().viewpoints.size(), 1U);
+    EXPECT_EQ(describe().viewpoints[0].position.x, 5);
+}
+
+TEST_F(Requests, EveryPoseOfAFrameAsksWhetherItsCameraIsKeptOrNot) {
+    for (const bool kept : {true, false}) {
+        const auto cull_at = [&](double x, double z) {
+            requests.note_cull(kept ? camera : std::make_shared<int>(), lens_of(55, {x, 0, z}));
+        };
+        const auto places = [&] {
+            std::multiset<double> xs;
+            for (const Viewpoint& viewpoint : describe().viewpoints) xs.insert(viewpoint.position.x);
+            return xs;
+        };
+        for (int frame = 0; frame < 5; ++frame) {
+            cull_at(0, frame);
+            EXPECT_EQ(places().size(), frame == 0 ? 1U : 2U) << "in mid-frame";
+            cull_at(500, frame);
+            EXPECT_EQ(places(), (std::multiset<double>{0, 500}));
+            requests.advance(1.0 / 60);
+            EXPECT_EQ(places(), (std::multiset<double>{0, 500}));
+        }
+        for (int pose = 0; pose < 1000; ++pose) cull_at(pose, 0);
+        EXPECT_EQ(places().size(), 32U);
+        requests.advance(1.0 / 60);
+        cull_at(7, 0);
+        requests.advance(1.0 / 60);
+        EXPECT_EQ(places(), std::multiset<double>{7});
+        camera.reset();
+    }
+}
+
+TEST_F(Requests, TheConeCoversACantedSecondEye) {
+    CameraView view = lens_of(10);
+    view.second_eye = SecondEye{view.pose, {}};
+    const auto cosine = static_cast<float>(std::cos(glm::radians(10.0)));
+    const auto sine = static_cast<float>(std::sin(glm::radians(10.0)));
+    view.second_eye->pose.view = {cosine, 0, sine, 0, 0, 1, 0, 0, -sine, 0, cosine, 0, 0, 0, 0, 1};
+    requests.note_cull(camera, view);
+    EXPECT_NEAR(describe().viewpoints.at(1).cone.angle, (20.2 + 2 * 10) * 1.15, 0.5);
 }
 
 }  // namespace

@@ -18,6 +18,7 @@ constexpr std::size_t megabyte = std::size_t{1} << 20;
 class MemoryDevice final : public StoreDevice {
 public:
     Status open_page(std::uint32_t page, std::uint32_t words) override {
+        if (words > largest_page) return Error{"no memory for a page", ErrorKind::out_of_memory};
         EXPECT_TRUE(pages.try_emplace(page, words).second);
         ++pages_opened;
         return {};
@@ -25,6 +26,7 @@ public:
     void close_page(std::uint32_t page) noexcept override { pages.erase(page); }
     /// As transfer.glsl does it.
     Status transfer(const Transfers& transfers) override {
+        if (transfers_fail) return Error{"no memory for a transfer", ErrorKind::out_of_memory};
         TransferPlan plan;
         plan.build(transfers, pages.rbegin()->first + 1);
         std::vector<layout::uvec4> transit = plan.words;
@@ -68,6 +70,8 @@ public:
     }
 
     std::map<std::uint32_t, std::vector<std::uint32_t>> pages;  ///< The last quarter of each word.
+    std::uint32_t largest_page = std::numeric_limits<std::uint32_t>::max();
+    bool transfers_fail = false;
     int updates = 0;
     int pages_opened = 0;
     std::size_t copied_bytes = 0;
@@ -187,6 +191,73 @@ TEST_F(PageStore, StreamingCopiesLittleAndKeepsSpareRoomInBounds) {
     }
     EXPECT_LT(device.pages_opened - opened, 20);
     EXPECT_EQ(stored_ids().size(), feed.held.size());
+}
+
+TEST_F(PageStore, ASmallStoreStreamsWithSpareRoomInProportion) {
+    const auto show_one = [&] {
+        feed.show(static_cast<std::uint32_t>(std::exp2(std::uniform_real_distribution(4.0, 13.0)(random))));
+    };
+    for (const std::size_t size : {5 * megabyte, 9 * megabyte, 14 * megabyte}) {
+        double sum = 0;
+        double worst = 0;
+        int opened = 0;
+        for (int frame = -200; frame < 500; ++frame) {
+            for (int i = 0; i < 4 && resident_bytes() > size; ++i) feed.release(random() % feed.held.size());
+            for (int i = 0; i < 8 && resident_bytes() <= size; ++i) show_one();
+            step();
+            if (frame < 0) {
+                opened = device.pages_opened;
+                continue;
+            }
+            const double ratio = static_cast<double>(store.stats().page_bytes) / static_cast<double>(resident_bytes());
+            sum += ratio;
+            worst = std::max(worst, ratio);
+        }
+        EXPECT_LT(sum / 500, 1.2) << size;
+        EXPECT_LT(worst, 1.4) << size;
+        EXPECT_LT(device.pages_opened - opened, 20) << size;
+    }
+    EXPECT_EQ(stored_ids().size(), feed.held.size());
+}
+
+TEST_F(PageStore, APageThatCannotBeEmptiedIsTriedALittleAtATimeAndThenLeftAlone) {
+    // Every other patch is small, and leaves a hole that fits none of the others.
+    for (int i = 0; i < 60'000; ++i) feed.show(i % 2 == 0 ? 8 : 12);
+    step(200);
+    for (std::size_t i = feed.held.size() / 2; i-- > 0;) {
+        std::swap(feed.held[2 * i], feed.held.back());
+        feed.release(feed.held.size() - 1);
+    }
+    for (int frame = 0; frame < 3000; ++frame) {
+        const std::uint64_t tried = store.stats().moves_tried;
+        step();
+        ASSERT_LE(store.stats().moves_tried - tried, frame < 2500 ? 256U : 0U) << frame;
+    }
+    EXPECT_GT(store.stats().moves_tried, 1000U);
+    EXPECT_EQ(stored_ids().size(), 30'000U);
+}
+
+TEST_F(PageStore, ShortOfMemoryAPageOfOnePatchIsNotCopiedOverAndOver) {
+    for (int i = 0; i < 100; ++i) feed.show(10'000);
+    step(200);
+    device.largest_page = 20'000;
+    for (int i = 0; i < 40; ++i) feed.show(10'000);
+    step();
+    const int opened = device.pages_opened;
+    step(200);
+    EXPECT_EQ(device.pages_opened, opened);
+    EXPECT_EQ(stored_ids().size(), 140U);
+}
+
+TEST_F(PageStore, PollReturnsTheCauseOfWhatItLoses) {
+    feed.show(20, 5000);
+    step();
+    device.updates += 2;
+    device.transfers_fail = true;
+    EXPECT_FALSE(store.poll());
+    EXPECT_EQ(store.stats().lost_patches, 1U);
+    device.transfers_fail = false;
+    step();
 }
 
 TEST_F(PageStore, GivesMemoryBackAfterABurstWhicheverPatchesStay) {

@@ -140,9 +140,9 @@ Status Backend::set_settings(const RenderSettings& settings) {
     });
 }
 
-Result<Shading> Backend::add_shading(std::string_view glsl) { return add_shading(glsl, {}); }
+Result<Shading> Backend::add_shading(std::string_view glsl) { return add_shading_with(glsl, {}); }
 
-Result<Shading> Backend::add_shading(std::string_view glsl, const ShadingOptions& options) {
+Result<Shading> Backend::add_shading_with(std::string_view glsl, const ShadingOptions& options) {
     return parts_->in_context([&] { return parts_->draw_pass.add_shading(glsl, options); });
 }
 
@@ -161,7 +161,10 @@ Status Backend::update(const Frame& frame) {
         UpdateTiming timing(parts.update_timer, parts.update_cpu_ms, parts.pages, *parts.device, state,
                             parts.settings.timers);
 
+        // Asking the driver what has finished makes it flush, so all of that comes before the first command.
+        parts.update_timer.take_next(*parts.device, state);
         parts.device->staging->trim();
+        parts.cull_pass.trim();
         parts.draw_pass.next_frame(state);
         parts.ground = frame.ground;
         parts.previous_wind = parts.wind;
@@ -190,7 +193,7 @@ Status Backend::cull_shadow(Camera& camera, const CameraView& view, const Camera
     });
 }
 
-Status Backend::cull_shadow(Camera& camera, const CameraView& view, const CameraView& parent_view) {
+Status Backend::cull_shadow_ahead(Camera& camera, const CameraView& view, const CameraView& parent_view) {
     return parts_->in_context([&]() -> Status {
         if (Status status = gpu::validate(parent_view); !status) return Error{"parent_view." + status.error().message};
         return parts_->cull(camera.state_, view, parts_->detail_view_of(parent_view), &parent_view);
@@ -210,7 +213,7 @@ Status Backend::finish() {
         StateGuard state(*parts.device);
         parts.device->gl.Finish();
         parts.pages.poll(state);
-        parts.store.poll();
+        Status stored = parts.store.poll();
         parts.update_timer.poll(*parts.device, state);
         for (const auto& known : parts.cameras) {
             const std::shared_ptr<Camera::State> camera = known.lock();
@@ -221,7 +224,7 @@ Status Backend::finish() {
             parts.device->gl.Finish();
             camera->poll(state);
         }
-        return {};
+        return stored;
     });
 }
 
@@ -243,6 +246,7 @@ BackendStats Backend::stats() const {
                        .total_scatter_ms = scatter.total_ms()};
     parts_->draw_pass.add_to(stats);
     stats.update_cpu_ms = parts_->update_cpu_ms;
+    stats.timed_updates = parts_->update_timer.times_taken();
     return stats;
 }
 

@@ -1,5 +1,6 @@
 #include <map>
 #include <thread>
+#include <utility>
 
 #include "bench/gpu_scene.hpp"
 #include "bench/host.hpp"
@@ -88,7 +89,8 @@ public:
         const gl::BackendStats backend = stage.grass().stats();
         ticks_.add(system.tick_ms);
         zones_.push_back(scene.zones().take());
-        updates_.add(backend.update_ms);
+        if (std::exchange(timed_updates_, backend.timed_updates) != backend.timed_updates)
+            updates_.add(backend.update_ms);
         cpu_updates_.add(backend.update_cpu_ms);
         culls_.add(stage.renderer().stats().grass.cull_ms);
         draws_.add(draw_ms);
@@ -130,6 +132,7 @@ private:
     Series culls_;
     Series draws_;
     std::vector<ZoneTimes::Milliseconds> zones_;
+    std::uint64_t timed_updates_ = 0;
     std::uint64_t bare_frames_ = 0;
     std::uint64_t thin_frames_ = 0;
     std::uint64_t cells_ = 0;

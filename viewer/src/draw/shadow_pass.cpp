@@ -46,7 +46,7 @@ Status ShadowPass::draw(const Programs& programs, const Frame& frame, const Shap
                                   .depth = shadows_.depth,
                                   .viewport_height = static_cast<std::uint32_t>(size_),
                                   .only_seen_shadows = true};
-        if (Status culled = grass.cull_shadow(cameras_[i], view, *grass_view); !culled) return culled;
+        if (Status culled = grass.cull_shadow_ahead(cameras_[i], view, *grass_view); !culled) return culled;
         if (Status drawn = grass.draw(cameras_[i], {.pass = gl::Pass::depth}); !drawn) return drawn;
     }
     gl_->BindTextureUnit(unit::cascades, maps_.name());

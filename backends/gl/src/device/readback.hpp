@@ -19,6 +19,11 @@ public:
 
     [[nodiscard]] bool in_flight() const { return static_cast<bool>(fence_); }
 
+    /// Asks the driver, which may flush, whether the words have come.
+    bool poll();
+    /// As of the latest `poll`.
+    [[nodiscard]] bool has_arrived() const { return arrived_; }
+
     /// The words, once only, if they have arrived. They last until the next start.
     std::optional<std::span<const std::uint32_t>> take();
 
@@ -27,6 +32,7 @@ private:
     const std::uint32_t* mapped_ = nullptr;
     std::size_t words_ = 0;
     Fence fence_;
+    bool arrived_ = false;
 };
 
 /// Times a span of commands. It uses timestamps, which may nest inside the host's own time queries.
@@ -45,10 +51,14 @@ public:
         GLuint end_ = 0;
     };
 
+    /// Takes the oldest time if it has come back.
+    bool take_next(const Device& device, StateGuard& state);
+    /// Takes all that have.
     void poll(const Device& device, StateGuard& state);
 
     /// Whether a time is still to come back.
     [[nodiscard]] bool in_flight() const { return read_ < started_; }
+    [[nodiscard]] std::size_t times_taken() const { return read_; }
     [[nodiscard]] double latest_ms() const { return latest_ms_; }
     [[nodiscard]] double total_ms() const { return total_ms_; }
 

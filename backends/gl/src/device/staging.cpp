@@ -8,6 +8,7 @@ namespace {
 
 constexpr std::size_t page_bytes = std::size_t{1} << 20;
 constexpr std::size_t pages_kept = 4;
+constexpr std::size_t spare_pages = 2;
 constexpr std::size_t write_alignment = 256;
 
 }  // namespace
@@ -30,19 +31,28 @@ Status Staging::write(const Buffer& to, std::size_t offset, std::span<const std:
 
 Status Staging::turn_page() {
     if (!pages_.empty()) pages_.back().last_read = Fence(device_);
-    if (!pages_.empty() && pages_.front().last_read.passed()) {
-        pages_.splice(pages_.end(), pages_, pages_.begin());
-    } else {
+    if (idle_.empty()) reclaim(0);
+    if (idle_.empty()) {
         Result<MappedBuffer> page = make_mapped_buffer(device_, page_bytes, GL_MAP_WRITE_BIT);
         if (!page) return page.error();
-        pages_.push_back({std::move(page->buffer), static_cast<std::byte*>(page->memory), {}});
+        idle_.push_back({std::move(page->buffer), static_cast<std::byte*>(page->memory), {}});
     }
+    pages_.splice(pages_.end(), idle_, idle_.begin());
     room_ = page_bytes;
     return {};
 }
 
+void Staging::reclaim(std::size_t except_newest) {
+    while (pages_.size() > except_newest && pages_.front().last_read.passed()) {
+        idle_.splice(idle_.end(), pages_, pages_.begin());
+    }
+}
+
 void Staging::trim() {
-    while (pages_.size() > pages_kept && pages_.front().last_read.passed()) pages_.pop_front();
+    reclaim(1);
+    // A steady stream keeps pages for the frames to come: making one stalls the driver.
+    const std::size_t wanted = std::max(pages_kept, pages_.size() + (pages_.size() > 1 ? spare_pages : 0));
+    while (!idle_.empty() && pages_.size() + idle_.size() > wanted) idle_.pop_front();
 }
 
 }  // namespace sward::gl

@@ -18,7 +18,7 @@ public:
     /// Never waits: while the GPU is behind, it takes more memory.
     Status write(const Buffer& to, std::size_t offset, std::span<const std::byte> bytes);
 
-    /// Gives back what a burst of writes took.
+    /// Finds the pages that the GPU has read, so that writes needn't ask, and gives back what a burst of them took.
     void trim();
 
 private:
@@ -29,10 +29,12 @@ private:
     };
 
     Status turn_page();
+    void reclaim(std::size_t except_newest);
 
     Device& device_;
     std::list<Page> pages_;  ///< The oldest first, and the one that is being filled last.
     std::size_t room_ = 0;   ///< In the last.
+    std::list<Page> idle_;
 };
 
 }  // namespace sward::gl

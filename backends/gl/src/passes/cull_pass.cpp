@@ -100,7 +100,9 @@ Status CullPass::upload_plan(Camera::State& camera) {
     if (status) status = upload<layout::LookRecord>(device_, looks_, plan_.looks);
     if (status) status = upload<layout::DrawCommand>(device_, camera.commands, plan_.commands);
     if (status) status = upload<std::uint32_t>(device_, camera.counters, plan_.counters);
-    if (status) status = fit_plants(device_, selected_, uniforms.capacity * sizeof(layout::SelectedRecord), false);
+    const std::size_t selected_bytes = uniforms.capacity * sizeof(layout::SelectedRecord);
+    most_needed_ = std::max(most_needed_, patches.size() + plan_.work_bytes + selected_bytes);
+    if (status) status = fit_plants(device_, selected_, selected_bytes, false);
     // A glance at the sky must not give back what the next frame needs.
     constexpr int culls_until_shrinking = 600;
     const std::size_t bytes = uniforms.capacity * (camera.stride() * gpu::word_bytes);
@@ -145,7 +147,18 @@ void CullPass::shape(StateGuard& state, const Camera::State& camera, const CullS
     device_.gl.MemoryBarrier(step_barrier | GL_BUFFER_UPDATE_BARRIER_BIT);
 }
 
-// Cameras' needs differ by orders of magnitude, so what they share only grows.
+void CullPass::trim() {
+    constexpr int updates_between_trims = 600;
+    constexpr std::size_t slack = std::size_t{512} << 10;
+    if (++updates_since_trim_ < updates_between_trims) return;
+    if (patches_.bytes() + work_.bytes() + selected_.bytes() > 2 * most_needed_ + slack) {
+        for (Buffer* buffer : {&patches_, &work_, &selected_}) *buffer = {};
+    }
+    updates_since_trim_ = 0;
+    most_needed_ = 0;
+}
+
+// Cameras' needs differ by orders of magnitude, so no one cull shrinks what they share.
 Status CullPass::upload_shared(Buffer& buffer, std::span<const std::byte> start, std::size_t bytes) {
     const Status status = buffer && buffer.bytes() >= bytes ? Status{} : fit_buffer(device_, buffer, bytes);
     return status ? write_buffer(device_, buffer, start) : status;

@@ -33,6 +33,9 @@ public:
     /// The camera's view, detail_view and kind are set already. After a failure it draws nothing.
     Status cull(Camera::State& camera, const CullScene& scene);
 
+    /// Call once an update. It gives back shared buffers that have long been too large.
+    void trim();
+
 private:
     Status upload_plan(Camera::State& camera);
     Status upload_shared(Buffer& buffer, std::span<const std::byte> start, std::size_t bytes);
@@ -57,6 +60,8 @@ private:
     Buffer looks_;
     Buffer work_;
     Buffer selected_;
+    std::size_t most_needed_ = 0;  ///< Of the three buffers that `trim` can free, since it last looked.
+    int updates_since_trim_ = 0;
 };
 
 }  // namespace sward::gl

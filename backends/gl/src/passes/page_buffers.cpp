@@ -81,8 +81,8 @@ Status PageBuffers::scatter(std::span<const gpu::Reservation> tiles) {
 }
 
 std::optional<std::span<const std::uint32_t>> PageBuffers::take_counts() {
+    if (!in_flight_.front().has_arrived()) return std::nullopt;
     const auto counts = in_flight_.front().take();
-    if (!counts) return counts;
     idle_.splice(idle_.begin(), in_flight_, in_flight_.begin());
     if (idle_.size() > idle_readbacks_kept) idle_.pop_back();
     return counts;
@@ -90,6 +90,9 @@ std::optional<std::span<const std::uint32_t>> PageBuffers::take_counts() {
 
 void PageBuffers::poll(StateGuard& state) {
     timer_.poll(device_, state);
+    for (Readback& counts : in_flight_) {
+        if (!counts.poll()) break;
+    }
     scatter_.trim();
     if (transit_.bytes() <= transit_bytes_kept) return;
     transit_ = {};

@@ -25,7 +25,7 @@ public:
     std::optional<std::span<const std::uint32_t>> take_counts() override;
     void forget_counts() noexcept override { in_flight_.clear(); }
 
-    /// Takes the times that have come back, and gives back what a burst of tiles took.
+    /// Sees which times and counts have come back, and gives back what a burst of tiles took.
     void poll(StateGuard& state);
 
     [[nodiscard]] const Buffer& operator[](std::uint32_t page) const { return pages_[page]; }

@@ -2,7 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
+#include <cstddef>
+#include <limits>
+
+#include <glm/geometric.hpp>
+#include <glm/trigonometric.hpp>
 
 #include "cull/projection.hpp"
 #include "support/to_glm.hpp"
@@ -16,6 +20,9 @@ constexpr double modest_detail = 1.25;
 constexpr double widest_cone = 80;
 /// The cone reaches beyond the frustum's corners by this share of its angle.
 constexpr double cone_margin = 0.15;
+
+/// Of one camera between two updates. The oldest go first.
+constexpr std::ptrdiff_t most_poses = 32;
 
 constexpr double idle_seconds_allowed = 2;
 /// A frame counts as this long at least if anything is culled in it, whatever the host's time does, and at most.
@@ -55,22 +62,44 @@ void DetailRequests::note_cull(const std::shared_ptr<const void>& camera, const 
     Viewpoint viewpoint{view.pose.position, detail_scale_of(view), {}};
     if (viewpoint.detail_scale > modest_detail && !view.depth.orthographic) {
         Cone cone = cone_around(view.pose);
+        if (view.second_eye) {
+            const Cone second = cone_around(view.second_eye->pose);
+            const double cosine = std::clamp(glm::dot(to_glm(cone.axis), to_glm(second.axis)), -1.0, 1.0);
+            cone.angle = std::max(cone.angle, second.angle + 2 * glm::degrees(std::acos(cosine)));
+        }
         cone.angle *= 1 + cone_margin;
         if (cone.angle < widest_cone) viewpoint.cone = cone;
     }
     const std::lock_guard lock(mutex_);
-    culled_ = true;
-    const auto known = std::ranges::find(requests_, camera, [](const Request& other) { return other.camera.lock(); });
-    (known != requests_.end() ? *known : requests_.emplace_back()) = {camera, viewpoint};
+    // Each pose takes the place of one from the last frame, so a tick in mid-frame still finds the rest.
+    const auto is_ours = [&](const Request& other) { return other.camera.expired() || other.camera.lock() == camera; };
+    auto place = std::ranges::find_if(
+        requests_, [&](const Request& other) { return is_ours(other) && other.viewpoint == viewpoint; });
+    if (place == requests_.end()) {
+        place = std::ranges::find_if(requests_, [&](const Request& other) { return is_ours(other) && !other.fresh; });
+    }
+    if (place != requests_.end()) {
+        *place = {camera, viewpoint};
+        return;
+    }
+    if (std::ranges::count_if(requests_, is_ours) >= most_poses)
+        requests_.erase(std::ranges::find_if(requests_, is_ours));
+    requests_.push_back({camera, viewpoint});
 }
 
 void DetailRequests::advance(double elapsed) {
     const std::lock_guard lock(mutex_);
-    const double seconds = std::clamp(elapsed, std::exchange(culled_, false) ? shortest_frame : 0, longest_frame);
-    for (Request& request : requests_) request.idle_seconds += seconds;
-    std::erase_if(requests_, [](const Request& request) {
-        return request.camera.expired() || request.idle_seconds > idle_seconds_allowed;
-    });
+    const bool culled = std::ranges::any_of(requests_, &Request::fresh);
+    const double seconds = std::clamp(elapsed, culled ? shortest_frame : 0, longest_frame);
+    for (Request& request : requests_) {
+        const auto replaces_it = [&](const Request& other) {
+            return other.fresh && (request.camera.expired() || other.camera.lock() == request.camera.lock());
+        };
+        const bool replaced = !request.fresh && std::ranges::any_of(requests_, replaces_it);
+        request.idle_seconds += replaced ? std::numeric_limits<double>::infinity() : seconds;
+    }
+    std::erase_if(requests_, [](const Request& request) { return request.idle_seconds > idle_seconds_allowed; });
+    for (Request& request : requests_) request.fresh = false;
 }
 
 void DetailRequests::describe(std::span<const VarietyInfo> varieties, const RigidTransform& transform,
@@ -84,7 +113,6 @@ void DetailRequests::describe(std::span<const VarietyInfo> varieties, const Rigi
         detail.thinning[i].distance *= settings_.detail_scale;
     }
     for (const Request& request : requests_) {
-        if (request.camera.expired()) continue;
         Viewpoint viewpoint = request.viewpoint;
         viewpoint.position = plain(transform.to_ground(to_glm(viewpoint.position)));
         if (viewpoint.cone != Cone{}) {

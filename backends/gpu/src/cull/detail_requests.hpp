@@ -21,7 +21,8 @@ public:
     void remove_look(LookHandle handle);
     void set_settings(const RenderSettings& settings);
 
-    /// A camera asks for its detail until it is destroyed, or frames go by without it. The view must be valid.
+    /// A camera asks for every pose of the last frame in which it was culled, until frames go by without it: one if it
+    /// has been destroyed, and otherwise two seconds of them. The view must be valid.
     void note_cull(const std::shared_ptr<const void>& camera, const CameraView& view);
     /// Call once an update, with the seconds since the last.
     void advance(double elapsed);
@@ -34,13 +35,13 @@ private:
         std::weak_ptr<const void> camera;
         Viewpoint viewpoint;
         double idle_seconds = 0;
+        bool fresh = true;  ///< Made since the last update.
     };
 
     mutable std::mutex mutex_;
     std::unordered_map<LookHandle, Thinning> thinning_;
     RenderSettings settings_;
     std::vector<Request> requests_;
-    bool culled_ = false;  ///< Any camera, since the last update.
 };
 
 }  // namespace sward::gpu

@@ -58,9 +58,10 @@ struct StagedPatch {
     std::uint32_t count = 0;       ///< A tile's capacity.
     std::optional<Upload> upload;  ///< Until it is on the GPU.
 
-    bool dropped = false;          ///< The render thread has seen its release, or lost it.
-    bool released = false;         ///< The system has released it. Under the intake's lock.
-    bool loss_unreported = false;  ///< Under the lock too.
+    std::uint32_t place_in_page = 0;  ///< In the store's list of its page's patches.
+    bool dropped = false;             ///< The render thread has seen its release, or lost it.
+    bool released = false;            ///< The system has released it. Under the intake's lock.
+    bool loss_unreported = false;     ///< Under the lock too.
     /// Its showing, while that is overdue and still in the intake. Under the lock.
     std::optional<std::list<PatchEvent>::iterator> overdue_showing;
 };

@@ -1,12 +1,13 @@
 #include "store/pages.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace sward::gpu {
 namespace {
 
-/// A cull costs a dispatch for each page, so new pages grow with the store: quickly up to the usual size, and then no
-/// faster than keeps their spare room in bounds.
+/// A cull costs a dispatch for each page, so new pages are as large a share of the store as keeps their spare room
+/// in bounds. While it is filling they grow faster, up to the usual size.
 constexpr std::uint64_t least_page_size = (std::uint64_t{256} << 10) / word_bytes;
 constexpr std::uint64_t usual_page_size = (std::uint64_t{4} << 20) / word_bytes;
 constexpr std::uint64_t page_share = spare_share * 3 / 2;
@@ -19,6 +20,7 @@ constexpr std::uint32_t header_words = 1;
 /// Reservations come and go, and a page that is closed too soon has to be made again.
 constexpr int tolerated_updates = 30;
 constexpr int updates_between_tries = 15;
+constexpr int updates_between_samples = 30;
 
 }  // namespace
 
@@ -26,15 +28,22 @@ Pages::Pages(StoreDevice& device, std::size_t max_page_bytes)
     : device_(device),
       max_page_size_(static_cast<std::uint32_t>(std::min(max_page_bytes, portable_block_bytes) / word_bytes)) {}
 
+std::uint32_t Pages::steady_page_size() const {
+    return static_cast<std::uint32_t>(
+        std::min<std::uint64_t>(std::max(used_ / page_share, least_page_size), max_page_size_));
+}
+
 std::uint32_t Pages::new_page_size() const {
-    const std::uint64_t size = std::max(used_ / page_share, std::clamp(used_ / 2, least_page_size, usual_page_size));
-    return static_cast<std::uint32_t>(std::min<std::uint64_t>(size, max_page_size_));
+    const bool filling = used_ > earlier_used_[0] * 3 / 2;
+    const auto size = static_cast<std::uint32_t>(std::min<std::uint64_t>({used_ / 2, usual_page_size, max_page_size_}));
+    return std::max(steady_page_size(), filling ? size : 0);
 }
 
 bool Pages::is_misfit(const Page& page) const {
     const std::uint32_t size = new_page_size();
-    const bool too_large = page.size > 2 * size && page.used < page.size / 2;
-    return too_large || (page.size != 0 && page.size < usual_page_size && size >= usual_page_size);
+    const bool too_large = page.size > 2 * size && page.size - page.used > size / 2;
+    const std::uint64_t least = steady_page_size() >= usual_page_size ? usual_page_size : steady_page_size() / 2;
+    return too_large || (page.size != 0 && page.size < least);
 }
 
 std::optional<std::uint32_t> Pages::snuggest_page(std::uint32_t words) const {
@@ -53,20 +62,18 @@ Block Pages::take(std::uint32_t page, std::uint32_t words) {
     const std::uint32_t first = pages_[page].free.take(words);
     pages_[page].used += words;
     used_ += words;
+    worth_trying_ = true;
     return {page, first, words};
 }
 
-Result<std::uint32_t> Pages::open(std::uint32_t words) {
+Result<std::uint32_t> Pages::open(std::uint32_t words, std::uint32_t size) {
     if (words > max_page_size_ - header_words) {
         return Error{"a patch is larger than a storage block", ErrorKind::unsupported};
     }
     const auto page = static_cast<std::uint32_t>(std::ranges::find(pages_, 0U, &Page::size) - pages_.begin());
     if (page == count()) pages_.emplace_back();
-    const std::uint32_t least = words + header_words;
-    std::uint32_t size = std::max(least, new_page_size());
-    Status status = device_.open_page(page, size);
-    if (!status && size > least) status = device_.open_page(page, size = least);
-    if (!status) return status.error();
+    size = std::max(size, words + header_words);
+    if (const Status status = device_.open_page(page, size); !status) return status.error();
     pages_[page].size = size;
     size_ += size;
     pages_[page].free.give(header_words, size - header_words);
@@ -96,7 +103,8 @@ Result<Block> Pages::reserve(std::uint32_t words) {
     }
     if (room(reserving_) < words && emptying_ && pages_[*emptying_].free.largest() >= words) reserving_ = *emptying_;
     if (reserving_ >= count() || pages_[reserving_].free.largest() < words) {
-        const Result<std::uint32_t> page = open(words);
+        Result<std::uint32_t> page = open(words, new_page_size());
+        if (!page && new_page_size() > words + header_words) page = open(words, 0);
         if (!page) return page.error();
         reserving_ = *page;
     }
@@ -119,6 +127,7 @@ void Pages::free(const Block& block) {
     Page& page = pages_[block.page];
     page.used -= block.words;
     used_ -= block.words;
+    worth_trying_ = true;
     page.free.give(block.first, block.words);
 }
 
@@ -129,6 +138,11 @@ void Pages::clear() noexcept {
 }
 
 std::optional<std::uint32_t> Pages::choose_page_to_empty(bool at_rest) {
+    if (--updates_until_sample_ < 0) {
+        earlier_used_ = {earlier_used_[1], used_};
+        updates_until_sample_ = updates_between_samples;
+    }
+    if (std::exchange(at_rest_, at_rest) != at_rest) worth_trying_ = true;
     const std::uint64_t allowed = at_rest ? 0 : std::uint64_t{new_page_size()} * 3 / 2;
     const auto spare = [&] { return size_ - used_; };
     wasteful_updates_ = spare() > allowed ? std::min(wasteful_updates_ + 1, tolerated_updates) : 0;
@@ -138,7 +152,7 @@ std::optional<std::uint32_t> Pages::choose_page_to_empty(bool at_rest) {
         const bool unwanted = (wasteful && spare() > allowed) || is_misfit(pages_[page]);
         if (pages_[page].size != 0 && pages_[page].used == 0 && unwanted) close(page);
     }
-    if (emptying_ || updates_until_retry_ > 0) return std::nullopt;
+    if (emptying_ || updates_until_retry_ > 0 || !worth_trying_) return std::nullopt;
 
     // Room that is scattered in holes is no use to a large patch, which would open another page.
     std::uint32_t largest_hole = 0;
@@ -156,6 +170,8 @@ std::optional<std::uint32_t> Pages::choose_page_to_empty(bool at_rest) {
         emptying_ = index;
         closing_ = can_go;
     }
+    worth_trying_ = !emptying_;
+    may_open_ = true;
     return emptying_;
 }
 
@@ -166,8 +182,11 @@ void Pages::stop_emptying() {
 
 std::optional<Block> Pages::move_out(const Block& block) {
     std::optional<std::uint32_t> page = snuggest_page(block.words);
-    if (!page && is_misfit(pages_[block.page])) {
-        if (const Result<std::uint32_t> opened = open(block.words)) page = *opened;
+    if (!page && may_open_ && is_misfit(pages_[block.page])) {
+        // A smaller page would be a misfit in its turn.
+        const Result<std::uint32_t> opened = open(block.words, new_page_size());
+        may_open_ = static_cast<bool>(opened);
+        if (opened) page = *opened;
     }
     if (!page) return std::nullopt;
     const Block moved = take(*page, block.words);

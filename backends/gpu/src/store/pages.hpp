@@ -2,6 +2,7 @@
 // all sizes share pages. Sizes are in words of 16 bytes.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -12,7 +13,7 @@
 namespace sward::gpu {
 
 /// Once streaming has had time to empty a page, spare room is at most one part in this many of what is stored, or a
-/// page and a half.
+/// page and a half if the store is under 3 MiB or growing fast.
 inline constexpr std::size_t spare_share = 8;
 
 class Pages {
@@ -49,12 +50,14 @@ private:
         std::uint32_t used = 0;
     };
 
+    [[nodiscard]] std::uint32_t steady_page_size() const;
     [[nodiscard]] std::uint32_t new_page_size() const;
-    /// Left from when the store was much smaller, or from when it was much larger and now mostly empty.
+    /// Left from when the store was much smaller, or from when it was much larger and now with much room.
     [[nodiscard]] bool is_misfit(const Page& page) const;
     [[nodiscard]] std::optional<std::uint32_t> snuggest_page(std::uint32_t words) const;
     Block take(std::uint32_t page, std::uint32_t words);
-    Result<std::uint32_t> open(std::uint32_t words);
+    /// One that holds `words`, and is no smaller than `size`.
+    Result<std::uint32_t> open(std::uint32_t words, std::uint32_t size);
     void close(std::uint32_t page) noexcept;
 
     StoreDevice& device_;
@@ -67,6 +70,11 @@ private:
     bool closing_ = false;  ///< That page is to go. Otherwise it is emptied only to gather the spare room in one place.
     int wasteful_updates_ = 0;
     int updates_until_retry_ = 0;
+    bool at_rest_ = false;
+    bool worth_trying_ = true;                     ///< Something has changed since a page was last chosen for emptying.
+    bool may_open_ = true;                         ///< Until that page's patches are refused a new one.
+    std::array<std::uint64_t, 2> earlier_used_{};  ///< The older sample first.
+    int updates_until_sample_ = 0;
 };
 
 }  // namespace sward::gpu

@@ -8,7 +8,7 @@ namespace {
 
 constexpr int updates_until_rest = 60;
 
-/// What emptying a page may add to one update.
+/// What emptying a page may add to one update. A move that finds no room counts too.
 constexpr int most_moves = 64;
 constexpr int most_moves_at_rest = 256;
 constexpr std::size_t most_moved_bytes = std::size_t{2} << 20;
@@ -37,10 +37,11 @@ Status PatchStore::update(std::uint64_t tick) {
     }
 }
 
-void PatchStore::poll() {
+Status PatchStore::poll() {
     try {
         take_counts();
         transfer();
+        return std::exchange(transferred_, {});
     } catch (...) {
         lose_everything();
         throw;
@@ -56,6 +57,7 @@ void PatchStore::lose_everything() noexcept {
     awaiting_counts_.clear();
     device_.forget_counts();
     to_move_.clear();
+    in_page_.clear();
     transfers_ = {};
     in_transit_.clear();
     transit_words_ = 0;
@@ -105,6 +107,7 @@ Status PatchStore::admit(const Member& member) {
     if (!block) return block.error();
     member.ground->insert({patch.frame, patch.chunk, patch.bounds, *block, patch.clusters, patch.count,
                            patch.rank_limit, patch.leaf_size, is_tile, member.patch});
+    enter_page(member, block->page);
     ++stats_.patches;
     if (is_tile) {
         ++stats_.pending_patches;
@@ -119,9 +122,24 @@ Status PatchStore::admit(const Member& member) {
     return {};
 }
 
+void PatchStore::enter_page(const Member& member, std::uint32_t page) {
+    if (page >= in_page_.size()) in_page_.resize(std::size_t{page} + 1);
+    member.patch->place_in_page = static_cast<std::uint32_t>(in_page_[page].size());
+    in_page_[page].push_back(member);
+}
+
+void PatchStore::leave_page(const StagedPatch& patch, std::uint32_t page) noexcept {
+    Members& members = in_page_[page];
+    members.back().patch->place_in_page = patch.place_in_page;
+    std::swap(members[patch.place_in_page], members.back());
+    members.pop_back();
+}
+
 void PatchStore::move(const Member& member, StoredPatch& patch, const Block& to) {
     const Block from = std::exchange(patch.block, to);
     if (from.page == to.page && from.first == to.first) return;
+    leave_page(*member.patch, from.page);
+    enter_page(member, to.page);
     transfers_.moves.push_back({from, to});
     in_transit_.push_back(member);
     transit_words_ += to.words;
@@ -183,14 +201,7 @@ void PatchStore::give_back_room() {
     const bool at_rest = still_updates_ == updates_until_rest;
     if (const std::optional<std::uint32_t> page = pages_.choose_page_to_empty(at_rest)) {
         emptying_ = *page;
-        to_move_.clear();
-        for (Ground& ground : grounds_) {
-            for (const auto& [key, region] : ground.regions()) {
-                for (const StoredPatch& patch : region.patches) {
-                    if (patch.source && patch.block.page == *page) to_move_.push_back({&ground, patch.source});
-                }
-            }
-        }
+        to_move_ = in_page_[*page];
         // The largest move first, while there are holes for them.
         std::ranges::sort(to_move_, {}, [](const Member& member) { return member.patch->count; });
     }
@@ -201,11 +212,12 @@ void PatchStore::give_back_room() {
         to_move_.pop_back();
         StoredPatch* const patch = member.ground->find(*member.patch);
         if (patch == nullptr || patch->pending || patch->block.page != emptying_) continue;
+        --moves;
+        ++stats_.moves_tried;
         const std::optional<Block> moved = pages_.move_out(patch->block);
         if (!moved) continue;
         move(member, *patch, *moved);
         bytes += patch->block.words * word_bytes;
-        --moves;
         transfer(words_per_transfer);
     }
     if (to_move_.empty()) pages_.stop_emptying();
@@ -217,6 +229,7 @@ void PatchStore::remove(const Member& member) {
     --stats_.patches;
     (patch->pending ? stats_.pending_patches : stats_.resident) -= patch->pending ? 1 : patch->count;
     const Block block = patch->block;
+    leave_page(*member.patch, block.page);
     member.ground->erase(*member.patch);
     pages_.free(block);
 }

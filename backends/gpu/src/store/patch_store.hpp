@@ -19,6 +19,7 @@ struct StoreStats {
     std::uint64_t lost_patches = 0;
     std::uint64_t page_bytes = 0;
     std::uint64_t staged_bytes = 0;
+    std::uint64_t moves_tried = 0;  ///< Ever, to empty a page.
 };
 
 class PatchStore {
@@ -36,8 +37,8 @@ public:
     /// If this or `poll` throws, every patch is reported lost.
     Status update(std::uint64_t tick);
 
-    /// Takes the counts that have come back.
-    void poll();
+    /// Takes the counts that have come back. It fails as `update` does.
+    Status poll();
 
     [[nodiscard]] const std::list<Ground>& grounds() const { return grounds_; }
     [[nodiscard]] const Pages& pages() const { return pages_; }
@@ -59,6 +60,8 @@ private:
     Status scatter(Members tiles);
     void take_counts();
     void give_back_room();
+    void enter_page(const Member& member, std::uint32_t page);
+    void leave_page(const StagedPatch& patch, std::uint32_t page) noexcept;
     void move(const Member& member, StoredPatch& patch, const Block& to);
     /// Hands the transfers to the device if they have reached `words`. Failing that, their patches are lost.
     void transfer(std::size_t words = 1);
@@ -68,6 +71,7 @@ private:
     StoreDevice& device_;
     Pages pages_;
     std::list<Ground> grounds_;
+    std::vector<Members> in_page_;
     std::deque<Members> awaiting_counts_;  ///< The tiles of each scatter.
     Transfers transfers_;
     Members in_transit_;

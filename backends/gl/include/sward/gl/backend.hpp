@@ -55,6 +55,9 @@ struct BackendStats {
     double trial_compute_ms = 0.0;
     std::uint64_t rasteriser_bytes = 0;  ///< The compute rasteriser's part of `scratch_bytes`.
     double update_cpu_ms = 0.0;          ///< What the latest update took of the calling thread, while timers are on.
+    /// How many updates' GPU times have come back. Each update brings at most one, so `update_ms` shows them all in
+    /// turn.
+    std::uint64_t timed_updates = 0;
 };
 
 /// Every call belongs on the GL thread with the context current, unless it says otherwise.
@@ -79,7 +82,7 @@ public:
     /// Compiles the host's fragment code, which defines `void sward_shade(SwardFragment fragment)` and declares its
     /// own outputs. docs/opengl.md has the contract. A refusal carries the driver's log.
     Result<Shading> add_shading(std::string_view glsl);
-    Result<Shading> add_shading(std::string_view glsl, const ShadingOptions& options);
+    Result<Shading> add_shading_with(std::string_view glsl, const ShadingOptions& options);
     void remove_shading(Shading shading);
 
     /// Compiles the host's per-plant code: any of `sward_host_root`, `sward_host_bend`, `sward_host_ground` and
@@ -95,7 +98,7 @@ public:
     /// Culls shadow casters for a light's `view`. Detail, fade and wind are those of `parent`, which is culled first.
     Status cull_shadow(Camera& camera, const CameraView& view, const Camera& parent);
     /// The same, before the parent is culled with `parent_view`: its occluders may be drawn with these shadows.
-    Status cull_shadow(Camera& camera, const CameraView& view, const CameraView& parent_view);
+    Status cull_shadow_ahead(Camera& camera, const CameraView& view, const CameraView& parent_view);
 
     Status draw(const Camera& camera, const DrawOptions& options = {});
 
