@@ -145,7 +145,9 @@ void Scheduler::balance() {
     const CellCounts& counts = cells_.counts();
     if (const VarietySet& oversized = budget_.oversized(); oversized != cells_.oversized() && oversized.any()) {
         cells_.for_each_wanted([&](WantedCell& cell) {
-            if (cell.is_kept() && oversized[cell.variety()]) deny(cell);
+            if (!cell.is_kept() || !oversized[cell.variety()]) return;
+            deny(cell);
+            handovers_.note_denied(cell);
         });
     }
     cells_.set_oversized(budget_.oversized());
@@ -157,12 +159,16 @@ void Scheduler::balance() {
         // The rest can wait for later ticks, unless the budget is passed: `make_room` sees to that.
         constexpr int most_verdicts = 2048;
         Ranking& ranking = cells_.ranking();
+        std::vector<const WantedCell*> heirs;
         int verdicts = 0;
         for (; verdicts < most_verdicts; ++verdicts) {
             const std::optional<Budget::Verdict> verdict = budget_.judge(counts, ranking);
             if (!verdict) break;
             verdict->keep ? admit(*verdict->cell) : deny(*verdict->cell);
+            if (!verdict->keep && verdict->cell->is_awaited()) heirs.push_back(verdict->cell);
         }
+        // Only now, since a later verdict may have admitted another heir of the same old patch.
+        for (const WantedCell* heir : heirs) handovers_.note_denied(*heir);
         is_balanced_ = is_balanced_ && verdicts < most_verdicts;
     }
 
@@ -210,6 +216,7 @@ void Scheduler::make_room() {
         const std::optional<RankedCell> farthest = cells_.ranking().find(Ranking::End::farthest_kept);
         if (!farthest) break;
         deny(*farthest->cell);
+        handovers_.note_denied(*farthest->cell);
         const auto part = parts.find(farthest->cell);
         if (part == parts.end()) continue;
         const auto [refresh, index] = part->second;

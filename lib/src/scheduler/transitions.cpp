@@ -11,7 +11,6 @@ void Scheduler::admit(WantedCell& cell) {
 void Scheduler::deny(WantedCell& cell) {
     cell.deny();
     cells_.note_kept(cell);
-    handovers_.note_denied(cell);
 }
 
 bool Scheduler::is_up_to_date(const WantedCell& cell) const {

@@ -107,6 +107,23 @@ TEST(Handover, ACellThatKeepsFailingHoldsBackOnlyItsOwnGround) {
     EXPECT_EQ(host.grass(), host.fresh_grass());
 }
 
+TEST(Handover, AStuckPieceUnderATightBudgetMakesNothingThrash) {
+    for (int kib = 10; kib < 24; ++kib) {
+        Host host({.types = {meadow(500)}, .settings = {.memory_budget_mb = kib / 1024.0}});
+        host.add_chunk(parent_chunk, parent_rect);
+        host.look_from({56, 2, 56});
+        host.settle();
+        host.renderer->on_prepare = [](const PatchInfo& info, const Patch&) {
+            return info.chunk == ChunkId{4} ? Status(Error{"cursed"}) : Status{};
+        };
+        host.replace_chunks({parent_chunk}, child_chunks);
+        host.frames(200);
+        const std::size_t prepared = host.renderer->prepared().size();
+        host.frames(200);
+        EXPECT_EQ(host.renderer->prepared().size(), prepared) << kib;
+    }
+}
+
 TEST(Failure, ACellThatHasNeverBeenBuiltHoldsNoEditBack) {
     Host host({.types = {meadow()}});
     host.renderer->on_prepare = [](const PatchInfo&, const Patch& patch) {

@@ -32,5 +32,19 @@ TEST(Simulation, RulesHoldUnderATightMemoryBudget) { EXPECT_TRUE(rules_hold(Focu
 TEST(Simulation, RulesHoldWhileChunksSplitAndMerge) { EXPECT_TRUE(rules_hold(Focus::detail)); }
 TEST(Simulation, RulesHoldWhileCellsChangeTiers) { EXPECT_TRUE(rules_hold(Focus::tiers)); }
 
+TEST(Simulation, AnOldPatchStaysWhenOneHeirIsDeniedAndAnotherAdmittedInTheSameTick) {
+    constexpr std::uint64_t script[] = {4153870493384995685U,  6079509095423359034U, 5086086487471547968U,
+                                        11617260162809474693U, 722108729865179385U,  9957161214309835071U,
+                                        11259106654009450331U, 5632950854179568365U};
+    EXPECT_EQ(simulate(Focus::budget, 5733966133940213969U, script), std::nullopt);
+}
+
+TEST(Simulation, NeighboursStayTogetherWhenTheShowDelayGrowsUnderALateEdit) {
+    constexpr std::uint64_t script[] = {2767847169392813159U, 6618016249705097832U,  12931572708920787129U,
+                                        2286538738942129219U, 10252316451340691010U, 9794340064350199447U,
+                                        3664268748259921462U};
+    EXPECT_EQ(simulate(Focus::edits, 2792814957266657033U, script), std::nullopt);
+}
+
 }  // namespace
 }  // namespace sward::testing

@@ -11,18 +11,18 @@ constexpr std::size_t reserve_share = 8;  // an eighth of the budget
 constexpr std::size_t free_table_share = 32;
 // A few pages of tables would fill a smaller budget, so that counts only patches.
 constexpr std::size_t least_budget_with_tables = std::size_t{1} << 20;
-constexpr Tick room_ticks = 30;  // that extra room is kept for after it was last needed
+constexpr Tick room_ticks = 30;  // that room for edits is kept for after the last refresh
 
 std::size_t minus(std::size_t a, std::size_t b) { return a - std::min(a, b); }
 
 }  // namespace
 
 void Budget::review(const Settings& settings, const Plan& plan, const Situation& situation) {
-    tick_ = situation.tick;
     max_tasks_ = settings.max_tasks;
-    if (situation.refreshing) last_refresh_ = tick_;
-    if (tick_ > last_refresh_ + room_ticks) edit_room_ = 0;
-    if (tick_ > last_widened_ + room_ticks || !situation.handing_over) handover_room_ = 0;
+    if (situation.refreshing) last_refresh_ = situation.tick;
+    if (situation.tick > last_refresh_ + room_ticks) edit_room_ = 0;
+    // Not before, or the cells that it denied would come back and go again for as long as a piece is stuck.
+    if (!situation.handing_over) handover_room_ = 0;
 
     const bool limited = settings.memory_budget_mb != 0;
     total_ = limited ? static_cast<std::size_t>(settings.memory_budget_mb * (1 << 20)) : BuildQueue::no_limit;
@@ -70,7 +70,6 @@ BuildQueue::Limits Budget::limits(const CellCounts& counts) const {
 
 void Budget::widen_room_for_handovers() {
     handover_room_ = std::min(std::max(2 * handover_room_, largest_patch_), total_);
-    last_widened_ = tick_;
 }
 
 bool Budget::draw_horizon_in(double farthest_page) {

@@ -39,7 +39,7 @@ public:
 
     /// A refresh ran short, and its replacements take this much. That is kept free until the edits stop.
     void keep_room_for_edits(std::size_t bytes) { edit_room_ = std::max(edit_room_, bytes); }
-    /// A handover can't go on, so more is kept free until it does.
+    /// A handover can't go on, so more is kept free until none is left.
     void widen_room_for_handovers();
     bool keeps_extra_room() const { return edit_room_ + handover_room_ > 0; }
 
@@ -70,11 +70,9 @@ private:
     std::size_t largest_patch_ = 0;
     VarietySet oversized_;
 
-    Tick tick_ = 0;
     std::size_t edit_room_ = 0;
     Tick last_refresh_ = 0;
     std::size_t handover_room_ = 0;
-    Tick last_widened_ = 0;
     double horizon_ = unlimited;
     bool horizon_may_grow_ = false;
 };

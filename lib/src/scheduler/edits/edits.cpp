@@ -167,12 +167,13 @@ void Edits::start_group(std::span<Pending* const> members, Round& round, const P
 Edits::Start Edits::start(const Rules& rules, const Timing& timing, const Cells& cells, const Handovers& handovers,
                           const PlanPtr& plan) {
     ++rounds_;
+    merged_through_ = std::max(merged_through_, rules.horizon);
     Round round{rules, timing, cells, handovers};
     const std::vector<Pending*> candidates = find_candidates(round);
     if (candidates.empty()) return std::move(round.start);
     // One limit for all, or a chunk could start an edit that its neighbour has yet to reach.
     const Batch oldest = candidates.front()->oldest_waiting().last;
-    round.through = rules.may_work_ahead ? std::max(rules.horizon, oldest) : rules.horizon;
+    round.through = rules.may_work_ahead ? std::max(merged_through_, oldest) : merged_through_;
 
     constexpr std::size_t few = 16;
     const auto most = static_cast<std::size_t>(rules.most_chunks);

@@ -124,6 +124,8 @@ private:
     std::list<Pending> edited_;  // longest waiting first
     std::unordered_map<const Chunk*, Place> places_;
     std::uint64_t rounds_ = 0;
+    Batch merged_through_ =
+        -1;                    // the farthest horizon yet, which a longer show delay can leave ahead of the present one
     std::list<Group> groups_;  // oldest first
     Record record_;
     std::vector<Chunk*> neighbours_;
