@@ -16,7 +16,7 @@ Status run_settings(const Assignments& assignments) {
         const Result<std::string> allowed = allowed_values(setting);
         if (!allowed) return allowed.error();
         std::printf("%s=%s  (%s)\n    %s\n", setting.name.c_str(), value->c_str(), allowed->c_str(),
-                    setting.help.data());
+                    std::string(setting.help).c_str());
     }
     return {};
 }

@@ -39,7 +39,7 @@ void show_settings(Session& session) {
         }
         if (!open) continue;
         changed |= edit_setting(setting, in_words(setting.name.substr(dot + 1)) + "##" + group);
-        explain_key(setting.name, setting.help.data());
+        explain_key(setting.name, std::string(setting.help).c_str());
     }
     if (changed) session.set_settings(settings);
 }
