@@ -2,10 +2,14 @@
 function(sward_configure_target target)
     target_compile_features(${target} PUBLIC cxx_std_20)
     set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF CXX_SCAN_FOR_MODULES OFF)
+    # A host's own glm, of another version or with other GLM_FORCE_ macros, must not share symbols with ours.
+    target_compile_definitions(${target} PRIVATE glm=sward_glm)
     # These come after the host's flags and overrule them. Placement rests on plain IEEE arithmetic, and the libraries
     # catch what a callback or an allocation throws.
     if(MSVC)
         target_compile_options(${target} PRIVATE /W4 /fp:precise /EHsc /GR $<$<BOOL:${SWARD_WERROR}>:/WX>)
+        # Unlike Microsoft's compiler, clang-cl fuses multiply-adds under /fp:precise.
+        target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang>:/clang:-ffp-contract=off>)
     else()
         target_compile_options(${target} PRIVATE -Wall -Wextra -Wconversion -Wno-missing-field-initializers
                                -fno-fast-math -ffp-contract=off $<$<BOOL:${SWARD_WERROR}>:-Werror>

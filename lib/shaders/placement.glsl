@@ -12,6 +12,7 @@ const uint refused_density = 4u;
 const uint placed = 5u;
 
 const uint block_side = 16u;
+const int full_weight = 255 * 256;
 
 int tile_int(uint index) { return int(tile_word(index)); }
 ivec2 tile_pair(uint first, uint second) { return ivec2(tile_int(first), tile_int(second)); }
@@ -109,6 +110,11 @@ int scaled_dot(ivec2 a, ivec2 b) {
     return high.x + high.y + ((low.x + low.y) >> 15);
 }
 
+bool on_main_diagonal(uint split, uvec2 quad) {
+    if (split < split_rows) return ((quad.x ^ quad.y) & (split >> 1)) == (split & 1u);
+    return (((split < split_columns ? quad.y : quad.x) ^ split) & 1u) != 0u;
+}
+
 // The height, and the rise across one quad along x and z.
 ivec3 facet_at(ivec4 h, uint triangulation, ivec2 position) {
     ivec2 p = (position & 0xffff) - 32768;
@@ -123,7 +129,7 @@ ivec3 facet_at(ivec4 h, uint triangulation, ivec2 position) {
         rise = ivec2(near + far + scaled_dot(ivec2(0, twist), p), left + right + scaled_dot(ivec2(twist, 0), p)) >> 1;
         twice = ((h.x + h.y + h.z + h.w) >> 1) + scaled_dot(ivec2(rise.x, (left + right) >> 1), p);
     } else {
-        bool on_main = (uint((position.x ^ position.y) >> 16) & (triangulation >> 1)) == (triangulation & 1u);
+        bool on_main = on_main_diagonal(triangulation, uvec2(position >> 16));
         bool on_right = (on_main ? p.x - p.y : p.x + p.y) >= 0;
         rise = ivec2(on_right == on_main ? near : far, on_right ? right : left);
         twice = (on_main ? h.x + h.w : h.y + h.z) + scaled_dot(rise, p);
@@ -172,8 +178,10 @@ uint consider(Tile tile, uvec2 slot, out uvec4 instance) {
     uint at = word_at(tile.posts, position);
     ivec4 posts = ivec4(tile_pair(at, at + 1u), tile_pair(at + tile.posts.columns, at + tile.posts.columns + 1u));
     int weight = tile.base_weight;
-    if (tile.plane_count > 1u) weight += signed_weight(tile.first_layer, steps);
-    for (uint plane = 2u; plane < tile.plane_count; ++plane) weight += signed_weight(read_plane(plane), steps);
+    if (tile.plane_count > 1u) weight = min(weight + signed_weight(tile.first_layer, steps), full_weight);
+    for (uint plane = 2u; plane < tile.plane_count; ++plane) {
+        weight = min(weight + signed_weight(read_plane(plane), steps), full_weight);
+    }
     weight = max(weight, 0);
 
     if ((posts.x & 1) != 0) return refused_no_surface;

@@ -35,3 +35,5 @@ const uint split_anti = 1u;
 const uint split_alternating = 2u;
 const uint split_alternating_anti = 3u;
 const uint split_bilinear = 4u;
+const uint split_rows = 5u;          // main where j is even; then where it is odd
+const uint split_columns = 7u;       // the same for i

@@ -45,10 +45,23 @@ template <class T>
 void transpose(Samples<T>& samples, std::size_t row_length) {
     if (samples.row_stride == 0) samples.row_stride = row_length * samples.stride;
     std::swap(samples.stride, samples.row_stride);
+    std::swap(samples.reverse_x, samples.reverse_z);
 }
 
-/// Swaps the two level axes in every array. Each triangulation is its own mirror image about the diagonal.
+/// Its mirror image about the main diagonal.
+Triangulation transposed(Triangulation pattern) {
+    switch (pattern) {
+        case Triangulation::alternating_rows: return Triangulation::alternating_columns;
+        case Triangulation::alternating_rows_anti: return Triangulation::alternating_columns_anti;
+        case Triangulation::alternating_columns: return Triangulation::alternating_rows;
+        case Triangulation::alternating_columns_anti: return Triangulation::alternating_rows_anti;
+        default: return pattern;
+    }
+}
+
+/// Swaps the two level axes in every array.
 void transpose(HeightfieldDesc& desc) {
+    desc.triangulation = transposed(desc.triangulation);
     std::visit([&](auto& heights) { transpose(heights, desc.posts.x); }, desc.heights);
     if (!desc.holes.values.empty()) transpose(desc.holes, desc.posts.x - 1);
     std::swap(desc.posts.x, desc.posts.z);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "sward/detail/numbers.hpp"
+
 namespace sward::io {
 
 std::string to_utf8(const std::filesystem::path& path) {
@@ -13,9 +15,7 @@ std::filesystem::path from_utf8(std::string_view text) { return std::u8string(te
 
 std::optional<double> parse_number(std::string_view text) {
     text.remove_prefix(std::min(text.find_first_not_of(" \t+"), text.size()));
-    double value = 0;
-    if (std::from_chars(text.data(), text.data() + text.size(), value).ec != std::errc{}) return std::nullopt;
-    return value;
+    return sward::detail::take_number(text);
 }
 
 std::string to_hex(std::uint64_t value) {

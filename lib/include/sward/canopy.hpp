@@ -7,6 +7,9 @@
 #include "sward/look.hpp"
 #include "sward/result.hpp"
 
+#pragma push_macro("Status")  // Xlib's
+#undef Status
+
 namespace sward {
 
 namespace detail {
@@ -46,3 +49,5 @@ private:
 };
 
 }  // namespace sward
+
+#pragma pop_macro("Status")

@@ -12,6 +12,9 @@
 #include "sward/mesh.hpp"
 #include "sward/result.hpp"
 
+#pragma push_macro("Status")  // Xlib's
+#undef Status
+
 namespace sward {
 
 namespace detail {
@@ -129,3 +132,5 @@ private:
 };
 
 }  // namespace sward
+
+#pragma pop_macro("Status")

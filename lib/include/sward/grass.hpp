@@ -13,6 +13,9 @@
 #include "sward/geometry.hpp"
 #include "sward/result.hpp"
 
+#pragma push_macro("Status")  // Xlib's
+#undef Status
+
 namespace sward {
 
 /// The host's own number for a painted layer.
@@ -75,7 +78,23 @@ struct Variety {
     bool operator==(const Variety&) const = default;
 };
 
-/// A named set of varieties that grows on one painted layer.
+/// Some of the values of a layer that holds numbers, such as a map of biomes; both limits pass. A texel in the band
+/// has full weight and any other none. That is decided before texels are blended, so no number arises between two.
+/// A layer that a surface lacks is all 0.
+struct ValueBand {
+    std::uint8_t min = 0;
+    std::uint8_t max = 255;
+    bool operator==(const ValueBand&) const = default;
+};
+
+/// A layer, or one band of its values.
+struct LayerBand {
+    LayerId layer{};
+    std::optional<ValueBand> band;  ///< none: the layer's values are weights
+    bool operator==(const LayerBand&) const = default;
+};
+
+/// A named set of varieties that grows on painted layers.
 struct GrassType {
     std::string name;
     std::optional<LayerId> layer;        ///< none: it grows everywhere
@@ -83,6 +102,9 @@ struct GrassType {
     Range weight{0, 1};                  ///< nothing below `min`, everything above `max`, smoothstep between
     bool density_scaling = true;         ///< whether the density scale thins it
     std::vector<Variety> varieties;
+    std::optional<ValueBand> band;  ///< of `layer`
+    /// Their weights are added to `layer`'s, up to 1, before those that suppress it are taken off. Needs a `layer`.
+    std::vector<LayerBand> also_on;
     bool operator==(const GrassType&) const = default;
 };
 
@@ -100,3 +122,5 @@ SWARD_API Rect cell_rect(const Grid& grid, Cell cell);
 SWARD_API CellRange cells_in(const Grid& grid, const Rect& rect);
 
 }  // namespace sward
+
+#pragma pop_macro("Status")

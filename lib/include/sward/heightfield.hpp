@@ -20,6 +20,8 @@ struct Samples {
     std::span<const T> values;
     std::size_t stride = 1;      ///< in elements
     std::size_t row_stride = 0;  ///< in elements; 0 when the rows follow one another without a gap
+    bool reverse_x = false;      ///< each row is stored from its greatest x to its least: i counts from the row's end
+    bool reverse_z = false;      ///< the rows are stored from the greatest z to the least: j counts from the last
 };
 
 struct Size2 {
@@ -28,14 +30,49 @@ struct Size2 {
     bool operator==(const Size2&) const = default;
 };
 
-/// How the host draws the quad between posts (i, j) and (i+1, j+1).
+/// How the host draws the quad between posts (i, j) and (i+1, j+1). Those count along +x and +z, whichever way the
+/// arrays run.
 enum class Triangulation {
     main_diagonal,     ///< split from (i, j) to (i+1, j+1)
     anti_diagonal,     ///< split from (i+1, j) to (i, j+1)
     alternating,       ///< the main diagonal where i + j is even, counted in this chunk
     alternating_anti,  ///< the main diagonal where i + j is odd
     bilinear,
+    alternating_rows,          ///< the main diagonal where j is even
+    alternating_rows_anti,     ///< the main diagonal where j is odd
+    alternating_columns,       ///< the main diagonal where i is even
+    alternating_columns_anti,  ///< the main diagonal where i is odd
 };
+
+/// The pattern of a chunk whose first quad is quad (i, j) of a terrain.
+constexpr Triangulation triangulation_from(Triangulation terrain, std::int64_t i, std::int64_t j) {
+    const auto swapped_if_odd = [terrain](std::int64_t count, Triangulation one, Triangulation other) {
+        return count % 2 == 0 ? terrain : terrain == one ? other : one;
+    };
+    using T = Triangulation;
+    switch (terrain) {
+        case T::alternating:
+        case T::alternating_anti: return swapped_if_odd(i + j, T::alternating, T::alternating_anti);
+        case T::alternating_rows:
+        case T::alternating_rows_anti: return swapped_if_odd(j, T::alternating_rows, T::alternating_rows_anti);
+        case T::alternating_columns:
+        case T::alternating_columns_anti: return swapped_if_odd(i, T::alternating_columns, T::alternating_columns_anti);
+        default: return terrain;
+    }
+}
+
+/// How quad (i, j) is drawn: `main_diagonal`, `anti_diagonal` or `bilinear`.
+constexpr Triangulation split_of(Triangulation pattern, std::int64_t i, std::int64_t j) {
+    using T = Triangulation;
+    switch (triangulation_from(pattern, i, j)) {
+        case T::bilinear: return T::bilinear;
+        case T::main_diagonal:
+        case T::alternating:
+        case T::alternating_rows:
+        case T::alternating_columns: return T::main_diagonal;
+        default: return T::anti_diagonal;
+    }
+}
 
 enum class LayerAlignment {
     posts,          ///< the first and last texels lie on the chunk's edges

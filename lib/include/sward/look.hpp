@@ -12,6 +12,9 @@
 #include "sward/mesh.hpp"
 #include "sward/result.hpp"
 
+#pragma push_macro("Status")  // Xlib's
+#undef Status
+
 namespace sward {
 
 /// One variety's appearance. look_fields() has each field's help text and range.
@@ -118,3 +121,5 @@ SWARD_API Status validate(const Wind& wind);
 SWARD_API Rgb field_colour(const Look& look);
 
 }  // namespace sward
+
+#pragma pop_macro("Status")

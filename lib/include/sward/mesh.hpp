@@ -9,6 +9,9 @@
 #include "sward/geometry.hpp"
 #include "sward/result.hpp"
 
+#pragma push_macro("Status")  // Xlib's
+#undef Status
+
 namespace sward {
 
 /// A linear colour.
@@ -72,3 +75,5 @@ SWARD_API Status validate(const Mesh& mesh);
 SWARD_API Mesh crossed_cards(MeshTexture texture, float width, float height, std::uint32_t count = 3);
 
 }  // namespace sward
+
+#pragma pop_macro("Status")

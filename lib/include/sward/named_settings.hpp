@@ -13,6 +13,9 @@
 #include "sward/result.hpp"
 #include "sward/settings.hpp"
 
+#pragma push_macro("Status")  // Xlib's
+#undef Status
+
 namespace sward {
 
 /// Refers to an enum whose values count up from 0, and has a word in lower case for each.
@@ -76,3 +79,5 @@ SWARD_API Result<std::string> allowed_values(const NamedSetting& setting);
 SWARD_API Result<std::string_view> nearest_setting(std::span<const NamedSetting> list, std::string_view name);
 
 }  // namespace sward
+
+#pragma pop_macro("Status")

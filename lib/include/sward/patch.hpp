@@ -62,7 +62,7 @@ struct Patch {
 enum class PatchContent {
     instances,   ///< with the cluster tree
     transforms,  ///< those, and a transform for each
-    /// A ground tile, to scatter for itself. It still gets instances where the surface has no posts, or where the
+    /// A ground tile, to scatter for itself. It still gets instances where `cut_tile` gives nothing, or where the
     /// tile would be much larger than they are.
     tiles,
 };
@@ -78,7 +78,7 @@ SWARD_API Patch build_patch(const Placement& placement, const Surface& surface, 
                             const PatchOptions& options = {});
 
 /// The tile of a cell even where nothing can grow in it, or few plants stand on many posts. Nothing if the surface has
-/// no posts there, or if the tile would pass 32 MiB.
+/// neither posts nor a mesh there, if the tile would pass 32 MiB, or if over 128 of a mesh's faces crowd one spot.
 SWARD_API std::optional<GroundTile> cut_tile(const Placement& placement, const Surface& surface, Cell cell,
                                              const ScatterOptions& options = {});
 

@@ -37,6 +37,8 @@ struct Placement {
     std::vector<LayerId> suppressed_by;
     Range weight{0, 1};
     bool density_scaling = true;
+    std::optional<ValueBand> band;
+    std::vector<LayerBand> also_on;
     bool operator==(const Placement&) const = default;
 };
 
@@ -59,7 +61,7 @@ struct Tally {
 
 enum class Path {
     reference,  ///< one candidate at a time, as `consider` does it
-    simd,       ///< the same bytes, faster; the reference where the surface has no posts
+    simd,       ///< the same bytes, faster; the reference where the surface has neither posts nor a mesh
 };
 
 /// An instruction set for the SIMD path.
@@ -99,7 +101,7 @@ struct Verdict {
 /// What grows around a point.
 struct Density {
     double per_square_metre = 0;
-    double weight = 0;               ///< the type's layer, less those that suppress it
+    double weight = 0;               ///< the type's layers, less those that suppress it
     std::optional<Refusal> refusal;  ///< why nothing does
 };
 
@@ -108,6 +110,8 @@ SWARD_API Candidate candidate_at(const Placement& placement, Cell cell, std::uin
 SWARD_API std::uint64_t count_candidates(const Placement& placement, Cell cell, const Rect& region);
 SWARD_API Density density_at(const Placement& placement, const Surface& surface, Vec2d point,
                              const ScatterOptions& options = {});
+/// 0 to 1: the type's layers and bands, less those that suppress it, before its weight window.
+SWARD_API float type_weight(const GrassType& type, const Surface& surface, Vec2d point);
 SWARD_API Verdict consider(const Placement& placement, const Surface& surface, Cell cell, std::uint32_t slot,
                            const ScatterOptions& options = {});
 /// The frame that decodes what `consider` and `scatter` give for this cell.

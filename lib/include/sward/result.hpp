@@ -6,6 +6,9 @@
 #include <utility>
 #include <variant>
 
+#pragma push_macro("Status")  // Xlib's
+#undef Status
+
 namespace sward {
 
 enum class ErrorKind {
@@ -36,6 +39,9 @@ private:
     std::optional<Error> error_;
 };
 
+/// The same type, for a host that includes Xlib, where `Status` is a macro.
+using Outcome = Status;
+
 /// A value, or the reason why there is none. True when it holds the value.
 template <class T>
 class [[nodiscard]] Result {
@@ -62,3 +68,5 @@ private:
 };
 
 }  // namespace sward
+
+#pragma pop_macro("Status")

@@ -9,6 +9,9 @@
 #include "sward/geometry.hpp"
 #include "sward/result.hpp"
 
+#pragma push_macro("Status")  // Xlib's
+#undef Status
+
 namespace sward {
 
 /// The system reads these once a tick. `setting_fields` has each one's range.
@@ -56,3 +59,5 @@ SWARD_API Result<double> parse_setting(std::string_view name, std::string_view t
 }  // namespace detail
 
 }  // namespace sward
+
+#pragma pop_macro("Status")

@@ -10,6 +10,7 @@
 namespace sward {
 
 class Heightfield;
+class MeshSurface;
 
 struct GroundPoint {
     double height = 0;
@@ -26,7 +27,7 @@ public:
     virtual Rect bounds() const = 0;
     /// Nothing for a hole, or off the terrain.
     virtual std::optional<GroundPoint> ground_at(Vec2d point) const = 0;
-    /// 0 to 1; 0 for a layer that the surface doesn't have.
+    /// 0 to 1; 0 for a layer that the surface doesn't have. A layer of numbers gives number / 255, unblended.
     virtual float weight_at(LayerId layer, Vec2d point) const = 0;
     /// Holds every height in the rectangle; it may be wider. Empty where there is no ground at all.
     virtual Range height_range(const Rect& rect) const = 0;
@@ -37,6 +38,8 @@ public:
     virtual std::shared_ptr<const Heightfield> posts_under(const Rect& /*rect*/) const { return nullptr; }
     /// The heightfield that this surface is, or wraps unchanged, if any. Two of them have an exact diff.
     virtual const Heightfield* as_heightfield() const noexcept { return nullptr; }
+    /// The mesh that this surface is, or wraps unchanged, if any. It gets the SIMD and GPU paths.
+    virtual const MeshSurface* as_mesh() const noexcept { return nullptr; }
 };
 
 }  // namespace sward

@@ -20,6 +20,9 @@
 #include "sward/stats.hpp"
 #include "sward/surface.hpp"
 
+#pragma push_macro("Status")  // Xlib's
+#undef Status
+
 namespace sward {
 
 class Canopy;     // in sward/canopy.hpp
@@ -160,3 +163,5 @@ private:
 };
 
 }  // namespace sward
+
+#pragma pop_macro("Status")

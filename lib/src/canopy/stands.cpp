@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "ground/lattice.hpp"
+#include "ground/type_weight.hpp"
 #include "scheduler/planner.hpp"
 #include "scheduler/terrain.hpp"
 #include "support/rectangles.hpp"
@@ -194,18 +195,14 @@ std::optional<GroundPoint> Stands::Probe::move_to(Vec2d point) {
 }
 
 float Stands::Probe::weight_of(const GrassType& type) {
-    const auto layer_weight = [this](LayerId layer) {
-        for (std::size_t i = 0; i < weights_read_; ++i) {
-            if (weights_[i].first == layer) return weights_[i].second;
+    return combined_weight(type, [this](const LayerBand& layer) {
+        for (std::size_t i = 0; i < weights_read_ && !layer.band; ++i) {
+            if (weights_[i].first == layer.layer) return weights_[i].second;
         }
-        const float weight = glsl::min(1, glsl::max(0, chunk_->newest().surface->weight_at(layer, point_)));
-        if (weights_read_ < weights_.size()) weights_[weights_read_++] = {layer, weight};
+        const float weight = layer_weight(*chunk_->newest().surface, layer, point_);
+        if (weights_read_ < weights_.size() && !layer.band) weights_[weights_read_++] = {layer.layer, weight};
         return weight;
-    };
-    float weight = type.layer ? layer_weight(*type.layer) : 1;
-    for (std::size_t i = 0; weight > 0 && i < type.suppressed_by.size(); ++i)
-        weight -= layer_weight(type.suppressed_by[i]);
-    return weight;
+    });
 }
 
 bool Stands::Probe::is_excluded(const GrassType& type) const {

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "ground/posts.hpp"
+#include "ground/type_weight.hpp"
 #include "sward/detail/finite.hpp"
 
 namespace sward::detail {
@@ -21,8 +22,8 @@ bool any_sample(const Window& window, Differs differs) {
 
 /// Compares bits, so a NaN equals itself.
 template <class T>
-bool same_bytes(const Samples<T>& a, const Samples<T>& b, const Window& window) {
-    if (a.values.data() == b.values.data() && a.stride == b.stride && a.row_stride == b.row_stride) return true;
+bool same_bytes(const SampleView<T>& a, const SampleView<T>& b, const Window& window) {
+    if (a == b) return true;
     const auto differ = [&](std::int32_t i, std::int32_t j, std::size_t count) {
         return std::memcmp(&sample_at(a, i, j), &sample_at(b, i, j), count * sizeof(T)) != 0;
     };
@@ -32,8 +33,8 @@ bool same_bytes(const Samples<T>& a, const Samples<T>& b, const Window& window) 
                        [&](auto i, auto j) { return differ(i, j, row); });
 }
 
-bool same_stored_heights(const HeightfieldDesc& a, const HeightfieldDesc& b, const Window& posts) {
-    if (a.height_scale != b.height_scale || a.height_offset != b.height_offset) return false;
+bool same_stored_heights(const Posts& a, const Posts& b, const Window& posts) {
+    if (a.desc.height_scale != b.desc.height_scale || a.desc.height_offset != b.desc.height_offset) return false;
     return std::visit(
         [&]<class Kind>(const Kind& heights) {
             const Kind* others = std::get_if<Kind>(&b.heights);
@@ -43,7 +44,7 @@ bool same_stored_heights(const HeightfieldDesc& a, const HeightfieldDesc& b, con
 }
 
 bool heights_differ(const Posts& a, const Posts& b, const Window& posts) {
-    if (same_stored_heights(a.desc, b.desc, posts)) return false;
+    if (same_stored_heights(a, b, posts)) return false;
     const auto steps = [](double height) { return is_finite(height) ? to_steps(height) : INT32_MIN; };
     return any_sample(posts, [&](auto i, auto j) { return steps(a.height(i, j)) != steps(b.height(i, j)); });
 }
@@ -53,7 +54,7 @@ bool holes_differ(const Posts& a, const Posts& b, Window posts) {
     const bool in_b = !b.desc.holes.values.empty();
     --posts.x.end;
     --posts.z.end;
-    if (in_a == in_b && (!in_a || same_bytes(a.desc.holes, b.desc.holes, posts))) return false;
+    if (in_a == in_b && (!in_a || same_bytes(a.holes, b.holes, posts))) return false;
     return any_sample(posts, [&](auto i, auto j) { return a.marked_as_hole(i, j) != b.marked_as_hole(i, j); });
 }
 
@@ -86,9 +87,11 @@ Vec2d reach_of(const Posts& posts) {
 }  // namespace
 
 bool CellChange::dirties(const Placement& placement) const {
-    return ground || std::ranges::any_of(layers, [&](LayerId layer) {
-               return placement.layer == layer || std::ranges::count(placement.suppressed_by, layer) > 0;
-           });
+    bool dirty = ground;
+    for_each_layer(placement, [&](const LayerBand& read, std::int32_t /*sign*/) {
+        dirty |= std::ranges::count(layers, read.layer) > 0;
+    });
+    return dirty;
 }
 
 SurfaceDiff::SurfaceDiff(const Grid& grid, const Surface& before, const Surface& after, const Rect& bounds,

@@ -12,58 +12,12 @@ namespace {
 using detail::Checks;
 using detail::Lattice;
 using detail::Posts;
-
-constexpr Range side_range{2, 1 << 20};
-// The finest keeps a 64 m cell's texel positions in 16.16 fixed point; the coarsest spans the whole world.
-constexpr Range texel_spacing{0.004, 4 * limits::max_coordinate};
+using detail::SampleView;
+using detail::side_range;
 
 Rect bounds_of(const HeightfieldDesc& desc) {
     return {desc.origin,
             {desc.origin.x + desc.spacing.x * (desc.posts.x - 1), desc.origin.z + desc.spacing.z * (desc.posts.z - 1)}};
-}
-
-/// Checks that an array is large enough, and fills in its row stride.
-template <class T>
-void settle(Checks& checks, const std::string& name, Samples<T>& samples, Size2 size) {
-    if (samples.stride == 0) return checks.fail(name + " have a stride of 0");
-    if (samples.row_stride == 0) samples.row_stride = samples.stride * size.x;
-    // In doubles, so that an absurd stride can't wrap around.
-    const double needed =
-        static_cast<double>(samples.stride) * (size.x - 1) + static_cast<double>(samples.row_stride) * (size.z - 1) + 1;
-    if (static_cast<double>(samples.values.size()) < needed) {
-        checks.fail(name + " hold " + std::to_string(samples.values.size()) + " values, but " + std::to_string(size.x) +
-                    " x " + std::to_string(size.z) + " samples need " + detail::text_of(needed));
-    }
-}
-
-void add_layer(Checks& checks, Posts& posts, LayerDesc& layer) {
-    const std::string name = "layer " + std::to_string(static_cast<std::uint32_t>(layer.id));
-    checks.require(posts.find(layer.id) == nullptr, name + " is given twice");
-    const bool centred = layer.alignment == LayerAlignment::texel_centres;
-    const bool free = layer.alignment == LayerAlignment::free;
-    checks.within(name + "'s size", Vec2d{1.0 * layer.size.x, 1.0 * layer.size.z},
-                  {centred ? 3.0
-                   : free  ? 1.0
-                           : 2.0,
-                   side_range.max});
-    if (!checks.status()) return;
-    settle(checks, name + "'s weights", layer.weights, layer.size);
-
-    Vec2d origin = layer.origin;
-    Vec2d spacing = layer.spacing;
-    if (!free) {
-        // The ratio comes first: it rounds alike for chunks of any size.
-        const HeightfieldDesc& desc = posts.desc;
-        const std::uint32_t spare = centred ? 2 : 1;
-        spacing = {desc.spacing.x * (1.0 * (desc.posts.x - 1) / (layer.size.x - spare)),
-                   desc.spacing.z * (1.0 * (desc.posts.z - 1) / (layer.size.z - spare))};
-        origin = centred ? Vec2d{desc.origin.x - spacing.x / 2, desc.origin.z - spacing.z / 2} : desc.origin;
-    }
-    checks.within(name + "'s texel spacing", spacing, texel_spacing);
-    checks.within(name + "'s origin", origin, {-2 * limits::max_coordinate, 2 * limits::max_coordinate});
-    if (!checks.status()) return;
-    posts.layers.push_back({layer.id, Lattice::of(origin.x, spacing.x, layer.size.x),
-                            Lattice::of(origin.z, spacing.z, layer.size.z), layer.weights});
 }
 
 /// Checks everything but the heights themselves.
@@ -77,14 +31,20 @@ Result<std::unique_ptr<Posts>> lay_out(HeightfieldDesc given) {
     checks.within("the far corner", bounds_of(desc).max, detail::coordinate_range);
     checks.require(detail::is_finite(desc.height_scale), "height_scale must be a finite number");
     checks.require(detail::is_finite(desc.height_offset), "height_offset must be a finite number");
-    checks.require(desc.triangulation <= Triangulation::bilinear, "triangulation is not one of the known kinds");
+    checks.require(desc.triangulation >= Triangulation::main_diagonal &&
+                       desc.triangulation <= Triangulation::alternating_columns_anti,
+                   "triangulation is not one of the known kinds");
     if (!checks.status()) return checks.status().error();
 
     std::visit([&](auto& heights) { settle(checks, "heights", heights, desc.posts); }, desc.heights);
-    if (!desc.holes.values.empty()) settle(checks, "holes", desc.holes, {desc.posts.x - 1, desc.posts.z - 1});
-    for (LayerDesc& layer : desc.layers) add_layer(checks, *posts, layer);
+    const Size2 quads{desc.posts.x - 1, desc.posts.z - 1};
+    if (!desc.holes.values.empty()) settle(checks, "holes", desc.holes, quads);
+    for (LayerDesc& layer : desc.layers) add_layer(checks, {desc.origin, desc.spacing, quads}, layer, posts->layers);
     if (!checks.status()) return checks.status().error();
 
+    std::visit([&]<class T>(const Samples<T>& heights) { posts->heights = SampleView<T>::of(heights, desc.posts); },
+               desc.heights);
+    if (!desc.holes.values.empty()) posts->holes = SampleView<std::uint8_t>::of(desc.holes, quads);
     posts->x = Lattice::of(desc.origin.x, desc.spacing.x, desc.posts.x);
     posts->z = Lattice::of(desc.origin.z, desc.spacing.z, desc.posts.z);
     return posts;
@@ -98,18 +58,6 @@ Result<std::shared_ptr<const Heightfield>> finish(std::unique_ptr<Posts> posts, 
         if (!checks.status()) return checks.status().error();
     }
     return std::make_shared<const Heightfield>(std::move(posts));
-}
-
-struct SamplePosition {
-    std::int32_t index = 0;
-    double fraction = 0;
-};
-
-SamplePosition locate(const Lattice& lattice, double coordinate) {
-    const double last = lattice.samples - 1;
-    const double position = std::clamp(lattice.position_of(coordinate), 0.0, last);
-    const double index = std::min(std::floor(position), std::max(last - 1, 0.0));
-    return {static_cast<std::int32_t>(index), position - index};
 }
 
 }  // namespace
@@ -143,8 +91,8 @@ Rect Heightfield::bounds() const { return bounds_of(posts_->desc); }
 
 std::optional<GroundPoint> Heightfield::ground_at(Vec2d point) const {
     if (!detail::covers(bounds(), point)) return std::nullopt;
-    const auto [i, s] = locate(posts_->x, point.x);
-    const auto [j, t] = locate(posts_->z, point.z);
+    const auto [i, s] = posts_->x.locate(point.x);
+    const auto [j, t] = posts_->z.locate(point.z);
     const auto corners = posts_->quad(i, j);
     if (!corners) return std::nullopt;
 
@@ -156,7 +104,7 @@ std::optional<GroundPoint> Heightfield::ground_at(Vec2d point) const {
     double dx = near + (far - near) * t;
     double dz = left + (right - left) * s;
     double height = h[0] + near * s + dz * t;
-    if (const Triangulation split = detail::split_of(desc().triangulation, i, j); split != Triangulation::bilinear) {
+    if (const Triangulation split = split_of(desc().triangulation, i, j); split != Triangulation::bilinear) {
         const bool main = split == Triangulation::main_diagonal;
         const bool on_right = main ? s >= t : s + t >= 1;
         dx = on_right == main ? near : far;
@@ -171,11 +119,7 @@ std::optional<GroundPoint> Heightfield::ground_at(Vec2d point) const {
 
 float Heightfield::weight_at(LayerId id, Vec2d point) const {
     const detail::Layer* layer = posts_->find(id);
-    if (layer == nullptr || detail::is_nan(point.x) || detail::is_nan(point.z)) return 0;
-    const auto [i, s] = locate(layer->x, point.x);
-    const auto [j, t] = locate(layer->z, point.z);
-    const detail::Corners w = layer->corners(i, j);
-    return static_cast<float>(((w[0] + (w[1] - w[0]) * s) * (1 - t) + (w[2] + (w[3] - w[2]) * s) * t) / 255);
+    return layer != nullptr ? layer->weight_at(point, std::nullopt) : 0;
 }
 
 Range Heightfield::height_range(const Rect& rect) const { return posts_->height_range(posts_->posts_under(rect)); }

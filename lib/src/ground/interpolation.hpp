@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 
@@ -31,14 +32,6 @@ inline std::int32_t scaled_dot(std::int32_t a, std::int32_t p, std::int32_t b, s
     return (a >> 15) * p + (b >> 15) * q + (((a & 32767) * p + (b & 32767) * q) >> 15);
 }
 
-/// How quad (i, j) is drawn: by one of the two diagonals, or bilinearly.
-inline Triangulation split_of(Triangulation pattern, std::int32_t i, std::int32_t j) {
-    if (pattern != Triangulation::alternating && pattern != Triangulation::alternating_anti) return pattern;
-    const bool even = ((i + j) & 1) == 0;
-    return even == (pattern == Triangulation::alternating) ? Triangulation::main_diagonal
-                                                           : Triangulation::anti_diagonal;
-}
-
 /// `u` and `v` are positions among the posts. Heights are taken from the quad's centre, which both triangles share.
 inline Facet facet_at(const Corners& h, Triangulation split, std::int32_t u, std::int32_t v) {
     const std::int32_t p = (u & 0xffff) - 32768;
@@ -66,6 +59,8 @@ inline Facet facet_at(const Corners& h, Triangulation split, std::int32_t u, std
 }
 
 inline constexpr std::int32_t full_weight = 255 * 256;
+/// Layers that add come first, so that one which suppresses fully leaves nothing, however many others overlap.
+inline std::int32_t add_weight(std::int32_t weight, std::int32_t more) { return std::min(weight + more, full_weight); }
 /// Added to a position among texels, so that its seven-bit fraction is rounded to the nearest.
 inline constexpr std::int32_t texel_rounding = 256;
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstdint>
 
 #include "sward/geometry.hpp"
@@ -94,6 +96,17 @@ struct Lattice {
 
     /// In samples from the first.
     double position_of(double coordinate) const { return (coordinate - phase) / spacing - first; }
+    struct Position {
+        std::int32_t index = 0;
+        double fraction = 0;
+    };
+    /// Between two samples, or at the nearer end.
+    Position locate(double coordinate) const {
+        const double last = samples - 1;
+        const double position = std::clamp(position_of(coordinate), 0.0, last);
+        const double index = std::min(std::floor(position), std::max(last - 1, 0.0));
+        return {static_cast<std::int32_t>(index), position - index};
+    }
     CellAxis across(double cell_min, double cell_size) const;
     bool operator==(const Lattice&) const = default;
 };

@@ -11,7 +11,7 @@ namespace {
 Range joined(Range a, Range b) { return {std::min(a.min, b.min), std::max(a.max, b.max)}; }
 
 template <class T>
-Range scan(const Posts& posts, const Samples<T>& heights, const Window& window) {
+Range scan(const Posts& posts, const SampleView<T>& heights, const Window& window) {
     T least = std::numeric_limits<T>::max();
     T most = std::numeric_limits<T>::lowest();
     for (std::int32_t j = window.z.begin; j < window.z.end; ++j) {
@@ -29,7 +29,7 @@ Range scan(const Posts& posts, const Samples<T>& heights, const Window& window) 
 }
 
 Range scan(const Posts& posts, const Window& window) {
-    return std::visit([&](const auto& heights) { return scan(posts, heights, window); }, posts.desc.heights);
+    return std::visit([&](const auto& heights) { return scan(posts, heights, window); }, posts.heights);
 }
 
 constexpr std::int32_t sheet_side = 16 * Posts::summary_side;  // in quads
@@ -84,11 +84,6 @@ std::optional<std::array<double, 4>> Posts::quad(std::int32_t i, std::int32_t j)
     return corners;
 }
 
-const Layer* Posts::find(LayerId id) const {
-    const auto found = std::ranges::find(layers, id, &Layer::id);
-    return found == layers.end() ? nullptr : &*found;
-}
-
 Window Posts::posts_under(const Rect& rect) const {
     return {posts_between(x, rect.min.x, rect.max.x), posts_between(z, rect.min.z, rect.max.z)};
 }
@@ -132,24 +127,6 @@ Footprint Footprint::of(const Posts& posts, const Grid& grid, Cell cell) {
         ++footprint.posts.z.end;
     }
     return footprint;
-}
-
-LayerFootprint LayerFootprint::of(const Layer& layer, const Grid& grid, Cell cell) {
-    const Vec2d corner = cell_rect(grid, cell).min;
-    LayerFootprint footprint{&layer, layer.x.across(corner.x, grid.cell_size),
-                             layer.z.across(corner.z, grid.cell_size)};
-    footprint.x.axis.base += texel_rounding;
-    footprint.z.axis.base += texel_rounding;
-    return footprint;
-}
-
-Window LayerFootprint::texels_under(const Window& steps) const {
-    const auto last = [](const CellAxis& along, Interval range) {
-        const bool on_texel = (along.axis.at(range.end - 1) >> 9 & 127) == 0;
-        return along.index_at(range.end - 1) + (on_texel ? 0 : 1);
-    };
-    return {{layer->clamp_x(x.index_at(steps.x.begin)), layer->clamp_x(last(x, steps.x)) + 1},
-            {layer->clamp_z(z.index_at(steps.z.begin)), layer->clamp_z(last(z, steps.z)) + 1}};
 }
 
 }  // namespace sward::detail

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "ground/type_weight.hpp"
 #include "sward/detail/finite.hpp"
 
 namespace sward::detail {
@@ -14,14 +15,15 @@ double datum_height(Range heights) {
     return std::floor((limited(heights.min) + limited(heights.max)) / 2);
 }
 
-std::int32_t to_weight(float unit) {
-    return unit > 0 ? static_cast<std::int32_t>(std::floor(std::min(double{unit}, 1.0) * full_weight + 0.5)) : 0;
-}
+std::int32_t to_weight(float unit) { return static_cast<std::int32_t>(std::floor(double{unit} * full_weight + 0.5)); }
 
 }  // namespace
 
 CellGround::CellGround(const Placement& placement, const Surface& surface, Cell cell)
-    : placement_(placement), surface_(surface), bounds_(surface.bounds()) {
+    : placement_(placement),
+      surface_(surface),
+      base_weight_(placement.layer ? 0 : full_weight),
+      bounds_(surface.bounds()) {
     const Grid& grid = placement.grid;
     const Rect rect = cell_rect(grid, cell);
     const Heightfield* field = surface.as_heightfield();
@@ -35,11 +37,7 @@ CellGround::CellGround(const Placement& placement, const Surface& surface, Cell 
         posts_ = &field->posts();
         footprint_ = Footprint::of(*posts_, grid, cell);
         heights = posts_->height_range(footprint_.posts);
-        const auto add_term = [&](LayerId id, std::int32_t sign) {
-            if (const Layer* layer = posts_->find(id)) terms_.push_back({LayerFootprint::of(*layer, grid, cell), sign});
-        };
-        if (placement.layer) add_term(*placement.layer, 1);
-        for (const LayerId id : placement.suppressed_by) add_term(id, -1);
+        find_terms(posts_->layers, cell);
     } else if (overlaps) {
         heights = surface.height_range(rect);
     }
@@ -63,6 +61,16 @@ CellGround::CellGround(const Placement& placement, const Surface& surface, Cell 
     out_of_reach_ = posts_ != nullptr
                         ? (heights_ & altitudes()).empty()
                         : heights.max < placement.altitude.min - step || heights.min > placement.altitude.max + step;
+}
+
+void CellGround::find_terms(std::span<const Layer> layers, Cell cell) {
+    for_each_layer(placement_, [&](const LayerBand& read, std::int32_t sign) {
+        if (const Layer* layer = find_layer(layers, read.layer)) {
+            terms_.push_back({LayerFootprint::of(*layer, placement_.grid, cell, read.band), sign});
+        } else {
+            base_weight_ = add_weight(base_weight_, sign * weight_in(read.band, 0) * 256);
+        }
+    });
 }
 
 Window CellGround::steps() const {
@@ -112,11 +120,12 @@ std::optional<Facet> CellGround::facet_from_surface(Vec2d point) const {
 std::int32_t CellGround::weight_at(std::int32_t x, std::int32_t z) const {
     std::int32_t weight = base_weight();
     if (posts_ != nullptr) {
-        for (const Term& term : terms_) weight += term.sign * term.layer.weight_at(x, z);
+        for (const Term& term : terms_) weight = add_weight(weight, term.sign * term.layer.weight_at(x, z));
     } else {
         const Vec2d point = point_at(x, z);
-        if (placement_.layer) weight += to_weight(surface_.weight_at(*placement_.layer, point));
-        for (const LayerId id : placement_.suppressed_by) weight -= to_weight(surface_.weight_at(id, point));
+        for_each_layer(placement_, [&](const LayerBand& read, std::int32_t sign) {
+            weight = add_weight(weight, sign * to_weight(layer_weight(surface_, read, point)));
+        });
     }
     return std::max(weight, 0);
 }

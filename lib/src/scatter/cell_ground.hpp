@@ -34,18 +34,19 @@ public:
     Vec2d point_at(std::int32_t x, std::int32_t z) const;
     /// Relative to the datum. Nothing off this chunk, or in a hole.
     std::optional<Facet> facet_at(std::int32_t x, std::int32_t z) const;
-    /// The type's layer less those that suppress it, 0 to `full_weight`.
+    /// The type's layers less those that suppress it, 0 to `full_weight`.
     std::int32_t weight_at(std::int32_t x, std::int32_t z) const;
 
-    /// With posts, the weight is `base_weight()` plus each term's times its sign, and at least 0.
+    /// With posts, the weight is `base_weight()`, then `add_weight` of each term's times its sign, and at least 0.
     struct Term {
         LayerFootprint layer;
         std::int32_t sign = 1;
     };
-    std::int32_t base_weight() const { return placement_.layer ? 0 : full_weight; }
+    std::int32_t base_weight() const { return base_weight_; }
     const std::vector<Term>& terms() const { return terms_; }
 
 private:
+    void find_terms(std::span<const Layer> layers, Cell cell);
     std::optional<Facet> facet_between_posts(std::int32_t x, std::int32_t z) const;
     std::optional<Facet> facet_from_surface(Vec2d point) const;
 
@@ -55,6 +56,7 @@ private:
     const Posts* posts_ = nullptr;
     Footprint footprint_;
     std::vector<Term> terms_;
+    std::int32_t base_weight_;
     Interval heights_;
     bool out_of_reach_ = false;
     Rect bounds_;

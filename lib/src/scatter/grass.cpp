@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "ground/type_weight.hpp"
 #include "support/checks.hpp"
 #include "sward/hash.hpp"
 #include "sward/placement.hpp"
@@ -28,8 +29,18 @@ Status check(const GrassType& type) {
     Checks checks(label(type));
     checks.ordered("weight", type.weight, unit);
     for (const LayerId layer : type.suppressed_by) {
-        checks.require(layer != type.layer, "suppressed_by holds the type's own layer");
+        checks.require(layer != type.layer && std::ranges::count(type.also_on, layer, &LayerBand::layer) == 0,
+                       "suppressed_by holds the type's own layer");
     }
+    checks.require(type.layer || !type.band, "band needs a layer");
+    checks.require(type.layer || type.also_on.empty(), "also_on needs a layer: without one it grows everywhere");
+    std::vector<LayerBand> seen;
+    detail::for_each_layer(type, [&](const LayerBand& read, std::int32_t sign) {
+        if (sign < 0) return;
+        if (read.band) checks.ordered("band", {1.0 * read.band->min, 1.0 * read.band->max}, {0, 255});
+        checks.require(std::ranges::count(seen, read) == 0, "it grows on one layer twice, with the same band");
+        seen.push_back(read);
+    });
     return checks.status();
 }
 
@@ -152,7 +163,9 @@ Result<Placement> make_placement(const Grid& grid, const GrassType& type, const 
                      .layer = type.layer,
                      .suppressed_by = type.suppressed_by,
                      .weight = type.weight,
-                     .density_scaling = type.density_scaling};
+                     .density_scaling = type.density_scaling,
+                     .band = type.band,
+                     .also_on = type.also_on};
 }
 
 }  // namespace sward

@@ -50,11 +50,23 @@ HWY_INLINE Lanes scaled_dot(Lanes a, Lanes b, Lanes pq) {
 /// The position in the quad from its centre: x in the low half, z in the high.
 HWY_INLINE Lanes from_centre(Lanes u, Lanes v) { return hn::Xor(join_halves(u, v), all(0x80008000)); }
 
-/// Lanes whose quad is split along the main diagonal, given the sum of its indices.
-HWY_INLINE LaneMask on_main_diagonal(Triangulation pattern, Lanes index_sum) {
-    const auto bits = static_cast<std::int32_t>(pattern);
-    return hn::Eq(hn::And(index_sum, all(bits >> 1)), all(bits & 1));
-}
+/// `split_of`, for a pattern of triangles.
+class Diagonals {
+public:
+    HWY_INLINE explicit Diagonals(Triangulation pattern)
+        : first_(split_of(pattern, 0, 0) == Triangulation::anti_diagonal ? 1 : 0),
+          along_x_(split_of(pattern, 1, 0) != split_of(pattern, 0, 0) ? 1 : 0),
+          along_z_(split_of(pattern, 0, 1) != split_of(pattern, 0, 0) ? 1 : 0) {}
+
+    HWY_INLINE LaneMask on_main(Lanes i, Lanes j) const {
+        return hn::Eq(hn::Xor(hn::And(i, all(along_x_)), hn::And(j, all(along_z_))), all(first_));
+    }
+
+private:
+    std::int32_t first_;
+    std::int32_t along_x_;  // 1 if they flip from one quad to the next
+    std::int32_t along_z_;
+};
 
 /// `facet_at` and `pack` for any posts at all.
 struct AnyGround {
@@ -62,6 +74,7 @@ struct AnyGround {
     const std::int32_t* posts;
     std::int32_t stride;
     GroundOut out;
+    Diagonals diagonals{header.triangulation};
 
     template <class Reader>
     HWY_INLINE void operator()(std::uint32_t at, Lanes u, Lanes v, const Reader& read) const {
@@ -87,7 +100,7 @@ struct AnyGround {
             twice = hn::Add(hn::ShiftRight<1>(hn::Add(hn::Add(h0, h1), hn::Add(h2, h3))),
                             scaled_dot(dx, hn::ShiftRight<1>(hn::Add(left, right)), pq));
         } else {
-            const LaneMask main = on_main_diagonal(header.triangulation, hn::ShiftRight<16>(hn::Xor(u, v)));
+            const LaneMask main = diagonals.on_main(hn::ShiftRight<16>(u), hn::ShiftRight<16>(v));
             const LaneMask on_left =
                 is_negative(dot_halves(pq, hn::IfThenElse(main, all(join_halves(1, -1)), all(join_halves(1, 1)))));
             dx = hn::IfThenElse(hn::Xor(on_left, main), near, far);
@@ -122,6 +135,7 @@ public:
         size_ = stride * plane.rows + tile_padding;
         values_.resize(4 * size_);
         const Lanes lane = hn::Iota(ints, 0);
+        const Diagonals diagonals(header.triangulation);
         Lanes too_large = hn::Zero(ints);
         for (std::uint32_t row = 0; row + 1 < plane.rows; ++row) {
             for (std::uint32_t column = 0; column + 1 < stride; column += lanes) {
@@ -131,7 +145,7 @@ public:
                 const Lanes h1 = hn::ShiftRight<1>(hn::LoadU(ints, posts + at + 1));
                 const Lanes h2 = hn::ShiftRight<1>(hn::LoadU(ints, posts + at + stride));
                 const Lanes h3 = hn::ShiftRight<1>(hn::LoadU(ints, posts + at + stride + 1));
-                const LaneMask main = on_main_diagonal(header.triangulation, hn::Add(lane, all(row + column)));
+                const LaneMask main = diagonals.on_main(hn::Add(lane, all(column)), all(row));
                 const Lanes left_dx = hn::IfThenElse(main, hn::Sub(h3, h2), hn::Sub(h1, h0));
                 const Lanes right_dx = hn::IfThenElse(main, hn::Sub(h1, h0), hn::Sub(h3, h2));
                 const Lanes left_dz = hn::Sub(h2, h0);

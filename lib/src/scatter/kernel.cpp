@@ -110,8 +110,10 @@ private:
         bool may_rise = false;
         uneven_.clear();
         for (const Sampler& layer : std::span(samplers_).subspan(1)) {
-            if (const std::int32_t even = even_weight(layer, part); even >= 0) {
-                weight += layer.plane().sign * even;
+            // What is taken off has to wait until the sum of the others has been limited.
+            const std::int32_t even = even_weight(layer, part);
+            if (even == 0 || (even > 0 && (layer.plane().sign > 0 || !may_rise))) {
+                weight = add_weight(weight, layer.plane().sign * even);
             } else {
                 uneven_.push_back(&layer);
                 may_rise |= layer.plane().sign > 0;

@@ -41,27 +41,24 @@ static_assert(Triangulation{split_main} == Triangulation::main_diagonal &&
               Triangulation{split_anti} == Triangulation::anti_diagonal &&
               Triangulation{split_alternating} == Triangulation::alternating &&
               Triangulation{split_alternating_anti} == Triangulation::alternating_anti &&
-              Triangulation{split_bilinear} == Triangulation::bilinear);
+              Triangulation{split_bilinear} == Triangulation::bilinear &&
+              Triangulation{split_rows} == Triangulation::alternating_rows &&
+              Triangulation{split_rows + 1} == Triangulation::alternating_rows_anti &&
+              Triangulation{split_columns} == Triangulation::alternating_columns &&
+              Triangulation{split_columns + 1} == Triangulation::alternating_columns_anti);
 }  // namespace layout
 
 /// The least and, one past it, the greatest of some texels.
-Interval texel_range(const Layer& layer, const Window& texels) {
+Interval texel_range(const LayerFootprint& layer, const Window& texels) {
     std::uint8_t least = 255;
     std::uint8_t most = 0;
     for (std::int32_t j = texels.z.begin; j < texels.z.end; ++j) {
         for (std::int32_t i = texels.x.begin; i < texels.x.end; ++i) {
-            least = std::min(least, sample_at(layer.weights, i, j));
-            most = std::max(most, sample_at(layer.weights, i, j));
+            least = std::min(least, layer.texel(i, j));
+            most = std::max(most, layer.texel(i, j));
         }
     }
     return {least, most + 1};
-}
-
-/// The pattern as seen from quad (i, j).
-Triangulation pattern_from(Triangulation pattern, std::int32_t i, std::int32_t j) {
-    const Triangulation split = split_of(pattern, i, j);
-    if (split == pattern) return pattern;
-    return split == Triangulation::main_diagonal ? Triangulation::alternating : Triangulation::alternating_anti;
 }
 
 bool all_finite(std::span<const std::uint16_t> /*heights*/) { return true; }
@@ -81,7 +78,7 @@ void copy_posts(const Posts& posts, const Window& window, std::int32_t datum, st
                                   offset = posts.desc.height_offset](double value) {
                 return static_cast<std::uint32_t>(to_steps(value * scale + offset) - datum) << 1;
             };
-            const std::size_t stride = heights.stride;
+            const std::ptrdiff_t stride = heights.stride;
             const auto columns = static_cast<std::size_t>(window.x.size());
             std::uint32_t* words = out;
             for (std::int32_t j = window.z.begin; j < window.z.end; ++j, words += columns) {
@@ -91,14 +88,14 @@ void copy_posts(const Posts& posts, const Window& window, std::int32_t datum, st
                     std::transform(row, row + columns, words, word_of);
                     continue;
                 }
-                for (std::size_t i = 0; i < columns; ++i) {
+                for (std::int32_t i = 0; i < window.x.size(); ++i) {
                     const bool finite = is_finite(row[i * stride]);
                     gaps |= !finite;
                     words[i] = finite ? word_of(row[i * stride]) : 0;
                 }
             }
         },
-        posts.desc.heights);
+        posts.heights);
     if (!gaps && posts.desc.holes.values.empty()) return;
     for (std::int32_t j = window.z.begin; j < window.z.end - 1; ++j, ++out) {
         for (std::int32_t i = window.x.begin; i < window.x.end - 1; ++i, ++out) {
@@ -112,10 +109,10 @@ void copy_texels(const Layer& layer, const Window window, std::uint32_t* out) {
     for (std::int32_t j = window.z.begin; j < window.z.end; ++j) {
         const std::uint8_t* near = &sample_at(layer.weights, 0, layer.clamp_z(j));
         const std::uint8_t* far = &sample_at(layer.weights, 0, layer.clamp_z(j + 1));
-        const std::size_t stride = layer.weights.stride;
-        const auto word = [&](std::int32_t left, std::int32_t right, std::size_t step) {
-            const std::size_t a = static_cast<std::size_t>(left) * step;
-            const std::size_t b = static_cast<std::size_t>(right) * step;
+        const std::ptrdiff_t stride = layer.weights.stride;
+        const auto word = [&](std::int32_t left, std::int32_t right, std::ptrdiff_t step) {
+            const std::ptrdiff_t a = left * step;
+            const std::ptrdiff_t b = right * step;
             return near[a] | std::uint32_t{near[b]} << 8 | std::uint32_t{far[a]} << 16 | std::uint32_t{far[b]} << 24;
         };
         if (stride == 1 && window.x.begin >= 0 && window.x.end <= last) {
@@ -124,6 +121,13 @@ void copy_texels(const Layer& layer, const Window window, std::uint32_t* out) {
             for (std::int32_t i = window.x.begin; i < window.x.end; ++i)
                 *out++ = word(layer.clamp_x(i), layer.clamp_x(i + 1), stride);
         }
+    }
+}
+
+void keep_band(const std::optional<ValueBand> band, std::span<std::uint32_t> words) {
+    if (!band) return;
+    for (std::uint8_t& texel : std::span(reinterpret_cast<std::uint8_t*>(words.data()), words.size_bytes())) {
+        texel = weight_in(band, texel);
     }
 }
 
@@ -209,21 +213,24 @@ TileCutter::TileCutter(const Placement& placement, const CellGround& ground, con
     }
     sources_.reserve(1 + ground.terms().size());
     add_plane(nullptr, footprint.x, footprint.z, 0);
-    header_.triangulation =
-        pattern_from(ground.posts()->desc.triangulation, sources_[0].samples.x.begin, sources_[0].samples.z.begin);
+    header_.triangulation = triangulation_from(ground.posts()->desc.triangulation, sources_[0].samples.x.begin,
+                                               sources_[0].samples.z.begin);
 
-    // A layer that is even all over the cell needs no plane.
-    std::int32_t most_from_planes = 0;
+    // A layer that is even all over the cell needs no plane, unless it has to wait for a sum to be limited.
+    std::int32_t most = header_.base_weight;
+    bool may_pass_full = false;
     for (const auto& [layer, sign] : ground.terms()) {
-        const Interval range = texel_range(*layer.layer, layer.texels_under(header_.steps));
-        if (range.size() == 1) {
-            header_.base_weight += sign * range.begin * 256;
+        const Interval range = texel_range(layer, layer.texels_under(header_.steps));
+        const std::int32_t best = sign * (sign > 0 ? range.end - 1 : range.begin) * 256;
+        may_pass_full |= most + best > full_weight;
+        most = add_weight(most, best);
+        if (range.size() == 1 && (best >= 0 || !may_pass_full)) {
+            header_.base_weight = add_weight(header_.base_weight, best);
         } else {
             add_plane(&layer, layer.x, layer.z, sign);
-            most_from_planes += sign * (sign > 0 ? range.end - 1 : range.begin) * 256;
         }
     }
-    barren_ = header_.curve.threshold(header_.base_weight + most_from_planes) == 0 || ground.out_of_reach();
+    barren_ = header_.curve.threshold(most) == 0 || ground.out_of_reach();
 }
 
 void TileCutter::add_plane(const LayerFootprint* layer, const CellAxis& x, const CellAxis& z, std::int32_t sign) {
@@ -259,7 +266,7 @@ std::pmr::vector<std::int32_t> TileCutter::highest_weights(std::pmr::memory_reso
                 {steps.x.empty() ? header_.steps.x : steps.x, steps.z.empty() ? header_.steps.z : steps.z});
             texels[index] = {steps.x.empty() ? Interval{} : under.x, steps.z.empty() ? Interval{} : under.z};
         }
-        const Samples<std::uint8_t> samples = source.layer->layer->weights;
+        const LayerFootprint layer = *source.layer;
         const std::int32_t sign = source.plane.sign;
         const std::uint32_t flip = sign > 0 ? 0 : 255;  // a layer that suppresses adds most where it is least
         for (std::uint32_t z = 0; z < blocks; ++z) {
@@ -267,10 +274,11 @@ std::pmr::vector<std::int32_t> TileCutter::highest_weights(std::pmr::memory_reso
                 std::uint32_t most = 0;
                 for (std::int32_t j = texels[z].z.begin; j < texels[z].z.end; ++j) {
                     for (std::int32_t i = texels[x].x.begin; i < texels[x].x.end && most != 255; ++i) {
-                        most = std::max(most, sample_at(samples, i, j) ^ flip);
+                        most = std::max(most, layer.texel(i, j) ^ flip);
                     }
                 }
-                weights[z * blocks + x] += sign * static_cast<std::int32_t>(most ^ flip) * 256;
+                std::int32_t& weight = weights[z * blocks + x];
+                weight = add_weight(weight, sign * static_cast<std::int32_t>(most ^ flip) * 256);
             }
         }
     }
@@ -313,6 +321,7 @@ GroundTile TileCutter::cut(const SlotMask* mask, const LeafList* leaves, std::pm
             copy_posts(*ground_.posts(), source.samples, ground_.datum_steps(), words + source.plane.start);
         } else {
             copy_texels(*source.layer->layer, source.samples, words + source.plane.start);
+            keep_band(source.layer->band, {words + source.plane.start, words + next});
         }
     }
     TileHeader header = header_;

@@ -24,7 +24,8 @@ struct LayerStage {
         const auto shares = hn::OddEven(t, hn::Sub(hn::Set(halves, 128), t));
         const Lanes weight = hn::ShiftRight<6>(dot_halves(as_ints(rows), as_ints(shares)));
         const Lanes before = first ? all(base) : hn::Load(ints, weights + at);
-        hn::Store(sign > 0 ? hn::Add(before, weight) : hn::Sub(before, weight), ints, weights + at);
+        hn::Store(sign > 0 ? hn::Min(hn::Add(before, weight), all(full_weight)) : hn::Sub(before, weight), ints,
+                  weights + at);
     }
 };
 

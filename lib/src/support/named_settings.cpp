@@ -11,6 +11,7 @@
 #include "sward/detail/errors.hpp"
 #include "sward/detail/finite.hpp"
 #include "sward/detail/names.hpp"
+#include "sward/detail/numbers.hpp"
 
 namespace sward {
 namespace {
@@ -102,9 +103,8 @@ std::optional<double> parse_switch(std::string_view text) {
 std::optional<double> parse_number(std::string_view text) {
     text = trimmed(text);
     if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-    double value = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    return error == std::errc{} && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
+    const std::optional<double> value = detail::take_number(text);
+    return text.empty() ? value : std::nullopt;
 }
 
 std::optional<double> parse_value(const NamedSetting& setting, std::string_view text) {

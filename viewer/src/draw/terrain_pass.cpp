@@ -8,14 +8,9 @@
 namespace sward::viewer {
 namespace {
 
-/// Whether quad (i, j) is split from (i, j) to (i + 1, j + 1), by the parity of i + j.
-bool main_diagonal(Triangulation triangulation, int parity) {
-    switch (triangulation) {
-        case Triangulation::anti_diagonal: return false;
-        case Triangulation::alternating: return parity == 0;
-        case Triangulation::alternating_anti: return parity == 1;
-        default: return true;
-    }
+/// Whether quad (i, j) is drawn split from (i, j) to (i + 1, j + 1).
+bool main_diagonal(Triangulation pattern, int i, int j) {
+    return split_of(pattern, i, j) != Triangulation::anti_diagonal;
 }
 
 /// Blocks start at even posts, so one pattern serves them all.
@@ -27,7 +22,7 @@ std::vector<std::uint16_t> block_indices(int quads, Triangulation triangulation)
             const int b = a + 1;
             const int c = a + quads + 1;
             const int d = c + 1;
-            const bool main = main_diagonal(triangulation, (i + j) % 2);
+            const bool main = main_diagonal(triangulation, i, j);
             for (const int corner : main ? std::array{a, c, d, a, d, b} : std::array{a, c, b, b, c, d}) {
                 indices.push_back(static_cast<std::uint16_t>(corner));
             }
@@ -101,7 +96,8 @@ std::uint64_t TerrainPass::draw(const Programs& programs, const GroundMaps& maps
     } else {
         gl.Uniform4i(5, -endless, -endless, endless, endless);
     }
-    gl.Uniform2i(6, main_diagonal(layout.triangulation, 0), main_diagonal(layout.triangulation, 1));
+    const auto main = [&](int i, int j) { return main_diagonal(layout.triangulation, i, j); };
+    gl.Uniform4i(6, main(0, 0), main(1, 0), main(0, 1), main(1, 1));
     gl.BindVertexArray(vertices_.name());
     gl.DrawElementsInstanced(GL_TRIANGLES, index_count_, GL_UNSIGNED_SHORT, nullptr,
                              static_cast<GLsizei>(blocks.size()));

@@ -7,14 +7,11 @@ namespace sward::viewer {
 namespace {
 
 /// `h` holds the quad's corners in rows, and (u, v) runs from 0 to 1 across it.
-double interpolate(const std::vector<float>& h, double u, double v, Triangulation triangulation, bool even_quad) {
-    if (triangulation == Triangulation::bilinear) {
+double interpolate(const std::vector<float>& h, double u, double v, Triangulation split) {
+    if (split == Triangulation::bilinear) {
         return std::lerp(std::lerp(h[0], h[1], u), std::lerp(h[2], h[3], u), v);
     }
-    const bool main_diagonal =
-        triangulation == Triangulation::main_diagonal ||
-        triangulation == (even_quad ? Triangulation::alternating : Triangulation::alternating_anti);
-    if (main_diagonal) {
+    if (split == Triangulation::main_diagonal) {
         return u > v ? h[0] + u * (h[1] - h[0]) + v * (h[3] - h[1]) : h[0] + v * (h[2] - h[0]) + u * (h[3] - h[2]);
     }
     return u + v < 1 ? h[0] + u * (h[1] - h[0]) + v * (h[2] - h[0])
@@ -41,7 +38,7 @@ double Ground::height_at(Vec2d point) const {
     const auto i = static_cast<std::int64_t>(std::floor(x));
     const auto j = static_cast<std::int64_t>(std::floor(z));
     return interpolate(terrain.read_heights({i, j, 1, 2, 2}, edits), x - std::floor(x), z - std::floor(z),
-                       layout.triangulation, (i + j) % 2 == 0);
+                       split_of(layout.triangulation, i, j));
 }
 
 std::optional<Vec3d> Ground::pick(const Ray& ray, double max_distance) const {

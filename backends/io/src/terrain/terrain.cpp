@@ -50,13 +50,6 @@ Window texels_under(const Lattice& texels, const Rect& rect) {
     return {x, z, 1, columns, rows};
 }
 
-/// A heightfield counts its alternation from its own first post, and the terrain from post (0, 0).
-Triangulation triangulation_at(Triangulation terrain, const Window& posts) {
-    if ((posts.first_x + posts.first_z) % 2 == 0) return terrain;
-    if (terrain == Triangulation::alternating) return Triangulation::alternating_anti;
-    return terrain == Triangulation::alternating_anti ? Triangulation::alternating : terrain;
-}
-
 HeightfieldDesc cut_chunk(const detail::TerrainSource& source, const Window& posts, const TerrainEdits& edits) {
     const TerrainLayout& layout = source.layout;
     const Rect rect{position_of(layout.posts, posts.first_x, posts.first_z),
@@ -71,7 +64,7 @@ HeightfieldDesc cut_chunk(const detail::TerrainSource& source, const Window& pos
     desc.spacing = layout.posts.spacing;
     desc.posts = {posts.columns, posts.rows};
     desc.heights = Samples<float>{arrays->heights};
-    desc.triangulation = triangulation_at(layout.triangulation, posts);
+    desc.triangulation = triangulation_from(layout.triangulation, posts.first_x, posts.first_z);
     if (!arrays->holes.empty()) desc.holes = {arrays->holes, 1, posts.columns};
     desc.owner = arrays;
     for (std::size_t index = 0; index < layout.layers.size(); ++index) {

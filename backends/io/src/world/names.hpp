@@ -15,7 +15,8 @@ inline constexpr auto channels = list("r", "g", "b", "a", "red", "green", "blue"
 inline constexpr auto byte_orders = list("little", "big");
 inline constexpr auto alignments = list("posts", "texels");
 inline constexpr auto triangulations =
-    list("main_diagonal", "anti_diagonal", "alternating", "alternating_anti", "bilinear");
+    list("main_diagonal", "anti_diagonal", "alternating", "alternating_anti", "bilinear", "alternating_rows",
+         "alternating_rows_anti", "alternating_columns", "alternating_columns_anti");
 inline constexpr auto shapes = list("box", "circle", "polyline", "polygon");
 inline constexpr std::string_view builtin_prefix = "builtin:";
 

@@ -8,7 +8,7 @@ layout(location = 2) uniform vec2 eye_beyond_post;  // Metres.
 layout(location = 3) uniform vec2 eye_height;       // The nearest float, and the rest.
 layout(location = 4) uniform vec2 spacing;
 layout(location = 5) uniform ivec4 extent;     // The first and the last post.
-layout(location = 6) uniform ivec2 diagonals;  // Whether even and odd quads split along the main diagonal.
+layout(location = 6) uniform ivec4 diagonals;  // Whether each of 2 x 2 quads splits along the main diagonal.
 
 out vec3 position;
 flat out float level;
@@ -21,7 +21,7 @@ vec2 offset_of(ivec2 finest_post) { return vec2(finest_post - eye_post) * spacin
 
 float coarser_height(ivec2 post, float otherwise) {
     ivec2 along = post & 1;
-    if (along.x + along.y == 2 && diagonals[((post.x >> 1) + (post.y >> 1)) & 1] == 0) along.y = -1;
+    if (along.x + along.y == 2 && diagonals[((post.x >> 1) & 1) + (post.y & 2)] == 0) along.y = -1;
     vec2 ends = vec2(height_of(post - along), height_of(post + along));
     return min(ends.x, ends.y) > NO_HEIGHT ? 0.5 * (ends.x + ends.y) : otherwise;
 }

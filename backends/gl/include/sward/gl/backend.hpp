@@ -15,6 +15,9 @@
 #include "sward/look.hpp"
 #include "sward/result.hpp"
 
+#pragma push_macro("Status")  // Xlib's
+#undef Status
+
 namespace sward {
 class Renderer;
 }
@@ -125,3 +128,5 @@ private:
 SWARD_API std::string_view field_glsl();
 
 }  // namespace sward::gl
+
+#pragma pop_macro("Status")

@@ -38,7 +38,7 @@ struct Frame {
     std::span<const Trampler> tramplers;  ///< Read during the call only.
     GroundColour ground;
     /// Only commits up to this tick are applied. A render thread passes the tick whose terrain it is drawing.
-    std::uint64_t tick = std::numeric_limits<std::uint64_t>::max();
+    std::uint64_t tick = (std::numeric_limits<std::uint64_t>::max)();
 };
 
 /// A white surface that faces the sun comes out as sun_colour plus its ambient light.

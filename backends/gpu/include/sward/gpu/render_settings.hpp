@@ -11,6 +11,9 @@
 #include "sward/named_settings.hpp"
 #include "sward/result.hpp"
 
+#pragma push_macro("Status")  // Xlib's
+#undef Status
+
 namespace sward::gl {
 
 /// Can change from frame to frame, and never changes placement. By name, each is "render." + its member's.
@@ -46,3 +49,5 @@ SWARD_API Status set_setting(RenderSettings& settings, std::string_view name, st
 namespace sward::gpu {
 using gl::RenderSettings;
 }  // namespace sward::gpu
+
+#pragma pop_macro("Status")

@@ -8,6 +8,9 @@
 #include "sward/io/world.hpp"
 #include "sward/result.hpp"
 
+#pragma push_macro("Status")  // Xlib's
+#undef Status
+
 namespace sward::io {
 
 /// Streams instances to a .csv file, or to a .glb file with EXT_mesh_gpu_instancing, in bounded memory. The file
@@ -32,3 +35,5 @@ private:
 };
 
 }  // namespace sward::io
+
+#pragma pop_macro("Status")

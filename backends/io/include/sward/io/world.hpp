@@ -12,6 +12,9 @@
 #include "sward/io/terrain.hpp"
 #include "sward/result.hpp"
 
+#pragma push_macro("Status")  // Xlib's
+#undef Status
+
 // An error's message starts with the file that is at fault, and its line if it has lines.
 namespace sward::io {
 
@@ -60,3 +63,5 @@ struct StarterFiles {
 SWARD_API Status write_starter_world(const std::filesystem::path& path, const StarterFiles& files = {});
 
 }  // namespace sward::io
+
+#pragma pop_macro("Status")
