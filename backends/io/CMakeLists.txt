@@ -3,6 +3,7 @@ sward_add_library(io
     src/export/exporter.cpp
     src/export/glb.cpp
     src/export/glb_file.cpp
+    src/folder_lock.cpp
     src/image/decoder.cpp
     src/image/exr.cpp
     src/image/geotiff.cpp
@@ -33,6 +34,7 @@ sward_add_library(io
     src/world/parse_grass.cpp
     src/world/parse_ground.cpp
     src/world/save.cpp
+    src/world/side_files.cpp
     src/world/starter.cpp
     src/world/typed_text.cpp
     src/world/value.cpp

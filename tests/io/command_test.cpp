@@ -66,10 +66,10 @@ protected:
         folder.write("hills.toml", hills_world);
     }
 
-    Outcome run(const std::string& arguments) const {
+    Outcome run(const std::string& arguments, const std::string& redirections = "") const {
         const Folder output;
         const std::string into =
-            " >'" + (output.path() / "out").string() + "' 2>'" + (output.path() / "log").string() + "'";
+            " >'" + (output.path() / "out").string() + "' 2>'" + (output.path() / "log").string() + "' " + redirections;
         const int status =
             std::system(("cd '" + folder.path().string() + "' && '" SWARD_PROGRAM "' " + arguments + into).c_str());
         return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, output.read("out"), output.read("log")};
@@ -93,6 +93,20 @@ TEST_F(Commands, ScatterPrintsOneResultOnEveryPathAndThreadCount) {
     const io::World world = must(io::open_world(folder.path() / "hills.toml"));
     std::snprintf(digest, sizeof digest, "%016" PRIx64, digest_of(world, {{-45.5, -13.25}, {31, 27}}, 50));
     EXPECT_TRUE(says(expected, {"\"digest\": \"" + std::string(digest) + "\"}\n"}));
+}
+
+TEST_F(Commands, ClosedStreamsNeverLeakIntoAnOutputFile) {
+    for (const std::string name : {"a.csv", "a.glb"}) {
+        // A bare heightmap gets notes, and a region that passes its edge a warning.
+        const std::string command = "scatter hills.png --region 36,16,44,24 --out " + name;
+        EXPECT_FALSE(succeed(command).log.empty());
+        const std::string expected = folder.read(name);
+        for (const auto& [closed, code] : {std::pair{"2>&-", 0}, {"<&- 2>&-", 0}, {">&-", 1}, {"<&- >&- 2>&-", 1}}) {
+            std::filesystem::remove(folder.path() / name);
+            EXPECT_EQ(run(command, closed).code, code) << closed;
+            EXPECT_TRUE(folder.read(name) == expected) << name << ' ' << closed;
+        }
+    }
 }
 
 TEST_F(Commands, ScatterAccountsForEveryCandidate) {

@@ -1,3 +1,5 @@
+#include <fcntl.h>
+#include <sys/file.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -7,6 +9,7 @@
 #include <csignal>
 
 #include "io/world_test.hpp"
+#include "sward/io/export.hpp"
 
 namespace sward::test {
 namespace {
@@ -99,6 +102,10 @@ protected:
         return must(io::open_world(folder.path() / name, host_options()));
     }
 
+    static std::vector<std::string> names_of_a_save(const io::World& world) {
+        return {"art", world.description.edits_file.filename(), "world.toml"};
+    }
+
     /// Saves in a process whose files cannot grow past `bytes`. There it is killed, or told that there is no room.
     int save_within(rlim_t bytes, io::World& world, bool killed) {
         return Child([&] {
@@ -179,7 +186,7 @@ TEST_F(Saving, OldEditsAreRemovedUnlessACopyOfTheWorldNeedsThem) {
     must(save(world));
     world.edits.holes.set(1, 1, 1);
     must(save(world));
-    EXPECT_EQ(folder.names(), (std::vector<std::string>{"art", world.description.edits_file.filename(), "world.toml"}));
+    EXPECT_EQ(folder.names(), names_of_a_save(world));
 
     const io::TerrainEdits kept = std::exchange(world.edits, {});
     fs::copy_file(folder.path() / "world.toml", folder.path() / "backup.toml");
@@ -248,7 +255,57 @@ TEST_F(Saving, AKillAtAnyMomentLeavesOneWholeSave) {
         ASSERT_EQ(saver.wait(), -SIGKILL);
         const io::World found = reopen();
         ASSERT_TRUE(found.edits == worlds.at(found.description.grid.seed - 5).edits) << round;
+        must(save(worlds[0]));
+        ASSERT_EQ(folder.names(), names_of_a_save(worlds[0])) << round;
     }
+}
+
+TEST_F(Saving, ProcessesThatSaveAndOpenOneWorldAtOnceAlwaysFindItWhole) {
+    std::array worlds{edited(from_files, 5), edited(from_files, 6), edited(from_files, 7)};
+    std::vector<Child> savers;
+    savers.reserve(worlds.size());
+    for (std::size_t n = 0; n < worlds.size(); ++n) worlds[n].description.grid.seed = n;
+    for (io::World& mine : worlds) {
+        savers.emplace_back([&] {
+            for (int round = 0; round < 40; ++round) {
+                if (!save(mine)) return 1;
+                const Result<io::World> found = io::open_world(mine.description.path, host_options());
+                if (!found) return 2;
+                if (found->edits != worlds.at(found->description.grid.seed).edits) return 3;
+            }
+            return 0;
+        });
+    }
+    for (const Child& saver : savers) EXPECT_EQ(saver.wait(), 0);
+    EXPECT_EQ(folder.names(), names_of_a_save(reopen()));
+}
+
+TEST_F(Saving, WhatKillsLeftIsClearedAwayAndNothingElse) {
+    io::World world = edited(from_files);
+    std::vector<std::string> kept{".sward-1.tmp", ".sward-notes.tmp", "other.0123456789abcdef.edits",
+                                  "world.00000000000000aa.edits", "world.mine.edits"};
+    for (const std::string& name : kept) folder.write(name, "x");
+    for (const char* name : {".sward-0.tmp", ".sward-7.tmp", "world.0123456789abcdef.edits"}) folder.write(name, "x");
+    folder.write(kept.emplace_back("world.bak"), "edits = \"world.00000000000000aa.edits\"");
+    const int live_writer = ::open((folder.path() / ".sward-1.tmp").c_str(), O_RDWR);
+    ASSERT_EQ(flock(live_writer, LOCK_EX), 0);
+    must(save(world));
+    close(live_writer);
+    for (const std::string& name : names_of_a_save(world)) kept.push_back(name);
+    std::sort(kept.begin(), kept.end());
+    EXPECT_EQ(folder.names(), kept);
+}
+
+TEST_F(Saving, WhatAHostPrintsToClosedStreamsStaysOutOfTheFile) {
+    const io::World world = open(from_files);
+    const Child host([&] {
+        for (const int stream : {0, 1, 2}) close(stream);
+        io::Exporter exporter = must(io::Exporter::create(folder.path() / "a.csv", world));
+        for (const int stream : {0, 1, 2}) dprintf(stream, "a log line");
+        return exporter.finish() ? 0 : 1;
+    });
+    ASSERT_EQ(host.wait(), 0);
+    EXPECT_EQ(folder.read("a.csv"), "variety,x,y,z,yaw,scale,nx,ny,nz,tint,phase\n");
 }
 
 TEST_F(Saving, DamagedOrMissingEditsAreRefusedByName) {

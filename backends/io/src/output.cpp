@@ -8,6 +8,8 @@
 #include <io.h>
 #else
 #include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #endif
 
@@ -17,12 +19,53 @@ namespace sward::io {
 namespace fs = std::filesystem;
 namespace {
 
+constexpr std::string_view temporary_prefix = ".sward-";
+constexpr std::string_view temporary_extension = ".tmp";
+
 #ifdef _WIN32
+constexpr bool renames_open_files = false;
 std::FILE* create_new(const fs::path& path) { return _wfopen(path.c_str(), L"w+bx"); }
 bool flush_to_disk(std::FILE* file) { return _commit(_fileno(file)) == 0; }
 void flush_folder(const fs::path&) {}
+void remove_if_abandoned(const fs::path& path) { _wremove(path.c_str()); }  // It fails while the file is open.
 #else
-std::FILE* create_new(const fs::path& path) { return std::fopen(path.c_str(), "w+bx"); }
+constexpr bool renames_open_files = true;
+
+/// Opens a file that is being written, and locks it to show that its writer lives.
+std::FILE* open_locked(const fs::path& path, int flags) {
+    const int lowest = open(path.c_str(), flags | O_RDWR | O_CLOEXEC, 0666);
+    if (lowest < 0) return nullptr;
+    // In a host whose standard streams are closed the file has one's number, and would get what is printed there.
+    const int handle = fcntl(lowest, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    close(lowest);
+    if (handle < 0) return nullptr;
+    flock(handle, LOCK_EX);
+    std::FILE* file = fdopen(handle, "w+b");
+    if (file == nullptr) close(handle);
+    return file;
+}
+
+bool is_named(int handle, const fs::path& path) {
+    struct stat opened{};
+    struct stat named{};
+    return fstat(handle, &opened) == 0 && lstat(path.c_str(), &named) == 0 && opened.st_ino == named.st_ino;
+}
+
+std::FILE* create_new(const fs::path& path) {
+    std::FILE* file = open_locked(path, O_CREAT | O_EXCL);
+    if (file == nullptr || is_named(fileno(file), path)) return file;
+    std::fclose(file);  // It was taken for abandoned before it was locked.
+    errno = EEXIST;
+    return nullptr;
+}
+
+void remove_if_abandoned(const fs::path& path) {
+    const int handle = open(path.c_str(), O_RDWR | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    if (handle < 0) return;
+    if (flock(handle, LOCK_EX | LOCK_NB) == 0 && is_named(handle, path)) unlink(path.c_str());
+    close(handle);
+}
+
 bool flush_to_disk(std::FILE* file) { return fsync(fileno(file)) == 0 || errno == EINVAL; }
 
 /// Orders renames on the disk. Not every file system can, and the rename has happened either way.
@@ -38,11 +81,7 @@ void flush_folder(const fs::path& folder) {
 #ifdef O_TMPFILE
 std::FILE* create_nameless(const fs::path& folder) {
     if (access("/proc/self/fd", X_OK) != 0) return nullptr;
-    const int handle = open(folder.empty() ? "." : folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0666);
-    if (handle < 0) return nullptr;
-    std::FILE* file = fdopen(handle, "w+b");
-    if (file == nullptr) close(handle);
-    return file;
+    return open_locked(folder.empty() ? "." : folder, O_TMPFILE);
 }
 
 bool give_name(std::FILE* file, const fs::path& path) {
@@ -60,7 +99,7 @@ template <class Claim>
 void Output::claim_temporary(Claim claim) {
     // A name is taken by another writer, or by one that was killed.
     for (int attempt = 0; temporary_.empty(); ++attempt) {
-        fs::path name = target_.parent_path() / text(".sward-", attempt, ".tmp");
+        fs::path name = target_.parent_path() / text(temporary_prefix, attempt, temporary_extension);
         if (claim(name)) {
             temporary_ = std::move(name);
         } else {
@@ -90,9 +129,11 @@ Output::Output(const fs::path& path) : path_(path), target_(path) {
 }
 
 Output::~Output() {
-    if (file_ != nullptr) std::fclose(file_);
+    // Once the file is closed, its name may be another writer's.
+    if (!renames_open_files && file_ != nullptr) std::fclose(std::exchange(file_, nullptr));
     std::error_code ignored;
     if (!temporary_.empty()) fs::remove(temporary_, ignored);
+    if (file_ != nullptr) std::fclose(file_);
 }
 
 void Output::fail_to_write(std::error_code cause) const {
@@ -119,7 +160,7 @@ void Output::copy_to(Output& other) {
 void Output::commit() {
     check(std::fflush(file_) == 0 && flush_to_disk(file_));
     if (temporary_.empty()) claim_temporary([&](const fs::path& name) { return give_name(file_, name); });
-    check(std::fclose(std::exchange(file_, nullptr)) == 0);
+    if (!renames_open_files) check(std::fclose(std::exchange(file_, nullptr)) == 0);
     std::error_code error;
     if (const fs::file_status old = fs::status(target_, error); fs::exists(old)) {
         fs::permissions(temporary_, old.permissions(), error);
@@ -134,6 +175,17 @@ void write_file(const fs::path& path, std::string_view bytes) {
     Output output(path);
     output.write(bytes);
     output.commit();
+}
+
+void remove_abandoned_temporaries(const fs::path& folder) {
+    std::error_code error;
+    for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
+        const std::string stem = to_utf8(entry->path().stem());
+        if (entry->path().extension() == temporary_extension && stem.starts_with(temporary_prefix) &&
+            stem.find_first_not_of("0123456789", temporary_prefix.size()) == std::string::npos) {
+            remove_if_abandoned(entry->path());
+        }
+    }
 }
 
 void refuse_overwriting(const fs::path& path, std::span<const fs::path> sources) {

@@ -40,6 +40,9 @@ private:
 
 void write_file(const std::filesystem::path& path, std::string_view bytes);
 
+/// Removes what writers that were killed left in a folder. Those still at work keep their files.
+void remove_abandoned_temporaries(const std::filesystem::path& folder);
+
 /// Fails if `path` is one of `sources`, under whatever name.
 void refuse_overwriting(const std::filesystem::path& path, std::span<const std::filesystem::path> sources);
 

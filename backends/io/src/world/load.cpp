@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "folder_lock.hpp"
 #include "input.hpp"
 #include "sward/io/limits.hpp"
 #include "sward/io/plants.hpp"
@@ -40,17 +41,20 @@ public:
     Loader(WorldDescription description, const WorldOptions& options)
         : world_{std::move(description), Terrain(source_)}, options_(options) {}
 
-    World load(Scale scale) && {
+    /// `lock` has kept saves away since the world file was read.
+    World load(Scale scale, FolderLock* lock = nullptr) && {
         WorldDescription& description = world_.description;
         require(validate(description.grid));
         require(validate(description.types));
         if (!description.path.empty()) world_.files.push_back(description.path);
         source_->seed = description.grid.seed;
 
+        if (!description.edits_file.empty()) load_edits(description.edits_file);
+        if (lock != nullptr) lock->release();
+
         // Large images take seconds to unpack, so whatever can be refused without that is refused first.
         check_images();
         load_plants();
-        if (!description.edits_file.empty()) load_edits(description.edits_file);
         if (description.terrain) {
             within(description.terrain->heightmap, [&] { load_heightmap(*description.terrain, scale); });
         } else {
@@ -265,12 +269,13 @@ Result<World> open_world(const fs::path& path, const WorldOptions& options) {
     return without_exceptions([&]() -> Result<World> {
         const std::string extension = extension_of(path);
         if (is_image_extension(extension)) return open_bare_heightmap(path, options);
+        FolderLock lock(folder_of(path), FolderLock::Use::reading);
         const std::string bytes = within(path, [&] {
             if (extension == ".glb" || extension == ".gltf")
                 fail("a plant is not a world: name it in one, as mesh = \"...\"");
             return Input(path).read_all(limits::max_world_file_bytes);
         });
-        return Loader(parse_description(bytes, path, options), options).load(Scale::as_described);
+        return Loader(parse_description(bytes, path, options), options).load(Scale::as_described, &lock);
     });
 }
 
