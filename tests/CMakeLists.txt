@@ -28,6 +28,10 @@ if(SWARD_ASIO)
     add_subdirectory(asio)
 endif()
 if(SWARD_GL)
+    # A test that is given Zink by name fails on any other driver. Leaks are looked for on llvmpipe alone, since the Vulkan
+    # loader unloads drivers before they can be traced.
+    set(on_zink SWARD_DEVICE=zink LIBGL_ALWAYS_SOFTWARE=1 GALLIUM_DRIVER=zink ASAN_OPTIONS=detect_leaks=0
+                XDG_RUNTIME_DIR=${CMAKE_CURRENT_BINARY_DIR})
     add_subdirectory(gpu)
     add_subdirectory(gl)
     add_subdirectory(gl_scatter)

@@ -22,6 +22,7 @@ add_library(sward_gpu OBJECT
     src/cull/visible_patches.cpp
     src/draw/blade_batches.cpp
     src/draw/draw_uniforms.cpp
+    src/draw/fragment_needs.cpp
     src/looks/look_table.cpp
     src/looks/mipmaps.cpp
     src/looks/stored_mesh.cpp
@@ -38,6 +39,8 @@ add_library(sward_gpu OBJECT
     src/store/patch_store.cpp
     src/store/scatter_plan.cpp
     src/store/transfer_plan.cpp
+    src/support/glsl_tokens.cpp
+    src/support/host_extensions.cpp
     src/support/render_settings.cpp
     src/support/shader_files.cpp
     src/support/shader_text.cpp)

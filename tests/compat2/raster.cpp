@@ -64,7 +64,7 @@ int main() {
     check(backend.update({}));
     check(backend.cull_shadow_ahead(caster, view, view));
     check(backend.cull(camera, view));
-    check(backend.draw(camera, {.shading = shading}));
+    check(backend.draw(camera, {.shading = shading, .shadows = {.origin = sward::gl::ClipOrigin::lower_left}}));
     check(backend.finish());
     REQUIRE(camera.stats().drawn > 0 && camera.stats().rasteriser == sward::gl::Rasteriser::compute);
     REQUIRE(caster.stats().drawn > 0);

@@ -12,11 +12,14 @@ target_include_directories(test_host_glad SYSTEM PUBLIC ${glad_dir}/include)
 sward_add_test(gl_tests LIBRARIES sward::gl sward_headless test_host_glad SOURCES
     driver.cpp
     rig.cpp
+    antialias_test.cpp
     canopy_test.cpp
+    context_test.cpp
     culling_test.cpp
     distance_test.cpp
     faults_test.cpp
     ground_test.cpp
+    host_shading_test.cpp
     host_state_test.cpp
     looks_test.cpp
     motion_test.cpp
@@ -32,9 +35,7 @@ sward_use(gl_tests glm)
 target_include_directories(gl_tests PRIVATE ${PROJECT_SOURCE_DIR}/backends/gpu/src)
 
 # What draws runs again with the compute rasteriser. Zink over lavapipe is a second driver, which has 64-bit atomics.
-add_test(NAME Compute.gl_tests COMMAND gl_tests --gtest_filter=Passes.*:HostGlsl.*:SunShadows.*:*OddState.*:Looks.*)
+add_test(NAME Compute.gl_tests COMMAND gl_tests --gtest_filter=Passes.*:HostGlsl.*:HostShading.*:Lamps.*:SunShadows.*:*OddState.*:Looks.*)
 set_tests_properties(Compute.gl_tests PROPERTIES ENVIRONMENT SWARD_TEST_RASTERISER=compute LABELS gl_tests)
-add_test(NAME Zink.gl_tests COMMAND gl_tests --gtest_filter=Rasterisers.*:Occlusion.*:Antialiasing.Matches*:-*Auto*:*OptsIn)
-# Leaks are looked for on llvmpipe alone: the Vulkan loader unloads drivers before they can be traced.
-set_tests_properties(Zink.gl_tests PROPERTIES LABELS gl_tests
-                     ENVIRONMENT "LIBGL_ALWAYS_SOFTWARE=1;GALLIUM_DRIVER=zink;ASAN_OPTIONS=detect_leaks=0;XDG_RUNTIME_DIR=${CMAKE_CURRENT_BINARY_DIR}")
+add_test(NAME Zink.gl_tests COMMAND gl_tests --gtest_filter=Rasterisers.*:Occlusion.*:Antialiasing.Matches*:-*Auto*:*OptsIn:*Queue*)
+set_tests_properties(Zink.gl_tests PROPERTIES LABELS gl_tests ENVIRONMENT "${on_zink}")

@@ -80,6 +80,7 @@ void GLAD_API_PTR draw_counted(GLenum mode, GLenum type, const void* commands, G
 void GLAD_API_PTR get_small_integer(GLenum name, GLint* value) {
     glGetIntegerv(name, value);
     if (name == GL_RESET_NOTIFICATION_STRATEGY) *value = GL_LOSE_CONTEXT_ON_RESET;
+    if (name == GL_MAX_VERTEX_SHADER_STORAGE_BLOCKS && !driver->vertex_storage) *value = 0;
 }
 
 GLenum GLAD_API_PTR reset_status() { return driver->reset ? GL_UNKNOWN_CONTEXT_RESET : GL_NO_ERROR; }

@@ -23,6 +23,7 @@ struct Driver {
     std::function<bool()> out_of_memory;   ///< Asked at each allocation of a buffer or a texture.
     bool busy = false;                     ///< No fence passes.
     bool reset = false;
+    bool vertex_storage = true;
 
     int waits = 0;  ///< Calls that block until the GPU has caught up.
     int draws = 0;

@@ -126,6 +126,31 @@ TEST_F(Faults, AFailedAllocationAnywhereInAnUpdateLosesNoGrassForGood) {
     EXPECT_GT(failures, 15);
 }
 
+TEST_F(Faults, ACullThatRunsOutOfMemoryAnywhereLeavesNothingToDraw) {
+    Meadow meadow;
+    meadow.sow(level_ground(), {.density = 5}, even_blades());
+    meadow.update();
+    const Target target;
+    int failures = 0;
+    for (int nth = 1;; ++nth) {
+        gl::Camera camera;
+        ASSERT_TRUE(succeeded(meadow.backend.cull(camera, over_the_chunks)));
+        // One more look makes the plan grow.
+        meadow.sow(level_ground(4), {.density = 1}, plain_look(panel(1, 1)));
+        meadow.update();
+        allocations_until_failure = nth;
+        const Status culled = meadow.backend.cull(camera, view_from({3, 4, 12}, {0, 0, 0}, {.depth = fine_depth}));
+        if (std::exchange(allocations_until_failure, 0) != 0) break;
+        if (culled) continue;
+        ++failures;
+        target.begin(fine_depth);
+        ASSERT_TRUE(succeeded(meadow.backend.draw(camera)));
+        ASSERT_EQ(target.read().covered(), 0) << "allocation " << nth;
+        ASSERT_LT(nth, 200);
+    }
+    EXPECT_GT(failures, 0);
+}
+
 TEST_F(Faults, AfterALostContextANewBackendIsFilledAgain) {
     Driver driver;
     gl::Backend backend = value_of(gl::Backend::create(driver.options()));

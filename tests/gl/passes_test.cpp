@@ -82,6 +82,29 @@ TEST_F(Passes, ColourAfterADepthPrePassEqualsColourAlone) {
     }
 }
 
+TEST_F(Passes, MotionIsInTheTargetsTextureCoordinatesUnderEitherClipOrigin) {
+    Meadow meadow;
+    meadow.sow_one(plain_look(panel(1, 1)));
+    const gl::CameraView view = view_from({0, 0.5, 2}, {0, 0.5, 0}, flat_lens(3));
+    const gl::CameraView before = view_from({0.25, 1, 2}, {0.25, 1, 0}, flat_lens(3));
+    const Target target;
+    for (const GLenum origin : {GL_LOWER_LEFT, GL_UPPER_LEFT}) {
+        const auto motion_of = [&](gl::CameraView seen) {
+            seen.previous = before.pose;
+            target.begin(fine_depth);
+            glClipControl(origin, GL_ZERO_TO_ONE);
+            meadow.update();
+            EXPECT_TRUE(succeeded(meadow.backend.cull(meadow.camera, seen)));
+            EXPECT_TRUE(succeeded(meadow.backend.draw(meadow.camera, {.pass = gl::Pass::motion})));
+            return target.read();
+        };
+        const Image now = motion_of(view);
+        const glm::vec2 moved = (now.centroid() - motion_of(before).centroid()) / glm::vec2(128, 96);
+        EXPECT_GT(std::abs(moved.y), 0.1);
+        EXPECT_LT(glm::distance(glm::vec2(now.mean()), moved), 0.01);
+    }
+}
+
 TEST_F(Passes, AlphaToCoverageSmoothsCutOutsAndKeepsTheirArea) {
     Meadow meadow;
     meadow.sow_one(disc_card());

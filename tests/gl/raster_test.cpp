@@ -3,13 +3,12 @@
 #include <cmath>
 
 #include "gl/driver.hpp"
-#include "gl/rig.hpp"
+#include "gl/mixed_meadow.hpp"
 
 namespace sward::testing {
 namespace {
 
 using Rasterisers = GlTest;
-using Antialiasing = GlTest;
 
 /// The stated tolerance: this share of the pixels may differ by more than this much in some channel.
 constexpr double stray_share = 0.02;
@@ -23,27 +22,13 @@ constexpr float stray_colour = 0.02F;
            << strays << " pixels differ; covered " << hardware.covered() << " and " << compute.covered();
 }
 
-Look striped_card(std::uint32_t side = 32) {
-    MeshTexture stripes{side, side, {}};
-    for (std::uint32_t i = 0; i < side * side; ++i) {
-        const bool solid = i % side * 4 / side % 2 == 0;
-        stripes.pixels.insert(stripes.pixels.end(), {255, static_cast<std::uint8_t>(i / side * 255 / side), 64,
-                                                     solid ? std::uint8_t{255} : std::uint8_t{0}});
+bool has_extension(std::string_view name) {
+    GLint count = 0;
+    glGetIntegerv(GL_NUM_EXTENSIONS, &count);
+    for (GLuint i = 0; i < static_cast<GLuint>(count); ++i) {
+        if (name == reinterpret_cast<const char*>(glGetStringi(GL_EXTENSIONS, i))) return true;
     }
-    return plain_look(crossed_cards(stripes, 1, 1, 2));
-}
-
-void sow_blades_and_cards(Meadow& meadow) {
-    Look blades = even_blades();
-    blades.curve = 60;
-    blades.detail_distance = 2;
-    meadow.sow(level_ground(), {.density = 8}, blades);
-    meadow.sow(level_ground(), {.density = 0.1}, striped_card());
-    meadow.frame = {.time = 3, .wind = {}};
-}
-
-gl::CameraView over_the_meadow(const Lens& lens = {.depth = fine_depth}) {
-    return view_from({0, 1.7, 6}, {0, 0, 0}, lens);
+    return false;
 }
 
 /// From the hardware, then from compute.
@@ -56,12 +41,6 @@ auto from_each(Meadow& meadow, const Draw& draw) {
     auto compute = draw();
     EXPECT_EQ(meadow.camera.stats().rasteriser, gl::Rasteriser::compute);
     return std::array{std::move(hardware), std::move(compute)};
-}
-
-void draw_into_bound(Meadow& meadow, const gl::CameraView& view, const gl::DrawOptions& options = {}) {
-    meadow.update();
-    EXPECT_TRUE(succeeded(meadow.backend.cull(meadow.camera, view)));
-    EXPECT_TRUE(succeeded(meadow.backend.draw(meadow.camera, options)));
 }
 
 TEST_F(Rasterisers, AgreeOnColourAndDepthInEveryDepthConvention) {
@@ -214,6 +193,9 @@ TEST_F(Rasterisers, ComputeGivesTheSameBitsInBandsAndWithoutWideAtomics) {
         const Image image = meadow.picture(over_the_meadow({.depth = fine_depth, .target = shape}), {}, shape);
         return std::pair{image, meadow.camera.stats().draw_calls};
     };
+    if (context->renderer().starts_with("zink")) {
+        ASSERT_TRUE(has_extension("GL_NV_shader_atomic_int64")) << "no driver would test the wide atomics";
+    }
     const auto [whole, one] = picture_with(backend_options());
     Driver driver;
     driver.hidden_extension = "GL_NV_shader_atomic_int64";
@@ -326,94 +308,59 @@ TEST_F(Rasterisers, ComputeLeavesAPolygonOffsetOnForAHostThatWaivesRestoring) {
     EXPECT_EQ(glIsEnabled(GL_POLYGON_OFFSET_FILL), GL_TRUE);
 }
 
-TEST_F(Antialiasing, BlendsOverAMeshThatStaysOnTheHardware) {
-    Meadow meadow;
-    meadow.set("render.rasteriser", "compute");
-    meadow.sow(level_ground(2, {0, 0, 2}), {.density = 10}, even_blades());
-    Mesh wall = panel(8, 2);
-    std::vector<MeshPart>& parts = wall.levels[0].parts;
-    for (int i = 0; i < 512; ++i) parts[0].indices.insert(parts[0].indices.end(), {0, 0, 0});
-    meadow.sow(level_ground(1, {0.5, 0, -2}), {.density = 4, .random_yaw = false}, plain_look(wall));
-    const Image image = meadow.picture(view_from({0, 0.5, 5}, {0, 0.5, 0}, flat_lens(0.8)), {.antialias = true});
-    EXPECT_EQ(meadow.camera.stats().draw_calls, 2U);
-    EXPECT_EQ(image.covered(), image.pixels.size());
-}
-
-TEST_F(Antialiasing, MatchesMultisamplingOnASingleSampledTargetAndLeavesBlendingAsItWas) {
+TEST_F(Rasterisers, AShadingThatIsAddedInMidFrameStillMatchesTheDepthPrePass) {
     Meadow meadow;
     sow_blades_and_cards(meadow);
     meadow.set("render.rasteriser", "compute");
-    const Image multisampled = meadow.picture(over_the_meadow(), {.alpha_to_coverage = true}, {.samples = 4});
-    glBlendFunc(GL_DST_COLOR, GL_ZERO);
-    glBlendEquation(GL_MAX);
-    meadow.set("render.rasteriser", "auto");
-    const Image smooth = meadow.picture(over_the_meadow(), {.antialias = true});
-    EXPECT_NEAR(smooth.covered() / multisampled.covered(), 1, 0.01);
-    EXPECT_NEAR(smooth.mean().y / multisampled.mean().y, 1, 0.03);
-    EXPECT_GT(std::ranges::count_if(smooth.pixels, [](const glm::vec4& pixel) { return pixel.w > 0 && pixel.w < 1; }),
-              1000);
-    std::array<GLint, 2> blending{};
-    glGetIntegerv(GL_BLEND_SRC_RGB, blending.data());
-    glGetIntegerv(GL_BLEND_EQUATION_RGB, &blending[1]);
-    EXPECT_EQ(blending, (std::array<GLint, 2>{GL_DST_COLOR, GL_MAX}));
-    EXPECT_EQ(glIsEnabled(GL_BLEND), GL_FALSE);
-}
-
-TEST_F(Antialiasing, BlendsOverTheHostsPictureAndNotOverWhatItHides) {
-    Meadow meadow;
-    meadow.set("render.rasteriser", "compute");
-    Look thin = even_blades();
-    thin.width = 0.01F;
-    meadow.sow(level_ground(2, {0, 0, 2}), {.density = 10}, thin);
-    meadow.sow(level_ground(1, {0.5, 0, -2}), {.density = 16, .random_yaw = false}, plain_look(panel(8, 2, {1, 0, 0})));
-    const Target target({.colour_format = GL_RGBA16F});
-    target.begin(fine_depth);
-    // A blue wall at z = 0, between the blades and the red panels.
-    const std::array<float, 5> wall{0, 0, 1, 1, 195.0F / 210};
-    glClearBufferfv(GL_COLOR, 0, wall.data());
-    glClearBufferfv(GL_DEPTH, 0, &wall[4]);
-    gl::DrawOptions options = unlit(meadow.backend);
-    options.antialias = true;
-    draw_into_bound(meadow, view_from({0, 0.5, 5}, {0, 0.5, 0}, flat_lens(1.5)), options);
-    int blended = 0;
-    for (const glm::vec4& pixel : target.read().pixels) {
-        ASSERT_LE(pixel.x, pixel.y);
-        ASSERT_NEAR(pixel.w, 1, 1e-3);
-        blended += static_cast<int>(pixel.z > 0.2F && pixel.z < 0.9F);
+    gl::Backend& backend = meadow.backend;
+    const char* text = "out vec4 c; void sward_shade(SwardFragment f) { c = vec4(f.albedo, gl_FrontFacing || true); }";
+    for (const Lens& lens : {Lens{}, Lens{.depth = fine_depth}, flat_lens(4)}) {
+        for (const bool before_depth_pass : {true, false}) {
+            const Target target;
+            target.begin(lens.depth);
+            meadow.update();
+            ASSERT_TRUE(succeeded(backend.cull(meadow.camera, over_the_meadow(lens))));
+            gl::Shading shading = before_depth_pass ? value_of(backend.add_shading(text)) : gl::Shading{};
+            ASSERT_TRUE(succeeded(backend.draw(meadow.camera, {.pass = gl::Pass::depth})));
+            EXPECT_EQ(meadow.camera.stats().rasteriser == gl::Rasteriser::hardware, before_depth_pass);
+            if (!before_depth_pass) shading = value_of(backend.add_shading(text));
+            ASSERT_TRUE(succeeded(backend.draw(meadow.camera, {.shading = shading, .after_depth_pass = true})));
+            const Image drawn = target.read();
+            EXPECT_TRUE(alike(meadow.picture(over_the_meadow(lens), {.shading = shading}), drawn));
+            backend.remove_shading(shading);
+        }
     }
-    EXPECT_GT(blended, 300);
 }
 
-TEST_F(Antialiasing, AveragesAGBufferWithoutBlendingIt) {
+TEST_F(Rasterisers, ComputeDrawsWhatItsQueueOfSlicesHasNoRoomFor) {
     Meadow meadow;
-    sow_blades_and_cards(meadow);
-    meadow.set("render.rasteriser", "compute");
-    const gl::Shading two = value_of(meadow.backend.add_shading(R"(
-        layout(location = 0) out vec4 albedo;
-        layout(location = 1) out vec2 marks;
-        void sward_shade(SwardFragment fragment) { albedo = vec4(fragment.albedo, 1.0); marks = vec2(3.0, 5.0); })"));
-    const Image plain = meadow.picture(over_the_meadow(), {.shading = two}, {.outputs = 2});
-    const Target target({.outputs = 2});
-    target.begin(fine_depth);
-    draw_into_bound(meadow, over_the_meadow(), {.shading = two, .antialias = true});
-    EXPECT_NEAR(target.read().covered() / plain.covered(), 1, 0.05);
-    EXPECT_GT(differing(plain, target.read(), 0.01F), 500);
-    for (const glm::vec4& pixel : target.read(1).pixels) ASSERT_TRUE(pixel.y == 0 || std::abs(pixel.y - 5) < 1e-5F);
+    const TargetShape shape{.width = 112, .height = 300};
+    // Each row of their triangles is a slice: 1,000 panels make more than the queue's 524,288. The last comes after
+    // them.
+    meadow.grid = {.cell_size = 1};
+    meadow.sow(level_ground(1, {-9.5, 0, 0.5}), {.density = 1000, .random_yaw = false}, plain_look(panel(14, 100)));
+    meadow.sow(level_ground(1, {9.5, 0, -20.5}), {.density = 1, .random_yaw = false}, plain_look(panel(14, 100)));
+    const gl::CameraView view = view_from({0, 50, 5}, {0, 50, 0}, flat_lens(100, shape));
+    const auto [hardware, compute] =
+        from_each(meadow, [&] { return meadow.picture(view, unlit(meadow.backend), shape); });
+    EXPECT_GT(meadow.stats().triangles * 300, 524'288U);
+    EXPECT_GT(compute.crop(56, 0, 56, 300).covered(), 40 * 300);
+    EXPECT_TRUE(alike(hardware, compute));
 }
 
-TEST_F(Antialiasing, IsRefusedByNameWhereItCannotWork) {
+TEST_F(Rasterisers, ComputeKeepsNoSamplesForTheViewportOutsideTheFramebuffer) {
     Meadow meadow;
     sow_blades_and_cards(meadow);
-    meadow.set("render.rasteriser", "hardware");
-    const Target target;
-    target.begin(fine_depth);
-    draw_into_bound(meadow, over_the_meadow());
-    EXPECT_TRUE(refused(meadow.backend.draw(meadow.camera, {.antialias = true}), "render.rasteriser"));
-    meadow.set("render.rasteriser", "compute");
-    EXPECT_TRUE(
-        refused(meadow.backend.draw(meadow.camera, {.after_depth_pass = true, .antialias = true}), "depth pass"));
-    glFramebufferTexture(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, 0, 0);
-    EXPECT_TRUE(refused(meadow.backend.draw(meadow.camera, {.antialias = true}), "framebuffer's depth"));
+    const Target target({.samples = 4});
+    const auto [hardware, compute] = from_each(meadow, [&] {
+        target.begin(fine_depth);
+        glViewport(-2000, -2000, 4096, 4096);
+        draw_into_bound(meadow, over_the_meadow());
+        return target.read();
+    });
+    EXPECT_TRUE(alike(hardware, compute, 0.1F));
+    EXPECT_EQ(meadow.camera.stats().draw_calls, 1U);
+    EXPECT_LT(meadow.backend.stats().rasteriser_bytes, 12U << 20);
 }
 
 }  // namespace

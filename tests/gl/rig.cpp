@@ -129,6 +129,12 @@ Image Image::crop(int x, int y, int crop_width, int crop_height) const {
     return part;
 }
 
+Image Image::flipped() const {
+    Image image{width, height, {}};
+    for (int row = height; row-- > 0;) image.pixels.insert(image.pixels.end(), &at(0, row), &at(0, row) + width);
+    return image;
+}
+
 int differing(const Image& a, const Image& b, float tolerance) {
     int count = 0;
     for (std::size_t i = 0; i < a.pixels.size(); ++i) {

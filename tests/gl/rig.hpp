@@ -57,6 +57,8 @@ struct Image {
     /// The highest row in which anything was drawn, or -1.
     int top() const;
     Image crop(int x, int y, int crop_width, int crop_height) const;
+    /// Upside down.
+    Image flipped() const;
 };
 
 /// The pixels in which some channel differs by more than `tolerance`.

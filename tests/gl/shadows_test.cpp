@@ -38,7 +38,7 @@ struct ShadowMap {
         glNamedFramebufferTextureLayer(framebuffer, GL_DEPTH_ATTACHMENT, shadows.texture, 0, static_cast<GLint>(layer));
         glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
         glViewport(0, 0, size, size);
-        glClipControl(GL_LOWER_LEFT, shadows.depth.zero_to_one ? GL_ZERO_TO_ONE : GL_NEGATIVE_ONE_TO_ONE);
+        glClipControl(origin, shadows.depth.zero_to_one ? GL_ZERO_TO_ONE : GL_NEGATIVE_ONE_TO_ONE);
     }
 
     Status cast(gl::Backend& backend, const gl::Camera& camera) {
@@ -64,6 +64,7 @@ struct ShadowMap {
     gl::Shadows shadows;
     std::array<gl::Camera, 2> casters;
     GLuint framebuffer = 0;
+    GLenum origin = GL_LOWER_LEFT;
     bool only_seen = false;
 };
 
@@ -147,6 +148,36 @@ TEST_F(SunShadows, AreReceivedFromAnAtlasOrAPlainMapAsFromLayers) {
     EXPECT_TRUE(refused(meadow.backend.draw(meadow.camera, {.shadows = atlas}), "regions[1] reaches outside"));
     atlas.regions[1] = {};
     EXPECT_TRUE(refused(meadow.backend.draw(meadow.camera, {.shadows = atlas}), "regions[1] needs a side"));
+}
+
+TEST_F(SunShadows, FallInTheSamePlaceWhicheverClipOriginEachPassHas) {
+    Meadow meadow;
+    meadow.sow(level_ground(8), {.density = 10}, casting_blades());
+    const gl::CameraView view = view_from({0, 1.5, 3}, {0, 0, 0});
+    const Target target;
+    const auto lit = [&](const gl::Shadows& shadows, GLenum origin) {
+        target.begin();
+        glClipControl(origin, GL_NEGATIVE_ONE_TO_ONE);
+        EXPECT_TRUE(
+            succeeded(meadow.backend.draw(meadow.camera, {.lighting = {.to_sun = to_sun}, .shadows = shadows})));
+        return origin == GL_UPPER_LEFT ? target.read().flipped() : target.read();
+    };
+    meadow.picture(view);
+    ShadowMap upright;
+    ASSERT_TRUE(succeeded(upright.cast(meadow.backend, meadow.camera)));
+    const Image expected = lit(upright.shadows, GL_LOWER_LEFT);
+    constexpr int few = 60;
+    EXPECT_LT(differing(expected, lit(upright.shadows, GL_UPPER_LEFT), 0.02F), few);
+
+    ShadowMap flipped;
+    flipped.origin = GL_UPPER_LEFT;
+    ASSERT_TRUE(succeeded(flipped.cast(meadow.backend, meadow.camera)));
+    EXPECT_LT(differing(expected, lit(flipped.shadows, GL_UPPER_LEFT), 0.02F), few);
+    EXPECT_LT(differing(expected, lit(flipped.shadows, GL_LOWER_LEFT), 0.02F), few);
+
+    EXPECT_GT(differing(expected, lit(upright.shadows, GL_LOWER_LEFT), 0.02F), 10 * few);
+    upright.shadows.origin = gl::ClipOrigin::lower_left;
+    EXPECT_EQ(differing(expected, lit(upright.shadows, GL_LOWER_LEFT)), 0);
 }
 
 TEST_F(SunShadows, ThatTheParentCannotSeeCanBeLeftOutWithoutChangingItsPicture) {
@@ -254,6 +285,18 @@ TEST_F(SunShadows, BadCascadesAreRefusedByName) {
     gl::DrawOptions options{.shadows = map.shadows};
     options.shadows.cascade_count = 5;
     EXPECT_TRUE(refused(meadow.backend.draw(meadow.camera, options), "cascade_count"));
+    options.shadows.cascade_count = 3;
+    EXPECT_TRUE(refused(meadow.backend.draw(meadow.camera, options), "only 2 layers"));
+    const auto draw_with = [&](GLenum target, GLenum format, GLint mode = GL_DEPTH_COMPONENT) {
+        options.shadows.cascade_count = 1;
+        glCreateTextures(target, 1, &options.shadows.texture);
+        glTextureStorage2D(options.shadows.texture, 1, format, 4, 4);
+        glTextureParameteri(options.shadows.texture, GL_DEPTH_STENCIL_TEXTURE_MODE, mode);
+        return meadow.backend.draw(meadow.camera, options);
+    };
+    EXPECT_TRUE(refused(draw_with(GL_TEXTURE_CUBE_MAP, GL_DEPTH_COMPONENT16), "neither a GL_TEXTURE_2D"));
+    EXPECT_TRUE(refused(draw_with(GL_TEXTURE_2D, GL_R32F), "holds no depth"));
+    EXPECT_TRUE(refused(draw_with(GL_TEXTURE_2D, GL_DEPTH24_STENCIL8, GL_STENCIL_INDEX), "stencil mode"));
     options.shadows = map.shadows;
     options.shadows.cascades[1].view = {};
     EXPECT_TRUE(refused(meadow.backend.draw(meadow.camera, options), "cascades"));

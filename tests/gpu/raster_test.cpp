@@ -1,9 +1,12 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "draw/fragment_needs.hpp"
 #include "raster/host_shading.hpp"
+#include "raster/mesh_pool.hpp"
 #include "raster/raster_plan.hpp"
 #include "raster/rasteriser_trial.hpp"
+#include "support/host_extensions.hpp"
 
 namespace sward::gpu {
 namespace {
@@ -31,10 +34,13 @@ TEST(HostShading, OutputsBecomeVariablesAndNothingElseChanges) {
 }
 
 TEST(HostShading, SaysWhatKeepsItOnTheHardware) {
-    for (const std::string word : {"discard", "dFdx", "fwidth", "texture", "imageStore", "atomicAdd"}) {
+    for (const std::string word : {"dFdx", "fwidth", "texture", "imageStore", "atomicAdd"}) {
         EXPECT_THAT(refusal_of("out vec4 c;\n#define USE " + word), HasSubstr(word));
         EXPECT_EQ(refusal_of("out vec4 c;\n#define USE " + word, true), "");
     }
+    EXPECT_THAT(refusal_of("out vec4 c; void f() { discard; }"), HasSubstr("discard"));
+    EXPECT_THAT(refusal_of("out vec4 c;\n#define DROP discard", true), HasSubstr("discard in a macro"));
+    EXPECT_THAT(refusal_of("layout(location = 1) out vec4 a; out vec4 b;"), HasSubstr("no location"));
     EXPECT_EQ(refusal_of("out vec4 c; void f() { textureLod(my_texture, gl_FragCoord.xy, 0.0); }"), "");
     EXPECT_THAT(refusal_of("out vec4 c; void f() { gl_FragDepth = 0.0; }", true), HasSubstr("gl_FragDepth"));
     EXPECT_THAT(refusal_of("const int a = 1; out vec4 c; vec3 total = vec3(0);"), HasSubstr("total"));
@@ -44,6 +50,49 @@ TEST(HostShading, SaysWhatKeepsItOnTheHardware) {
     for (const char* odd :
          {"out vec4 c[2];", "out vec4 a, b;", "layout(location = 0, index = 1) out vec4 c;", "out;"}) {
         EXPECT_THAT(refusal_of(odd), HasSubstr("another way")) << odd;
+    }
+}
+
+TEST(HostShading, ADiscardLeavesTheFunctionThatItIsIn) {
+    const Result<ComputeShading> shading =
+        rewrite_for_compute("out vec4 c; vec2 f(int a) { if (g(a)) discard; } void h() { for (;;) discard; }", true);
+    ASSERT_TRUE(shading);
+    EXPECT_THAT(shading->shade, HasSubstr("vec2 sward_nothing; return sward_nothing; } while (false); }"));
+    EXPECT_THAT(shading->shade, HasSubstr("for (;;) do { sward_discarded = true; return; } while (false); }"));
+}
+
+TEST(HostShading, RunsForCutOutFragmentsOnlyIfItNeedsThemAndStoresNothing) {
+    EXPECT_EQ(cut_out_defines("textureLod(a, b, 0.0); // dFdx\nimageStore(a, b, c);"), "");
+    for (const std::string deriving : {"dFdx(a);", "texture(a, b);", "readonly buffer B { int a; }; fwidth(a);"}) {
+        EXPECT_THAT(cut_out_defines(deriving), HasSubstr("SWARD_LATE_DISCARD"));
+        for (const char* storing : {"imageStore(a, b, c);", "atomicAdd(a, 1);", "buffer C { int c; };"}) {
+            EXPECT_THAT(cut_out_defines(deriving + storing), HasSubstr("SWARD_WANTS_DEMOTE"));
+        }
+    }
+}
+
+TEST(HostExtensions, MoveToTheFrontWithWhatDecidesOnThemAndKeepTheirLineNumbers) {
+    const HoistedExtensions hoisted =
+        hoist_extensions("#define A \\\n 1\nint x; // #extension no\n#if A\n#extension E : enable\nint y;\n#endif\n");
+    EXPECT_EQ(hoisted.head,
+              "#define A \\\n 1\n" + std::string(23, ' ') + "\n#if A\n#extension E : enable\n#endif\n#undef A\n");
+    EXPECT_EQ(hoisted.body,
+              "#define A \\\n 1\nint x; // #extension no\n#if A\n" + std::string(21, ' ') + "\nint y;\n#endif\n");
+    EXPECT_EQ(hoist_extensions("#define A\n#\nextension;\n#").head, "");
+}
+
+TEST(MeshPool, LeavesAMeshToTheHardwareWhenItsTrianglesCouldNotAllBeNumbered) {
+    const auto mesh = std::make_shared<StoredMesh>(
+        StoredMesh{.packed = {.words = {1, 2, 3, 4}, .draws = {{.triangles = 512}}, .most_triangles = 512}});
+    CulledCamera camera{.meshes = {{mesh}}};
+    MeshPool pool;
+    pool.admit(camera);
+    std::vector<layout::RasterDraw> draws;
+    for (const std::uint32_t capacity : {8'000'000U, 9'000'000U}) {
+        camera.capacity = capacity;
+        pool.list_draws(camera, draws);
+        EXPECT_EQ(pool.draws(camera, *mesh), capacity == 8'000'000U);
+        EXPECT_EQ(draws.size() > layout::detail_levels, capacity == 8'000'000U);
     }
 }
 

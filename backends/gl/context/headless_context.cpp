@@ -6,6 +6,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
+#include <cstdlib>
 #include <string_view>
 #include <vector>
 
@@ -56,6 +58,40 @@ EGLContext create_context(EGLDisplay display, const HeadlessOptions& options) {
     return EGL_NO_CONTEXT;
 }
 
+std::string gl_string(unsigned name) {
+    const char* text = load<const char* (*)(unsigned)>("glGetString")(name);
+    return text != nullptr ? text : "unknown";
+}
+
+/// What the backend needs and the current context lacks, or nothing.
+std::string missing_feature() {
+    constexpr unsigned gl_minor_version = 0x821C;
+    constexpr unsigned gl_num_extensions = 0x821D;
+    constexpr unsigned gl_extensions = 0x1F03;
+    constexpr unsigned gl_max_vertex_shader_storage_blocks = 0x90D6;
+    const auto integer = [](unsigned name) {
+        int value = 0;
+        load<void (*)(unsigned, int*)>("glGetIntegerv")(name, &value);
+        return static_cast<unsigned>(value);
+    };
+    if (integer(gl_max_vertex_shader_storage_blocks) == 0) return "storage buffers in vertex shaders";
+    if (integer(gl_minor_version) >= 6) return {};
+    const auto indexed_string = load<const char* (*)(unsigned, unsigned)>("glGetStringi");
+    std::vector<std::string_view> extensions(integer(gl_num_extensions));
+    for (unsigned i = 0; i < extensions.size(); ++i) extensions[i] = indexed_string(gl_extensions, i);
+    for (const char* needed : {"GL_ARB_indirect_parameters", "GL_ARB_shader_draw_parameters"}) {
+        if (std::ranges::count(extensions, needed) == 0) return needed;
+    }
+    return {};
+}
+
+bool is_chosen(const std::string& choice, std::size_t number, const std::string& renderer) {
+    if (choice.empty()) return true;
+    if (choice.find_first_not_of("0123456789") == std::string::npos) return choice == std::to_string(number);
+    const auto lower = [](char c) { return std::tolower(static_cast<unsigned char>(c)); };
+    return !std::ranges::search(renderer, choice, {}, lower, lower).empty();
+}
+
 }  // namespace
 
 // The display is never terminated: EGL gives every context on a device the same one, and does not count its users.
@@ -86,24 +122,30 @@ Result<HeadlessContext> HeadlessContext::create(const HeadlessOptions& options) 
         return Error{"EGL lists no device: install a GPU driver, or Mesa (libegl-mesa0 and libgl1-mesa-dri)",
                      ErrorKind::unsupported};
     }
-    for (EGLDeviceEXT device : devices) {
-        auto handles = std::make_unique<Handles>();
-        handles->display = get_display(EGL_PLATFORM_DEVICE_EXT, device, nullptr);
-        if (handles->display == EGL_NO_DISPLAY || eglInitialize(handles->display, nullptr, nullptr) == EGL_FALSE ||
-            eglBindAPI(EGL_OPENGL_API) == EGL_FALSE) {
+    const char* variable = std::getenv("SWARD_DEVICE");
+    const std::string choice = options.device.empty() && variable != nullptr ? variable : options.device;
+    std::string passed_over;
+    for (std::size_t number = 0; number < devices.size(); ++number) {
+        HeadlessContext context(std::make_unique<Handles>());
+        Handles& handles = *context.handles_;
+        handles.display = get_display(EGL_PLATFORM_DEVICE_EXT, devices[number], nullptr);
+        const bool opened = handles.display != EGL_NO_DISPLAY &&
+                            eglInitialize(handles.display, nullptr, nullptr) == EGL_TRUE &&
+                            eglBindAPI(EGL_OPENGL_API) == EGL_TRUE;
+        if (opened) handles.context = create_context(handles.display, options);
+        passed_over += (number == 0 ? "" : "; ") + std::to_string(number);
+        if (handles.context == EGL_NO_CONTEXT || !context.make_current()) {
+            passed_over += " gives no OpenGL 4.5 context";
             continue;
         }
-        handles->context = create_context(handles->display, options);
-        if (handles->context == EGL_NO_CONTEXT) continue;
-        HeadlessContext context(std::move(handles));
-        if (!context.make_current()) continue;
         constexpr unsigned gl_renderer = 0x1F01;
-        const char* name = load<const char* (*)(unsigned)>("glGetString")(gl_renderer);
-        context.handles_->renderer = name != nullptr ? name : "unknown";
-        return context;
+        handles.renderer = gl_string(gl_renderer);
+        const std::string missing = missing_feature();
+        if (missing.empty() && is_chosen(choice, number, handles.renderer)) return context;
+        passed_over += " is " + handles.renderer + (missing.empty() ? "" : ", which lacks " + missing);
     }
-    return Error{"none of EGL's " + std::to_string(devices.size()) + " devices gives an OpenGL 4.5 context",
-                 ErrorKind::unsupported};
+    if (choice.empty()) return Error{"no EGL device can draw grass: " + passed_over, ErrorKind::unsupported};
+    return Error{"SWARD_DEVICE is '" + choice + "', which names no EGL device that can draw grass: " + passed_over};
 }
 
 HeadlessContext::Proc HeadlessContext::get_proc_address(const char* name) { return eglGetProcAddress(name); }

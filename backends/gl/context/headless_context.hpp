@@ -11,6 +11,8 @@ namespace sward::gl {
 struct HeadlessOptions {
     bool debug = false;          ///< Ask for a debug context.
     bool compatibility = false;  ///< Ask for the compatibility profile rather than core.
+    /// A device's number, or a part of its renderer's name in any case. If empty, the variable SWARD_DEVICE says.
+    std::string device{};
 };
 
 /// Has no default framebuffer: draw into your own.
@@ -18,7 +20,8 @@ class HeadlessContext {
 public:
     using Proc = void (*)();
 
-    /// Takes the first EGL device that gives 4.5 or later, real GPUs before software, and makes it current.
+    /// Takes the first EGL device that can run the backend, real GPUs before software, and makes it current. A refusal
+    /// lists the devices, and what is wrong with each.
     static Result<HeadlessContext> create(const HeadlessOptions& options = {});
     HeadlessContext(HeadlessContext&&) noexcept;
     HeadlessContext& operator=(HeadlessContext&&) noexcept;

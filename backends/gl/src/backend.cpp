@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "device/host_texture.hpp"
 #include "device/mesh_buffers.hpp"
 #include "device/program.hpp"
 #include "device/staging.hpp"
@@ -77,6 +78,7 @@ struct Backend::Parts {
             cameras.push_back(fresh);
             camera = std::move(fresh);
         }
+        camera->forget_plants();
         camera->view = view;
         camera->detail_view = detail_view;
         camera->casts_shadow = casts_shadow;
@@ -156,6 +158,7 @@ Status Backend::update(const Frame& frame) {
     Parts& parts = *parts_;
     return parts.in_context([&]() -> Status {
         if (Status status = gpu::validate_frame(frame); !status) return status;
+        if (Status status = check_ground_texture(*parts.device, frame.ground.texture); !status) return status;
         const DebugGroup group(*parts.device, "Sward update");
         StateGuard state(*parts.device);
         UpdateTiming timing(parts.update_timer, parts.update_cpu_ms, parts.pages, *parts.device, state,
@@ -259,8 +262,9 @@ std::array<float, 12> Backend::gusts(const Vec3d& origin) const {
 }
 
 std::string_view field_glsl() {
-    static const std::string text =
-        std::string(gpu::shader_file("gust_layers.glsl")).append(gpu::shader_file("field.glsl"));
+    static const std::string text = std::string(gpu::shader_file("gust_layers.glsl"))
+                                        .append(gpu::shader_file("field.glsl"))
+                                        .append(gpu::shader_file("lamp.glsl"));
     return text;
 }
 

@@ -171,7 +171,7 @@ struct DrawUniforms {
     vec3 bounce_colour;
     uint alpha_to_coverage;
     vec2 jitter;
-    vec2 unused;
+    vec2 to_texture;  // from a step in normalised device coordinates to one in texture coordinates
 };
 
 // The head of a camera's counters. A bin's count and its first plant follow, for each bin.

@@ -1,6 +1,7 @@
 #include "device/device.hpp"
 
 #include <array>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -23,6 +24,35 @@ Status check_features(const Gl& gl) {
     return Error{std::string("the OpenGL context (") + reinterpret_cast<const char*>(gl.GetString(GL_VERSION)) +
                      ") lacks " + missing,
                  ErrorKind::unsupported};
+}
+
+Error lacking_functions(const std::string& names) {
+    return {"get_proc_address gives null for " + names, ErrorKind::unsupported};
+}
+
+Status check_functions(const Gl& gl) {
+    std::string missing;
+    const auto need = [&](bool present, const char* name) {
+        if (!present) missing += (missing.empty() ? "gl" : ", gl") + std::string(name);
+    };
+#define SWARD_GL_FUNCTION(name) need(gl.name != nullptr, #name);
+#include "used_gl_functions.inc"
+#undef SWARD_GL_FUNCTION
+    return missing.empty() ? Status{} : lacking_functions(missing);
+}
+
+Status load_functions(Gl& gl, std::function<Proc(const char*)> loader) {
+    // The table can't be filled without these.
+    for (const char* name : {"glGetString", "glGetStringi", "glGetIntegerv"}) {
+        if (loader(name) == nullptr) {
+            return lacking_functions(std::string(name) + ", as some loaders do while no OpenGL context is current");
+        }
+    }
+    const auto load = [](void* user, const char* name) { return (*static_cast<decltype(loader)*>(user))(name); };
+    if (gladLoadGLContextUserPtr(&gl, load, &loader) == 0) return Error{"no OpenGL context is current on this thread"};
+    if (Status status = check_features(gl); !status) return status;
+    if (gl.VERSION_4_6 == 0) gl.MultiDrawElementsIndirectCount = gl.MultiDrawElementsIndirectCountARB;
+    return check_functions(gl);
 }
 
 bool has_extension(const Device& device, std::string_view name) {
@@ -66,11 +96,7 @@ Result<std::shared_ptr<Device>> Device::open(const BackendOptions& options) {
     if (!options.get_proc_address) return Error{"BackendOptions::get_proc_address is not set"};
     auto device = std::make_shared<Device>();
     Gl& gl = device->gl;
-    auto loader = options.get_proc_address;
-    const auto load = [](void* user, const char* name) { return (*static_cast<decltype(loader)*>(user))(name); };
-    if (gladLoadGLContextUserPtr(&gl, load, &loader) == 0) return Error{"no OpenGL context is current on this thread"};
-    if (Status status = check_features(gl); !status) return status.error();
-    if (gl.VERSION_4_6 == 0) gl.MultiDrawElementsIndirectCount = gl.MultiDrawElementsIndirectCountARB;
+    if (Status status = load_functions(gl, options.get_proc_address); !status) return status.error();
 
     device->bindings = options.bindings;
     if (Status status = check_bindings(*device); !status) return status.error();

@@ -124,15 +124,18 @@ void StateGuard::fill_polygons() {
     gl_.PolygonMode(GL_FRONT_AND_BACK, GL_FILL);
 }
 
-void StateGuard::write_colour(bool on) {
-    const GLboolean mask = on ? GL_TRUE : GL_FALSE;
+void StateGuard::write_colour(const ColourMasks& masks) {
     for (GLuint index = 0; index < static_cast<GLuint>(device_.max_draw_buffers); ++index) {
         if (Saved* saved = first_touch(Kind::draw_buffer, 0, index)) {
             gl_.GetIntegeri_v(GL_COLOR_WRITEMASK, index, saved->values.data());
             saved->values[4] = gl_.IsEnabledi(GL_BLEND, index);
         }
     }
-    gl_.ColorMask(mask, mask, mask, mask);
+    gl_.ColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
+    for (GLint buffer = 0; buffer < device_.max_draw_buffers; ++buffer) {
+        const auto mask = [&](GLint channel) -> GLboolean { return masks.has(buffer, channel) ? GL_TRUE : GL_FALSE; };
+        if (masks.has_any(buffer)) gl_.ColorMaski(static_cast<GLuint>(buffer), mask(0), mask(1), mask(2), mask(3));
+    }
     gl_.Disable(GL_BLEND);
 }
 

@@ -2,11 +2,34 @@
 #pragma once
 
 #include <array>
+#include <bitset>
+#include <cstddef>
 #include <cstdint>
 
 #include "device/objects.hpp"
 
 namespace sward::gl {
+
+/// Which channels of which draw buffers are written.
+class ColourMasks {
+public:
+    static ColourMasks all() {
+        ColourMasks masks;
+        masks.channels_.set();
+        return masks;
+    }
+
+    void set(GLint buffer, GLint channel) { channels_.set(bit_of(buffer, channel)); }
+    [[nodiscard]] bool has(GLint buffer, GLint channel) const { return channels_.test(bit_of(buffer, channel)); }
+    [[nodiscard]] bool has_any(GLint buffer) const {
+        return has(buffer, 0) || has(buffer, 1) || has(buffer, 2) || has(buffer, 3);
+    }
+
+private:
+    static std::size_t bit_of(GLint buffer, GLint channel) { return static_cast<std::size_t>(4 * buffer + channel); }
+
+    std::bitset<128> channels_;  ///< OpenGL has names for 32 colour attachments.
+};
 
 /// Reads each piece of state the first time it is set, and puts it back on destruction. So a call pays only for the
 /// state it touches, and nothing can be set without being restored.
@@ -38,7 +61,7 @@ public:
     void depth(GLenum function, bool write);
     void fill_polygons();
     /// Turns blending off in every draw buffer, and sets their masks.
-    void write_colour(bool on);
+    void write_colour(const ColourMasks& masks);
     /// For draw buffer 0, after write_colour.
     void blend_premultiplied();
     void unpack_tightly();

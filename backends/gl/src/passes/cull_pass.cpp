@@ -51,10 +51,6 @@ Status CullPass::cull(Camera::State& camera, const CullScene& scene) {
                          scene.ground, host_reach_, device_.max_storage_bytes});
 
     StateGuard state(device_);
-    camera.poll(state);
-    camera.has_blades = false;
-    camera.meshes.clear();
-    camera.newest_counts_owed = false;
     const Result<layout::OcclusionUniforms> occlusion = pyramid_.prepare(camera, scene.settings);
     if (!occlusion) return occlusion.error();
     plan_.uniforms.occlusion = *occlusion;
@@ -86,6 +82,7 @@ Status CullPass::cull(Camera::State& camera, const CullScene& scene) {
     camera.listed_patches = plan_.patches.size();
     camera.unlisted_plants = plan_.unlisted_plants;
     camera.request_counts();
+    camera.capacity = plan_.uniforms.capacity;
     camera.has_blades = plan_.has_blades;
     camera.meshes.swap(plan_.meshes);
     return {};

@@ -13,6 +13,15 @@ Camera::~Camera() = default;
 
 CameraStats Camera::stats() const { return state_ ? state_->stats : CameraStats{}; }
 
+void Camera::State::forget_plants() {
+    StateGuard state(*device);
+    poll(state);
+    has_blades = false;
+    meshes.clear();
+    newest_counts_owed = false;
+    depth_drawn_by.reset();
+}
+
 void Camera::State::request_counts() {
     newest_counts_owed = readbacks_started - readbacks_taken == readbacks.size();
     if (newest_counts_owed) return;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "cull/culled_camera.hpp"
 #include "device/readback.hpp"
@@ -19,6 +20,7 @@ struct Camera::State : gpu::CulledCamera {
     Buffer counters;
 
     Rasteriser rasteriser = Rasteriser::hardware;  ///< Fixed by the cull, so that all its passes agree on depth.
+    std::optional<Rasteriser> depth_drawn_by;      ///< The latest pass since then that wrote depth.
 
     CameraStats stats;
     std::uint64_t listed_patches = 0;  ///< By the latest cull's plan.
@@ -30,6 +32,9 @@ struct Camera::State : gpu::CulledCamera {
     bool newest_counts_owed = false;  ///< The ring was full at the latest cull.
     GpuTimer cull_timer;
     std::array<GpuTimer, 3> pass_timers;  ///< By Pass.
+
+    /// The first step of a cull, so that one that fails at any point leaves nothing to draw.
+    void forget_plants();
 
     /// Starts the counters on their way back, if there is room.
     void request_counts();

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <utility>
 
+#include "device/host_texture.hpp"
 #include "draw/draw_uniforms.hpp"
 #include "support/shader_files.hpp"
 
@@ -26,28 +27,15 @@ std::string_view built_in_shading(Pass pass) {
     return gpu::shader_file(pass_shaders.at(static_cast<std::size_t>(pass)));
 }
 
-Result<gpu::ShadowTexture> shadow_texture(const Device& device, const DrawOptions& options) {
-    const Gl& gl = device.gl;
-    const GLuint texture = options.shadows.texture;
-    if (options.pass != Pass::colour || texture == 0) return gpu::ShadowTexture{};
-    const GLenum kind = device.target_of(texture);
-    if (kind == 0) return Error{"shadows.texture is not a texture"};
-    if (kind != GL_TEXTURE_2D && kind != GL_TEXTURE_2D_ARRAY) {
-        return Error{"shadows.texture is neither a GL_TEXTURE_2D nor a GL_TEXTURE_2D_ARRAY"};
-    }
-    glm::ivec2 size(0);
-    gl.GetTextureLevelParameteriv(texture, 0, GL_TEXTURE_WIDTH, &size.x);
-    gl.GetTextureLevelParameteriv(texture, 0, GL_TEXTURE_HEIGHT, &size.y);
-    if (size.y == 0) return Error{"shadows.texture has no image"};
-    GLint bits = 0;
-    gl.GetTextureLevelParameteriv(texture, 0, GL_TEXTURE_DEPTH_SIZE, &bits);
-    if (bits == 0) return Error{"shadows.texture holds no depth"};
-    return gpu::ShadowTexture{size, kind == GL_TEXTURE_2D_ARRAY};
-}
-
 }  // namespace
 
 Status DrawPass::create_objects() {
+    // OpenGL lets a driver have none.
+    if (device_.integer(GL_MAX_VERTEX_SHADER_STORAGE_BLOCKS) < 1) {
+        return Error{
+            "the OpenGL context's vertex shaders can't read storage buffers (GL_MAX_VERTEX_SHADER_STORAGE_BLOCKS is 0)",
+            ErrorKind::unsupported};
+    }
     for (const auto& [programs, pass] : {std::pair{&shadings_[Shading::built_in], Pass::colour},
                                          std::pair{&depth_, Pass::depth}, std::pair{&motion_, Pass::motion}}) {
         programs->glsl = built_in_shading(pass);
@@ -172,7 +160,7 @@ Result<std::optional<RasterPass::Job>> DrawPass::compute_job(const Camera::State
     return MaybeJob{*job};
 }
 
-void DrawPass::set_raster_state(StateGuard& state, const Camera::State& camera, const DrawOptions& options) const {
+void DrawPass::set_raster_state(StateGuard& state, const Camera::State& camera) const {
     for (const GLenum capability :
          std::array<GLenum, 10>{GL_CULL_FACE, GL_RASTERIZER_DISCARD, GL_PRIMITIVE_RESTART, GL_COLOR_LOGIC_OP,
                                 GL_POLYGON_SMOOTH, GL_SAMPLE_COVERAGE, GL_SAMPLE_MASK, GL_SAMPLE_ALPHA_TO_ONE,
@@ -189,10 +177,7 @@ void DrawPass::set_raster_state(StateGuard& state, const Camera::State& camera, 
     if (!camera.casts_shadow) state.enable(GL_POLYGON_OFFSET_FILL, false);
     state.enable(GL_DEPTH_CLAMP, camera.casts_shadow);
     state.enable(GL_DEPTH_TEST, true);
-    const GLenum nearer = camera.view.depth.reversed ? GL_GEQUAL : GL_LEQUAL;
-    state.depth(options.after_depth_pass ? GL_EQUAL : nearer, !options.after_depth_pass);
     state.fill_polygons();
-    state.write_colour(options.pass != Pass::depth);
 }
 
 void DrawPass::bind_shadows(StateGuard& state, const Shadows& shadows, const layout::DrawUniforms& uniforms) const {
@@ -203,26 +188,42 @@ void DrawPass::bind_shadows(StateGuard& state, const Shadows& shadows, const lay
     state.bind_texture(2, GL_TEXTURE_2D, flat ? shadows.texture : no_shadow_atlas_.name(), sampler);
 }
 
+Result<layout::DrawUniforms> DrawPass::uniforms_for(const Camera::State& camera, const DrawOptions& options) {
+    const ClipOrigin origin =
+        device_.integer(GL_CLIP_ORIGIN) == GL_UPPER_LEFT ? ClipOrigin::upper_left : ClipOrigin::lower_left;
+    if (camera.casts_shadow) casting_origin_ = origin;
+    Result<gpu::ShadowTexture> shadows = gpu::ShadowTexture{};
+    if (options.pass == Pass::colour && options.shadows.texture != 0) {
+        shadows = describe_shadow_texture(device_, options.shadows.texture);
+        if (!shadows) return shadows.error();
+        shadows->origin = options.shadows.origin.value_or(casting_origin_.value_or(origin));
+    }
+    return gpu::draw_uniforms(camera, options, *shadows, origin);
+}
+
+Result<std::optional<RasterPass::Job>> DrawPass::choose_job(Camera::State& camera, const DrawOptions& options,
+                                                            const Programs& programs) {
+    // A shading may have been added since the cull.
+    if (!camera.casts_shadow && !camera.depth_drawn_by && needs_hardware()) camera.rasteriser = Rasteriser::hardware;
+    Result<std::optional<RasterPass::Job>> job = compute_job(camera, options, programs);
+    // Only what the host asked of compute can fail for the lack of it.
+    if (job || setting_ != Rasteriser::automatic || options.antialias) return job;
+    trial_.give_up();
+    compute_.release();
+    camera.rasteriser = Rasteriser::hardware;
+    return std::optional<RasterPass::Job>{};
+}
+
 Status DrawPass::draw(Camera::State& camera, const DrawOptions& options, bool timed) {
     const Result<Programs*> programs = programs_for(camera, options);
     if (!programs) return programs.error();
-    const Result<gpu::ShadowTexture> shadows = shadow_texture(device_, options);
-    if (!shadows) return shadows.error();
-    const Result<layout::DrawUniforms> uniforms = gpu::draw_uniforms(camera, options, *shadows);
+    Result<layout::DrawUniforms> uniforms = uniforms_for(camera, options);
     if (!uniforms) return uniforms.error();
-    Result<std::optional<RasterPass::Job>> planned = compute_job(camera, options, **programs);
-    // Only what the host asked of compute can fail for the lack of it.
-    const bool is_free = setting_ == Rasteriser::automatic && !options.antialias;
-    if (!planned && !is_free) return planned.error();
-    if (!planned) {
-        trial_.give_up();
-        compute_.release();
-        camera.rasteriser = Rasteriser::hardware;
-        planned = std::optional<RasterPass::Job>{};
-    }
-    const std::optional<RasterPass::Job>& job = *planned;
+    const Result<std::optional<RasterPass::Job>> job = choose_job(camera, options, **programs);
+    if (!job) return job.error();
+    const Rasteriser used = *job ? Rasteriser::compute : Rasteriser::hardware;
     camera.stats.draw_calls = 0;
-    camera.stats.rasteriser = job ? Rasteriser::compute : Rasteriser::hardware;
+    camera.stats.rasteriser = used;
     if (camera.is_empty()) return {};
 
     const auto pass = static_cast<std::size_t>(options.pass);
@@ -230,24 +231,46 @@ Status DrawPass::draw(Camera::State& camera, const DrawOptions& options, bool ti
     StateGuard state(device_);
     const GpuTimer::Scope timing(camera.pass_timers[pass], device_, state, timed);
     std::optional<GpuTimer::Scope> trial_timing;
-    const bool takes_turns =
-        setting_ == Rasteriser::automatic && !needs_hardware() && (is_free || !job || job->target.samples > 1);
+    const bool takes_turns = setting_ == Rasteriser::automatic && !needs_hardware() &&
+                             (!options.antialias || !*job || (*job)->target.samples > 1);
     if (const auto frame = takes_turns ? trial_.note_pass(camera.stats.drawn) : std::nullopt) {
         trial_timers_.push_back({*frame, {}});
         trial_timing.emplace(trial_timers_.back().timer, device_, state, true);
     }
-    set_raster_state(state, camera, options);
-    const auto bind = [&] { bind_shadows(state, options.shadows, *uniforms); };
-    const auto is_computed = [&](const gpu::MeshDraw& draw) { return job && compute_.draws(*draw.mesh); };
+    set_raster_state(state, camera);
+    // The two rasterisers' depths are close, but not equal.
+    const bool follows_other = options.after_depth_pass && camera.depth_drawn_by.value_or(used) != used;
+    if (follows_other) gpu::bring_nearer(*uniforms);
+    const GLenum nearer = camera.view.depth.reversed ? GL_GEQUAL : GL_LEQUAL;
+    state.depth(options.after_depth_pass && !follows_other ? GL_EQUAL : nearer, !options.after_depth_pass);
+    if (!options.after_depth_pass) camera.depth_drawn_by = used;
+
+    const Status status = draw_plants(state, camera, options, **programs, *job, *uniforms);
+    // A host that has waived restoring finds every mask alike.
+    if (!device_.restore_state) state.write_colour(options.pass == Pass::depth ? ColourMasks{} : ColourMasks::all());
+    return status;
+}
+
+Status DrawPass::draw_plants(StateGuard& state, Camera::State& camera, const DrawOptions& options, Programs& programs,
+                             const std::optional<RasterPass::Job>& job, const layout::DrawUniforms& uniforms) {
+    const auto bind = [&] { bind_shadows(state, options.shadows, uniforms); };
+    const auto write = [&](const ColourMasks& outputs) {
+        state.write_colour(options.pass == Pass::depth ? ColourMasks{} : outputs);
+    };
+    const auto is_computed = [&](const gpu::MeshDraw& draw) { return job && compute_.draws(camera, *draw.mesh); };
+    const bool computes_meshes = std::ranges::all_of(camera.meshes, is_computed);
     // The hardware's share goes first, since anti-aliased edges are blended over what is there.
-    if (!job || !std::ranges::all_of(camera.meshes, is_computed)) {
-        const Result<const HardwarePass::Programs*> hardware =
-            hardware_programs(**programs, uniforms->flat_shadows != 0);
+    if (!job || !computes_meshes) {
+        const Result<const HardwarePass::Programs*> hardware = hardware_programs(programs, uniforms.flat_shadows != 0);
         if (!hardware) return hardware.error();
-        hardware_.begin(state, camera, *uniforms);
+        hardware_.begin(state, camera, uniforms);
         bind();
         // Blades go first: they discard nothing, and so hide meshes' fragments cheaply.
-        if (!job) camera.stats.draw_calls += hardware_.draw_blades(state, camera, **hardware);
+        if (!job) {
+            write((*hardware)->blade_outputs);
+            camera.stats.draw_calls += hardware_.draw_blades(state, camera, **hardware);
+        }
+        if (!computes_meshes) write((*hardware)->mesh_outputs);
         state.enable(GL_SAMPLE_ALPHA_TO_COVERAGE, options.alpha_to_coverage);
         for (const gpu::MeshDraw& draw : camera.meshes) {
             if (!is_computed(draw)) camera.stats.draw_calls += hardware_.draw_mesh(state, draw, **hardware);
@@ -256,7 +279,9 @@ Status DrawPass::draw(Camera::State& camera, const DrawOptions& options, bool ti
     }
     if (job) {
         frames_without_compute_ = 0;
-        camera.stats.draw_calls += compute_.draw(state, camera, *job, *uniforms, bind);
+        // Compute compiles the text as it is for meshes.
+        write(programs.hardware[0].mesh_outputs);
+        camera.stats.draw_calls += compute_.draw(state, camera, *job, uniforms, bind);
     }
     return {};
 }

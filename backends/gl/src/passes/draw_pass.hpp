@@ -53,7 +53,13 @@ private:
     /// Ready to draw, or nothing if the hardware draws the pass.
     Result<std::optional<RasterPass::Job>> compute_job(const Camera::State& camera, const DrawOptions& options,
                                                        const Programs& programs);
-    void set_raster_state(StateGuard& state, const Camera::State& camera, const DrawOptions& options) const;
+    /// The same, but it settles the camera's rasteriser, and turns to the hardware where it may if compute fails.
+    Result<std::optional<RasterPass::Job>> choose_job(Camera::State& camera, const DrawOptions& options,
+                                                      const Programs& programs);
+    Result<layout::DrawUniforms> uniforms_for(const Camera::State& camera, const DrawOptions& options);
+    void set_raster_state(StateGuard& state, const Camera::State& camera) const;
+    Status draw_plants(StateGuard& state, Camera::State& camera, const DrawOptions& options, Programs& programs,
+                       const std::optional<RasterPass::Job>& job, const layout::DrawUniforms& uniforms);
     void bind_shadows(StateGuard& state, const Shadows& shadows, const layout::DrawUniforms& uniforms) const;
 
     Device& device_;
@@ -63,6 +69,7 @@ private:
     gpu::RasteriserTrial trial_;
     std::list<TrialTimer> trial_timers_;
     std::uint32_t frames_without_compute_ = 0;
+    std::optional<ClipOrigin> casting_origin_;  ///< At the latest draw of a shadow camera.
 
     Programs depth_;
     Programs motion_;

@@ -7,6 +7,7 @@
 #include "device/mesh_buffers.hpp"
 #include "device/program.hpp"
 #include "draw/blade_batches.hpp"
+#include "draw/fragment_needs.hpp"
 
 namespace sward::gl {
 
@@ -24,15 +25,17 @@ Status HardwarePass::create_objects() {
 }
 
 Result<HardwarePass::Programs> HardwarePass::compile(std::string_view shade, bool flat_shadows) {
-    const std::string shadows =
-        flat_shadows ? "#define SWARD_FLAT_SHADOWS true\n" : "#define SWARD_FLAT_SHADOWS false\n";
+    const std::string choices = gpu::cut_out_defines(shade) + (flat_shadows ? "#define SWARD_FLAT_SHADOWS true\n"
+                                                                            : "#define SWARD_FLAT_SHADOWS false\n");
     Programs programs;
     const auto make = [&](const char* vertex, const char* defines) {
-        return make_draw_program(device_, {vertex, defines}, {"draw/fragment.glsl", shadows + defines, shade});
+        return make_draw_program(device_, {vertex, defines}, {"draw/fragment.glsl", choices + defines, shade});
     };
     Status status = assign(programs.blades, make("draw/blade.glsl", ""));
     if (status) status = assign(programs.meshes, make("draw/mesh.glsl", "#define SWARD_MESH\n"));
     if (!status) return status.error();
+    programs.blade_outputs = outputs_of(device_, programs.blades);
+    programs.mesh_outputs = outputs_of(device_, programs.meshes);
     return programs;
 }
 

@@ -12,6 +12,8 @@ public:
     struct Programs {
         Program blades;
         Program meshes;
+        ColourMasks blade_outputs;
+        ColourMasks mesh_outputs;
     };
 
     explicit HardwarePass(Device& device) : device_(device) {}

@@ -47,7 +47,9 @@ public:
                        const std::function<void()>& bind_shadows);
 
     /// As of the latest `prepare`. The hardware has to draw the others.
-    [[nodiscard]] bool draws(const gpu::StoredMesh& mesh) const { return pool_.holds(mesh); }
+    [[nodiscard]] bool draws(const Camera::State& camera, const gpu::StoredMesh& mesh) const {
+        return pool_.draws(camera, mesh);
+    }
 
     [[nodiscard]] std::size_t bytes() const;
     /// Gives its memory back, until the next draw.

@@ -20,6 +20,20 @@ public:
         gl_.GetFramebufferAttachmentParameteriv(GL_DRAW_FRAMEBUFFER, point_, name, &value);
         return value;
     }
+    /// Of one that is not the window's.
+    [[nodiscard]] glm::ivec2 size() const {
+        const auto name = static_cast<GLuint>(get(GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME));
+        glm::ivec2 size(0);
+        if (is_texture()) {
+            const GLint level = get(GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LEVEL);
+            gl_.GetTextureLevelParameteriv(name, level, GL_TEXTURE_WIDTH, &size.x);
+            gl_.GetTextureLevelParameteriv(name, level, GL_TEXTURE_HEIGHT, &size.y);
+        } else {
+            gl_.GetNamedRenderbufferParameteriv(name, GL_RENDERBUFFER_WIDTH, &size.x);
+            gl_.GetNamedRenderbufferParameteriv(name, GL_RENDERBUFFER_HEIGHT, &size.y);
+        }
+        return size;
+    }
 
 private:
     const Gl& gl_;
@@ -56,16 +70,10 @@ void query_depth(const Device& device, const Attachment& attachment, BoundTarget
         target.depth_bits = attachment.get(GL_FRAMEBUFFER_ATTACHMENT_DEPTH_SIZE);
     }
     if (!attachment.is_texture() || attachment.get(GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LEVEL) != 0) return;
-    const Gl& gl = device.gl;
     const auto texture = static_cast<GLuint>(attachment.get(GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME));
     const GLenum kind = device.target_of(texture);
     if (kind != GL_TEXTURE_2D && kind != GL_TEXTURE_2D_ARRAY) return;
     if (!device.reads_as_depth(texture)) return;
-    glm::ivec2 size(0);
-    gl.GetTextureLevelParameteriv(texture, 0, GL_TEXTURE_WIDTH, &size.x);
-    gl.GetTextureLevelParameteriv(texture, 0, GL_TEXTURE_HEIGHT, &size.y);
-
-    target.end = glm::min(target.end, size);
     target.depth_texture = texture;
     target.depth = kind == GL_TEXTURE_2D ? BoundTarget::Depth::texture : BoundTarget::Depth::layer;
     target.depth_layer = static_cast<std::uint32_t>(attachment.get(GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LAYER));
@@ -84,10 +92,16 @@ BoundTarget query_target(const Device& device) {
         }
     }
     const bool is_window = device.integer(GL_DRAW_FRAMEBUFFER_BINDING) == 0;
-    query_depth(device, {gl, is_window ? GLenum{GL_DEPTH} : GLenum{GL_DEPTH_ATTACHMENT}}, target);
+    const auto keep_within = [&](const Attachment& attachment) {
+        if (!is_window && attachment.exists()) target.end = glm::min(target.end, attachment.size());
+    };
+    const Attachment depth(gl, is_window ? GLenum{GL_DEPTH} : GLenum{GL_DEPTH_ATTACHMENT});
+    query_depth(device, depth, target);
+    keep_within(depth);
     if (const auto output = static_cast<GLenum>(device.integer(GL_DRAW_BUFFER0)); !is_window && output != GL_NONE) {
         const Attachment colour(gl, output);
         target.wide_colour = colour.exists() && colour.get(GL_FRAMEBUFFER_ATTACHMENT_RED_SIZE) > 16;
+        keep_within(colour);
     }
     return target;
 }

@@ -1,6 +1,7 @@
 // What sward_shade is given and may call, under both rasterisers.
 
 #include "draw/common.glsl"
+#include "lamp.glsl"
 
 // The hardware has a program for each kind of map, since choosing in each fragment cost it 5%.
 #ifndef SWARD_FLAT_SHADOWS
@@ -46,11 +47,18 @@ vec3 sward_light(SwardFragment fragment, float sunlight) {
     return (fragment.albedo * (sun * leaf + ambient) + sun * sward_v_light.z + sward_view.sky_colour * sward_v_leaf.x) * fold;
 }
 
+// What a point or a spot light adds to that. Its position is from the camera's, as the fragment's is.
+vec3 sward_lamp(SwardFragment fragment, SwardLamp lamp) {
+    vec3 to_eye = normalize(sward_view.eye.xyz - fragment.position * sward_view.eye.w);
+    return sward_lamp_light(lamp, fragment.position, fragment.normal, to_eye, fragment.albedo,
+                            vec3(fragment.occlusion, fragment.roughness, fragment.translucency));
+}
+
 // From the varyings. A mesh's texture is still to be applied.
 SwardFragment sward_fragment() {
     return SwardFragment(sward_v_position, normalize(sward_v_normal), sward_v_albedo, 1.0, sward_v_material.x,
                          sward_v_material.y, sward_v_material.z,
-                         0.5 * (sward_v_current.xy / sward_v_current.z - sward_v_previous.xy / sward_v_previous.z));
+                         sward_view.to_texture * (sward_v_current.xy / sward_v_current.z - sward_v_previous.xy / sward_v_previous.z));
 }
 
 #ifdef SWARD_MESH

@@ -129,6 +129,14 @@ bool sward_shade_pixel(ivec2 pixel) {
         if (sward_discarded) continue;
         for (uint i = 0u; i < SWARD_OUTPUTS; ++i) outputs[i] = uvec4(0u);
         sward_gather(outputs);
+#ifdef SWARD_COVERAGE_OUTPUT
+        // As on the hardware, the alpha that a shading gives a mesh thins its samples.
+        if (sward_view.alpha_to_coverage != 0u && sward_raster.resolve == resolve_each && sward_samples() > 1u &&
+            sward_stored_id(id) >= sward_totals.triangles[of_blades].w) {
+            float alpha = clamp(uintBitsToFloat(outputs[SWARD_COVERAGE_OUTPUT].a), 0.0, 1.0);
+            same &= (1u << uint(alpha * float(sward_samples()) + 0.5)) - 1u;
+        }
+#endif
         written |= same;
         nearest = min(nearest, key);
 

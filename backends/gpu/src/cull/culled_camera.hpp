@@ -28,7 +28,8 @@ struct CulledCamera {
     CameraView view;
     DetailView detail_view;
     bool casts_shadow = false;
-    CameraView parent_view;  ///< Of a shadow camera.
+    CameraView parent_view;      ///< Of a shadow camera.
+    std::uint32_t capacity = 0;  ///< The most plants that it can hold.
     bool has_blades = false;
     std::vector<MeshDraw> meshes;
 

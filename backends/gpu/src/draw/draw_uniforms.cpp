@@ -10,6 +10,9 @@
 namespace sward::gpu {
 namespace {
 
+/// From normalised device y to a texture's v.
+double v_scale(ClipOrigin origin) { return origin == ClipOrigin::upper_left ? -0.5 : 0.5; }
+
 Status write_lighting(layout::DrawUniforms& uniforms, const Lighting& lighting) {
     uniforms.to_sun = glm::normalize(to_glm(lighting.to_sun));
     uniforms.sun_colour = to_glm(lighting.sun_colour);
@@ -48,7 +51,14 @@ Status write_shadows(layout::DrawUniforms& uniforms, const Shadows& shadows, con
     if (!status) return status;
     if (!shadows.depth.orthographic) return Error{"shadows.depth.orthographic must be set: cascades are the sun's"};
 
+    if (texture.has_layers && shadows.cascade_count > texture.layers) {
+        return Error{"shadows.cascade_count is " + std::to_string(shadows.cascade_count) +
+                     ", but the texture has only " + std::to_string(texture.layers) +
+                     (texture.layers == 1 ? " layer" : " layers")};
+    }
+
     glm::dmat4 to_texture(0.5);
+    to_texture[1][1] = v_scale(texture.origin);
     to_texture[3] = {0, 0, shadows.depth.zero_to_one ? -0.5 : 0.0, 1};
     if (shadows.depth.zero_to_one) to_texture[2][2] = 1;
     for (std::uint32_t i = 0; i < shadows.cascade_count; ++i) {
@@ -68,7 +78,7 @@ Status write_shadows(layout::DrawUniforms& uniforms, const Shadows& shadows, con
 }  // namespace
 
 Result<layout::DrawUniforms> draw_uniforms(const CulledCamera& camera, const DrawOptions& options,
-                                           const ShadowTexture& shadow_texture) {
+                                           const ShadowTexture& shadow_texture, ClipOrigin clip_origin) {
     const CameraView& view = camera.view;
     const glm::dvec3& origin = camera.detail_view.origin;
     if (options.second_eye && !view.second_eye)
@@ -81,6 +91,7 @@ Result<layout::DrawUniforms> draw_uniforms(const CulledCamera& camera, const Dra
     uniforms.previous_view_projection = previous ? view_projection(*previous, origin) : matrix;
     uniforms.eye = eye_of(matrix, view.depth);
     uniforms.jitter = {view.jitter[0], view.jitter[1]};
+    uniforms.to_texture = {0.5, v_scale(clip_origin)};
     uniforms.stride = camera.stride();
     uniforms.alpha_to_coverage = options.alpha_to_coverage ? 1 : 0;
     if (options.pass != Pass::colour) return uniforms;
@@ -88,6 +99,12 @@ Result<layout::DrawUniforms> draw_uniforms(const CulledCamera& camera, const Dra
     if (Status status = write_shadows(uniforms, options.shadows, shadow_texture, origin); !status)
         return status.error();
     return uniforms;
+}
+
+void bring_nearer(layout::DrawUniforms& uniforms) {
+    // A share of the distance, or metres without perspective.
+    constexpr float step = 0.002F;
+    uniforms.view_projection[3].z += step * (uniforms.view_projection * uniforms.eye).z;
 }
 
 }  // namespace sward::gpu

@@ -21,6 +21,7 @@ struct StoredMesh {
     struct Packed {
         std::vector<std::uint32_t> words;  ///< Empty if only the hardware draws it.
         std::vector<layout::RasterDraw> draws;
+        std::size_t most_triangles = 0;  ///< In one level.
     };
 
     std::vector<Group> groups;

@@ -6,54 +6,17 @@
 #include <span>
 #include <vector>
 
+#include "draw/fragment_needs.hpp"
+#include "support/glsl_tokens.hpp"
+
 namespace sward::gpu {
 namespace {
 
-struct Token {
-    std::string_view text;
-    bool in_directive = false;
-    bool conditional = false;  ///< Between an #if and its #endif.
-};
-
-/// Words, numbers and single marks, without comments.
-std::vector<Token> tokens_of(std::string_view glsl) {
-    const auto in_word = [](char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; };
-    std::vector<Token> tokens;
-    bool in_directive = false;
-    int conditions = 0;
-    for (std::string_view rest = glsl; !rest.empty();) {
-        std::size_t length = 1;
-        if (rest.starts_with("//")) {
-            length = rest.find('\n');
-        } else if (rest.starts_with("/*")) {
-            length = std::min(rest.find("*/", 2), rest.size()) + 2;
-        } else if (rest[0] == '\\') {
-            length = rest.starts_with("\\\r\n") ? 3 : 2;
-        } else if (rest[0] == '\n') {
-            in_directive = false;
-        } else if (std::isspace(static_cast<unsigned char>(rest[0])) == 0) {
-            while (in_word(rest[0]) && length < rest.size() && in_word(rest[length])) ++length;
-            const std::string_view text = rest.substr(0, length);
-            if (!tokens.empty() && tokens.back().text == "#") {
-                conditions += static_cast<int>(text.starts_with("if")) - static_cast<int>(text == "endif");
-            }
-            in_directive = in_directive || text == "#";
-            tokens.push_back({text, in_directive, conditions > 0});
-        }
-        rest.remove_prefix(std::min(length, rest.size()));
-    }
-    return tokens;
+int nesting_of(std::string_view mark) {
+    return static_cast<int>(mark == "{" || mark == "(") - static_cast<int>(mark == "}" || mark == ")");
 }
 
-constexpr std::array<std::string_view, 9> derivatives{"dFdx",       "dFdy",   "dFdxFine",   "dFdyFine",    "dFdxCoarse",
-                                                      "dFdyCoarse", "fwidth", "fwidthFine", "fwidthCoarse"};
-
-bool is_imitated(std::string_view word) {
-    constexpr std::array<std::string_view, 6> others{"discard",     "texture",           "textureOffset",
-                                                     "textureProj", "textureProjOffset", "imageStore"};
-    return std::ranges::count(derivatives, word) + std::ranges::count(others, word) > 0 ||
-           word.starts_with("imageAtomic") || (word.starts_with("atomic") && word.size() > 6 && word[6] != '_');
-}
+bool is_imitated(std::string_view word) { return word == "discard" || needs_neighbours(word) || is_store(word); }
 
 bool is_for_fragments_only(std::string_view word) {
     return (word.starts_with("gl_") && word != "gl_FragCoord") || word.starts_with("interpolateAt") ||
@@ -67,9 +30,9 @@ std::string_view initialised_global(std::span<const Token> tokens) {
     bool is_constant = false;
     std::string_view last;
     for (const Token& token : tokens) {
-        if (token.in_directive) continue;
+        if (token.in_directive()) continue;
         const std::string_view text = token.text;
-        depth += static_cast<int>(text == "{" || text == "(") - static_cast<int>(text == "}" || text == ")");
+        depth += nesting_of(text);
         if (depth != 0) continue;
         if (text == "=" && !is_constant) return last;
         is_constant = text == "const" || text == "uniform" || (is_constant && text != ";");
@@ -102,6 +65,8 @@ struct Output {
     OutputType type;
     std::string_view name;
     std::string_view location;  ///< Empty if the linker chooses.
+
+    [[nodiscard]] bool is_first() const { return location.empty() || location == "0"; }
 };
 
 /// `statement` is without its semicolon.
@@ -125,12 +90,12 @@ Result<std::vector<Output>> outputs_of(std::span<const Token> tokens) {
     int depth = 0;
     bool is_output = false;
     for (std::size_t i = 0; i < tokens.size(); ++i) {
-        const auto& [text, in_directive, conditional] = tokens[i];
-        if (text == "out" && depth == 0 && (in_directive || conditional)) {
+        const std::string_view text = tokens[i].text;
+        const bool in_directive = tokens[i].in_directive();
+        if (text == "out" && depth == 0 && (in_directive || tokens[i].conditional)) {
             return Error{"it declares an output in a macro or under an #if"};
         }
-        if (!in_directive)
-            depth += static_cast<int>(text == "{" || text == "(") - static_cast<int>(text == "}" || text == ")");
+        if (!in_directive) depth += nesting_of(text);
         if (depth != 0) continue;
         is_output = is_output || text == "out";
         if (!in_directive && text != ";" && text != "}") continue;
@@ -143,20 +108,37 @@ Result<std::vector<Output>> outputs_of(std::span<const Token> tokens) {
         start = i + 1;
     }
     if (outputs.empty()) return Error{"it declares no output"};
+    const auto has_no_location = [](const Output& output) { return output.location.empty(); };
+    if (outputs.size() > 1 && std::ranges::any_of(outputs, has_no_location)) {
+        return Error{"one of its several outputs has no location"};
+    }
     return outputs;
+}
+
+/// Takes the place of `discard` in a function that returns `type`.
+std::string leaving(std::string_view type) {
+    const std::string leave = type == "void" ? "return;" : std::string(type) + " sward_nothing; return sward_nothing;";
+    return "do { sward_discarded = true; " + leave + " } while (false)";
 }
 
 std::string with_plain_outputs(std::string_view glsl, std::span<const Token> tokens, std::span<const Output> outputs) {
     std::string text;
     std::size_t copied = 0;
-    for (const Token& token : tokens) {
+    int depth = 0;
+    std::string_view return_type;
+    for (std::size_t i = 0; i < tokens.size(); ++i) {
+        const Token& token = tokens[i];
+        if (!token.in_directive()) {
+            if (depth == 0 && token.text == "(" && i >= 2) return_type = tokens[i - 2].text;
+            depth += nesting_of(token.text);
+        }
         const bool qualifies = std::ranges::any_of(outputs, [&](const Output& output) {
             return &token >= output.qualifiers.data() && &token <= &output.qualifiers.back();
         });
         if (!qualifies && token.text != "discard" && token.text != "gl_FragCoord") continue;
         const auto start = static_cast<std::size_t>(token.text.data() - glsl.data());
         text += glsl.substr(copied, start - copied);
-        if (!qualifies) text += token.text == "discard" ? "sward_discarded = true" : "sward_frag_coord";
+        if (!qualifies) text += token.text == "discard" ? leaving(return_type) : "sward_frag_coord";
         copied = start + token.text.size();
     }
     return text.append(glsl.substr(copied));
@@ -170,6 +152,7 @@ Result<ComputeShading> rewrite_for_compute(std::string_view glsl, bool approxima
         if (is_for_fragments_only(token.text) || (!approximate && is_imitated(token.text))) {
             return Error{"it uses " + std::string(token.text)};
         }
+        if (token.text == "discard" && token.in_directive()) return Error{"it uses discard in a macro"};
     }
     if (const std::string_view name = initialised_global(tokens); !approximate && !name.empty()) {
         return Error{"its global " + std::string(name) + " has an initial value but is not const"};
@@ -179,7 +162,7 @@ Result<ComputeShading> rewrite_for_compute(std::string_view glsl, bool approxima
 
     ComputeShading shading{.outputs = {.count = static_cast<std::uint32_t>(outputs->size())}};
     shading.defines = "#define SWARD_OUTPUTS " + std::to_string(outputs->size()) + "u\n";
-    for (const std::string_view name : derivatives) {
+    for (const std::string_view name : derivative_functions) {
         shading.defines.append("#define ").append(name).append("(x) ((x) * 0.0)\n");
     }
     std::string gather = "\nvoid sward_gather(inout uvec4 sward_words[SWARD_OUTPUTS]) {\n";
@@ -189,6 +172,8 @@ Result<ComputeShading> rewrite_for_compute(std::string_view glsl, bool approxima
         const std::string index = std::to_string(i);
         const bool floats = output.type.stored_as == "vec4";
         shading.outputs.all_floats = shading.outputs.all_floats && floats;
+        if (output.type.name == "vec4" && output.is_first())
+            shading.defines += "#define SWARD_COVERAGE_OUTPUT " + index + "\n";
         gather.append("sward_words[").append(index).append("].").append("xyzw", output.type.components);
         gather.append(floats ? " = floatBitsToUint("
                              : std::string(" = ").append(output_types[7 + output.type.components].name).append("("));
@@ -201,8 +186,8 @@ Result<ComputeShading> rewrite_for_compute(std::string_view glsl, bool approxima
         scatter.append("(words[").append(index).append("]);\n");
     }
     const Output& first = outputs->front();
-    shading.outputs.is_colour = outputs->size() == 1 && shading.outputs.all_floats && first.type.components >= 3 &&
-                                (first.location.empty() || first.location == "0");
+    shading.outputs.is_colour =
+        outputs->size() == 1 && shading.outputs.all_floats && first.type.components >= 3 && first.is_first();
     shading.shade = with_plain_outputs(glsl, tokens, *outputs) + gather + "}\n";
     shading.composite += scatter + "}\n";
     return shading;

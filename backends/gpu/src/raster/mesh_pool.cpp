@@ -9,22 +9,26 @@ namespace {
 
 /// Of all the meshes together, which keeps the rasteriser's memory under 80 MB.
 constexpr std::size_t max_packed_bytes = std::size_t{4} << 20;
-/// Of one level. Triangles' ids then fit in 32 bits for up to 8 million such plants, twice the default `max_drawn`.
+/// Of one level.
 constexpr std::size_t max_packed_triangles = 512;
 
 std::uint32_t count_of(const std::vector<std::uint32_t>& words) { return static_cast<std::uint32_t>(words.size()); }
+
+std::size_t most_triangles_of(const StoredMesh& mesh) {
+    std::array<std::size_t, layout::detail_levels> triangles{};
+    for (const StoredMesh::Group& group : mesh.groups) {
+        for (const layout::DrawCommand& command : group.commands)
+            triangles.at(command.first_plant) += command.indices / 3;
+    }
+    return std::ranges::max(triangles);
+}
 
 bool is_worth_packing(const BakedMesh& baked) {
     std::size_t bytes = baked.vertices.size() * 4 * sizeof(glm::vec4) + baked.indices.size() * sizeof(std::uint32_t);
     for (const std::vector<MeshTexture>& levels : baked.mipmaps) {
         for (const MeshTexture& level : levels) bytes += level.pixels.size();
     }
-    std::array<std::size_t, layout::detail_levels> triangles{};
-    for (const StoredMesh::Group& group : baked.stored.groups) {
-        for (const layout::DrawCommand& command : group.commands)
-            triangles.at(command.first_plant) += command.indices / 3;
-    }
-    return bytes <= max_packed_bytes && std::ranges::max(triangles) <= max_packed_triangles;
+    return bytes <= max_packed_bytes && most_triangles_of(baked.stored) <= max_packed_triangles;
 }
 
 void append_texture(std::vector<std::uint32_t>& words, std::span<const MeshTexture> levels) {
@@ -45,7 +49,8 @@ void append_texture(std::vector<std::uint32_t>& words, std::span<const MeshTextu
 
 void pack_mesh(BakedMesh& baked) {
     if (!is_worth_packing(baked)) return;
-    auto& [words, draws] = baked.stored.packed;
+    auto& [words, draws, most_triangles] = baked.stored.packed;
+    most_triangles = most_triangles_of(baked.stored);
     for (const BakedVertex& vertex : baked.vertices) {
         for (const glm::vec4& four :
              {vertex.position_along, vertex.normal_cutoff, glm::vec4(vertex.colour, 0), glm::vec4(vertex.uv, 0, 0)}) {
@@ -76,6 +81,12 @@ const MeshPool::Entry* MeshPool::find(const StoredMesh& mesh) const {
     return found == entries_.end() ? nullptr : &*found;
 }
 
+bool MeshPool::draws(const CulledCamera& camera, const StoredMesh& mesh) const {
+    // Every triangle of a camera has an id of 32 bits, and the last dispatch's spare invocations count on from them.
+    constexpr std::uint64_t most_ids = layout::no_plant - std::uint64_t{layout::max_groups} * layout::raster_group_size;
+    return find(mesh) != nullptr && std::uint64_t{camera.capacity} * mesh.packed.most_triangles <= most_ids;
+}
+
 bool MeshPool::admit(const CulledCamera& camera) {
     bool changed = std::erase_if(entries_, [](const Entry& entry) { return entry.mesh.expired(); }) > 0;
     size_ = reserved_words;
@@ -85,7 +96,8 @@ bool MeshPool::admit(const CulledCamera& camera) {
     }
     for (const MeshDraw& draw : camera.meshes) {
         const std::size_t words = draw.mesh->packed.words.size();
-        if (words == 0 || holds(*draw.mesh) || (size_ + words) * sizeof(std::uint32_t) > max_packed_bytes) continue;
+        if (words == 0 || find(*draw.mesh) != nullptr || (size_ + words) * sizeof(std::uint32_t) > max_packed_bytes)
+            continue;
         entries_.push_back({draw.mesh, static_cast<std::uint32_t>(size_)});
         size_ += words;
         changed = true;
@@ -110,8 +122,8 @@ void MeshPool::list_draws(const CulledCamera& camera, std::vector<layout::Raster
     std::uint32_t first_bin = 0;
     for (const MeshDraw& mesh : camera.meshes) {
         first_bin += layout::detail_levels;
+        if (!this->draws(camera, *mesh.mesh)) continue;
         const Entry* entry = find(*mesh.mesh);
-        if (entry == nullptr) continue;
         for (layout::RasterDraw draw : mesh.mesh->packed.draws) {
             draw.bin += first_bin;
             draw.vertices += entry->first_word / 4;

@@ -17,10 +17,11 @@ class MeshPool {
 public:
     /// Takes in those of a camera's meshes that it lacks, as far as it has room. Returns whether it changed.
     bool admit(const CulledCamera& camera);
-    [[nodiscard]] bool holds(const StoredMesh& mesh) const { return find(mesh) != nullptr; }
+    /// Whether it holds the mesh, and the camera has few enough plants to number all their triangles.
+    [[nodiscard]] bool draws(const CulledCamera& camera, const StoredMesh& mesh) const;
     [[nodiscard]] std::vector<std::uint32_t> words() const;
 
-    /// The camera's blades and those of its meshes that the pool holds, in the hardware's order.
+    /// The camera's blades and those of its meshes that it draws, in the hardware's order.
     void list_draws(const CulledCamera& camera, std::vector<layout::RasterDraw>& draws) const;
 
 private:

@@ -3,13 +3,17 @@
 #include <algorithm>
 #include <utility>
 
+#include "support/host_extensions.hpp"
 #include "support/shader_files.hpp"
 
 namespace sward::gpu {
 
-ShaderText::ShaderText(std::string preamble, const ShaderSource& source)
-    : host_(source.host), text_(std::move(preamble)) {
+ShaderText::ShaderText(std::string preamble, const ShaderSource& source) : text_(std::move(preamble)) {
     text_ += "#define SWARD_SHARED\n" + source.defines;
+    HoistedExtensions host = hoist_extensions(source.host);
+    host_ = std::move(host.body);
+    if (!host.head.empty()) mark(1, 0);
+    text_ += host.head;
     include(source.file);
 }
 

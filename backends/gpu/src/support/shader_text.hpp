@@ -9,7 +9,7 @@
 namespace sward::gpu {
 
 /// A file has no #version line. In it, `#include "name"` inserts another embedded file, once, and `#include "host"`
-/// inserts `host`.
+/// inserts `host`, whose #extension lines go before the file.
 struct ShaderSource {
     std::string_view file;
     std::string defines{};  ///< Whole lines, put before the file.
@@ -31,7 +31,7 @@ private:
     void mark(std::size_t line, std::size_t source);
     void include(std::string_view name);
 
-    std::string_view host_;
+    std::string host_;
     std::string text_;
     std::vector<std::string_view> files_;
 };

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <span>
 
 #include "sward/geometry.hpp"
@@ -58,6 +59,9 @@ struct AtlasRegion {
     std::uint32_t side = 0;  ///< 0 for the whole texture.
 };
 
+/// Which row of a target is its first, as glClipControl sets it.
+enum class ClipOrigin : std::uint8_t { lower_left, upper_left };
+
 /// The host's sun shadows. A point takes the first cascade that holds it, so put the smallest first.
 struct Shadows {
     std::uint32_t texture =
@@ -67,6 +71,9 @@ struct Shadows {
     DepthConvention depth{.orthographic = true};
     float bias = 0.03F;                               ///< Metres towards the sun, on top of a texel's width.
     std::array<AtlasRegion, max_cascades> regions{};  ///< Where each cascade lies in a GL_TEXTURE_2D.
+    /// That the maps were drawn with. By default it is that of the latest shadow camera's draw, or with none this
+    /// draw's.
+    std::optional<ClipOrigin> origin{};
 };
 
 enum class Pass : std::uint8_t {
@@ -102,6 +109,6 @@ struct DrawOptions {
 }  // namespace sward::gl
 
 namespace sward::gpu {
-using gl::AtlasRegion, gl::DrawOptions, gl::Frame, gl::GroundColour, gl::Lighting, gl::max_cascades, gl::Pass,
-    gl::Shading, gl::ShadingOptions, gl::Shadows, gl::Trampler;
+using gl::AtlasRegion, gl::ClipOrigin, gl::DrawOptions, gl::Frame, gl::GroundColour, gl::Lighting, gl::max_cascades,
+    gl::Pass, gl::Shading, gl::ShadingOptions, gl::Shadows, gl::Trampler;
 }  // namespace sward::gpu

@@ -1,0 +1,54 @@
+#include "support/glsl_tokens.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <cstddef>
+#include <optional>
+#include <span>
+
+namespace sward::gpu {
+namespace {
+
+bool in_word(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
+
+void mark_directive(std::span<Token> line) {
+    const std::string_view whole(line.front().text.data(), line.back().text.data() + line.back().text.size());
+    for (Token& token : line) token.directive = whole;
+}
+
+}  // namespace
+
+std::vector<Token> tokens_of(std::string_view glsl) {
+    std::vector<Token> tokens;
+    std::optional<std::size_t> directive;  // Its first token.
+    const auto end_line = [&] {
+        if (directive) mark_directive(std::span(tokens).subspan(*directive));
+        directive.reset();
+    };
+    int conditions = 0;
+    for (std::string_view rest = glsl; !rest.empty();) {
+        std::size_t length = 1;
+        if (rest.starts_with("//")) {
+            length = rest.find('\n');
+        } else if (rest.starts_with("/*")) {
+            length = std::min(rest.find("*/", 2), rest.size()) + 2;
+        } else if (rest[0] == '\\') {
+            length = rest.starts_with("\\\r\n") ? 3 : 2;
+        } else if (rest[0] == '\n') {
+            end_line();
+        } else if (std::isspace(static_cast<unsigned char>(rest[0])) == 0) {
+            while (in_word(rest[0]) && length < rest.size() && in_word(rest[length])) ++length;
+            const std::string_view text = rest.substr(0, length);
+            if (directive && *directive + 1 == tokens.size()) {
+                conditions += static_cast<int>(text.starts_with("if")) - static_cast<int>(text == "endif");
+            }
+            if (text == "#" && !directive) directive = tokens.size();
+            tokens.push_back({text, {}, conditions > 0});
+        }
+        rest.remove_prefix(std::min(length, rest.size()));
+    }
+    end_line();
+    return tokens;
+}
+
+}  // namespace sward::gpu

@@ -1,0 +1,16 @@
+# Run with -P. Writes OUTPUT, one SWARD_GL_FUNCTION(Name) for each function of the table that FILES ('|' between them)
+# use. It is left alone if the list is the same.
+string(REPLACE "|" ";" files "${FILES}")
+set(names "")
+foreach(file IN LISTS files)
+    file(READ "${file}" text)
+    string(REGEX MATCHALL "gl_?(\\.|->)[A-Z][a-z][A-Za-z0-9_]*" uses "${text}")
+    list(APPEND names ${uses})
+endforeach()
+list(TRANSFORM names REPLACE "^gl_?(\\.|->)" "")
+# An extension's function is copied to its core name.
+list(FILTER names EXCLUDE REGEX "ARB$")
+list(REMOVE_DUPLICATES names)
+list(SORT names)
+list(JOIN names ")\nSWARD_GL_FUNCTION(" table)
+file(CONFIGURE OUTPUT "${OUTPUT}" CONTENT "SWARD_GL_FUNCTION(${table})\n")
