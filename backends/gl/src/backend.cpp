@@ -264,7 +264,8 @@ std::array<float, 12> Backend::gusts(const Vec3d& origin) const {
 std::string_view field_glsl() {
     static const std::string text = std::string(gpu::shader_file("gust_layers.glsl"))
                                         .append(gpu::shader_file("field.glsl"))
-                                        .append(gpu::shader_file("lamp.glsl"));
+                                        .append(gpu::shader_file("lamp.glsl"))
+                                        .append(gpu::shader_file("far_ground.glsl"));
     return text;
 }
 

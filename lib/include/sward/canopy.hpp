@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "sward/api.hpp"
+#include "sward/far_map.hpp"
 #include "sward/grass.hpp"
 #include "sward/look.hpp"
 #include "sward/result.hpp"
@@ -43,6 +44,14 @@ public:
     /// The share, 0 to 1, of a small target at one end of a line of up to 10 km that grass hides from the other. What
     /// the ground itself hides is the host's to test.
     Result<double> hidden(const Vec3d& from, const Vec3d& to) const;
+
+    /// What the grass of a rectangle looks like from afar. A part of a map bakes as it does in the whole.
+    Result<FarMap> bake_far_map(const FarMapDesc& desc) const;
+    /// What a far map that was baked at that version has to bake again.
+    Result<StaleFarMap> stale_since(FarMapVersion version) const;
+    /// Where the variety that shows most ends, so that the ground has to stand in for it. This one call reads the
+    /// quality and the cull scales. Infinite if that variety has no cull distance.
+    double grass_distance() const noexcept;
 
 private:
     detail::Stands& stands_;

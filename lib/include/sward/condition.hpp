@@ -9,6 +9,7 @@
 #include "sward/api.hpp"
 #include "sward/exclusion.hpp"
 #include "sward/grass.hpp"
+#include "sward/heightfield.hpp"
 #include "sward/mesh.hpp"
 #include "sward/result.hpp"
 
@@ -26,6 +27,15 @@ class Stands;
 struct Footprint {
     Shape shape;
     double soft_edge = 0;            ///< metres outside the shape over which the effect fades, 0 to 100
+    std::vector<std::string> types;  ///< by name; none means all
+};
+
+/// An image that is stretched over a rectangle of the ground, and blended between its pixels' centres.
+struct ConditionImage {
+    Rect rect;
+    Size2 size;
+    /// In rows along +z: a byte each, or for a tint four, which are sRGB and a straight alpha. They aren't kept.
+    std::span<const std::uint8_t> pixels;
     std::vector<std::string> types;  ///< by name; none means all
 };
 
@@ -96,6 +106,12 @@ public:
     Status set_dryness(const Footprint& where, double dryness);
     Status set_tint(const Footprint& where, Rgb colour, double amount = 1);
     Status set_height_scale(const Footprint& where, double scale);
+    // The same three, from an image: each replaces its value all over the rectangle. They are sent as tiles.
+    /// `values` are those of a black pixel and a white one, in that order.
+    Status paint_dryness(const ConditionImage& image, Range values = {0, 1});
+    Status paint_height_scale(const ConditionImage& image, Range values = {0, 1});
+    /// `amount` multiplies the alpha.
+    Status paint_tint(const ConditionImage& image, double amount = 1);
     /// Undoes all five.
     Status clear(const Footprint& where);
 

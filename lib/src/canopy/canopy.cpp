@@ -16,6 +16,7 @@ using detail::Stands;
 /// Leaves that fall at random cover a tenth of the ground when their area is this share of it.
 constexpr float tenth_covered = 0.105F;
 constexpr double longest_line = 10'000;
+constexpr double fine_step = 0.25;
 
 /// The greatest height with enough leaf above it, where no stand is taller than its ceiling. Thin grass, with less
 /// `cover` in all, never covers a tenth of the ground, and has the height of its upper leaves.
@@ -103,28 +104,41 @@ public:
         return {from_.x + along_.x * share, from_.y + along_.y * share, from_.z + along_.z * share};
     }
 
-    /// Visits the pieces that come within reach of the grass, in order, until the visitor returns true.
+    /// Visits the pieces that come within reach of the grass, in order, until the visitor returns true. Whatever the
+    /// step, those near the ends are fine: what one hides behind is there, and mustn't be stepped over from afar.
     template <class Visit>
     void walk(const Stands& stands, double step, Visit visit) const {
         Stands::Probe probe(stands);
-        const int count = std::max(static_cast<int>(std::ceil(run_ / step)), 1);
-        const double share = 1.0 / count;
-        const float ceiling = stands.ceiling();
-        for (int i = 0; i < count; ++i) {
-            const Vec3d middle = at((i + 0.5) * share);
-            const std::optional<GroundPoint> ground = probe.move_to({middle.x, middle.z});
-            if (!ground) continue;
-            const Vec3f& n = ground->normal;
-            const double climb = (along_.y + (along_.x * n.x + along_.z * n.z) / std::max(n.y, 0.05F)) * share / 2;
-            const double height = middle.y - ground->height;
-            if (height - std::abs(climb) > ceiling || height + std::abs(climb) < 0) continue;
-            const Piece piece{i * share, (i + 1) * share, static_cast<float>(height - climb),
-                              static_cast<float>(height + climb)};
-            if (visit(piece, probe.stands())) return;
+        const auto stretch = [&](double start, double end, double metres) {
+            const int count = std::max(static_cast<int>(std::ceil(run_ * (end - start) / metres)), 1);
+            const double share = (end - start) / count;
+            for (int i = 0; i < count; ++i) {
+                const std::optional<Piece> piece = piece_at(probe, start + i * share, share, stands.ceiling());
+                if (piece && visit(*piece, probe.stands())) return true;
+            }
+            return false;
+        };
+        if (step <= fine_step) {
+            stretch(0, 1, fine_step);
+            return;
         }
+        const double near_end = 3 / run_;
+        if (!stretch(0, near_end, fine_step) && !stretch(near_end, 1 - near_end, step))
+            stretch(1 - near_end, 1, fine_step);
     }
 
 private:
+    std::optional<Piece> piece_at(Stands::Probe& probe, double start, double share, float ceiling) const {
+        const Vec3d middle = at(start + share / 2);
+        const std::optional<GroundPoint> ground = probe.move_to({middle.x, middle.z});
+        if (!ground) return std::nullopt;
+        const Vec3f& n = ground->normal;
+        const double climb = (along_.y + (along_.x * n.x + along_.z * n.z) / std::max(n.y, 0.05F)) * share / 2;
+        const double height = middle.y - ground->height;
+        if (height - std::abs(climb) > ceiling || height + std::abs(climb) < 0) return std::nullopt;
+        return Piece{start, start + share, static_cast<float>(height - climb), static_cast<float>(height + climb)};
+    }
+
     Vec3d from_;
     Vec3d along_;
     double run_;
@@ -160,13 +174,6 @@ float leaves_along(const SightLine& line, const SightLine::Piece& piece, std::sp
     return met / depth;
 }
 
-/// 1 - exp(-depth), from the four basic operations, because C libraries differ in the last bit.
-double share_stopped(double depth) {
-    double passed = 1 / (1 + depth / 1024);
-    for (int i = 0; i < 10; ++i) passed *= passed;
-    return 1 - passed;
-}
-
 }  // namespace
 
 Status Canopy::set_look(LookHandle handle, const Look& look) {
@@ -190,7 +197,7 @@ Result<std::optional<CanopyHit>> Canopy::raycast(const Vec3d& from, const Vec3d&
         if (const Status status = SightLine::check("raycast", from, to); !status) return status.error();
         const SightLine line(from, to);
         std::optional<CanopyHit> hit;
-        line.walk(stands_, 0.25, [&](const SightLine::Piece& piece, std::span<const Stand> stands) {
+        line.walk(stands_, fine_step, [&](const SightLine::Piece& piece, std::span<const Stand> stands) {
             const float lowest = std::min(piece.first, piece.last);
             if (std::ranges::all_of(stands, [lowest](const Stand& stand) { return stand.top() < lowest; }))
                 return false;
@@ -214,12 +221,12 @@ Result<double> Canopy::hidden(const Vec3d& from, const Vec3d& to) const {
         const SightLine line(from, to);
         constexpr double opaque = 8;
         double depth = 0;
-        const double step = std::clamp(line.run() / 128, 0.25, 1.0);
+        const double step = std::clamp(line.run() / 128, fine_step, 1.0);
         line.walk(stands_, step, [&](const SightLine::Piece& piece, std::span<const Stand> stands) {
             depth += (piece.end - piece.start) * leaves_along(line, piece, stands, stands_.condition().now());
             return depth >= opaque;
         });
-        return depth >= opaque ? 1 : share_stopped(depth);
+        return depth >= opaque ? 1 : detail::share_stopped(depth);
     });
 }
 

@@ -8,6 +8,7 @@
 #include <type_traits>
 
 #include "canopy/condition_bytes.hpp"
+#include "canopy/condition_image.hpp"
 #include "canopy/harvest.hpp"
 #include "scheduler/terrain.hpp"
 #include "support/checks.hpp"
@@ -56,17 +57,6 @@ std::uint32_t regrowth_steps(double seconds) {
     return in_steps("seconds", seconds, detail::max_game_seconds, condition_steps_per_second);
 }
 
-/// Those whose centres are in the rectangle, so that chunks that touch share none.
-CellRange texels_in(const Rect& rect) {
-    const auto edge = [](double metres) {
-        checked_number("the rectangle", metres, detail::coordinate_range);
-        return static_cast<std::int32_t>(std::ceil(metres * condition_texels_per_metre - 0.5));
-    };
-    const CellRange texels{{edge(rect.min.x), edge(rect.min.z)}, {edge(rect.max.x), edge(rect.max.z)}};
-    if (rect.min.x > rect.max.x || rect.min.z > rect.max.z) throw Failure("the rectangle is inside out");
-    return texels;
-}
-
 const VarietyRegrowth& known_variety(const ConditionMap& map, VarietyId variety) {
     for (const VarietyRegrowth& known : map.header().regrowth->varieties) {
         if (known.variety == variety) return known;
@@ -74,17 +64,39 @@ const VarietyRegrowth& known_variety(const ConditionMap& map, VarietyId variety)
     throw Failure("there is no variety with the id " + std::to_string(static_cast<std::uint64_t>(variety)));
 }
 
-ConditionEdit shaped_edit(const detail::Stands& stands, const Footprint& where, EditKind kind, std::uint32_t value) {
-    if (const Status names = detail::check_type_names(stands.types(), where.types); !names) {
-        throw Failure(names.error().message);
+std::vector<TypeKey> keys_named(const detail::Stands& stands, std::span<const std::string> names) {
+    if (const Status known = detail::check_type_names(stands.types(), names); !known) {
+        throw Failure(known.error().message);
     }
+    std::vector<TypeKey> keys(names.size());
+    std::ranges::transform(names, keys.begin(), detail::type_key);
+    std::ranges::sort(keys);
+    keys.erase(std::unique(keys.begin(), keys.end()), keys.end());
+    return keys;
+}
+
+ConditionEdit shaped_edit(const detail::Stands& stands, const Footprint& where, EditKind kind, std::uint32_t value) {
+    std::vector<TypeKey> types = keys_named(stands, where.types);
     ConditionEdit edit = detail::edit_over(where);
     edit.kind = kind;
     edit.value = value;
-    for (const std::string& name : where.types) edit.types.push_back(detail::type_key(name));
-    std::ranges::sort(edit.types);
-    edit.types.erase(std::unique(edit.types.begin(), edit.types.end()), edit.types.end());
+    edit.types = std::move(types);
     return edit;
+}
+
+void paint_checked(ConditionMap& map, const detail::Stands& stands, const ConditionImage& image, EditKind kind,
+                   Range values) {
+    for (const double value : {values.min, values.max})
+        checked_number(kind == EditKind::tint ? "amount" : "values", value,
+                       {0, kind == EditKind::height_scale ? 2.0 : 1.0});
+    for (const double side : {1.0 * image.size.x, 1.0 * image.size.z}) checked_number("size", side, {1, 1 << 20});
+    const std::uint64_t bytes = std::uint64_t{image.size.x} * image.size.z * (kind == EditKind::tint ? 4 : 1);
+    if (image.pixels.size() != bytes) {
+        throw Failure("pixels holds " + std::to_string(image.pixels.size()) + " bytes, and its size needs " +
+                      std::to_string(bytes));
+    }
+    if (detail::is_empty(detail::texels_in(image.rect))) throw Failure("the rectangle is empty");
+    detail::paint_image(map, image, {kind, values, keys_named(stands, image.types)});
 }
 
 /// With stands, it returns what the edit took of them.
@@ -154,6 +166,19 @@ Status Condition::set_height_scale(const Footprint& where, double scale) {
     });
 }
 
+Status Condition::paint_dryness(const ConditionImage& image, Range values) {
+    return named_call<Status>("paint_dryness", [&] { paint_checked(map_, stands_, image, EditKind::dryness, values); });
+}
+
+Status Condition::paint_height_scale(const ConditionImage& image, Range values) {
+    return named_call<Status>("paint_height_scale",
+                              [&] { paint_checked(map_, stands_, image, EditKind::height_scale, values); });
+}
+
+Status Condition::paint_tint(const ConditionImage& image, double amount) {
+    return named_call<Status>("paint_tint", [&] { paint_checked(map_, stands_, image, EditKind::tint, {0, amount}); });
+}
+
 Status Condition::clear(const Footprint& where) {
     return named_call<Status>("clear", [&] { make_edit(map_, shaped_edit(stands_, where, EditKind::clear, 0)); });
 }
@@ -199,11 +224,12 @@ Result<std::vector<std::byte>> Condition::save() const {
 }
 
 Result<std::vector<std::byte>> Condition::save(const Rect& rect) const {
-    return named_call<Result<detail::Bytes>>("save", [&] { return detail::save_texels(map_, texels_in(rect)); });
+    return named_call<Result<detail::Bytes>>("save",
+                                             [&] { return detail::save_texels(map_, detail::texels_in(rect)); });
 }
 
 Status Condition::erase(const Rect& rect) {
-    return named_call<Status>("erase", [&] { detail::erase_texels(map_, texels_in(rect)); });
+    return named_call<Status>("erase", [&] { detail::erase_texels(map_, detail::texels_in(rect)); });
 }
 
 Status Condition::load(std::span<const std::byte> saved) {

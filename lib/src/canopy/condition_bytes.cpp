@@ -266,10 +266,6 @@ void read_map(ByteReader& in, std::uint32_t time, bool may_leave_out, const Cond
     change.advance(time);
 }
 
-CellRange tiles_over(const CellRange& texels) {
-    return {{texels.min.x >> 5, texels.min.z >> 5}, {(texels.max.x + 31) >> 5, (texels.max.z + 31) >> 5}};
-}
-
 /// The tile with `inside` within a range of texels, and `outside` beyond it.
 TilePtr spliced_at(Cell place, const CellRange& texels, const TilePtr& inside, const ConditionTile* outside) {
     const auto is_inside = [&](std::uint32_t texel) {

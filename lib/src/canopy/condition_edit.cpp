@@ -249,17 +249,25 @@ void blend_byte(std::uint32_t& word, int byte, std::uint32_t target, std::uint32
     word = (word & ~(255U << 8 * byte)) | ((mixed - bias) & 255) << 8 * byte;
 }
 
+void paint_state(TexelState& state, EditKind kind, std::uint32_t value, std::uint32_t strength) {
+    const bool clears = kind == EditKind::clear;
+    if (clears || kind == EditKind::dryness) blend_byte(state.paint, 1, value, strength);
+    if (clears || kind == EditKind::height_scale) blend_byte(state.paint, 2, clears ? 100 : value, strength, 100);
+    if (clears || kind == EditKind::tint) {
+        for (int byte = 0; byte < 4; ++byte) blend_byte(state.tint, byte, value >> 8 * byte & 255, strength);
+    }
+}
+
 TexelState edited_state(TexelState state, const ConditionEdit& edit, std::uint32_t strength, RegrowthSpan span) {
     Wounds wounds(state);
     wounds.heal(edit.time, span.slowest);
-    const bool clears = edit.kind == EditKind::clear;
     if (edit.kind == EditKind::cut && strength != 0) {
         // Rounded up to a quarter of a second, which keeps a mower's tiles to a few states.
         wounds.add_cut({(edit.time + 3) & ~3U, edit.value << 4 | strength}, span);
     } else if (edit.kind == EditKind::burn) {
         const Wound fire{edit.time, (edit.value * strength + 7) / full_strength};
         if (fire.left(edit.time, never) > wounds.burn.left(edit.time, span.quickest)) wounds.burn = fire;
-    } else if (clears) {
+    } else if (edit.kind == EditKind::clear) {
         for (Wound* wound : {&wounds.cut, &wounds.older, &wounds.burn}) {
             const std::uint32_t left = wound->strength() * (full_strength - strength) / full_strength;
             *wound = left == 0 ? Wound{} : Wound{wound->time, wound->height() << 4 | left};
@@ -267,12 +275,7 @@ TexelState edited_state(TexelState state, const ConditionEdit& edit, std::uint32
         wounds.heal(edit.time, never);
     }
     wounds.store(state);
-    if (clears || edit.kind == EditKind::dryness) blend_byte(state.paint, 1, edit.value, strength);
-    if (clears || edit.kind == EditKind::height_scale)
-        blend_byte(state.paint, 2, clears ? 100 : edit.value, strength, 100);
-    if (clears || edit.kind == EditKind::tint) {
-        for (int byte = 0; byte < 4; ++byte) blend_byte(state.tint, byte, edit.value >> 8 * byte & 255, strength);
-    }
+    paint_state(state, edit.kind, edit.value, strength);
     return state;
 }
 
@@ -336,6 +339,19 @@ void check_edit(const ConditionEdit& edit) {
     }
 }
 
+CellRange texels_in(const Rect& rect) {
+    // A shape near the world's edge reaches beyond it, and what it did there can be saved too.
+    constexpr double reach = limits::max_coordinate + 2000;
+    Checks checks("the rectangle");
+    for (const Vec2d corner : {rect.min, rect.max}) checks.within("a corner", corner, {-reach, reach});
+    if (!checks.status()) throw Failure(checks.status().error().message);
+    if (rect.min.x > rect.max.x || rect.min.z > rect.max.z) throw Failure("the rectangle is inside out");
+    const auto edge = [](double metres) {
+        return static_cast<std::int32_t>(std::ceil(metres * condition_texels_per_metre - 0.5));
+    };
+    return {{edge(rect.min.x), edge(rect.min.z)}, {edge(rect.max.x), edge(rect.max.z)}};
+}
+
 CellRange texels_under(const ConditionEdit& edit) {
     const UnitBox box = box_of(edit.points, Falloff(edit).outer);
     static_assert(units_per_texel == 1 << 6);
@@ -362,19 +378,15 @@ void for_each_covered_tile(const ConditionEdit& edit, const std::function<void(C
 }
 
 TilePtr edited_tile(const ConditionTile* tile, const ConditionEdit& edit, const Coverage& coverage, RegrowthSpan span) {
-    std::vector<TypeKey> keys = keys_of(tile, nullptr);
-    for (const TypeKey type : edit.types) {
-        const auto place = std::ranges::lower_bound(keys, type);
-        if (place == keys.end() || *place != type) keys.insert(place, type);
-    }
     static constexpr Coverage nowhere{};
-    std::vector<ConditionLayer> layers;
-    layers.reserve(keys.size());
-    for (const TypeKey type : keys) {
-        const bool is_named = edit.types.empty() || std::ranges::binary_search(edit.types, type);
-        layers.push_back({type, edited_layer({tile, type}, edit, is_named ? coverage : nowhere, span)});
-    }
-    return make_tile(std::move(layers));
+    return with_layers(tile, edit.types, [&](LayerView old, bool is_named) {
+        return edited_layer(old, edit, is_named ? coverage : nowhere, span);
+    });
+}
+
+TexelState with_value(TexelState state, EditKind kind, std::uint32_t value) {
+    paint_state(state, kind, value, full_strength);
+    return state;
 }
 
 TilePtr regrown_tile(const ConditionTile& tile) {

@@ -59,6 +59,8 @@ TypeKey type_key(std::string_view name);
 ConditionEdit edit_over(const Footprint& where);
 void check_edit(const ConditionEdit& edit);
 
+/// Those whose centres are in the rectangle, so that chunks that touch share none. It throws for a bad one.
+CellRange texels_in(const Rect& rect);
 /// The texels that an edit can reach.
 CellRange texels_under(const ConditionEdit& edit);
 
@@ -72,6 +74,8 @@ struct Coverage {
 void for_each_covered_tile(const ConditionEdit& edit, const std::function<void(Cell, const Coverage&)>& visit);
 
 TilePtr edited_tile(const ConditionTile* tile, const ConditionEdit& edit, const Coverage& coverage, RegrowthSpan span);
+/// With a dryness, a tint or a height scale in place of its own.
+TexelState with_value(TexelState state, EditKind kind, std::uint32_t value);
 /// Without its cuts and burns.
 TilePtr regrown_tile(const ConditionTile& tile);
 

@@ -1,11 +1,13 @@
 // One layer of a tile of the condition: a palette of states, and an index into it for each texel.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstdint>
 #include <cstring>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "canopy/shared_rules.hpp"
@@ -30,6 +32,20 @@ inline TexelPlace texel_at(Vec2d point) {
     const auto x = static_cast<std::int32_t>(std::floor(point.x * condition_texels_per_metre));
     const auto z = static_cast<std::int32_t>(std::floor(point.z * condition_texels_per_metre));
     return {{x >> 5, z >> 5}, static_cast<std::uint32_t>((z & 31) * condition_tile_side + (x & 31))};
+}
+
+inline Rect tile_rect(Cell place) {
+    constexpr double side = double{condition_tile_side} / condition_texels_per_metre;
+    return {{place.x * side, place.z * side}, {(place.x + 1) * side, (place.z + 1) * side}};
+}
+
+inline CellRange tiles_under(const Rect& rect) {
+    const Cell last = texel_at(rect.max).tile;
+    return {texel_at(rect.min).tile, {last.x + 1, last.z + 1}};
+}
+
+inline CellRange tiles_over(const CellRange& texels) {
+    return {{texels.min.x >> 5, texels.min.z >> 5}, {(texels.max.x + 31) >> 5, (texels.max.z + 31) >> 5}};
 }
 
 inline bool same_state(const TexelState& a, const TexelState& b) { return std::memcmp(&a, &b, sizeof a) == 0; }
@@ -94,6 +110,22 @@ LayerWords build_layer(StateAt state_at) {
 TilePtr make_tile(std::vector<ConditionLayer> layers);
 /// The keys of both tiles' layers and the default, in order.
 std::vector<TypeKey> keys_of(const ConditionTile* a, const ConditionTile* b);
+
+/// The tile whose layers are `remake(the old layer, whether the types name it)`. Each of the types gets a layer.
+template <class Remake>
+TilePtr with_layers(const ConditionTile* tile, std::span<const TypeKey> types, Remake remake) {
+    std::vector<TypeKey> keys = keys_of(tile, nullptr);
+    for (const TypeKey type : types) {
+        const auto place = std::ranges::lower_bound(keys, type);
+        if (place == keys.end() || *place != type) keys.insert(place, type);
+    }
+    std::vector<ConditionLayer> layers;
+    layers.reserve(keys.size());
+    for (const TypeKey type : keys)
+        layers.push_back(
+            {type, remake(LayerView(tile, type), types.empty() || std::ranges::binary_search(types, type))});
+    return make_tile(std::move(layers));
+}
 
 /// The tile that has the texels of `inside` where `is_inside(texel)`, and those of `outside` elsewhere.
 template <class IsInside>

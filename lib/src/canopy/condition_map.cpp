@@ -77,6 +77,18 @@ void ConditionMap::Transaction::commit() noexcept {
         map_.log_bytes_ = 0;
     }
     map_.trim_log();
+    note_changes();
+}
+
+void ConditionMap::Transaction::note_changes() noexcept {
+    if (header_.regrowth != map_.header_.regrowth && !map_.entries_.empty()) return map_.changes_.note_everything();
+    std::optional<Rect> run;
+    for (const Replaced& old : replaced_) {
+        const Rect tile = tile_rect(old.place);
+        if (run && !grown(*run, 16).overlaps(tile)) map_.changes_.note_grass(*std::exchange(run, std::nullopt));
+        run = enclosing(run.value_or(tile), tile);
+    }
+    if (run) map_.changes_.note_grass(*run);
 }
 
 void ConditionMap::Transaction::put(Cell place, TilePtr tile, std::uint64_t changed) {
@@ -140,6 +152,7 @@ void ConditionMap::Transaction::apply(const ConditionEdit& edit) {
 }
 
 void ConditionMap::Transaction::set_regrowth(RegrowthTimes times) {
+    if (times == header().regrowth->times) return;
     header().regrowth = Regrowth::of(std::move(times), header().regrowth->varieties);
 }
 
@@ -177,6 +190,14 @@ std::vector<Cell> ConditionMap::places(const std::optional<CellRange>& within) c
         if (entry.tile && (!within || within->contains(place_of(key)))) places.push_back(place_of(key));
     }
     std::ranges::sort(places, [](Cell a, Cell b) { return std::pair(a.z, a.x) < std::pair(b.z, b.x); });
+    return places;
+}
+
+std::vector<Cell> ConditionMap::wounded_since(std::uint32_t time) const {
+    std::vector<Cell> places;
+    for (const auto& [key, entry] : entries_) {
+        if (entry.wound && *entry.wound >= time) places.push_back(place_of(key));
+    }
     return places;
 }
 

@@ -12,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include "canopy/change_log.hpp"
 #include "canopy/condition_edit.hpp"
 #include "sward/detail/errors.hpp"
 
@@ -23,6 +24,7 @@ Failure past_limit(std::size_t memory_bytes);
 struct RegrowthTimes {
     std::uint32_t usual = never;
     std::map<VarietyId, std::uint32_t> own;
+    bool operator==(const RegrowthTimes&) const = default;
 };
 
 /// A system's varieties, in the order of its types, and how they grow back.
@@ -85,6 +87,8 @@ public:
         void commit() noexcept;
 
     private:
+        void note_changes() noexcept;
+
         ConditionMap& map_;
         Header header_;
         std::size_t logged_;
@@ -93,7 +97,9 @@ public:
         bool is_committed_ = false;
     };
 
-    explicit ConditionMap(std::span<const GrassType> types) { header_.regrowth = regrowth_for(types); }
+    ConditionMap(std::span<const GrassType> types, ChangeLog& changes) : changes_(changes) {
+        header_.regrowth = regrowth_for(types);
+    }
 
     // A change of types has two steps, so that the system can take it whole or not at all.
     std::shared_ptr<const Regrowth> regrowth_for(std::span<const GrassType> types) const;
@@ -106,6 +112,8 @@ public:
     const Entry& entry(Cell place) const { return entries_.at(key_of(place)); }
     /// Those that hold a tile, row by row.
     std::vector<Cell> places(const std::optional<CellRange>& within = std::nullopt) const;
+    /// Those that were cut or burnt at that time or later, in no order.
+    std::vector<Cell> wounded_since(std::uint32_t time) const;
     /// The last edits, oldest first.
     const std::deque<ConditionEdit>& log() const { return log_; }
 
@@ -131,6 +139,7 @@ private:
     void wait(Wait wait);
     void trim_log() noexcept;
 
+    ChangeLog& changes_;
     Header header_;
     ConditionLimits limits_;
     std::unordered_map<std::uint64_t, Entry> entries_;

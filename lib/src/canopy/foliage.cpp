@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <numbers>
+#include <optional>
 
 #include "canopy/shared_rules.hpp"
 #include "support/trigonometry.hpp"
@@ -18,23 +19,41 @@ float lattice_draw(int i, int stride) {
     return (static_cast<float>(i * stride % sample_plants) + 0.5F) / sample_plants;
 }
 
-bool is_opaque_at(const Mesh& mesh, const MeshMaterial& material, float u, float v) {
-    if (material.texture == no_texture || material.alpha_cutoff <= 0) return true;
+/// Nothing where the texture is cut out.
+std::optional<Rgb> texture_at(const Mesh& mesh, const MeshMaterial& material, float u, float v) {
+    if (material.texture == no_texture) return Rgb{1, 1, 1};
     const MeshTexture& texture = mesh.textures[static_cast<std::size_t>(material.texture)];
     const auto texel = [](float at, std::uint32_t size) {
         const float share = glsl::min(1, glsl::max(0, at - std::floor(at)));
         return std::min<std::size_t>(static_cast<std::size_t>(share * static_cast<float>(size)), size - 1);
     };
-    const std::size_t pixel = texel(v, texture.height) * texture.width + texel(u, texture.width);
-    return static_cast<float>(texture.pixels[4 * pixel + 3]) >= 255 * material.alpha_cutoff;
+    const std::uint8_t* const pixel =
+        &texture.pixels[4 * (texel(v, texture.height) * texture.width + texel(u, texture.width))];
+    if (static_cast<float>(pixel[3]) < 255 * material.alpha_cutoff) return std::nullopt;
+    return Rgb{linear_from_srgb(pixel[0]), linear_from_srgb(pixel[1]), linear_from_srgb(pixel[2])};
 }
 
-std::vector<Slice> slices_of(const Mesh& mesh) {
+class MeanColour {
+public:
+    void add(Rgb colour, float weight) {
+        sum_ = {sum_.r + colour.r * weight, sum_.g + colour.g * weight, sum_.b + colour.b * weight};
+        weight_ += weight;
+    }
+    Rgb mean() const { return weight_ > 0 ? Rgb{sum_.r / weight_, sum_.g / weight_, sum_.b / weight_} : Rgb{}; }
+
+private:
+    Rgb sum_;
+    float weight_ = 0;
+};
+
+void measure_mesh(const Mesh& mesh, PlantForm& form) {
     float top = 1e-3F;
     for (const MeshPart& part : mesh.levels[0].parts) {
         for (const MeshVertex& vertex : part.vertices) top = std::max(top, vertex.position.y);
     }
-    std::vector<Slice> slices;
+    MeanColour upper;
+    MeanColour lower;
+    std::vector<Slice>& slices = form.slices;
     slices.reserve(mesh_slices);
     for (float i = 0; i < mesh_slices; ++i) slices.push_back({top * i / mesh_slices, top * (i + 1) / mesh_slices});
     for (const MeshPart& part : mesh.levels[0].parts) {
@@ -52,6 +71,7 @@ std::vector<Slice> slices_of(const Mesh& mesh) {
             const Vec3f q = from_a(c.position);
             const Vec3f normal{p.y * q.z - p.z * q.y, p.z * q.x - p.x * q.z, p.x * q.y - p.y * q.x};
             const float share = 0.5F / static_cast<float>(samples);
+            const float surface = share * std::sqrt(normal.x * normal.x + normal.y * normal.y + normal.z * normal.z);
             for (std::uint32_t i = 1; i <= samples; ++i) {
                 // Steps of two irrational sizes spread evenly, however many are taken.
                 float s = static_cast<float>(i * 0xc13fa9a9) * 0x1p-32F;
@@ -61,7 +81,17 @@ std::vector<Slice> slices_of(const Mesh& mesh) {
                     return a.uv[k] + (b.uv[k] - a.uv[k]) * s + (c.uv[k] - a.uv[k]) * t;
                 };
                 const float y = a.position.y + p.y * s + q.y * t;
-                if (!(y >= 0) || !is_opaque_at(mesh, mesh.materials[part.material], uv(0), uv(1))) continue;
+                const MeshMaterial& material = mesh.materials[part.material];
+                const std::optional<Rgb> texel = texture_at(mesh, material, uv(0), uv(1));
+                if (!(y >= 0) || !texel) continue;
+                const auto channel = [&](float Rgb::* of) {
+                    return (*texel).*of * material.colour.*of *
+                           (a.colour.*of * (1 - s - t) + b.colour.*of * s + c.colour.*of * t);
+                };
+                const Rgb colour{channel(&Rgb::r), channel(&Rgb::g), channel(&Rgb::b)};
+                // The upper parts of a plant count for more, since its neighbours hide the rest.
+                upper.add(colour, surface * y * y);
+                lower.add(colour, surface * (top - y) * (top - y));
                 LeafArea& area =
                     slices[static_cast<std::size_t>(glsl::min(mesh_slices - 1, y / top * mesh_slices))].area;
                 area.plan += share * std::abs(normal.y);
@@ -69,7 +99,8 @@ std::vector<Slice> slices_of(const Mesh& mesh) {
             }
         }
     }
-    return slices;
+    form.colour = upper.mean();
+    form.stubble_colour = lower.mean();
 }
 
 /// Appends the slices of one blade as shape.glsl poses it in still air, and returns how far out its upper part hangs.
@@ -106,7 +137,11 @@ float add_blade(std::vector<Slice>& slices, const Look& look, int i, float scale
 }  // namespace
 
 PlantForm PlantForm::of(const Look& look) {
-    PlantForm form{look, look.mesh ? slices_of(*look.mesh) : std::vector<Slice>{}};
+    PlantForm form{.look = look, .colour = field_colour(look)};
+    form.stubble_colour = {glsl::mix(look.root_colour.r, form.colour.r, 0.6F),
+                           glsl::mix(look.root_colour.g, form.colour.g, 0.6F),
+                           glsl::mix(look.root_colour.b, form.colour.b, 0.6F)};
+    if (look.mesh) measure_mesh(*look.mesh, form);
     form.look.mesh = nullptr;
     return form;
 }

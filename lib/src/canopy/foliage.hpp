@@ -30,6 +30,8 @@ struct PlantForm {
 
     Look look;                  // without its mesh
     std::vector<Slice> slices;  // of the mesh at scale 1; none for blades
+    Rgb colour;                 // of a field of them, from afar
+    Rgb stubble_colour;         // and of their lower parts
 };
 
 /// The mean plant of a variety, over its scales and its own draws, where its clump and the paint leave its size alone.
@@ -41,12 +43,15 @@ public:
     float top() const { return top_; }
     /// The middle heights of the shortest quarter, the next, and so on.
     const std::array<float, 4>& heights() const { return heights_; }
+    float mean_height() const { return (heights_[0] + heights_[1] + heights_[2] + heights_[3]) / 4; }
     /// How far from the root the upper leaves hang.
     float overhang() const { return overhang_; }
     /// What counts as covering the ground. Upright blades and cards cover none from above, so their sides count.
     float cover_of(LeafArea area) const { return area.plan + uprightness_ * area.side; }
 
     LeafArea whole() const { return above_[0]; }
+    /// About that of one side of all its leaves.
+    float area() const { return above_[0].plan + above_[0].side; }
     /// For a height of 0 or more.
     LeafArea above(float height) const {
         const float place = std::min(height * bins_per_metre_, float{bins});

@@ -34,3 +34,22 @@ inline uint sward_mix32(uint x) { return mix32(x); }
 #undef SWARD_SHARED
 
 }  // namespace sward::detail::glsl
+
+namespace sward::detail {
+
+// These two keep to the four basic operations, because C libraries differ in the last bit.
+
+/// To within 0.002.
+inline float linear_from_srgb(std::uint8_t byte) {
+    const float x = static_cast<float>(byte) / 255;
+    return glsl::min(x * (x * (x * 0.3053F + 0.6822F) + 0.0125F), 1);
+}
+
+/// 1 - exp(-depth).
+inline double share_stopped(double depth) {
+    double passed = 1 / (1 + depth / 1024);
+    for (int i = 0; i < 10; ++i) passed *= passed;
+    return 1 - passed;
+}
+
+}  // namespace sward::detail

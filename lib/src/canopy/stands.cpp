@@ -24,7 +24,10 @@ VarietyModel model_of(std::size_t type_index, const GrassType& type, const Varie
             .altitude = variety.altitude,
             .look = form.look,
             .is_mesh = !form.slices.empty(),
-            .foliage = Foliage(form, variety.scale)};
+            .foliage = Foliage(form, variety.scale),
+            .colour = form.colour,
+            .stubble_colour = form.stubble_colour,
+            .cull = variety.cull};
 }
 
 /// The sine of so many turns, to within 0.06.
@@ -126,18 +129,10 @@ private:
     std::array<NearClump, 2> nearest_;
 };
 
-/// The share of its plants that a type grows at a weight.
-float share_at(Range window, float weight) {
-    if (weight <= 0 || weight < window.min) return 0;
-    if (weight >= window.max) return 1;
-    const double t = (weight - window.min) / (window.max - window.min);
-    return static_cast<float>(t * t * (3 - 2 * t));
-}
-
 }  // namespace
 
-Stands::Stands(const Planner& planner, const Terrain& terrain, const ConditionMap& condition)
-    : planner_(planner), terrain_(terrain), condition_(condition) {
+Stands::Stands(const Planner& planner, const Terrain& terrain, const ConditionMap& condition, ChangeLog& changes)
+    : planner_(planner), terrain_(terrain), condition_(condition), changes_(changes) {
     set_types(models_for(types()));
 }
 
@@ -158,7 +153,7 @@ void Stands::set_look(LookHandle handle, const Look& look) {
 }
 
 std::vector<VarietyModel> Stands::models_for(std::span<const GrassType> types) const {
-    const PlantForm plain;
+    const PlantForm plain = PlantForm::of({});
     std::vector<VarietyModel> models;
     for (std::size_t type = 0; type < types.size(); ++type) {
         for (const Variety& variety : types[type].varieties) {
@@ -171,6 +166,7 @@ std::vector<VarietyModel> Stands::models_for(std::span<const GrassType> types) c
 
 void Stands::set_types(std::vector<VarietyModel> models) noexcept {
     models_ = std::move(models);
+    changes_.note_everything();
     tallest_ = 0;
     // The last factor is for two clumps that lean over each other.
     for (const VarietyModel& model : models_) {
@@ -180,77 +176,76 @@ void Stands::set_types(std::vector<VarietyModel> models) noexcept {
 }
 
 std::optional<GroundPoint> Stands::Probe::move_to(Vec2d point) {
-    point_ = point;
-    weights_read_ = 0;
-    if (!chunk_ || !chunk_->rect.contains(point)) {
-        chunk_ = nullptr;
-        stands_.terrain_.chunks().overlapping(grown({point, point}, edge_tolerance), chunks_);
-        for (const Chunk* chunk : chunks_) {
-            if (chunk->rect.contains(point) || (!chunk_ && covers(chunk->rect, point))) chunk_ = chunk;
+    if (!chunk_ || !chunk_->rect.contains(point)) chunk_ = stands_.terrain_.chunks().holding(point);
+    if (!chunk_) {
+        // Rounding can leave a gap between neighbours.
+        for (const Chunk* chunk : stands_.terrain_.chunks().overlapping(grown({point, point}, edge_tolerance))) {
+            if (!chunk_ && covers(chunk->rect, point)) chunk_ = chunk;
         }
     }
-    const std::optional<GroundPoint> ground = chunk_ ? chunk_->newest().surface->ground_at(point) : std::nullopt;
+    return chunk_ ? move_to(point, *chunk_->newest().surface) : std::nullopt;
+}
+
+std::optional<GroundPoint> Stands::Probe::move_to(Vec2d point, const Surface& surface) {
+    point_ = point;
+    surface_ = &surface;
+    weights_read_ = 0;
+    const std::optional<GroundPoint> ground = surface.ground_at(point);
     if (!ground || !(std::abs(ground->height) <= limits::max_height && ground->normal.y >= 0)) return std::nullopt;
     return ground_ = *ground;
+}
+
+float Stands::Probe::share_at(Range window, float weight) {
+    if (weight <= 0 || weight < window.min) return 0;
+    if (weight >= window.max) return 1;
+    const double t = (weight - window.min) / (window.max - window.min);
+    return static_cast<float>(t * t * (3 - 2 * t));
 }
 
 float Stands::Probe::weight_of(const GrassType& type) {
     return combined_weight(type, [this](const LayerBand& layer) {
         for (std::size_t i = 0; i < weights_read_ && !layer.band; ++i) {
-            if (weights_[i].first == layer.layer) return weights_[i].second;
+            if (layers_read_[i] == layer.layer) return weights_[i];
         }
-        const float weight = layer_weight(*chunk_->newest().surface, layer, point_);
-        if (weights_read_ < weights_.size() && !layer.band) weights_[weights_read_++] = {layer.layer, weight};
+        const float weight = layer_weight(*surface_, layer, point_);
+        if (weights_read_ < weights_.size() && !layer.band) {
+            layers_read_[weights_read_] = layer.layer;
+            weights_[weights_read_++] = weight;
+        }
         return weight;
     });
 }
 
-bool Stands::Probe::is_excluded(const GrassType& type) const {
-    return chunk_->newest().exclusions.any_touching(
-        grown({point_, point_}, edge_tolerance),
-        [&](const ExclusionPtr& one) { return one->applies_to(type.name) && one->area.contains(point_); });
+bool Stands::Probe::is_excluded(const ExclusionIndex& exclusions, const GrassType& type) const {
+    return exclusions.any_touching(grown({point_, point_}, edge_tolerance), [&](const ExclusionPtr& one) {
+        return one->applies_to(type.name) && one->area.contains(point_);
+    });
 }
 
 std::span<const Stand> Stands::Probe::stands() {
-    found_.clear();
-    found_.reserve(8);
-    const TexelPlace place = texel_at(point_);
-    const ConditionTile* const tile = stands_.condition_.tile(place.tile);
-    const std::span<const GrassType> types = stands_.types();
-    const std::vector<VarietyRegrowth>& regrowth = stands_.condition_.header().regrowth->varieties;
+    std::size_t count = 0;
     Clumps clumps;
-    float most_leaf = 0;
-    for (std::size_t type = 0, end = 0; type < types.size(); ++type) {
-        const std::size_t first = std::exchange(end, end + types[type].varieties.size());
-        const float weight = weight_of(types[type]);
-        const float share = share_at(types[type].weight, weight);
-        if (share == 0 || is_excluded(types[type])) continue;
-        for (std::size_t index = first; index < end; ++index) {
-            const VarietyModel& model = stands_.models_[index];
-            if (model.density == 0 || ground_.normal.y < model.normal_y.min || ground_.normal.y > model.normal_y.max ||
-                ground_.height < model.altitude.min || ground_.height > model.altitude.max) {
-                continue;
-            }
-            const TexelState state = LayerView(tile, model.type_key).at(place.texel);
-            const float density = model.density * share;
-            float natural = glsl::sward_edge_factor(model.look.edge_height, weight);
-            // The clumps of a few flowers among thick grass change no answer, and are most of the work.
-            const float leaf = density * natural * model.foliage.whole().side;
-            most_leaf = std::max(most_leaf, leaf);
-            Facing facing;
-            if (leaf >= 0.1F * most_leaf) {
-                clumps.find(point_, model.look.clump_size);
-                natural *= clumps.size_for(model, facing);
-            }
-            const float size = natural * glsl::sward_height_scale(state);
-            if (size < 1e-4F) continue;
-            // A blade is no wider for being taller.
-            const float leaf_scale = density * size * (model.is_mesh ? size : 1);
-            found_.push_back(
-                {&model, index, density, natural, size, 1 / size, leaf_scale, state, regrowth[index].rate, facing});
+    const auto add = [&](const Growth& growth) {
+        const VarietyModel& model = *growth.model;
+        float natural = glsl::sward_edge_factor(model.look.edge_height, growth.weight);
+        Facing facing{};
+        if (!model.is_mesh || model.look.clump_height > 0) {
+            clumps.find(point_, model.look.clump_size);
+            natural *= clumps.size_for(model, facing);
         }
-    }
-    return found_;
+        const float size = natural * glsl::sward_height_scale(growth.state);
+        if (size < 1e-4F) return;
+        // A blade is no wider for being taller.
+        const float leaf_scale = growth.density * size * (model.is_mesh ? size : 1);
+        if (count == usual_stands) all_found_.assign(found_.begin(), found_.end());
+        (count < usual_stands ? found_[count] : all_found_.emplace_back()) = {
+            &model,   growth.index, growth.density, natural,     size,
+            1 / size, leaf_scale,   growth.state,   growth.rate, facing};
+        ++count;
+    };
+    const ExclusionIndex& exclusions = chunk_->newest().exclusions;
+    for_each_growth(exclusions.empty() ? nullptr : &exclusions, stands_.condition_.tile(texel_at(point_).tile), add);
+    return {count > usual_stands ? all_found_.data() : found_.data(), count};
 }
 
 }  // namespace sward::detail

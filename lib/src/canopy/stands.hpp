@@ -7,6 +7,7 @@
 #include <optional>
 #include <span>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "canopy/condition_map.hpp"
@@ -16,6 +17,7 @@
 namespace sward::detail {
 
 class Chunk;
+class ExclusionIndex;
 class Planner;
 class Terrain;
 
@@ -28,12 +30,25 @@ struct VarietyModel {
     Look look;
     bool is_mesh = false;
     Foliage foliage;
+    Rgb colour;
+    Rgb stubble_colour;
+    PerQuality<Cull> cull;
+};
+
+/// What placement and the condition make of one variety at a point.
+struct Growth {
+    const VarietyModel* model;
+    std::size_t index;  // among the system's varieties
+    float weight;
+    float density;
+    TexelState state;
+    float rate;
 };
 
 /// The mean direction that blades lean in. It is shorter than 1 where they differ.
 struct Facing {
-    float x = 0;
-    float z = 0;
+    float x;
+    float z;
 };
 
 /// One variety's plants around a point.
@@ -66,10 +81,14 @@ struct Stand {
 /// The looks, and a model of each variety, over a system's ground and condition.
 class Stands {
 public:
-    Stands(const Planner& planner, const Terrain& terrain, const ConditionMap& condition);
+    Stands(const Planner& planner, const Terrain& terrain, const ConditionMap& condition, ChangeLog& changes);
 
     std::span<const GrassType> types() const;
     const ConditionMap& condition() const { return condition_; }
+    const Planner& planner() const { return planner_; }
+    const Terrain& terrain() const { return terrain_; }
+    const ChangeLog& changes() const { return changes_; }
+    std::span<const VarietyModel> models() const { return models_; }
     /// No leaf is higher above the ground.
     float ceiling() const { return condition_.stats().tiles > 0 ? 2 * tallest_ : tallest_; }
 
@@ -85,27 +104,64 @@ public:
 
         /// Nothing for a hole, or where no chunk is resident.
         std::optional<GroundPoint> move_to(Vec2d point);
-        /// Only after a move that found ground. They last until the next call.
+        /// On a surface that needn't be resident.
+        std::optional<GroundPoint> move_to(Vec2d point, const Surface& surface);
+
+        // The rest are only for after a move that found ground.
+
+        /// On resident ground. They last until the next call.
         std::span<const Stand> stands();
 
+        /// Visits what grows here. `tile` is the condition's at this point. Either may be null, for none.
+        template <class Visit>
+        void for_each_growth(const ExclusionIndex* exclusions, const ConditionTile* tile, Visit visit) {
+            const std::uint32_t texel = tile ? texel_at(point_).texel : 0;
+            const std::vector<VarietyRegrowth>& regrowth = stands_.condition_.header().regrowth->varieties;
+            std::size_t end = 0;
+            for (const GrassType& type : stands_.types()) {
+                const std::size_t first = std::exchange(end, end + type.varieties.size());
+                const float weight = weight_of(type);
+                const float share = share_at(type.weight, weight);
+                if (share == 0 || first == end || (exclusions && is_excluded(*exclusions, type))) continue;
+                const TexelState state = tile ? LayerView(tile, regrowth[first].type).at(texel) : TexelState{};
+                for (std::size_t index = first; index < end; ++index) {
+                    const VarietyModel& model = stands_.models_[index];
+                    if (suits(model))
+                        visit(Growth{&model, index, weight, model.density * share, state, regrowth[index].rate});
+                }
+            }
+        }
+
     private:
+        /// The share of its plants that a type grows at a weight.
+        static float share_at(Range window, float weight);
         float weight_of(const GrassType& type);
-        bool is_excluded(const GrassType& type) const;
+        bool is_excluded(const ExclusionIndex& exclusions, const GrassType& type) const;
+        bool suits(const VarietyModel& model) const {
+            return model.density > 0 && ground_.normal.y >= model.normal_y.min &&
+                   ground_.normal.y <= model.normal_y.max && ground_.height >= model.altitude.min &&
+                   ground_.height <= model.altitude.max;
+        }
+
+        static constexpr std::size_t usual_stands = 12;
 
         const Stands& stands_;
-        std::vector<Chunk*> chunks_;
         const Chunk* chunk_ = nullptr;
+        const Surface* surface_ = nullptr;
         Vec2d point_;
         GroundPoint ground_;
-        std::array<std::pair<LayerId, float>, 16> weights_;  // those that have been read at this point
+        std::array<LayerId, 16> layers_read_;  // at this point
+        std::array<float, 16> weights_;
         std::size_t weights_read_ = 0;
-        std::vector<Stand> found_;
+        std::array<Stand, usual_stands> found_;
+        std::vector<Stand> all_found_;  // only where there are more than those
     };
 
 private:
     const Planner& planner_;
     const Terrain& terrain_;
     const ConditionMap& condition_;
+    ChangeLog& changes_;
     std::unordered_map<LookHandle, PlantForm> forms_;
     std::vector<VarietyModel> models_;
     float tallest_ = 0;

@@ -42,6 +42,7 @@ public:
     Change prepare(const CheckedExclusion* going, const ExclusionPtr& coming);
     void apply(Change&& change) noexcept;
 
+    bool empty() const { return !root_; }
     /// Visits the exclusions that touch a rectangle, and says whether the visitor ended the search.
     bool any_touching(const Rect& rect, const Visitor& visit) const;
     /// The same for those that only one of the two sets holds.

@@ -42,6 +42,19 @@ Chunk* ChunkTable::find(ChunkId id) const {
     return found == by_id_.end() ? nullptr : found->second;
 }
 
+Chunk* ChunkTable::holding(Vec2d point) const {
+    for (std::size_t level = 0; level < levels; ++level) {
+        if (by_place_[level].empty()) continue;
+        const Cell own = square_at(point, level);
+        for (const Cell square : {own, Cell{own.x - 1, own.z}, Cell{own.x, own.z - 1}, Cell{own.x - 1, own.z - 1}}) {
+            for (auto [entry, end] = by_place_[level].equal_range(key_of(square)); entry != end; ++entry) {
+                if (entry->second->rect.contains(point)) return entry->second;
+            }
+        }
+    }
+    return nullptr;
+}
+
 void ChunkTable::overlapping(const Rect& rect, std::vector<Chunk*>& found,
                              const std::function<bool(const Rect&)>& filter) const {
     found.clear();

@@ -18,6 +18,8 @@ public:
     std::size_t size() const { return chunks_.size(); }
     Chunk& operator[](std::size_t row) const { return *chunks_[row]; }
     Chunk* find(ChunkId id) const;
+    /// Null if no chunk's rectangle holds the point.
+    Chunk* holding(Vec2d point) const;
     /// Replaces what `found` holds, in no order. It allocates only if that has to grow. A chunk whose rectangle fails
     /// the filter is passed over without being read.
     void overlapping(const Rect& rect, std::vector<Chunk*>& found,

@@ -145,8 +145,7 @@ Result<Terrain::Proposal> Terrain::new_exclusion(ExclusionId id, const Exclusion
     const auto refuse = [id](const Error& error) {
         return Error{"exclusion " + id_text(id) + ": " + error.message, error.kind};
     };
-    const auto found = exclusions_.find(id);
-    const ExclusionPtr going = found == exclusions_.end() ? nullptr : found->second;
+    const ExclusionPtr going = this->exclusion(id);
     Proposal proposal{.revision = revision_};
     if (exclusion) {
         if (const Status names = check_type_names(types, exclusion->types); !names) return refuse(names.error());

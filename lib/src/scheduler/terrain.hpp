@@ -51,6 +51,12 @@ public:
     const Grid& grid() const { return grid_; }
     const ChunkTable& chunks() const { return chunks_; }
     std::vector<ListedExclusion> exclusions() const;
+    const ExclusionIndex& exclusion_index() const { return index_; }
+    /// Null if there is none.
+    ExclusionPtr exclusion(ExclusionId id) const {
+        const auto found = exclusions_.find(id);
+        return found == exclusions_.end() ? nullptr : found->second;
+    }
     Naming exclusions_naming(const std::string& type) const noexcept;
 
     Result<Replacement> add_chunks(std::span<const ChunkId> old_ids, std::span<const NewChunk> new_chunks, Batch batch);

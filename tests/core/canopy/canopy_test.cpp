@@ -53,6 +53,44 @@ TEST(Canopy, KnowsPaintHolesSlopesExclusionsAndTheEdgeOfTheGround) {
     EXPECT_EQ(height_of(system, {31.1, 4}), whole);
 }
 
+TEST(Canopy, TheOrderOfTheTypesChangesNoAnswer) {
+    // Thin, tall and clumped grass over a thick lawn.
+    std::vector<GrassType> types = field_types();
+    types[0].varieties[0].density = 12.0;
+    types[1].varieties[0].density = 1000.0;
+    System first = make_field({.types = types});
+    System second = make_field({.types = {types[1], types[0]}});
+    for (System* system : {&first, &second})
+        must(system->canopy().set_look(LookHandle{1}, {.height = 1.5F, .clump_height = 0.6F}));
+    for (int x = 0; x < 20; ++x) {
+        const Vec3d from{1.0 * x, 0.8, 0};
+        EXPECT_NEAR(height_of(first, {from.x, 0}), height_of(second, {from.x, 0}), 1e-3) << x;
+        EXPECT_NEAR(must(first.canopy().hidden(from, {from.x, 0.8, 2})),
+                    must(second.canopy().hidden(from, {from.x, 0.8, 2})), 1e-3);
+    }
+}
+
+TEST(Canopy, AStripOfCoverHidesAsWellFromAfar) {
+    System system = make_field({}, {.origin = {-8, -8}, .quads = {160, 16}});
+    must(system.condition().cut({RotatedBox{{101, 0}, {100, 4}}}, 0));
+    must(system.condition().cut({RotatedBox{{-3.5, 0}, {4, 4}}}, 0));
+    const double close = must(system.canopy().hidden({0, 0.5, 0}, {5, 0.5, 0}));
+    EXPECT_GT(close, 0.2);
+    for (const double x : {60.0, 90.0, 128.0, 150.0}) {
+        EXPECT_NEAR(must(system.canopy().hidden({0, 0.5, 0}, {x, 0.5, 0})), close, 0.02) << x;
+        EXPECT_NEAR(must(system.canopy().hidden({x, 0.5, 0}, {0, 0.5, 0})), close, 0.02) << x;
+    }
+}
+
+TEST(Canopy, CountsEachOfManyVarieties) {
+    GrassType type = field_types()[0];
+    const double whole = height_of(make_field({.types = {type}}));
+    type.varieties.resize(20);
+    for (std::size_t i = 0; i < 20; ++i)
+        type.varieties[i] = {.name = std::to_string(i), .density = 5.0, .look = LookHandle{1}};
+    EXPECT_NEAR(height_of(make_field({.types = {type}})), whole, 1e-3);
+}
+
 TEST(Canopy, FollowsANewLookAndNewTypes) {
     System system = make_field();
     const double before = height_of(system);

@@ -15,6 +15,13 @@ double harvested(const Harvest& harvest, VarietyId variety, double Clipping::* a
     return sum;
 }
 
+TEST(Condition, ACutAtTheWorldsEdgeCanBeSavedAndErased) {
+    System system = make_field();
+    must(system.condition().cut({Circle{{limits::max_coordinate, 0}, 5}}, 0));
+    must(system.condition().erase({{limits::max_coordinate - 6, -6}, {limits::max_coordinate + 6, 6}}));
+    EXPECT_EQ(system.condition().stats().tiles, 0U);
+}
+
 TEST(Condition, CutsTheTexelsThatTheShapeHoldsAnywhereInTheWorld) {
     for (const double far : {0.0, -999'000.0}) {
         const auto at = [far](double x, double z) { return Vec2d{far + x, far + z}; };

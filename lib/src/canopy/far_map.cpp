@@ -1,0 +1,330 @@
+#include "sward/far_map.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <map>
+
+#include "canopy/stands.hpp"
+#include "ground/posts.hpp"
+#include "scheduler/planner.hpp"
+#include "scheduler/terrain.hpp"
+#include "support/checks.hpp"
+#include "sward/canopy.hpp"
+
+namespace sward {
+namespace {
+
+using detail::for_each_cell;
+using detail::Growth;
+using detail::Stands;
+using detail::VarietyModel;
+
+Rgb towards(Rgb from, Rgb to, float share) {
+    using detail::glsl::mix;
+    return {mix(from.r, to.r, share), mix(from.g, to.g, share), mix(from.b, to.b, share)};
+}
+
+/// What shows of some plants. Tall ones hide short ones, so each counts by its leaf area times its height.
+struct FarMixture {
+    Rgb colour;  // these two are multiplied by the weight
+    float height = 0;
+    float weight = 0;
+
+    void add(Rgb its_colour, float its_height, float its_weight) {
+        colour = {colour.r + its_colour.r * its_weight, colour.g + its_colour.g * its_weight,
+                  colour.b + its_colour.b * its_weight};
+        height += its_height * its_weight;
+        weight += its_weight;
+    }
+    Rgb mean_colour() const { return {colour.r / weight, colour.g / weight, colour.b / weight}; }
+    float mean_height() const { return height / weight; }
+};
+
+/// Null if nothing grows.
+const VarietyModel* most_prominent(std::span<const VarietyModel> models) {
+    const auto prominence = [](const VarietyModel& model) {
+        return model.density * model.foliage.area() * model.foliage.mean_height();
+    };
+    const auto found = std::ranges::max_element(models, {}, prominence);
+    return found == models.end() || prominence(*found) == 0 ? nullptr : &*found;
+}
+
+Rgb conditioned_colour(const Growth& growth, float standing_share, std::uint32_t now) {
+    namespace glsl = detail::glsl;
+    const VarietyModel& model = *growth.model;
+    const detail::TexelState& state = growth.state;
+    // A cut takes the flowers' heads and the blades' tips.
+    Rgb colour = towards(model.stubble_colour, model.colour, standing_share);
+    colour = towards(colour, model.look.dry_colour, glsl::sward_dryness(state));
+    colour = towards(colour, {glsl::sward_tint(state, 0), glsl::sward_tint(state, 1), glsl::sward_tint(state, 2)},
+                     glsl::sward_tint_amount(state));
+    return towards(colour, {0.02F, 0.018F, 0.016F}, glsl::sward_burn(state, now, growth.rate));
+}
+
+double finest_spacing(const Surface& surface) {
+    const Heightfield* const field = surface.as_heightfield();
+    if (!field) return 0;
+    const detail::Posts& posts = field->posts();
+    double finest = std::min(posts.x.spacing, posts.z.spacing);
+    for (const detail::Layer& layer : posts.layers) finest = std::min({finest, layer.x.spacing, layer.z.spacing});
+    return finest;
+}
+
+class FarBaker {
+public:
+    FarBaker(const Stands& stands, const FarMapDesc& desc)
+        : stands_(stands),
+          desc_(desc),
+          texel_{(desc.rect.max.x - desc.rect.min.x) / desc.size.x, (desc.rect.max.z - desc.rect.min.z) / desc.size.z},
+          probe_(stands),
+          details_(std::size_t{desc.size.x} * desc.size.z) {
+        find_exclusions();
+        find_tiles();
+    }
+
+    FarMap bake() {
+        const VarietyModel* const usual = most_prominent(stands_.models());
+        FarMap map{std::vector(details_.size(), FarTexel{usual ? usual->colour : Rgb{}}),
+                   std::vector<float>(details_.size())};
+        const double spacing = ground_spacing();
+        const Sampling plain = sampling_for(spacing);
+        const Sampling fine = sampling_for(std::min(spacing, 1.0 / condition_texels_per_metre));
+        std::size_t index = 0;
+        for_each_cell(all_texels(), [&](Cell texel) {
+            const Detail detail = details_[index];
+            const Sampling sampling = detail.has_exclusion || detail.has_varied_tile ? fine : plain;
+            const FarMixture mixture = filtered(rect_of(texel).min, sampling, detail);
+            if (mixture.weight > 0) {
+                map.texels[index] = {mixture.mean_colour(),
+                                     mixture.weight / static_cast<float>(sampling.side * sampling.side)};
+                map.heights[index] = mixture.mean_height();
+            }
+            ++index;
+        });
+        return map;
+    }
+
+private:
+    /// What a texel has in it besides ground.
+    struct Detail {
+        bool has_exclusion = false;
+        bool has_tile = false;
+        bool has_varied_tile = false;
+    };
+
+    struct Sampling {
+        std::uint32_t side = 1;
+        bool is_jittered = false;  // since there are too few to see all that is there
+    };
+
+    CellRange all_texels() const {
+        return {{}, {static_cast<std::int32_t>(desc_.size.x), static_cast<std::int32_t>(desc_.size.z)}};
+    }
+
+    Rect rect_of(Cell texel) const {
+        const Vec2d corner{desc_.rect.min.x + texel.x * texel_.x, desc_.rect.min.z + texel.z * texel_.z};
+        return {corner, {corner.x + texel_.x, corner.z + texel_.z}};
+    }
+
+    CellRange texels_under(const Rect& rect) const {
+        const Rect part = detail::common(rect, desc_.rect);
+        if (!(part.min.x < part.max.x && part.min.z < part.max.z)) return {};
+        const auto whole = [](double texels) { return static_cast<std::int32_t>(texels); };
+        const Vec2d origin = desc_.rect.min;
+        return detail::common(all_texels(),
+                              {{whole((part.min.x - origin.x) / texel_.x), whole((part.min.z - origin.z) / texel_.z)},
+                               {whole(std::ceil((part.max.x - origin.x) / texel_.x)),
+                                whole(std::ceil((part.max.z - origin.z) / texel_.z))}});
+    }
+
+    Detail& detail_of(Cell texel) { return details_[detail::index_in(all_texels(), texel)]; }
+
+    void find_exclusions() {
+        stands_.terrain().exclusion_index().any_touching(desc_.rect, [&](const detail::ExclusionPtr& exclusion) {
+            for_each_cell(texels_under(exclusion->area.bounds()), [&](Cell texel) {
+                bool& touched = detail_of(texel).has_exclusion;
+                touched = touched || exclusion->area.touches(rect_of(texel));
+            });
+            return false;
+        });
+    }
+
+    void find_tiles() {
+        const detail::ConditionMap& condition = stands_.condition();
+        for (const Cell place : condition.places(detail::tiles_under(desc_.rect))) {
+            const Rect tile = detail::tile_rect(place);
+            const bool is_even = std::ranges::all_of(condition.tile(place)->layers, [](const ConditionLayer& layer) {
+                return detail::LayerView(layer.words).count() == 1;
+            });
+            for_each_cell(texels_under(tile), [&](Cell texel) {
+                Detail& detail = detail_of(texel);
+                detail.has_tile = true;
+                if (!is_even || detail::enclosing(tile, rect_of(texel)) != tile) detail.has_varied_tile = true;
+            });
+        }
+    }
+
+    double ground_spacing() const {
+        if (desc_.ground_spacing > 0) return desc_.ground_spacing;
+        if (desc_.ground) return finest_spacing(*desc_.ground);
+        double finest = std::numeric_limits<double>::infinity();
+        for (const detail::Chunk* chunk : stands_.terrain().chunks().overlapping(desc_.rect))
+            finest = std::min(finest, finest_spacing(*chunk->newest().surface));
+        return finest;
+    }
+
+    Sampling sampling_for(double spacing) const {
+        const double side = std::max(texel_.x, texel_.z) * (1 - 1e-6);
+        if (side > spacing * desc_.max_samples) return {desc_.max_samples, desc_.max_samples > 1};
+        return {std::max(static_cast<std::uint32_t>(std::ceil(side / spacing)), 1U), false};
+    }
+
+    /// Weighted by each sample's thickness.
+    FarMixture filtered(Vec2d corner, Sampling sampling, Detail detail) {
+        const auto sixteenths = [](double metres) { return static_cast<std::uint32_t>(std::llround(16 * metres)); };
+        // From the texel's place, so that a part of a map bakes as the whole does.
+        std::uint32_t draws = sampling.is_jittered ? mix32(mix32(sixteenths(corner.x)) + sixteenths(corner.z)) : 0;
+        const double step = 1.0 / sampling.side;
+        FarMixture mixture;
+        for (std::uint32_t row = 0; row < sampling.side; ++row) {
+            for (std::uint32_t column = 0; column < sampling.side; ++column) {
+                Vec2d within{0.5, 0.5};
+                if (sampling.is_jittered) {
+                    // Each has a row and a column of a finer grid to itself, which is nearly exact for stripes.
+                    draws = mix32(draws + 1);
+                    within = {(row + (draws & 0xffff) * 0x1p-16) * step, (column + (draws >> 16) * 0x1p-16) * step};
+                }
+                add_sample(
+                    mixture,
+                    {corner.x + (column + within.x) * step * texel_.x, corner.z + (row + within.z) * step * texel_.z},
+                    detail);
+            }
+        }
+        return mixture;
+    }
+
+    void add_sample(FarMixture& mixture, Vec2d point, Detail detail) {
+        namespace glsl = detail::glsl;
+        if (!(desc_.ground ? probe_.move_to(point, *desc_.ground) : probe_.move_to(point))) return;
+        const std::uint32_t now = stands_.condition().now();
+        FarMixture plants;
+        float leaf_area = 0;
+        const auto add_plants = [&](const Growth& growth) {
+            const VarietyModel& model = *growth.model;
+            float area = growth.density * model.foliage.area();
+            float height = model.foliage.mean_height();
+            const float edge = glsl::sward_edge_factor(model.look.edge_height, growth.weight);
+            Rgb colour = model.colour;
+            if (detail.has_tile && !detail::same_state(growth.state, {})) {
+                const float scale = glsl::sward_height_scale(growth.state);
+                const float whole = height * edge * scale;
+                if (whole < 1e-4F) return;
+                const float left = glsl::sward_standing_height(growth.state, now, growth.rate, whole) / whole;
+                colour = conditioned_colour(growth, left, now);
+                height *= scale * left;
+                // Stubble stands among its own litter or ash, which hides the soil too.
+                area *= scale * glsl::mix(0.4F, 1, left);
+            }
+            leaf_area += area;
+            plants.add(colour, height * edge, area * std::max(height, 0.005F));
+        };
+        probe_.for_each_growth(detail.has_exclusion ? &stands_.terrain().exclusion_index() : nullptr,
+                               detail.has_tile ? stands_.condition().tile(detail::texel_at(point).tile) : nullptr,
+                               add_plants);
+        if (!(plants.weight > 0)) return;
+        // Seen at a low angle, as far ground mostly is, leaves hide many times their area.
+        mixture.add(plants.mean_colour(), plants.mean_height(),
+                    static_cast<float>(detail::share_stopped(7 * leaf_area)));
+    }
+
+    const Stands& stands_;
+    const FarMapDesc& desc_;
+    Vec2d texel_;
+    Stands::Probe probe_;
+    std::vector<Detail> details_;
+};
+
+Status check_far_map(const FarMapDesc& desc) {
+    // Coarse maps of ground near the world's edge reach well beyond it.
+    constexpr Range anywhere{-100 * limits::max_coordinate, 100 * limits::max_coordinate};
+    constexpr Range texels{1, 1 << 26};
+    detail::Checks checks("bake_far_map");
+    checks.within("rect", desc.rect.min, anywhere);
+    checks.within("rect", desc.rect.max, anywhere);
+    checks.within("size", Vec2d{1.0 * desc.size.x, 1.0 * desc.size.z}, texels);
+    checks.within("the count of texels", 1.0 * desc.size.x * desc.size.z, texels);
+    checks.require(desc.rect.max.x - desc.rect.min.x >= 1e-3 && desc.rect.max.z - desc.rect.min.z >= 1e-3,
+                   "rect is empty or inside out");
+    checks.within("ground_spacing", desc.ground_spacing, {0, anywhere.max});
+    checks.within("max_samples", desc.max_samples, {1, 64});
+    return checks.status();
+}
+
+/// Adds the ground that is growing back, once the quickest variety has done a 32nd of that.
+void add_regrowth(StaleFarMap& stale, const detail::ConditionMap& map) {
+    const double now = map.header().seconds;
+    double quickest = 0;
+    double slowest = std::numeric_limits<double>::infinity();
+    for (const VarietyRegrowth& variety : map.header().regrowth->varieties) {
+        const double per_second = double{variety.rate} * condition_steps_per_second;
+        quickest = std::max(quickest, per_second);
+        if (per_second > 0) slowest = std::min(slowest, per_second);
+    }
+    if (!stale.everything && std::abs(now - stale.version.time) * quickest < 1.0 / 32) return;
+    const double earliest = std::min(now, std::exchange(stale.version.time, now)) - 1 / slowest;
+    if (stale.everything) return;
+    std::map<Cell, Rect> blocks;
+    for (const Cell place :
+         map.wounded_since(static_cast<std::uint32_t>(std::max(earliest, 0.0) * condition_steps_per_second))) {
+        const Rect tile = detail::tile_rect(place);
+        Rect& block = blocks.try_emplace({place.x >> 4, place.z >> 4}, tile).first->second;
+        block = detail::enclosing(block, tile);
+    }
+    for (const auto& [place, rect] : blocks) stale.grass.push_back(rect);
+}
+
+}  // namespace
+
+Result<FarMap> Canopy::bake_far_map(const FarMapDesc& desc) const {
+    return detail::without_exceptions([&]() -> Result<FarMap> {
+        if (const Status status = check_far_map(desc); !status) return status.error();
+        return FarBaker(stands_, desc).bake();
+    });
+}
+
+Result<StaleFarMap> Canopy::stale_since(FarMapVersion version) const {
+    return detail::without_exceptions([&]() -> Result<StaleFarMap> {
+        detail::Checks checks("stale_since");
+        checks.within("the version's time", version.time, {0, detail::max_game_seconds});
+        if (!checks.status()) return checks.status().error();
+        StaleFarMap stale = stands_.changes().since(version);
+        add_regrowth(stale, stands_.condition());
+        return stale;
+    });
+}
+
+double Canopy::grass_distance() const noexcept {
+    const VarietyModel* const model = most_prominent(stands_.models());
+    if (!model) return 0;
+    const Settings& settings = stands_.planner().settings();
+    const double end = model->cull[settings.quality].end;
+    return end > 0 ? end * settings.cull_scale * settings.host_cull_scale : std::numeric_limits<double>::infinity();
+}
+
+Residency residency(std::span<const GrassType> types, const Settings& settings) {
+    const int quality = std::clamp(settings.quality, 0, quality_levels - 1);
+    double longest = 0;
+    bool is_unlimited = false;
+    for (const GrassType& type : types) {
+        for (const Variety& variety : type.varieties) {
+            if (variety.density[quality] == 0) continue;
+            longest = std::max(longest, variety.cull[quality].end);
+            is_unlimited = is_unlimited || variety.cull[quality].end == 0;
+        }
+    }
+    longest *= settings.cull_scale * settings.host_cull_scale;
+    return {longest * settings.guard_band, longest * settings.discard_band, is_unlimited};
+}
+
+}  // namespace sward
