@@ -26,6 +26,8 @@ sward_add_library(gl
     src/device/readback.cpp
     src/device/staging.cpp
     src/device/state_guard.cpp
+    src/ground_transform.cpp
+    src/passes/condition_buffer.cpp
     src/passes/cull_pass.cpp
     src/passes/cull_result.cpp
     src/passes/depth_pyramid.cpp

@@ -13,6 +13,9 @@ add_custom_command(
 
 add_library(sward_gpu OBJECT
     ${embedded}
+    src/condition/condition_changes.cpp
+    src/condition/condition_field.cpp
+    src/condition/condition_store.cpp
     src/cull/cull_plan.cpp
     src/cull/detail_requests.cpp
     src/cull/cull_volume.cpp
@@ -27,7 +30,7 @@ add_library(sward_gpu OBJECT
     src/looks/mipmaps.cpp
     src/looks/stored_mesh.cpp
     src/motion/frame_check.cpp
-    src/motion/trample_map.cpp
+    src/motion/trample_maps.cpp
     src/motion/wind_field.cpp
     src/raster/host_shading.cpp
     src/raster/mesh_pool.cpp
@@ -42,6 +45,7 @@ add_library(sward_gpu OBJECT
     src/support/glsl_tokens.cpp
     src/support/host_extensions.cpp
     src/support/render_settings.cpp
+    src/support/rigid_transform.cpp
     src/support/shader_files.cpp
     src/support/shader_text.cpp)
 sward_configure_target(sward_gpu)

@@ -63,3 +63,36 @@ SWARD_SHARED float sward_standing_height(SwardCondition state, uint now, float r
     lost = max(lost, (height - sward_cut_level(older)) * sward_unhealed(older, state.older_cut_time, now, rate));
     return height - lost;
 }
+
+// How far a cut or a burn that was made at `since` has grown back, from 0 to 1, however strong it was.
+SWARD_SHARED float sward_regrown(uint since, uint now, float rate) { return 1.0f - sward_unhealed(15u, since, now, rate); }
+
+// How black and ashen a burn still is. Shoots cover it long before they are full grown.
+SWARD_SHARED float sward_charred(SwardCondition state, uint now, float rate) {
+    return float(state.paint & 15u) / 15.0f * (1.0f - smoothstep(0.04f, 0.3f, sward_regrown(state.burn_time, now, rate)));
+}
+
+SWARD_SHARED float sward_channel(uint channel, float red, float green, float blue) {
+    return channel == 0u ? red : channel == 1u ? green : blue;
+}
+
+// The linear red (0), green (1) or blue (2) of a plant that would otherwise have `colour`, and `dry` when it is dry.
+// `lost` is the share of its height that cuts and fire have taken. `ash` runs from 0 for charcoal to 1 for pale ash, and
+// is about 0.15 on average. The result is `colour` times a factor that all channels share, plus a constant.
+SWARD_SHARED float sward_condition_colour(SwardCondition state, uint now, float rate, uint channel, float colour, float dry,
+                                          float lost, float ash) {
+    float cut_age = state.cuts != 0u ? sward_regrown(state.cut_time, now, rate) : 1.0f;
+    float age = min(cut_age, (state.paint & 15u) != 0u ? sward_regrown(state.burn_time, now, rate) : 1.0f);
+    float young = smoothstep(0.03f, 0.25f, age);
+    float shortened = smoothstep(0.0f, 0.6f, lost);
+    float charred = sward_charred(state, now, rate);
+    // A cut lays bare the pale lower stems.
+    colour = mix(colour, sward_channel(channel, 0.25f, 0.33f, 0.08f), 0.55f * shortened * (1.0f - young));
+    colour = mix(colour, sward_channel(channel, 0.13f, 0.38f, 0.035f), 0.75f * shortened * young);
+    colour = mix(colour, dry, sward_dryness(state));
+    colour = mix(colour, sward_tint(state, channel), sward_tint_amount(state));
+    // A little fire scorches, and more chars.
+    colour = mix(colour, sward_channel(channel, 0.17f, 0.09f, 0.025f), smoothstep(0.0f, 0.35f, charred));
+    float burnt = mix(sward_channel(channel, 0.014f, 0.012f, 0.011f), sward_channel(channel, 0.2f, 0.195f, 0.19f), ash);
+    return mix(colour, burnt, smoothstep(0.25f, 0.75f, charred));
+}

@@ -14,6 +14,7 @@ sward_add_test(gl_tests LIBRARIES sward::gl sward_headless test_host_glad SOURCE
     rig.cpp
     antialias_test.cpp
     canopy_test.cpp
+    condition_test.cpp
     context_test.cpp
     culling_test.cpp
     distance_test.cpp
@@ -25,6 +26,7 @@ sward_add_test(gl_tests LIBRARIES sward::gl sward_headless test_host_glad SOURCE
     motion_test.cpp
     occlusion_test.cpp
     passes_test.cpp
+    players_test.cpp
     raster_test.cpp
     render_thread_test.cpp
     shadows_test.cpp
@@ -32,10 +34,9 @@ sward_add_test(gl_tests LIBRARIES sward::gl sward_headless test_host_glad SOURCE
     tiers_test.cpp
 )
 sward_use(gl_tests glm)
-target_include_directories(gl_tests PRIVATE ${PROJECT_SOURCE_DIR}/backends/gpu/src)
 
 # What draws runs again with the compute rasteriser. Zink over lavapipe is a second driver, which has 64-bit atomics.
-add_test(NAME Compute.gl_tests COMMAND gl_tests --gtest_filter=Passes.*:HostGlsl.*:HostShading.*:Lamps.*:SunShadows.*:*OddState.*:Looks.*)
+add_test(NAME Compute.gl_tests COMMAND gl_tests --gtest_filter=Passes.*:HostGlsl.*:HostShading.*:Lamps.*:SunShadows.*:*OddState.*:Looks.*:DrawnCondition.*)
 set_tests_properties(Compute.gl_tests PROPERTIES ENVIRONMENT SWARD_TEST_RASTERISER=compute LABELS gl_tests)
 add_test(NAME Zink.gl_tests COMMAND gl_tests --gtest_filter=Rasterisers.*:Occlusion.*:Antialiasing.Matches*:-*Auto*:*OptsIn:*Queue*)
 set_tests_properties(Zink.gl_tests PROPERTIES LABELS gl_tests ENVIRONMENT "${on_zink}")

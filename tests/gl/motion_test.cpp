@@ -174,16 +174,18 @@ TEST_F(Trampling, PushesPlantsAwayAndLeavesATrailThatRecovers) {
     }
 }
 
-TEST_F(Trampling, SparesPlantsThatAreBesideItBelowItOrSetToIgnoreIt) {
+TEST_F(Trampling, SparesPlantsThatAreBesideBelowOrAboveItOrSetToIgnoreIt) {
     Meadow meadow;
     Look look = broad_blade();
     meadow.sow_one(look);
     const Image standing = meadow.picture(facing());
-    const std::array<gl::Trampler, 2> misses{{{{-5, 0.3, 1}, {5, 0.3, 1}, 0.3F}, {{0, 2, 0}, {0, 3, 0}, 0.5F}}};
+    const std::array<gl::Trampler, 3> misses{
+        {{{-5, 0.3, 1}, {5, 0.3, 1}, 0.3F}, {{0, 2, 0}, {0, 3, 0}, 0.5F}, {{0, -2.1, 0}, {0, -1, 0}, 0.3F}}};
     meadow.frame.tramplers = misses;
     EXPECT_EQ(differing(standing, meadow.picture(facing())), 0);
 
     const gl::Trampler capsule{{-5, 0.3, 0.1}, {5, 0.3, 0.1}, 0.3F};
+    meadow.frame.time = 10;
     meadow.frame.tramplers = {&capsule, 1};
     EXPECT_LT(meadow.picture(facing()).top(), 48 + 20);
     look.trample = 0;

@@ -23,6 +23,8 @@ struct Backend::Parts {
         : device(std::move(opened)),
           pages(*device, std::move(scatter)),
           store(pages, device->max_storage_bytes),
+          condition_buffer(*device),
+          condition(condition_buffer),
           looks([this](const gpu::BakedMesh& mesh) { return MeshBuffers::create(*device, mesh); }),
           trample(*device, std::move(trample_program)),
           cull_pass(*device),
@@ -36,6 +38,8 @@ struct Backend::Parts {
     RenderSettings settings;
     PageBuffers pages;
     gpu::PatchStore store;
+    ConditionBuffer condition_buffer;
+    gpu::ConditionStore condition;
     gpu::LookTable looks;
     gpu::WindField wind;
     gpu::WindField previous_wind;
@@ -85,7 +89,22 @@ struct Backend::Parts {
         if (casts_shadow) camera->parent_view = *parent_view;
         if (!casts_shadow) detail_requests->note_cull(camera, view);
         camera->rasteriser = draw_pass.rasteriser(casts_shadow);
-        return cull_pass.cull(*camera, {store, pages, looks, settings, wind, previous_wind, trample, ground});
+        return cull_pass.cull(*camera, {store, pages, looks, settings, wind, previous_wind, trample, condition,
+                                        condition_buffer, ground});
+    }
+
+    [[nodiscard]] PatchContent content() const {
+        return settings.gpu_scatter ? PatchContent::tiles : PatchContent::instances;
+    }
+
+    /// Follows the store's update, which takes the commits.
+    Status update_condition() {
+        for (gpu::Ground& each : store.grounds()) condition.apply(each.id(), each.condition_changes());
+        Status status = condition.flush();
+        for (const gpu::Ground& each : store.grounds()) {
+            if (status) status = each.intake().take_fault();
+        }
+        return status;
     }
 };
 
@@ -115,6 +134,27 @@ Result<Backend> Backend::create(const BackendOptions& options) {
 
 std::shared_ptr<Renderer> Backend::renderer() const { return parts_->intake; }
 
+Result<AddedGround> Backend::add_ground(const GroundTransform& transform) {
+    return detail::without_exceptions([&]() -> Result<AddedGround> {
+        if (const Status status = gpu::validate(transform); !status) return Error{"transform" + status.error().message};
+        const auto intake = std::make_shared<gpu::Intake>(parts_->detail_requests);
+        intake->set_content(parts_->content());
+        intake->set_transform(gpu::rigid(transform));
+        return AddedGround{parts_->store.add_ground(intake), intake};
+    });
+}
+
+Status Backend::remove_ground(GroundId ground) {
+    return parts_->in_context([&]() -> Status {
+        if (ground == GroundId::first) return Error{"the first ground can't be removed"};
+        if (parts_->store.find_ground(ground) == nullptr)
+            return Error{"ground " + std::to_string(static_cast<std::uint32_t>(ground)) + " is none of this backend's"};
+        parts_->store.remove_ground(ground);
+        parts_->condition.remove(ground);
+        return parts_->condition.flush();
+    });
+}
+
 Status Backend::set_look(LookHandle handle, const Look& look) {
     return parts_->in_context([&] {
         Status status = parts_->looks.set(handle, look);
@@ -137,7 +177,7 @@ Status Backend::set_settings(const RenderSettings& settings) {
         parts_->detail_requests->set_settings(settings);
         parts_->draw_pass.set_rasteriser(settings.rasteriser);
         parts_->device->debug_groups = settings.debug_groups;
-        parts_->intake->set_content(settings.gpu_scatter ? PatchContent::tiles : PatchContent::instances);
+        for (const gpu::Ground& ground : parts_->store.grounds()) ground.intake().set_content(parts_->content());
         return {};
     });
 }
@@ -159,6 +199,7 @@ Status Backend::update(const Frame& frame) {
     return parts.in_context([&]() -> Status {
         if (Status status = gpu::validate_frame(frame); !status) return status;
         if (Status status = check_ground_texture(*parts.device, frame.ground.texture); !status) return status;
+        if (Status status = gpu::place_grounds(frame.grounds, parts.store); !status) return status;
         const DebugGroup group(*parts.device, "Sward update");
         StateGuard state(*parts.device);
         UpdateTiming timing(parts.update_timer, parts.update_cpu_ms, parts.pages, *parts.device, state,
@@ -171,16 +212,18 @@ Status Backend::update(const Frame& frame) {
         parts.draw_pass.next_frame(state);
         parts.ground = frame.ground;
         parts.previous_wind = parts.wind;
-        parts.wind.advance(frame.wind, frame.time, frame.focus);
+        parts.wind.advance(frame);
         if (!std::exchange(parts.updated, true)) parts.previous_wind = parts.wind;
         parts.detail_requests->advance(frame.time - parts.previous_wind.time());
         parts.pages.poll(state);
         parts.pages.timed = parts.settings.timers;
         const Status stored = parts.store.update(frame.tick);
         timing.start_gpu();
-        const Status trampled =
-            parts.trample.advance(state, frame, frame.time - parts.previous_wind.time(), parts.settings);
-        return stored ? trampled : stored;
+        const Status trampled = parts.trample.advance(state, frame, frame.time - parts.previous_wind.time(),
+                                                      parts.settings, parts.store.grounds());
+        const Status conditioned = parts.update_condition();
+        if (!stored) return stored;
+        return trampled ? conditioned : trampled;
     });
 }
 
@@ -249,6 +292,7 @@ BackendStats Backend::stats() const {
                        .total_scatter_ms = scatter.total_ms()};
     parts_->draw_pass.add_to(stats);
     stats.update_cpu_ms = parts_->update_cpu_ms;
+    stats.condition_bytes = parts_->condition_buffer.bytes();
     stats.timed_updates = parts_->update_timer.times_taken();
     return stats;
 }

@@ -33,6 +33,10 @@ const float flutter_period = 16.0f;
 
 const uint trample_side = 512u;
 const uint trample_group_side = 16u;
+// Maps lie one above another in a texture, and each has two squares side by side: this frame's and the last's.
+const uint max_trample_maps = 16u;
+
+const uint max_local_gusts = 32u;
 
 // What grew in one square of slots, a leaf of the cluster tree. A patch's records stand just before its instances.
 struct ClusterRecord {
@@ -63,12 +67,19 @@ struct PatchRecord {
     ivec2 clump_cell;
     float range;      // nothing is drawn beyond it
     float most_kept;  // see most_kept_of
+    ivec2 texel;          // the datum on the condition's lattice
+    vec2 texel_fraction;  // negative if no tile of the condition is near its cell
 };
 
 // Where a ground lies, for positions from the origin of the cull.
 struct GroundRecord {
     mat4 rotation;   // from its axes to the world's
     mat4 to_before;  // from where a point of it is to where that was one frame ago
+    vec4 wind_turn;  // the world's x on its plan, now and one frame ago
+    uint id;
+    uint condition_time;
+    uint trample_maps;  // a bit for each that it has now, and from max_trample_maps up for those of one frame ago
+    uint unused;
 };
 
 // An instance that passed culling.
@@ -95,6 +106,9 @@ struct LookRecord {
     float reach;       // from its root at scale 1, before widening
     uint first_bin;    // one bin for each level of detail. All blades share the first four.
     uint mesh_levels;  // 0 for blades
+    uvec2 type;        // its TypeKey, low half first
+    float regrowth;    // as VarietyRegrowth::rate
+    uint handle;       // the low half
     GroundRecord ground;
 };
 
@@ -104,8 +118,21 @@ struct Motion {
     vec2 wind;      // direction * strength
     float flutter;
     float flutter_phase;  // time / flutter_period, wrapped
-    vec3 trample_origin;  // the map's corner, from the origin of the cull
-    float trample_scale;  // texels a metre; 0 when nothing is trampled
+    uint first_local_gust;
+    uint local_gust_count;
+    uint first_trample_map;
+    int trample_column;  // where its squares start in the texture
+};
+
+struct LocalGustRecord {
+    vec3 centre;
+    float radius;
+    vec3 wind;
+    float inner_radius;
+    float outward;
+    float swirl;
+    float turbulence;
+    float unused;
 };
 
 // Six for a frustum. A shadow camera has no near plane, and may have five more around what its parent sees.
@@ -137,6 +164,8 @@ struct CullUniforms {
     vec4 ground_map;  // uv = xz * ground_map.xy + ground_map.zw
     Motion now;
     Motion before;
+    LocalGustRecord local_gusts[2u * max_local_gusts];
+    vec4 trample_maps[2u * max_trample_maps];  // the corner, in its ground's axes; texels a metre
     uint capacity;  // of the lists of plants
     uint stride;    // uvec4s a plant
     uint casts_shadow;
@@ -153,7 +182,7 @@ struct CullUniforms {
     uint bin_bases_at;  // what to add to a slot's count of earlier plants, for each bin
     uint subtotals_at;  // the plants at each level, for each order_group_size slots
     uint ranges_at;     // the plants in each bucket of range
-    uint unused;
+    uint condition_mask;  // the entries in the condition's table, less 1
 };
 
 struct DrawUniforms {
@@ -203,7 +232,11 @@ struct TrampleUniforms {
     float recovered;
     float texel_size;
     uint trampler_count;
-    uvec2 unused;
+    vec2 ring;    // the complex number by which a frame multiplies each spring's state
+    ivec2 source;  // the corners of the two squares
+    ivec2 target;
+    uint first_trampler;
+    uint unused_0, unused_1, unused_2;
 };
 
 // In metres from the trample map's origin.
@@ -213,6 +246,15 @@ struct TramplerRecord {
     vec3 to;
     float unused;
 };
+
+// The condition is one array of uvec4s. It starts with a hash table, probed linearly, of (tile x, tile z, ground, where
+// the tile is), which is 0 where an entry is empty. A tile starts with a row for each layer, the default's first: (the
+// halves of its type key, where its words are, how many rows follow).
+SWARD_SHARED uint condition_hash(uint x, uint z, uint ground) {
+    uint bits = x * 0x9e3779b1u + z * 0x85ebca77u + ground * 0xc2b2ae3du;
+    bits = (bits ^ (bits >> 15)) * 0x2c1b3c6du;
+    return bits ^ (bits >> 13);
+}
 
 SWARD_SHARED uint blade_segments(uint level) { return finest_segments >> level; }
 SWARD_SHARED uint blade_indices(uint level) { return 3u * (2u * blade_segments(level) - 1u); }

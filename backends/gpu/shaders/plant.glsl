@@ -4,7 +4,8 @@
 #include "layout.glsl"
 
 // A blade is the quadratic curve root, root + size * a, root + size * b, with `side` across it.
-// A mesh has `a` as its up axis and `side` as its x axis, is scaled by `size`, and bends by b.xz * max_tilt radians.
+// A mesh has `a` as its up axis and `side` as its x axis, is scaled by `size`, and bends about `b` by its length
+// times max_tilt radians.
 struct Pose {
     vec3 root;
     float size;
@@ -18,7 +19,7 @@ struct Pose {
 // Every field is from 0 to 1, but for the normal.
 struct Finish {
     vec3 root_colour;  // of a mesh: half its tint
-    vec3 tip_colour;   // of a mesh: the ground's colour
+    vec3 tip_colour;   // of a mesh: a flat colour, from the ground and the condition
     vec3 ground_normal;
     float occlusion;
     float translucency;
@@ -27,13 +28,23 @@ struct Finish {
     float sheen;
     float roughness;
     float roundness;  // of a mesh: 1 if this is the level that is fading in
-    float taper;      // of a mesh: how much it takes the ground's colour
+    float taper;      // of a mesh: how much it takes that flat colour
+    float left;       // the share of a blade's outline, or of a mesh's height, that has not been cut off
+    float glow;       // of embers
 };
 
 const float max_tilt = 2.2;
 
-void pack_pose(Pose pose, out uvec4 first, out uvec4 second) {
-    first = uvec4(floatBitsToUint(pose.root), packHalf2x16(vec2(pose.size, pose.width)));
+// A root is measured from the camera, so the last five bits of its coordinates move it by a hundredth of a pixel at
+// most. They hold what a Finish's own words have no room for.
+uvec3 spare_bits_of(Finish finish) {
+    uint bits = uint(round(finish.left * 255.0)) | uint(round(clamp(finish.glow, 0.0, 1.0) * 63.0)) << 8 |
+                uint(finish.ground_normal.y < 0.0) << 14;
+    return (uvec3(bits) >> uvec3(0u, 5u, 10u)) & 31u;
+}
+
+void pack_pose(Pose pose, uvec3 spare_bits, out uvec4 first, out uvec4 second) {
+    first = uvec4(((floatBitsToUint(pose.root) + 16u) & ~31u) | spare_bits, packHalf2x16(vec2(pose.size, pose.width)));
     second = uvec4(packSnorm2x16(pose.a.xy), packSnorm2x16(vec2(pose.a.z, pose.b.x)), packSnorm2x16(pose.b.yz),
                    packSnorm4x8(vec4(pose.side, pose.sunlight)));
 }
@@ -42,7 +53,7 @@ Pose unpack_pose(uvec4 first, uvec4 second) {
     vec2 sizes = unpackHalf2x16(first.w);
     vec2 middle = unpackSnorm2x16(second.y);
     vec4 last = unpackSnorm4x8(second.w);
-    return Pose(uintBitsToFloat(first.xyz), sizes.x, sizes.y, vec3(unpackSnorm2x16(second.x), middle.x),
+    return Pose(uintBitsToFloat(first.xyz & ~31u), sizes.x, sizes.y, vec3(unpackSnorm2x16(second.x), middle.x),
                 vec3(middle.y, unpackSnorm2x16(second.z)), last.xyz, last.w);
 }
 
@@ -54,14 +65,17 @@ uvec4 pack_finish(Finish finish) {
                  packUnorm4x8(vec4(finish.sheen, finish.roughness, finish.roundness, finish.taper)));
 }
 
-Finish unpack_finish(uvec4 words) {
+// `first` is the first word of its pose.
+Finish unpack_finish(uvec4 words, uvec4 first) {
+    uint bits = (first.x & 31u) | (first.y & 31u) << 5 | (first.z & 31u) << 10;
     vec4 root = unpackUnorm4x8(words.x);
     vec4 tip = unpackUnorm4x8(words.y);
     vec4 far = unpackUnorm4x8(words.z);
     vec4 rest = unpackUnorm4x8(words.w);
     vec2 plan = far.xy * 2.0 - 1.0;
-    return Finish(root.rgb * root.rgb, tip.rgb * tip.rgb, vec3(plan.x, sqrt(max(1.0 - dot(plan, plan), 0.0)), plan.y),
-                  root.a, tip.a, far.z, far.w, rest.x, rest.y, rest.z, rest.w);
+    float up = sqrt(max(1.0 - dot(plan, plan), 0.0));
+    return Finish(root.rgb * root.rgb, tip.rgb * tip.rgb, vec3(plan.x, bits >> 14 != 0u ? -up : up, plan.y), root.a, tip.a,
+                  far.z, far.w, rest.x, rest.y, rest.z, rest.w, unpackUnorm4x8(bits).x, float((bits >> 8) & 63u) / 63.0);
 }
 
 // Turns `v` by the shortest rotation that takes the unit vector `from` to `to`.

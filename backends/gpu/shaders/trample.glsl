@@ -1,13 +1,14 @@
-// Makes this frame's trample map from the last: moves it with the focus, lets it recover and stamps the tramplers.
-// A texel is (push x, push z, the height of the trampler's underside, strength).
+// Makes this frame's square of a trample map from the last: moves it with its focus, lets it recover and stamps the
+// tramplers.
 
 #include "layout.glsl"
+#include "imprint.glsl"
 
 layout(local_size_x = trample_group_side, local_size_y = trample_group_side) in;
 
 layout(std430, binding = SWARD_STORAGE) readonly buffer SwardTramplers { TramplerRecord tramplers[]; };
-layout(binding = SWARD_TEXTURE) uniform sampler2D last_map;
-layout(rgba32f, binding = 0) writeonly uniform image2D next_map;
+layout(binding = SWARD_TEXTURE) uniform usampler2D last_map;
+layout(rgba32ui, binding = 0) writeonly uniform uimage2D next_map;
 layout(std140, binding = SWARD_UNIFORMS) uniform SwardTrample { TrampleUniforms map; };
 
 const uint group_threads = trample_group_side * trample_group_side;
@@ -26,26 +27,40 @@ vec3 nearest_on(TramplerRecord trampler, vec2 plan) {
     return trampler.from + axis * clamp(along, 0.0, 1.0);
 }
 
-// Of two imprints the deeper stays, so something that flies over a trail does not wipe it.
-float depth_of(vec4 imprint) { return imprint.w - imprint.z; }
-
-vec4 stamp(vec4 texel, TramplerRecord trampler, vec2 plan) {
+Imprint stamp(Imprint old, TramplerRecord trampler, vec2 plan) {
     vec3 centre = nearest_on(trampler, plan);
     vec2 away = plan - centre.xz;
     float strength = 1.0 - smoothstep(trampler.radius * 0.5, skirt_of(trampler), length(away));
-    vec4 imprint = vec4(away / max(length(away), 1e-4), centre.y - trampler.radius, strength);
-    if (strength == 0.0 || (texel.w > 0.0 && depth_of(imprint) < depth_of(texel))) return texel;
+    float bend = smoothstep(0.0, 0.8, strength);
+    float old_bend = max(bend_of(old), 0.0);
+    float underside = centre.y - trampler.radius;
+    // Of two imprints the deeper stays, so something that flies over a trail does not wipe it.
+    bool is_marked = old.trail > 0.0 || old.spring != vec2(0.0);
+    if (strength == 0.0 || (is_marked && bend - underside < old_bend - old.underside - 0.002)) return old;
     // Grass that is already down stays the way it fell.
-    imprint.xy = mix(imprint.xy, texel.xy, texel.w * clamp(1.0 - (texel.z - imprint.z), 0.0, 1.0));
-    imprint.xy /= max(length(imprint.xy), 1e-4);
+    float same_level = clamp(1.0 - (old.underside - underside), 0.0, 1.0);
+    vec2 push = mix(away / max(length(away), 1e-4), old.push, min(old_bend, 1.0) * same_level);
+    // Blades that are only brushed aside keep no trail.
+    float trail = max((strength - 0.3) / 0.7, 0.0);
+    float height = min(max(trampler.from.y, trampler.to.y) + trampler.radius - underside, 6e4);
+    return Imprint(push / max(length(push), 1e-4), underside, height, trail, vec2(bend - bend_at_rest(trail), 0.0));
+}
+
+// The spring takes up each step of the trail's recovery, so a quick one overshoots too.
+Imprint recover(Imprint imprint) {
+    float bend = bend_of(imprint);
+    imprint.underside -= map.rise;
+    imprint.trail = max(imprint.trail - map.recovered, 0.0);
+    vec2 spring = vec2(bend - bend_at_rest(imprint.trail), imprint.spring.y);
+    spring = spring.x * map.ring + spring.y * vec2(-map.ring.y, map.ring.x);
+    imprint.spring = length(spring) < 0.004 ? vec2(0.0) : spring;
     return imprint;
 }
 
 void main() {
     ivec2 at = ivec2(gl_GlobalInvocationID.xy);
     bool kept = all(lessThan(uvec2(at + map.shift), uvec2(trample_side)));
-    vec4 texel = kept ? texelFetch(last_map, at + map.shift, 0) - vec4(0.0, 0.0, map.rise, map.recovered) : vec4(0.0);
-    if (texel.w <= 0.0) texel = vec4(0.0);
+    Imprint imprint = recover(unpack_imprint(kept ? texelFetch(last_map, map.source + at + map.shift, 0) : uvec4(0u)));
 
     float tile_size = float(trample_group_side) * map.texel_size;
     vec2 tile = (vec2(gl_WorkGroupID.xy) + 0.5) * tile_size;
@@ -54,7 +69,7 @@ void main() {
         if (thread < group_threads / 32u) touching[thread] = 0u;
         barrier();
         if (start + thread < map.trampler_count) {
-            TramplerRecord trampler = tramplers[start + thread];
+            TramplerRecord trampler = tramplers[map.first_trampler + start + thread];
             vec2 axis = trampler.to.xz - trampler.from.xz;
             vec2 offset = tile - trampler.from.xz;
             offset -= axis * clamp(dot(offset, axis) / max(dot(axis, axis), 1e-8), 0.0, 1.0);
@@ -63,10 +78,12 @@ void main() {
         barrier();
         for (uint word = 0u; word < group_threads / 32u; ++word) {
             for (uint bits = touching[word]; bits != 0u; bits &= bits - 1u) {
-                texel = stamp(texel, tramplers[start + word * 32u + uint(findLSB(bits))], (vec2(at) + 0.5) * map.texel_size);
+                uint nth = map.first_trampler + start + word * 32u + uint(findLSB(bits));
+                imprint = stamp(imprint, tramplers[nth], (vec2(at) + 0.5) * map.texel_size);
             }
         }
         barrier();
     }
-    imageStore(next_map, at, texel);
+    bool stands = imprint.trail == 0.0 && imprint.spring == vec2(0.0);
+    imageStore(next_map, map.target + at, stands ? uvec4(0u) : pack_imprint(imprint));
 }

@@ -14,6 +14,7 @@ GLenum binding_of(GLenum target) {
         case GL_PIXEL_UNPACK_BUFFER: return GL_PIXEL_UNPACK_BUFFER_BINDING;
         case GL_TEXTURE_2D: return GL_TEXTURE_BINDING_2D;
         case GL_TEXTURE_2D_ARRAY: return GL_TEXTURE_BINDING_2D_ARRAY;
+        case GL_TEXTURE_BUFFER: return GL_TEXTURE_BINDING_BUFFER;
         case GL_TEXTURE_2D_MULTISAMPLE: return GL_TEXTURE_BINDING_2D_MULTISAMPLE;
         default: assert(false && "no binding query is known for this target"); return 0;
     }

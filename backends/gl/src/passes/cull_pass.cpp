@@ -31,6 +31,8 @@ Status CullPass::create_objects() {
         if (Status status = assign(*program, make_compute_program(device_, {file})); !status) return status;
     }
     if (Status status = assign(blank_, make_white_texture(device_)); !status) return status;
+    if (Status status = assign(untrampled_, make_texture(device_, {GL_RGBA32UI, sizeof(glm::uvec4), 1, 1})); !status)
+        return status;
     if (Status status = assign(uniforms_, make_uniform_buffer<layout::CullUniforms>(device_)); !status) return status;
     nearest_ = make_sampler(device_, GL_NEAREST, GL_CLAMP_TO_EDGE);
     linear_ = make_sampler(device_, GL_LINEAR, GL_CLAMP_TO_EDGE);
@@ -39,16 +41,20 @@ Status CullPass::create_objects() {
 
 Status CullPass::set_plant_hooks(std::string_view glsl, float reach) {
     if (Status status = detail::check_range("reach", reach, 0, 1000); !status) return status;
-    const Result<ShaderSource> source = gpu::shape_source(glsl);
+    Result<ShaderSource> source = gpu::shape_source(glsl);
     if (!source) return source.error();
-    Status status = assign(shape_program_, make_compute_program(device_, *source));
-    if (status) host_reach_ = reach;
-    return status;
+    Result<Program> plain = make_compute_program(device_, *source);
+    if (!plain) return plain.error();
+    source->defines += "#define SWARD_CONDITION\n";
+    if (Status status = assign(worn_shape_program_, make_compute_program(device_, *source)); !status) return status;
+    shape_program_ = std::move(*plain);
+    host_reach_ = reach;
+    return {};
 }
 
 Status CullPass::cull(Camera::State& camera, const CullScene& scene) {
-    plan_.build(camera, {scene.store, scene.looks, scene.settings, scene.wind, scene.previous_wind, scene.trample.map(),
-                         scene.ground, host_reach_, device_.max_storage_bytes});
+    plan_.build(camera, {scene.store, scene.looks, scene.settings, scene.wind, scene.previous_wind,
+                         scene.trample.maps(), scene.condition, scene.ground, host_reach_, device_.max_storage_bytes});
 
     StateGuard state(device_);
     const Result<layout::OcclusionUniforms> occlusion = pyramid_.prepare(camera, scene.settings);
@@ -132,14 +138,13 @@ void CullPass::select(StateGuard& state, const Camera::State& camera, const Page
 }
 
 void CullPass::shape(StateGuard& state, const Camera::State& camera, const CullScene& scene) const {
-    const auto bind = [&](GLuint slot, GLuint texture, const Object& sampler) {
-        state.bind_texture(slot, GL_TEXTURE_2D, texture != 0 ? texture : blank_.name(), sampler);
-    };
-    bind(0, scene.trample.now().name(), nearest_);
-    bind(1, scene.trample.before().name(), nearest_);
-    bind(2, scene.ground.texture, linear_);
+    const Texture& trampled = scene.trample.texture();
+    state.bind_texture(0, GL_TEXTURE_2D, (trampled ? trampled : untrampled_).name(), nearest_);
+    if (plan_.has_condition)
+        state.bind_texture(1, GL_TEXTURE_BUFFER, scene.condition_buffer.texture().name(), nearest_);
+    state.bind_texture(2, GL_TEXTURE_2D, scene.ground.texture != 0 ? scene.ground.texture : blank_.name(), linear_);
     state.bind_storage(4, camera.plants);
-    state.use_program(shape_program_);
+    state.use_program(plan_.has_condition ? worn_shape_program_ : shape_program_);
     device_.gl.DispatchComputeIndirect(offsetof(layout::CullCounters, shape_groups));
     device_.gl.MemoryBarrier(step_barrier | GL_BUFFER_UPDATE_BARRIER_BIT);
 }

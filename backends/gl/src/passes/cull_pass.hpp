@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "cull/cull_plan.hpp"
+#include "passes/condition_buffer.hpp"
 #include "passes/cull_result.hpp"
 #include "passes/depth_pyramid.hpp"
 #include "passes/page_buffers.hpp"
@@ -20,6 +21,8 @@ struct CullScene {
     const gpu::WindField& wind;
     const gpu::WindField& previous_wind;
     const TramplePass& trample;
+    const gpu::ConditionStore& condition;
+    const ConditionBuffer& condition_buffer;
     const GroundColour& ground;
 };
 
@@ -47,8 +50,10 @@ private:
     Program limit_program_;
     Program order_program_;
     Program shape_program_;
+    Program worn_shape_program_;  ///< For culls that see some condition, so that the others pay nothing for it.
     float host_reach_ = 0;
     Texture blank_;
+    Texture untrampled_;  ///< Never read, but of the format that its sampler expects.
     Object nearest_;
     Object linear_;
 

@@ -1,9 +1,9 @@
-// The trample map's textures, and the step from the one to the other.
+// The trample maps' texture, and each map's step from its last square to its next.
 #pragma once
 
 #include "device/objects.hpp"
 #include "device/state_guard.hpp"
-#include "motion/trample_map.hpp"
+#include "motion/trample_maps.hpp"
 
 namespace sward::gl {
 
@@ -11,22 +11,23 @@ class TramplePass {
 public:
     TramplePass(Device& device, Program program);
 
-    Status advance(StateGuard& state, const Frame& frame, double elapsed, const RenderSettings& settings);
+    Status advance(StateGuard& state, const Frame& frame, double elapsed, const RenderSettings& settings,
+                   const std::list<gpu::Ground>& grounds);
 
-    [[nodiscard]] const gpu::TrampleMap& map() const { return map_; }
+    [[nodiscard]] const gpu::TrampleMaps& maps() const { return maps_; }
     /// None until something is trampled.
-    [[nodiscard]] const Texture& now() const { return now_; }
-    [[nodiscard]] const Texture& before() const { return before_; }
+    [[nodiscard]] const Texture& texture() const { return texture_; }
 
 private:
-    Status make_objects();
+    Status fit_texture();
+    Status run_steps(StateGuard& state);
 
     Device& device_;
     Program program_;
     Object sampler_;
-    gpu::TrampleMap map_;
-    Texture now_;
-    Texture before_;
+    gpu::TrampleMaps maps_;
+    Texture texture_;
+    std::uint32_t rows_ = 0;  ///< The maps that it has room for.
     Buffer uniforms_;
     Buffer tramplers_;
 };

@@ -1,15 +1,14 @@
-// Turns each selected instance into a plant: its clump, its size at this distance, its bend and its colours.
+// Turns each selected instance into a plant: its clump, its size at this distance, its wear, its bend and its colours.
 
 #include "cull/common.glsl"
 #include "cull/clumps.glsl"
 #include "cull/forces.glsl"
+#include "cull/wear.glsl"
 #include "plant.glsl"
 
 layout(local_size_x = cull_group_size) in;
 
 layout(std430, binding = SWARD_STORAGE + 4) writeonly buffer SwardPlants { uvec4 plants[]; };
-layout(binding = SWARD_TEXTURE + 0) uniform sampler2D trample_now;
-layout(binding = SWARD_TEXTURE + 1) uniform sampler2D trample_before;
 layout(binding = SWARD_TEXTURE + 2) uniform sampler2D ground_map;
 
 // What the host's hooks are told.
@@ -20,6 +19,8 @@ struct SwardPlant {
     float stiffness;
     float phase;
     bool previous;  // this is for its pose one frame ago
+    uint look;      // the low 32 bits of its LookHandle
+    uint ground;    // its GroundId
 };
 
 #include "host"
@@ -40,6 +41,9 @@ struct Plant {
     float kept;
     float fade;   // 0 at the start cull distance, 1 at the end
     float detail;
+    float lean;  // of a blade in still air: its tilt at the root, and how much further its tip tilts
+    float curve;
+    Wear wear;
 };
 
 vec2 direction_of(float turns) { return vec2(cos(turns * 6.283185307), sin(turns * 6.283185307)); }
@@ -52,6 +56,11 @@ float height_factor(Plant plant, LookRecord look) {
     float own = sward_own_factor(look.height_variation, plant.draws.x);
     float rim = look.mesh_levels == 0u ? sward_rim_factor(look.tufting, length(plant.clump.outward)) : 1.0;
     return clumped * own * rim;
+}
+
+void sward_resize(inout Plant plant, float factor) {
+    plant.size *= factor;
+    plant.site.height *= factor;
 }
 
 Plant grow(uvec4 instance, PatchRecord record, LookRecord look) {
@@ -90,7 +99,20 @@ Plant grow(uvec4 instance, PatchRecord record, LookRecord look) {
     }
     plant.site = SwardPlant(root, mat3(look.ground.rotation) * plant.ground_normal,
                             look.mesh_levels == 0u ? plant.size : plant.size * look.height, look.stiffness,
-                            sward_draw(instance, sward_stream_phase), false);
+                            sward_draw(instance, sward_stream_phase), false, look.handle, look.ground.id);
+#ifdef SWARD_HOST_SIZE
+    sward_resize(plant, max(sward_host_size(plant.site), 0.0));
+#endif
+    bool is_blade = look.mesh_levels == 0u;
+    plant.lean = is_blade ? sward_blade_lean(look.lean, look.tufting, plant.draws.y, length(plant.clump.outward)) : 0.0;
+    plant.curve = is_blade ? sward_blade_curve(look.curve, plant.draws.z) : 0.0;
+    plant.wear = wear_of(record, look, local.xz, plant.site.height, min(plant.lean, 1.25), plant.curve, seed);
+    sward_resize(plant, plant.wear.scale);
+    // A blade is made shorter. A mesh keeps its size, and loses the fragments above the cut.
+    plant.site.height *= plant.wear.length_left;
+    if (is_blade) plant.size *= plant.wear.length_left;
+    // The last level draws even stubble as triangles, and this gives the area back.
+    plant.width *= 1.0 + 0.45 * (1.0 - plant.wear.outline_left) * smoothstep(2.45, 3.0, plant.detail);
     return plant;
 }
 
@@ -106,15 +128,15 @@ vec3 thickened(vec3 side, vec3 chord, vec3 to_eye, float widening) {
     return turned * mix(0.78, 1.0, 1.0 / widening);
 }
 
-void pose_blade(inout Pose pose, Plant plant, LookRecord look, Forces forces) {
+void pose_blade(inout Pose pose, Plant plant, LookRecord look, Forces forces, vec3 to_eye) {
     vec2 own = unit(plant.frame[2].xz);
     // The wind combs them, so that their flat sides face it.
     vec2 facing = unit(own * (1.0 - look.clump_lean) + direction_of(plant.clump.draws.y) * look.clump_lean * 0.9 +
-                       plant.clump.outward * look.tufting * 3.0 + forces.sway * 0.9);
-    float lean = sward_blade_lean(look.lean, look.tufting, plant.draws.y, length(plant.clump.outward));
-    float curve = sward_blade_curve(look.curve, plant.draws.z);
-    vec2 root_tilt = limited(facing * lean + forces.sway * 0.36, 1.25);
-    vec2 tip_tilt = limited(facing * (lean + curve) + forces.sway * 1.0 + forces.flutter, max_tilt);
+                       plant.clump.outward * look.tufting * 3.0 + forces.sway * (0.9 * plant.wear.length_left));
+    // Stubble has only the start of the curve, and gives the wind little to take hold of.
+    float left = plant.wear.length_left;
+    vec2 root_tilt = limited(facing * plant.lean + forces.sway * (0.36 * left), 1.25);
+    vec2 tip_tilt = limited(facing * (plant.lean + plant.curve * left) + (forces.sway + forces.flutter) * left, max_tilt);
 
     // Flattened blades fan out a little, and lie along the ground rather than level.
     vec2 pushed = unit(forces.pushed + own * 0.35 * forces.trampled);
@@ -132,7 +154,6 @@ void pose_blade(inout Pose pose, Plant plant, LookRecord look, Forces forces) {
 
     vec3 chord = normalize(pose.b + up * 1e-3);
     vec3 side = swing(vec3(-facing.y, 0.0, facing.x), vec3(0, 1, 0), chord);
-    vec3 to_eye = (cull.eye.xyz - pose.root * cull.eye.w) * mat3(look.ground.rotation);
     pose.side = thickened(side, chord, to_eye, widening_of(look, plant.kept));
     // The stored vector must fit in -1..1.
     float excess = max(length(pose.side), 1.0);
@@ -142,39 +163,48 @@ void pose_blade(inout Pose pose, Plant plant, LookRecord look, Forces forces) {
 
 void pose_mesh(inout Pose pose, Plant plant, Forces forces) {
     vec2 pushed = unit(forces.pushed + unit(plant.frame[2].xz) * 0.2 * forces.trampled);
-    vec2 tilt = mix(limited(forces.sway * 0.6 + forces.flutter * 0.35, 1.2), pushed * 1.4, forces.trampled);
+    vec2 tilt = mix(limited(forces.sway * 0.6 + forces.flutter * 0.35, 1.2) * plant.wear.length_left, pushed * 1.4, forces.trampled);
     pose.a = plant.frame[1];
-    pose.b = vec3(tilt.x, 0.0, tilt.y) / max_tilt;
+    pose.b = vec3(tilt.y, 0.0, -tilt.x) / max_tilt;
     pose.side = plant.frame[0];
 }
 
-vec2 to_ground(vec2 plan, mat3 rotation) { return (vec3(plan.x, 0.0, plan.y) * rotation).xz; }
+// From the world's plan to a ground's, on which the world's x is `turn`.
+vec2 to_ground(vec2 plan, vec2 turn) { return plan.x * turn + plan.y * vec2(-turn.y, turn.x); }
 
-Pose pose_at(Plant plant, LookRecord look, Motion motion, sampler2D trample, bool previous, out Forces forces) {
+Pose pose_at(Plant plant, LookRecord look, Motion motion, bool previous, out Forces forces) {
+    mat3 rotation = mat3(look.ground.rotation);
+    vec3 on_ground = plant.site.root * rotation;
+    vec3 to_eye = (cull.eye.xyz - plant.site.root * cull.eye.w) * rotation;
     plant.site.previous = previous;
+    if (previous) {
+        plant.site.root = (look.ground.to_before * vec4(plant.site.root, 1.0)).xyz;
+        plant.site.ground_normal = mat3(look.ground.to_before) * plant.site.ground_normal;
+        rotation = mat3(look.ground.to_before) * rotation;
+    }
     forces = Forces(vec2(0.0), vec2(0.0), 0.0, vec2(0.0), 0.0);
-    blow(forces, motion, plant.site.root.xz, plant.site.phase, (1.0 - look.stiffness) * (0.8 + 0.4 * plant.draws.z));
+    float pliancy = (1.0 - look.stiffness) * (0.8 + 0.4 * plant.draws.z);
+    blow(forces, motion, plant.site.root.xz, plant.site.phase, pliancy);
 #ifdef SWARD_HOST_BEND
     forces.sway = sward_host_bend(plant.site, forces.sway);
 #endif
     Pose pose = Pose(plant.site.root, plant.size, plant.width, vec3(0.0), vec3(0.0), vec3(0.0), 1.0);
 #ifdef SWARD_HOST_ROOT
     pose.root = sward_host_root(plant.site);
+    vec3 moved = (pose.root - plant.site.root) * rotation;
+    on_ground += moved;
+    to_eye -= moved * cull.eye.w;
 #endif
-    tread(forces, motion, trample, pose.root, plant.site.height);
-    mat3 rotation = mat3(look.ground.rotation);
-    forces.sway = to_ground(forces.sway, rotation);
-    forces.flutter = to_ground(forces.flutter, rotation);
-    forces.pushed = to_ground(forces.pushed, rotation) * look.trample;
-    forces.trampled *= look.trample;
+    vec2 turn = previous ? look.ground.wind_turn.zw : look.ground.wind_turn.xy;
+    forces.sway = to_ground(forces.sway, turn);
+    forces.flutter = to_ground(forces.flutter, turn);
+    blow_locally(forces, motion, pose.root, rotation, plant.site.phase, pliancy);
+    uint maps = bitfieldExtract(look.ground.trample_maps, int(motion.first_trample_map), int(max_trample_maps));
+    tread(forces, motion, maps, on_ground, plant.site.height, look.trample);
     if (look.mesh_levels == 0u) {
-        pose_blade(pose, plant, look, forces);
+        pose_blade(pose, plant, look, forces, to_eye);
     } else {
         pose_mesh(pose, plant, forces);
-    }
-    if (previous) {
-        pose.root = (look.ground.to_before * vec4(pose.root, 1.0)).xyz;
-        rotation = mat3(look.ground.to_before) * rotation;
     }
     pose.a = rotation * pose.a;
     pose.b = rotation * pose.b;
@@ -202,6 +232,13 @@ Finish finish_of(Plant plant, LookRecord look, Forces forces, uint level) {
                        look.clump_colour * (plant.clump.draws.z - 0.5);
     vec4 ground = ground_under(plant.site);
     float grounded = ground.a * mix(look.ground_blend, look.far_ground_blend, smoothstep(0.0, 0.8, plant.fade));
+    float kept = plant.wear.colour_kept;
+    vec3 added = plant.wear.colour_added;
+#ifdef SWARD_HOST_COLOUR
+    vec4 dye = clamp(sward_host_colour(plant.site), 0.0, 1.0);
+    added += dye.rgb * (dye.a * kept);
+    kept *= 1.0 - dye.a;
+#endif
 
     if (look.mesh_levels == 0u) {
         float drifted = (plant.clump.drifts.y - 0.5) * 3.2 + (plant.clump.draws.w - 0.5) * look.clump_colour * 1.5;
@@ -209,30 +246,37 @@ Finish finish_of(Plant plant, LookRecord look, Forces forces, uint level) {
         float dead = plant.draws.w < look.dryness * 0.2 ? contrast : 0.0;
         vec3 tip = mix(look.tip_colour, look.dry_colour, max(dryness, dead));
         vec3 root = mix(look.root_colour, look.dry_colour * 0.5, dead * 0.7);
+        // Whatever colour it has taken, it is darker at the root.
+        tip = tip * kept + added;
+        root = root * kept + added * 0.6;
         vec3 field = mix(root, tip, 0.75);
         // Short blades stand in the shade of tall ones. Trampled ones are as pale as in a gust.
         brightness *= clamp(0.1 + 0.92 * plant.stature, 0.5, 1.25);
-        float gust = mix(forces.gust * mix(0.7, 1.0, farness), 0.2, forces.trampled);
+        float gust = mix(forces.gust * mix(0.7, 1.0, farness), 0.2, forces.trampled) * plant.wear.length_left;
         finish.root_colour = sward_gust_colour(mix(mix(root, field, 0.6 * farness) * brightness, ground.rgb, grounded), gust);
         finish.tip_colour = sward_gust_colour(mix(mix(tip, field, 0.6 * farness) * brightness, ground.rgb, grounded), gust);
         finish.roundness = look.roundness;
         finish.taper = look.taper;
+        finish.left = plant.wear.outline_left;
     } else {
         finish.root_colour = vec3(0.5 * brightness);
-        finish.tip_colour = ground.rgb;
+        finish.taper = 1.0 - kept * (1.0 - grounded);
+        finish.tip_colour = mix(added * brightness, ground.rgb, grounded) / max(finish.taper, 1e-4);
         finish.roundness = level > uint(plant.detail) ? 1.0 : 0.0;
-        finish.taper = grounded;
+        finish.left = plant.wear.length_left;
     }
     // A tuft is lit as a dome, which still shows its shape where it casts no shadow.
     vec2 dome = plant.clump.outward * (look.mesh_levels == 0u ? 1.4 * look.tufting * (1.0 - plant.fade) : 0.0);
     finish.ground_normal = mat3(look.ground.rotation) * normalize(plant.ground_normal + vec3(dome.x, 0.0, dome.y));
-    finish.occlusion = mix(look.occlusion * (1.0 - 0.25 * farness), 0.36, plant.fade) * (1.0 - 0.7 * forces.trampled);
-    finish.translucency = look.translucency;
+    finish.occlusion = mix(look.occlusion * (1.0 - 0.25 * farness), 0.36, plant.fade) * (1.0 - 0.7 * forces.trampled) *
+                       mix(0.45, 1.0, plant.wear.length_left);
+    finish.translucency = look.translucency * (1.0 - plant.wear.charred);
+    finish.glow = plant.wear.glow;
     // The selection decides the level. Where rounding puts this a hair to the other side, so does the morph.
     finish.morph = look.mesh_levels == 0u && level != uint(plant.detail) ? float(level < uint(plant.detail))
                                                                        : morph_of(look, plant.detail);
     finish.farness = farness;
-    finish.sheen = look.sheen * (1.0 - plant.fade);
+    finish.sheen = look.sheen * (1.0 - plant.fade) * (1.0 - 0.9 * plant.wear.charred);
     finish.roughness = look.roughness;
     return finish;
 }
@@ -248,17 +292,18 @@ void main() {
     uint word = selection.place * cull.stride;
 
     Forces forces;
-    Pose pose = pose_at(plant, look, cull.now, trample_now, false, forces);
+    Pose pose = pose_at(plant, look, cull.now, false, forces);
 #ifdef SWARD_HOST_SUNLIGHT
     if (cull.casts_shadow == 0u) pose.sunlight = clamp(sward_host_sunlight(plant.site), 0.0, 1.0);
 #endif
+    Finish finish = finish_of(plant, look, forces, level);
     uvec4 first, second;
-    pack_pose(pose, first, second);
+    pack_pose(pose, spare_bits_of(finish), first, second);
     plants[word] = first;
     plants[word + 1u] = second;
-    plants[word + 2u] = pack_finish(finish_of(plant, look, forces, level));
+    plants[word + 2u] = pack_finish(finish);
     if (cull.stride > plant_words) {
-        pack_pose(pose_at(plant, look, cull.before, trample_before, true, forces), first, second);
+        pack_pose(pose_at(plant, look, cull.before, true, forces), uvec3(0u), first, second);
         plants[word + plant_words] = first;
         plants[word + plant_words + 1u] = second;
     }

@@ -15,9 +15,12 @@ vec4 blade_vertex(ShapedPlant blade, uint level, uint corner) {
     uint row = corner >> 1;
     uint segments = blade_segments(level);
     float even = (float(row) - (row < segments ? float(row & 1u) * finish.morph : 0.0)) / float(segments);
+    // A cut blade's rows reach its end early, and so leave that end square.
+    even = min(even * min(9.0 - 8.0 * finish.left, 2.0), 1.0);
     float t = even * (1.3 - 0.3 * even);  // rows crowd towards the tip, where the blade curves most
     float edge = row < segments ? float(corner & 1u) * 2.0 - 1.0 : 0.0;
-    float across = 0.5 * edge * (1.0 - t * mix(t * t, 1.0, finish.taper));
+    float outline = t * finish.left;
+    float across = 0.5 * edge * (1.0 - outline * mix(outline * outline, 1.0, finish.taper));
 
     vec3 position = point_of(pose, t, across);
     vec4 clip = emit_position(position, point_of(blade.before, t, across));

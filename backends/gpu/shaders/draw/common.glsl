@@ -20,12 +20,13 @@ SWARD_CENTROID vec3 sward_v_position;
 SWARD_CENTROID vec3 sward_v_normal;
 SWARD_CENTROID vec3 sward_v_albedo;
 SWARD_CENTROID vec4 sward_v_light;     // shares of the sun: reflected, through, highlight; share of the sky
-SWARD_CENTROID vec2 sward_v_leaf;      // the share of the sky that it mirrors; how far it is from the midrib
+SWARD_CENTROID vec2 sward_v_leaf;      // the share of the sky that it mirrors, or less than 0 its glow; how far it is from the midrib
 SWARD_CENTROID vec3 sward_v_material;  // occlusion, roughness, translucency
 SWARD_CENTROID vec3 sward_v_previous;  // clip x, y and w
 SWARD_CENTROID vec3 sward_v_current;
 #ifdef SWARD_MESH
 SWARD_VARYING vec2 sward_v_uv;  // at centroids its derivatives would be wrong
+SWARD_VARYING float sward_v_uncut;  // less than 0 above where the plant was cut
 SWARD_FLAT vec4 sward_v_ground;  // colour, and how much of it is taken
 SWARD_FLAT vec3 sward_v_cuts;    // the alpha cutoff, and the range of the dither that this level draws
 

@@ -25,6 +25,7 @@ void main() {
     // Sharpened to an edge one pixel wide.
     float coverage = clamp((texel.a - sward_v_cuts.x) / max(fwidth(texel.a), 1e-4) + 0.5, 0.0, 1.0);
     if (sward_v_cuts.x == 0.0) coverage = 1.0;
+    if (sward_v_uncut < 0.0) coverage = 0.0;
     bool smooth_edges = sward_view.alpha_to_coverage != 0u;
     bool cut_out = coverage < (smooth_edges ? 0.02 : 0.5) || !sward_dithered_in(gl_FragCoord.xy, sward_v_cuts.yz);
 #ifndef SWARD_LATE_DISCARD

@@ -20,6 +20,7 @@ struct SwardFragment {
     float roughness;
     float translucency;
     vec2 motion;  // this frame's texture coordinate less the last frame's
+    vec3 emission;  // the light of embers
 };
 
 // How much of the sun reaches a position, by the cascades in the draw's options.
@@ -44,7 +45,8 @@ vec3 sward_light(SwardFragment fragment, float sunlight) {
     vec3 leaf = sward_v_light.x + sward_v_light.y * sward_through_tint;
     // A blade is folded along its midrib, so one half is the brighter.
     float fold = 1.0 + clamp(sward_v_leaf.y * 1.6, -0.11, 0.11);
-    return (fragment.albedo * (sun * leaf + ambient) + sun * sward_v_light.z + sward_view.sky_colour * sward_v_leaf.x) * fold;
+    return (fragment.albedo * (sun * leaf + ambient) + sun * sward_v_light.z + sward_view.sky_colour * max(sward_v_leaf.x, 0.0)) * fold +
+           fragment.emission;
 }
 
 // What a point or a spot light adds to that. Its position is from the camera's, as the fragment's is.
@@ -56,9 +58,11 @@ vec3 sward_lamp(SwardFragment fragment, SwardLamp lamp) {
 
 // From the varyings. A mesh's texture is still to be applied.
 SwardFragment sward_fragment() {
+    float glow = max(-sward_v_leaf.x, 0.0);
     return SwardFragment(sward_v_position, normalize(sward_v_normal), sward_v_albedo, 1.0, sward_v_material.x,
                          sward_v_material.y, sward_v_material.z,
-                         sward_view.to_texture * (sward_v_current.xy / sward_v_current.z - sward_v_previous.xy / sward_v_previous.z));
+                         sward_view.to_texture * (sward_v_current.xy / sward_v_current.z - sward_v_previous.xy / sward_v_previous.z),
+                         glow * vec3(4.0, 0.3 + 0.7 * glow, 0.03));
 }
 
 #ifdef SWARD_MESH

@@ -16,7 +16,7 @@ ShapedPlant shaped_plant(uint index) {
     uint word = index * sward_view.stride;
     uint before = sward_view.stride > plant_words ? word + plant_words : word;
     return ShapedPlant(unpack_pose(plants[word], plants[word + 1u]), unpack_pose(plants[before], plants[before + 1u]),
-                       unpack_finish(plants[word + 2u]));
+                       unpack_finish(plants[word + 2u], plants[word]));
 }
 
 vec3 to_eye_from(vec3 position) { return normalize(sward_view.eye.xyz - position * sward_view.eye.w); }
@@ -57,7 +57,8 @@ void emit_light(vec3 normal, vec3 across, vec3 to_eye, float along, Finish finis
     float sunny = open * sunlight;
     sward_v_light = vec4(direct.x * sunny, direct.y * finish.translucency * sunny, highlight * open * sunny,
                          open * mix(0.85, 0.85 + 0.3 * normal.y, nearness));
-    sward_v_leaf = vec2(mirrored * open * open, 0.0);
+    float embers = finish.glow * finish.glow * (0.15 + 0.85 * along * along);
+    sward_v_leaf = vec2(finish.glow > 0.0 ? -embers : mirrored * open * open, 0.0);
     sward_v_normal = soft;
     sward_v_material = vec3(open, roughness, finish.translucency);
 }

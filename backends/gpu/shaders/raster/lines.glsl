@@ -71,7 +71,7 @@ void fill_span(Setup setup, Span span, uint keep) {
     }
 }
 
-// A mesh loses samples to its dither and its texture.
+// A mesh loses samples to a cut, its dither and its texture.
 void fill_cut_span(Setup setup, Span span) {
     Cuts cuts = all_cuts[is_mesh ? span.triangle : 0u];
     bool is_textured = cuts.limits.x > 0.0 && cuts.map.texture != 0u;
@@ -79,7 +79,7 @@ void fill_cut_span(Setup setup, Span span) {
     if (is_textured) levels = sward_levels_at(cuts.map, span.point + vec2(0.5 * float(span.columns.y - span.columns.x - 1), 0.0));
     for (int column = span.columns.x; column < span.columns.y; ++column, ++span.point.x, span.at += sward_sample_step) {
         uint key;
-        bool kept = find_key(setup, span.point, key) &&
+        bool kept = find_key(setup, span.point, key) && dot(cuts.uncut, vec3(span.point, 1.0)) >= 0.0 &&
                     sward_dithered_in(vec2(ivec2(column, span.row) + sward_raster.band_start) + 0.5, cuts.limits.yz);
         if (is_textured) {
             vec2 tested = sward_raster.smooth_cuts != 0u ? span.point : floor(span.point) + 0.5;

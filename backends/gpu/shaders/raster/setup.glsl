@@ -24,6 +24,7 @@ struct Setup {
 struct Cuts {
     SwardTexturing map;
     vec3 limits;  // as sward_v_cuts
+    vec3 uncut;   // at (x, y, 1), it has the sign of sward_v_uncut
 };
 
 struct Extent {
@@ -72,6 +73,7 @@ Extent set_up(uint id, out Setup setup, out Cuts cuts) {
     mat3 corners;
     vec3 clip_depths;
     mat3x2 uvs;
+    vec3 uncut;
     for (uint i = 0u; i < 3u; ++i) {
         precise vec4 clip = sward_corner(triangle, i, is_mesh);
         precise vec3 place = sward_place(clip, origin);
@@ -79,6 +81,7 @@ Extent set_up(uint id, out Setup setup, out Cuts cuts) {
         precise float clip_depth = clip.z * sward_raster.to_depth.x + clip.w * sward_raster.to_depth.y;
         clip_depths[i] = clip_depth;
         uvs[i] = sward_v_uv;
+        uncut[i] = is_mesh ? sward_v_uncut : 1.0;
     }
 
     setup.id = sward_stored_id(id);
@@ -94,7 +97,7 @@ Extent set_up(uint id, out Setup setup, out Cuts cuts) {
     // From the first corner, so that a tiny triangle's area isn't lost in the rounding of its place.
     precise vec3 terms = corners[0] * edge_through(corners[1] - corners[0], corners[2] - corners[0]);
     precise float area = terms.x + terms.y + terms.z;
-    bool is_seen = all(lessThan(box.xy, box.zw)) && abs(area) > 0.0;
+    bool is_seen = all(lessThan(box.xy, box.zw)) && abs(area) > 0.0 && any(greaterThanEqual(uncut, vec3(0.0)));
 
     mat3 edges = mat3(edge_through(corners[1], corners[2]), edge_through(corners[2], corners[0]), edge_through(corners[0], corners[1]));
     for (int i = 0; i < 3; ++i) {
@@ -122,7 +125,8 @@ Extent set_up(uint id, out Setup setup, out Cuts cuts) {
         setup.base_depth += offset;
         setup.depth_bounds = clamp(setup.depth_bounds + offset, sward_raster.depth_limits.x, sward_raster.depth_limits.y);
     }
-    cuts = Cuts(sward_texturing(triangle.draw, edges, uvs), sward_v_cuts);
+    cuts = Cuts(sward_texturing(triangle.draw, edges, uvs), sward_v_cuts,
+                any(lessThan(uncut, vec3(0.0))) ? edges * uncut * sign(area) : vec3(0.0, 0.0, 1.0));
 
     float width = float(box.z - box.x);
     if (in_front) width = min(width, 0.5 * abs(area) / (w.x * w.y * w.z * max(bounds.w - bounds.y, 1.0)));

@@ -23,12 +23,27 @@ std::uint32_t shell_of(float distance) {
     return std::min(bits >> 20, shells - 1);
 }
 
+/// Where the world's x lies on a ground's plan once the sky is swung over that ground by the shortest way. So wind is
+/// as strong on a wall or a planet's underside as on the level.
+glm::vec2 wind_turn_of(const RigidTransform& transform) {
+    const glm::dvec3 up = transform.rotation[1];
+    constexpr double upside_down = -1 + 1e-9;
+    const double k = up.y > upside_down ? up.x / (1 + up.y) : 0;
+    const glm::dvec3 x = transform.turn_to_ground({1 - up.x * k, -up.x, -up.z * k});
+    return {x.x, x.z};
+}
+
 layout::GroundRecord record_of(const Ground& ground, const glm::dvec3& origin) {
     const RigidTransform& now = ground.transform();
     const RigidTransform& before = ground.previous_transform();
     glm::dmat4 to_before(before.rotation * glm::transpose(now.rotation));
     to_before[3] = glm::dvec4(before.to_world(now.to_ground(origin)) - origin, 1);
-    return {.rotation = glm::dmat4(now.rotation), .to_before = now == before ? glm::dmat4(1) : to_before};
+    layout::GroundRecord record{};
+    record.rotation = glm::dmat4(now.rotation);
+    record.to_before = now == before ? glm::dmat4(1) : to_before;
+    record.wind_turn = {wind_turn_of(now), wind_turn_of(before)};
+    record.id = static_cast<std::uint32_t>(ground.id());
+    return record;
 }
 
 }  // namespace
@@ -53,15 +68,21 @@ void CullPlan::list_varieties(const CulledCamera& camera, const CullInputs& inpu
     const DetailView& from = camera.detail_view;
     const bool detail = inputs.settings.detail;
     varieties_.clear();
-    stored_looks_.clear();
+    sources_.clear();
     for (const Ground& ground : inputs.store.grounds()) {
-        const layout::GroundRecord placed = record_of(ground, from.origin);
+        if (ground.regions().empty()) continue;
+        layout::GroundRecord placed = record_of(ground, from.origin);
+        placed.trample_maps = inputs.trample.write(uniforms, ground, from.origin);
+        const ConditionField* const condition = inputs.condition.field_of(ground.id());
         for (const VarietyInfo& variety : ground.varieties()) {
-            layout::LookRecord look = stored_looks_.emplace_back(&inputs.looks[variety.look])->record();
+            sources_.push_back({&inputs.looks[variety.look], condition});
+            layout::LookRecord look = sources_.back().look->record();
             look.detail_distance = detail ? look.detail_distance * from.detail_scale : unlimited;
             look.thin_distance *= from.detail_scale;
             if (!detail) look.thinning = 0;
             look.ground = placed;
+            look.handle = static_cast<std::uint32_t>(variety.look);
+            if (condition != nullptr) condition->write(look, variety.id);
             const glm::vec2 cull = variety.cull.end == 0
                                        ? glm::vec2(unlimited)
                                        : glm::vec2(variety.cull.start, variety.cull.end) * from.distance_scale;
@@ -73,16 +94,24 @@ void CullPlan::list_varieties(const CulledCamera& camera, const CullInputs& inpu
 
 void CullPlan::lay_out_draws() {
     looks.clear();
-    for (const SeenVariety& variety : varieties_) looks.push_back(variety.look);
+    mesh_looks_.clear();
     commands.assign(2 * layout::detail_levels, {});
     meshes.clear();
     has_blades = false;
     std::uint32_t bins = layout::detail_levels;
     for (const VisiblePatch& visible : visible_.patches()) {
-        const std::shared_ptr<const StoredMesh>& mesh = stored_looks_[visible.variety]->mesh;
+        Sources& sources = sources_[visible.variety];
+        if (sources.record != unseen) continue;
+        sources.record = static_cast<std::uint32_t>(looks.size());
+        layout::LookRecord& look = looks.emplace_back(varieties_[visible.variety].look);
+        const std::shared_ptr<const StoredMesh>& mesh = sources.look->mesh;
         has_blades = has_blades || !mesh;
-        if (!mesh || looks[visible.variety].first_bin != 0) continue;
-        looks[visible.variety].first_bin = bins;
+        if (!mesh) continue;
+        // A look's draws serve every ground, so more grounds make no more draw calls.
+        const auto known = std::ranges::find(mesh_looks_, sources.look);
+        look.first_bin = layout::detail_levels * static_cast<std::uint32_t>(known - mesh_looks_.begin() + 1);
+        if (known != mesh_looks_.end()) continue;
+        mesh_looks_.push_back(sources.look);
         meshes.push_back({mesh, static_cast<std::uint32_t>(commands.size())});
         for (const StoredMesh::Group& group : mesh->groups) {
             for (layout::DrawCommand command : group.commands) {
@@ -100,7 +129,8 @@ void CullPlan::lay_out_draws() {
 // The sort is stable, so the order is the same whenever the same patches are stored.
 void CullPlan::sort_patches() {
     const auto key = [&](const VisiblePatch& visible) {
-        return looks[visible.variety].first_bin / layout::detail_levels * shells + shell_of(visible.distance);
+        return looks[sources_[visible.variety].record].first_bin / layout::detail_levels * shells +
+               shell_of(visible.distance);
     };
     places_.assign((meshes.size() + 1) * shells, 0);
     for (const VisiblePatch& visible : visible_.patches()) ++places_[key(visible)];
@@ -115,11 +145,13 @@ void CullPlan::write_patches(const glm::dvec3& origin, std::size_t max_storage_b
         layout::max_cluster_slots, max_storage_bytes / (2 * sizeof(std::uint32_t) * (layout::slot_words + 1)));
     patches.clear();
     unlisted_plants = 0;
+    has_condition = false;
     std::uint32_t clusters = 0;
     for (const VisiblePatch* visible : sorted_) {
         const StoredPatch& patch = *visible->patch;
         const PatchFrame& frame = patch.frame;
         const SeenVariety& variety = varieties_[visible->variety];
+        const Sources& sources = sources_[visible->variety];
         if (unlisted_plants != 0 || clusters + patch.clusters > max_clusters) {
             unlisted_plants += patch.count;
             continue;
@@ -139,12 +171,15 @@ void CullPlan::write_patches(const glm::dvec3& origin, std::size_t max_storage_b
                            .align_to_normal = frame.align_to_normal,
                            .random_yaw = frame.random_yaw ? 1U : 0U,
                            .leaf_size = patch.leaf_size,
-                           .look = visible->variety,
+                           .look = sources.record,
                            .cull = variety.cull,
                            .clump_fraction = clumps - clump_cell,
                            .clump_cell = clump_cell,
                            .range = variety.range,
-                           .most_kept = layout::most_kept_of(patch.rank_limit)});
+                           .most_kept = layout::most_kept_of(patch.rank_limit),
+                           .texel = {},
+                           .texel_fraction = glm::vec2(-1)});
+        if (sources.condition != nullptr && sources.condition->write(patches.back(), frame)) has_condition = true;
         clusters += patch.clusters;
     }
     uniforms.slot_count = clusters;
@@ -196,9 +231,12 @@ void CullPlan::write_uniforms(const CulledCamera& camera, const CullInputs& inpu
                               glm::dvec4(ground.size_x, ground.size_z, ground.size_x, ground.size_z);
     }
     inputs.wind.write(uniforms.now, origin);
-    inputs.trample.now().write(uniforms.now, origin);
     inputs.previous_wind.write(uniforms.before, origin);
-    inputs.trample.before().write(uniforms.before, origin);
+    uniforms.before.first_local_gust = layout::max_local_gusts;
+    inputs.wind.write_local_gusts(uniforms.now, uniforms.local_gusts, origin);
+    inputs.previous_wind.write_local_gusts(uniforms.before, uniforms.local_gusts, origin);
+    inputs.trample.write(uniforms);
+    uniforms.condition_mask = inputs.condition.table_mask();
 
     const std::size_t room = std::min(static_cast<std::size_t>(inputs.settings.max_drawn),
                                       inputs.max_storage_bytes / (camera.stride() * word_bytes));

@@ -4,10 +4,11 @@
 
 #include <vector>
 
+#include "condition/condition_store.hpp"
 #include "cull/culled_camera.hpp"
 #include "cull/visible_patches.hpp"
 #include "looks/look_table.hpp"
-#include "motion/trample_map.hpp"
+#include "motion/trample_maps.hpp"
 #include "motion/wind_field.hpp"
 #include "store/patch_store.hpp"
 
@@ -20,7 +21,8 @@ struct CullInputs {
     const RenderSettings& settings;
     const WindField& wind;
     const WindField& previous_wind;
-    const TrampleMap& trample;
+    const TrampleMaps& trample;
+    const ConditionStore& condition;
     const GroundColour& ground;
     float host_reach = 0;
     std::size_t max_storage_bytes = 0;  ///< Of one storage block.
@@ -40,7 +42,7 @@ public:
     layout::CullUniforms uniforms{};
     std::vector<layout::PatchRecord> patches;  ///< Blades and then each mesh, each nearest first.
     std::uint64_t unlisted_plants = 0;  ///< In visible patches beyond the millions of clusters that one cull can take.
-    std::vector<layout::LookRecord> looks;
+    std::vector<layout::LookRecord> looks;  ///< Of the varieties that have a visible patch.
     std::vector<layout::DrawCommand> commands;
     std::vector<std::uint32_t> counters;  ///< As a cull starts: layout::CullCounters, then the bins.
     std::vector<std::uint32_t> work;      ///< The start of the work buffer. The shaders write the rest.
@@ -50,8 +52,18 @@ public:
     bool may_overflow = false;       ///< More plants may be visible than fit, so the cull has to find where to stop.
     std::vector<MeshDraw> meshes;
     bool has_blades = false;
+    bool has_condition = false;  ///< Some patch is near a tile of it.
 
 private:
+    static constexpr std::uint32_t unseen = ~0U;
+
+    /// What goes with a SeenVariety.
+    struct Sources {
+        const StoredLook* look = nullptr;
+        const ConditionField* condition = nullptr;  ///< Null if its ground has none.
+        std::uint32_t record = unseen;              ///< Among `looks`.
+    };
+
     void list_varieties(const CulledCamera& camera, const CullInputs& inputs);
     void lay_out_draws();
     void sort_patches();
@@ -60,7 +72,8 @@ private:
     void write_uniforms(const CulledCamera& camera, const CullInputs& inputs, const glm::dmat4& matrix);
 
     std::vector<SeenVariety> varieties_;
-    std::vector<const StoredLook*> stored_looks_;  ///< By seen variety.
+    std::vector<Sources> sources_;
+    std::vector<const StoredLook*> mesh_looks_;  ///< Of each of `meshes`.
     VisiblePatches visible_;
     std::vector<std::uint32_t> places_;  ///< Of a counting sort.
     std::vector<const VisiblePatch*> sorted_;

@@ -44,6 +44,9 @@ layout::LookRecord StoredLook::record() const {
             .reach = (mesh ? mesh->radius : look.height) * tallest,
             .first_bin = 0,
             .mesh_levels = mesh ? mesh->levels : 0,
+            .type = {},
+            .regrowth = 0,
+            .handle = 0,
             .ground = {}};
 }
 

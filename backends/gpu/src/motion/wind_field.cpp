@@ -1,7 +1,10 @@
 #include "motion/wind_field.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
+
+#include "support/to_glm.hpp"
 
 namespace sward::gpu {
 namespace {
@@ -33,17 +36,38 @@ glm::dvec2 WindField::in_gusts(double x, double z) const {
     return {x * along.x + z * along.y, z * along.x - x * along.y};
 }
 
-void WindField::advance(const Wind& wind, double time, const Vec3d& focus) {
+void WindField::advance(const Frame& frame) {
+    const Wind& wind = frame.wind;
+    const Vec3d& focus = frame.focus;
     const glm::dvec2 focus_before = in_gusts(focus.x, focus.z);
     wind_ = wind;
     const glm::dvec2 pivot = started_ ? focus_before - in_gusts(focus.x, focus.z) : glm::dvec2(0);
-    const double travel = (time - time_) * wind.gust_speed / wind.gust_size;
+    const double travel = (frame.time - time_) * wind.gust_speed / wind.gust_size;
     for (std::size_t i = 0; i < shifts_.size(); ++i) {
         const Layer layer = layers()[i];
         shifts_[i] = wrapped(shifts_[i] + (pivot - glm::dvec2(travel * layer.speed, 0)) * layer.frequency);
     }
-    time_ = time;
+    std::ranges::copy(frame.gusts, local_gusts_.begin());
+    local_gust_count_ = static_cast<std::uint32_t>(frame.gusts.size());
+    time_ = frame.time;
     started_ = true;
+}
+
+void WindField::write_local_gusts(layout::Motion& motion, std::span<layout::LocalGustRecord> records,
+                                  const glm::dvec3& origin) const {
+    static_assert(layout::max_local_gusts == max_local_gusts);
+    motion.local_gust_count = local_gust_count_;
+    for (std::uint32_t i = 0; i < local_gust_count_; ++i) {
+        const LocalGust& gust = local_gusts_[i];
+        records[motion.first_local_gust + i] = {.centre = to_glm(gust.centre) - origin,
+                                                .radius = gust.radius,
+                                                .wind = to_glm(gust.wind),
+                                                .inner_radius = gust.inner_radius,
+                                                .outward = gust.outward,
+                                                .swirl = gust.swirl,
+                                                .turbulence = gust.turbulence,
+                                                .unused = 0};
+    }
 }
 
 void WindField::write(layout::Motion& motion, const glm::dvec3& origin) const {

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include <glm/common.hpp>
+#include <glm/vector_relational.hpp>
 
 #include "support/to_glm.hpp"
 
@@ -41,11 +42,20 @@ void take_in(Region& region, const StoredPatch& patch, bool first) {
 }  // namespace
 
 std::list<Intake::Event> Ground::advance(std::uint64_t tick) {
-    Intake::Arrivals arrivals = intake_->take(tick);
+    Intake::Arrivals arrivals =
+        intake_->take(std::min(tick, std::exchange(held_at_, std::numeric_limits<std::uint64_t>::max())));
+    condition_changes_.add(std::move(arrivals.condition));
     previous_transform_ = std::exchange(placed_, true) ? transform_ : arrivals.transform;
     transform_ = arrivals.transform;
     if (arrivals.varieties) varieties_ = std::move(arrivals.varieties);
     return std::move(arrivals.events);
+}
+
+bool Ground::has_roots_near(const glm::dvec3& least, const glm::dvec3& greatest) const {
+    return std::ranges::any_of(regions_, [&](const auto& entry) {
+        const Region& region = entry.second;
+        return glm::all(glm::lessThanEqual(glm::max(least, region.least), glm::min(greatest, region.greatest)));
+    });
 }
 
 void Ground::insert(StoredPatch patch) {

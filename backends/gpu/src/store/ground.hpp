@@ -3,6 +3,7 @@
 
 #include <compare>
 #include <cstdint>
+#include <limits>
 #include <map>
 #include <memory>
 #include <vector>
@@ -47,8 +48,10 @@ class Ground {
 public:
     using Regions = std::map<Region::Key, Region>;
 
-    explicit Ground(std::shared_ptr<Intake> intake) : intake_(std::move(intake)) {}
+    Ground(GroundId id, std::shared_ptr<Intake> intake) : id_(id), intake_(std::move(intake)) {}
 
+    /// The next `advance` goes no further than this.
+    void hold_at(std::uint64_t tick) { held_at_ = tick; }
     /// Takes the intake's transform, and its commits up to `tick`.
     std::list<Intake::Event> advance(std::uint64_t tick);
 
@@ -58,6 +61,13 @@ public:
     void erase(const StagedPatch& patch) noexcept;
     void clear() noexcept { regions_.clear(); }
 
+    /// What has arrived, and is not yet in the condition store.
+    [[nodiscard]] ConditionChanges& condition_changes() { return condition_changes_; }
+
+    /// Whether the box, in its own coordinates, meets one around the roots of some of its patches.
+    [[nodiscard]] bool has_roots_near(const glm::dvec3& least, const glm::dvec3& greatest) const;
+
+    [[nodiscard]] GroundId id() const { return id_; }
     [[nodiscard]] Intake& intake() const { return *intake_; }
     [[nodiscard]] const Regions& regions() const { return regions_; }
     [[nodiscard]] std::span<const VarietyInfo> varieties() const { return *varieties_; }
@@ -66,7 +76,10 @@ public:
     [[nodiscard]] const RigidTransform& previous_transform() const { return previous_transform_; }
 
 private:
+    GroundId id_;
     std::shared_ptr<Intake> intake_;
+    std::uint64_t held_at_ = std::numeric_limits<std::uint64_t>::max();
+    ConditionChanges condition_changes_;
     Varieties varieties_ = std::make_shared<std::vector<VarietyInfo>>();
     Regions regions_;
     RigidTransform transform_;

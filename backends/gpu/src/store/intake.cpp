@@ -97,12 +97,16 @@ Result<Prepared> Intake::prepare(const PatchInfo& info, Patch&& patch) {
 
 void Intake::commit(Changes&& changes) noexcept {
     const std::lock_guard lock(mutex_);
+    // One system's ticks follow one another, and it leaves no patch behind for the next.
+    const bool other_varieties = changes.varieties && changes.varieties != newest_varieties_;
+    const bool out_of_turn = !shown_.empty() && other_varieties && changes.tick != newest_tick_ + 1;
     if (changes.tick < newest_tick_) {
         // A new system counts from the start again. What the old one left is overdue.
         for (Event& event : events_) event.tick = 0;
         for (Event& event : overdue_) event.tick = 0;
         merged_from_ = merged_until_ = 0;
         for (VarietyChange& change : variety_changes_) change.tick = 0;
+        condition_.make_all_due();
     }
     newest_tick_ = changes.tick;
     const auto enqueue = [&](std::list<Event>& from, std::list<Event>::iterator event) {
@@ -120,13 +124,21 @@ void Intake::commit(Changes&& changes) noexcept {
         shown_.splice(shown_.end(), ticket.release);
     }
     note_varieties(changes.tick, std::move(changes.varieties));
-    if (closed_) events_.clear();
+    is_shared_ = is_shared_ || (out_of_turn && !shown_.empty());
+    if (closed_) {
+        events_.clear();
+    } else {
+        condition_.post(changes.tick, std::move(changes.condition), oldest_kept());
+    }
     drop_unseen();
 }
 
+std::uint64_t Intake::oldest_kept() const noexcept {
+    return newest_tick_ - std::min(newest_tick_, follows_ticks_ ? ticks_kept_for_a_render_thread : ticks_kept);
+}
+
 void Intake::drop_unseen() noexcept {
-    const std::uint64_t kept = follows_ticks_ ? ticks_kept_for_a_render_thread : ticks_kept;
-    while (!events_.empty() && events_.front().tick + kept < newest_tick_) {
+    while (!events_.empty() && events_.front().tick < oldest_kept()) {
         const auto event = events_.begin();
         auto& showing = event->patch->overdue_showing;
         if (event->shown || !showing) {
@@ -154,6 +166,7 @@ Intake::Arrivals Intake::take(std::uint64_t tick) {
     if (tick >= merged_from_) tick = std::max(tick, std::exchange(merged_until_, 0));
     const auto is_later = [&](const auto& item) { return item.tick > tick; };
     Arrivals arrivals;
+    arrivals.condition = condition_.take(tick);
     arrivals.transform = transform_;
     arrivals.events.splice(arrivals.events.end(), overdue_, overdue_.begin(),
                            std::find_if(overdue_.begin(), overdue_.end(), is_later));
@@ -212,11 +225,28 @@ void Intake::describe_detail(std::span<const VarietyInfo> varieties, Detail& det
     requests_->describe(varieties, transform_, detail);
 }
 
+Status Intake::take_fault() {
+    const std::lock_guard lock(mutex_);
+    if (std::exchange(is_shared_, false)) {
+        return Error{
+            "two systems are using one renderer, and each hides the other's grass: get the second a renderer of "
+            "its own from add_ground"};
+    }
+    if (condition_.has_gap()) {
+        return Error{
+            "memory ran out while the condition was committed, so some of it is not drawn: give the system its "
+            "renderer again",
+            ErrorKind::out_of_memory};
+    }
+    return {};
+}
+
 void Intake::close() {
     const std::lock_guard lock(mutex_);
     closed_ = true;
     overdue_.clear();
     events_.clear();
+    condition_ = {};
 }
 
 }  // namespace sward::gpu

@@ -9,6 +9,7 @@
 #include <optional>
 #include <vector>
 
+#include "condition/condition_changes.hpp"
 #include "cull/detail_requests.hpp"
 #include "support/layout.hpp"
 #include "support/rigid_transform.hpp"
@@ -74,6 +75,7 @@ public:
         std::list<Event> events;
         Varieties varieties;  ///< Null if they have not changed.
         RigidTransform transform;
+        ConditionChanges condition;
     };
 
     explicit Intake(std::shared_ptr<const DetailRequests> requests) : requests_(std::move(requests)) {}
@@ -105,6 +107,9 @@ public:
 
     [[nodiscard]] std::uint64_t staged_bytes() const { return *staged_bytes_; }
 
+    /// What has gone wrong with the commits since the last call, which they had no way to say.
+    Status take_fault();
+
     /// Nothing will take from it again, so commits need not be kept.
     void close();
 
@@ -120,6 +125,7 @@ private:
     };
 
     void mark_lost(StagedPatch& patch) noexcept;
+    [[nodiscard]] std::uint64_t oldest_kept() const noexcept;
     void drop_unseen() noexcept;
     void note_varieties(std::uint64_t tick, Varieties varieties) noexcept;
 
@@ -141,6 +147,8 @@ private:
     Varieties newest_varieties_;
     std::uint64_t newest_tick_ = 0;
     std::vector<Report> reports_;
+    ConditionQueue condition_;
+    bool is_shared_ = false;  ///< Commits have come from two systems at once.
     bool closed_ = false;
 };
 

@@ -1,6 +1,8 @@
 #include "store/patch_store.hpp"
 
 #include <algorithm>
+#include <iterator>
+#include <limits>
 #include <utility>
 
 namespace sward::gpu {
@@ -20,6 +22,39 @@ constexpr std::size_t words_per_transfer = 60'000;
 
 PatchStore::~PatchStore() {
     for (const Ground& ground : grounds_) ground.intake().close();
+}
+
+GroundId PatchStore::add_ground(std::shared_ptr<Intake> intake) {
+    const GroundId id{grounds_added_};
+    std::list<Ground> added;
+    added.emplace_back(id, std::move(intake));
+    grounds_by_id_.emplace(id, added.begin());
+    grounds_.splice(grounds_.end(), added);
+    ++grounds_added_;
+    return id;
+}
+
+void PatchStore::remove_ground(GroundId id) {
+    const auto ground = grounds_by_id_.at(id);
+    const auto is_on_it = [&](const Member& member) { return member.ground == &*ground; };
+    Members removed;
+    for (const Members& page : in_page_) std::ranges::copy_if(page, std::back_inserter(removed), is_on_it);
+    try {
+        for (const Member& member : removed) remove(member);
+    } catch (...) {
+        lose_everything();
+        throw;
+    }
+    std::erase_if(to_move_, is_on_it);
+    for (Members& tiles : awaiting_counts_) std::ranges::replace_if(tiles, is_on_it, Member{});
+    ground->intake().close();
+    grounds_by_id_.erase(id);
+    grounds_.erase(ground);
+}
+
+Ground* PatchStore::find_ground(GroundId id) {
+    const auto found = grounds_by_id_.find(id);
+    return found == grounds_by_id_.end() ? nullptr : &*found->second;
 }
 
 Status PatchStore::update(std::uint64_t tick) {
@@ -68,7 +103,8 @@ PatchStore::Members PatchStore::take_commits(std::uint64_t tick) {
     bool changed = !awaiting_counts_.empty();
     Members shown;
     for (Ground& ground : grounds_) {
-        const std::list<Intake::Event> events = ground.advance(tick);
+        const std::list<Intake::Event> events =
+            ground.advance(ground.id() == GroundId::first ? tick : std::numeric_limits<std::uint64_t>::max());
         changed = changed || !events.empty();
         // Releases go first, so that replacements can take their room.
         for (const Intake::Event& event : events) {
@@ -180,7 +216,7 @@ void PatchStore::take_counts() {
         const Members tiles = std::move(awaiting_counts_.front());
         awaiting_counts_.pop_front();
         for (std::size_t i = 0; i < tiles.size(); ++i) {
-            StoredPatch* const patch = tiles[i].ground->find(*tiles[i].patch);
+            StoredPatch* const patch = tiles[i].ground != nullptr ? tiles[i].ground->find(*tiles[i].patch) : nullptr;
             if (patch == nullptr) continue;
             patch->count = std::min((*counts)[i], patch->count);
             patch->pending = false;

@@ -4,6 +4,7 @@
 
 #include <deque>
 #include <list>
+#include <map>
 #include <memory>
 #include <vector>
 
@@ -31,22 +32,27 @@ public:
     ~PatchStore();
 
     /// Each system has an intake of its own. Their patches share the pages.
-    void add_ground(std::shared_ptr<Intake> intake) { grounds_.emplace_back(std::move(intake)); }
+    GroundId add_ground(std::shared_ptr<Intake> intake);
+    /// It must be one of the grounds.
+    void remove_ground(GroundId id);
+    /// Null if there is none.
+    [[nodiscard]] Ground* find_ground(GroundId id);
 
-    /// Applies the commits up to `tick`. A patch that can't be stored is reported lost, and the first cause returned.
-    /// If this or `poll` throws, every patch is reported lost.
+    /// Applies the commits, those of the first ground only up to `tick`. A patch that can't be stored is reported lost,
+    /// and the first cause returned. If this or `poll` throws, every patch is reported lost.
     Status update(std::uint64_t tick);
 
     /// Takes the counts that have come back. It fails as `update` does.
     Status poll();
 
     [[nodiscard]] const std::list<Ground>& grounds() const { return grounds_; }
+    [[nodiscard]] std::list<Ground>& grounds() { return grounds_; }
     [[nodiscard]] const Pages& pages() const { return pages_; }
     [[nodiscard]] StoreStats stats() const;
 
 private:
     struct Member {
-        Ground* ground = nullptr;
+        Ground* ground = nullptr;  ///< Null among tiles that await their counts, once it has been removed.
         std::shared_ptr<StagedPatch> patch;
     };
     using Members = std::vector<Member>;
@@ -71,6 +77,8 @@ private:
     StoreDevice& device_;
     Pages pages_;
     std::list<Ground> grounds_;
+    std::map<GroundId, std::list<Ground>::iterator> grounds_by_id_;
+    std::uint32_t grounds_added_ = 0;
     std::vector<Members> in_page_;
     std::deque<Members> awaiting_counts_;  ///< The tiles of each scatter.
     Transfers transfers_;

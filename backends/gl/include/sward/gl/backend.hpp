@@ -20,7 +20,8 @@
 
 namespace sward {
 class Renderer;
-}
+class Space;
+}  // namespace sward
 
 namespace sward::gl {
 
@@ -61,6 +62,12 @@ struct BackendStats {
     /// How many updates' GPU times have come back. Each update brings at most one, so `update_ms` shows them all in
     /// turn.
     std::uint64_t timed_updates = 0;
+    std::uint64_t condition_bytes = 0;  ///< The condition's part of `scratch_bytes`.
+};
+
+struct AddedGround {
+    GroundId id{};
+    std::shared_ptr<Renderer> renderer;  ///< For a system of its own. It is used as Backend::renderer's is.
 };
 
 /// Every call belongs on the GL thread with the context current, unless it says otherwise.
@@ -73,6 +80,11 @@ public:
 
     /// For the system. It makes no GL call, so `tick` may run on any thread, and it may outlive the backend.
     [[nodiscard]] std::shared_ptr<Renderer> renderer() const;
+
+    /// Makes room for one more system: a bridge, a roof, a ship's deck. Frame::grounds moves it. Looks are shared.
+    Result<AddedGround> add_ground(const GroundTransform& transform = {});
+    /// Frees its grass at once, and ignores whatever its system commits later. The first ground can't be removed.
+    Status remove_ground(GroundId ground);
 
     /// Says what varieties with this handle look like, from the next cull on. The host chooses the handles; one that
     /// was never set draws a default Look. A refusal keeps the look as it was.
@@ -88,9 +100,9 @@ public:
     Result<Shading> add_shading_with(std::string_view glsl, const ShadingOptions& options);
     void remove_shading(Shading shading);
 
-    /// Compiles the host's per-plant code: any of `sward_host_root`, `sward_host_bend`, `sward_host_ground` and
-    /// `sward_host_sunlight`. `reach` is the furthest that the first moves a root, in metres. Empty text removes it,
-    /// and a refusal keeps the last.
+    /// Compiles the host's per-plant code: any of `sward_host_root`, `sward_host_bend`, `sward_host_ground`,
+    /// `sward_host_sunlight`, `sward_host_size` and `sward_host_colour`. `reach` is the furthest that they move a root
+    /// plus the most that they lengthen a plant, in metres. Empty text removes it, and a refusal keeps the last.
     Status set_plant_hooks(std::string_view glsl, float reach = 0.0F);
 
     /// Applies commits, scatters, and advances wind and trampling. Once a frame, before any cull.
@@ -121,6 +133,14 @@ private:
     explicit Backend(std::unique_ptr<Parts> parts);
     std::unique_ptr<Parts> parts_;
 };
+
+/// A ground's system takes its views, exclusions and cuts in the ground's own coordinates.
+SWARD_API Vec3d to_ground(const GroundTransform& transform, const Vec3d& world_point);
+SWARD_API Vec3d to_world(const GroundTransform& transform, const Vec3d& ground_point);
+
+/// From the column-major model matrix of a host whose conventions are `space`. The ground's own coordinates are then
+/// the model's as `space` converts them, but for its origin, which applies to the world alone.
+SWARD_API GroundTransform ground_transform(const Space& space, const std::array<double, 16>& model);
 
 /// GLSL for the host's terrain shader, so that ground beyond the grass carries on its light and its waves:
 ///   float sward_gust(vec2 offset, vec4 gusts[3]);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <limits>
 #include <optional>
@@ -32,6 +33,38 @@ struct GroundColour {
     double size_z = 1.0;
 };
 
+/// Wind in one place, on top of Frame::wind: a rotor's downwash, a blast, a passing car. It acts between two spheres
+/// about its centre, and fades towards them. Its strengths are on the scale of Wind::strength, from -10 to 10.
+struct LocalGust {
+    Vec3d centre{};
+    float radius = 5.0F;
+    float inner_radius = 0.0F;  ///< The air within is calm. Grow both radii from frame to frame for a blast's ring.
+    float outward = 1.0F;       ///< Away from the centre, along the ground.
+    float swirl = 0.0F;         ///< Around the centre, anticlockwise from above.
+    Vec3f wind{};               ///< One way throughout.
+    float turbulence = 0.5F;    ///< Ripples and shaking, from 0 to 1.
+};
+
+inline constexpr std::size_t max_local_gusts = 32;
+inline constexpr std::size_t max_other_foci = 3;
+
+/// From Backend::add_ground. `first` is that of Backend::renderer.
+enum class GroundId : std::uint32_t { first = 0 };
+
+/// From a ground's own coordinates, in which its system works, to the world's, in which cameras, wind and tramplers do.
+struct GroundTransform {
+    /// Column-major, in Sward's axes and metres. It may turn and move, and not scale, shear or mirror.
+    std::array<double, 16> matrix{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
+};
+
+/// One ground in one frame.
+struct GroundFrame {
+    GroundId id = GroundId::first;
+    GroundTransform transform{};
+    /// As Frame::tick, in the ticks of this ground's system.
+    std::uint64_t tick = (std::numeric_limits<std::uint64_t>::max)();
+};
+
 struct Frame {
     double time = 0.0;  ///< Seconds.
     Vec3d focus{};      ///< The player or main camera. Trails are kept around it.
@@ -39,7 +72,13 @@ struct Frame {
     std::span<const Trampler> tramplers;  ///< Read during the call only.
     GroundColour ground;
     /// Only commits up to this tick are applied. A render thread passes the tick whose terrain it is drawing.
+    /// It counts for the first ground alone.
     std::uint64_t tick = (std::numeric_limits<std::uint64_t>::max)();
+    // These three are read during the call only.
+    /// Up to max_other_foci more players, in the same order each frame. Each has trails as sharp as those of `focus`.
+    std::span<const Vec3d> other_foci{};
+    std::span<const LocalGust> gusts{};      ///< At most max_local_gusts.
+    std::span<const GroundFrame> grounds{};  ///< Those that are left out stay where they are.
 };
 
 /// A white surface that faces the sun comes out as sun_colour plus its ambient light.
@@ -109,6 +148,7 @@ struct DrawOptions {
 }  // namespace sward::gl
 
 namespace sward::gpu {
-using gl::AtlasRegion, gl::ClipOrigin, gl::DrawOptions, gl::Frame, gl::GroundColour, gl::Lighting, gl::max_cascades,
+using gl::AtlasRegion, gl::ClipOrigin, gl::DrawOptions, gl::Frame, gl::GroundColour, gl::GroundFrame, gl::GroundId,
+    gl::GroundTransform, gl::Lighting, gl::LocalGust, gl::max_local_gusts, gl::max_other_foci, gl::max_cascades,
     gl::Pass, gl::Shading, gl::ShadingOptions, gl::Shadows, gl::Trampler;
 }  // namespace sward::gpu
