@@ -6,11 +6,13 @@ packages_of() {
     core) echo g++ cmake ninja-build pkg-config libglm-dev libhwy-dev ;;
     asio) echo libboost-dev ;;
     gl) echo python3-glad ;;
-    io) echo libtomlplusplus-dev libpng-dev libjpeg-dev libtiff-dev libopenexr-dev libtinygltf-dev libstb-dev \
+    io) echo libgeotiff-dev libproj-dev libfast-float-dev \
+        libtomlplusplus-dev libpng-dev libjpeg-dev libtiff-dev libopenexr-dev libtinygltf-dev libstb-dev \
         libmeshoptimizer-dev nlohmann-json3-dev ;;
     viewer) echo libglfw3-dev libegl-dev libgl-dev libimgui-dev libspdlog-dev libcli11-dev fonts-dejavu-core ;;
     drivers) echo libegl-mesa0 libglx-mesa0 libgl1-mesa-dri ;;
     test) echo libgtest-dev libgmock-dev librapidcheck-dev xvfb xauth xdotool mold libvulkan1 mesa-vulkan-drivers ;;
+    gdal) echo python3-gdal python3-numpy ;;
     bench) echo libbenchmark-dev ;;
     osg) echo libopenscenegraph-dev ;;
     # clang-tidy 22 leaves system headers alone, which makes it three times as fast as 19.

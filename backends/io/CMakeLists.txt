@@ -4,14 +4,23 @@ sward_add_library(io
     src/export/glb.cpp
     src/export/glb_file.cpp
     src/folder_lock.cpp
+    src/image/ascii_grid.cpp
+    src/image/crs.cpp
     src/image/decoder.cpp
     src/image/exr.cpp
+    src/image/foreign.cpp
+    src/image/georeference.cpp
     src/image/geotiff.cpp
     src/image/jpeg.cpp
     src/image/plane.cpp
     src/image/png.cpp
     src/image/raw.cpp
+    src/image/rgb_heights.cpp
+    src/image/srtm.cpp
+    src/image/tga.cpp
     src/image/tiff.cpp
+    src/image/tile_names.cpp
+    src/image/tiles.cpp
     src/input.cpp
     src/output.cpp
     src/plant/card_plant.cpp
@@ -19,6 +28,7 @@ sward_add_library(io
     src/plant/gltf.cpp
     src/plant/mesh_plant.cpp
     src/plant/scene.cpp
+    src/terrain/corrections.cpp
     src/terrain/edits.cpp
     src/terrain/heightmap.cpp
     src/terrain/rules.cpp
@@ -40,4 +50,4 @@ sward_add_library(io
     src/world/value.cpp
     src/world/write.cpp)
 target_link_libraries(sward_io PUBLIC sward::core)
-sward_use(sward_io glm toml png zlib tiff jpeg openexr tinygltf meshoptimizer)
+sward_use(sward_io glm toml png zlib tiff geotiff proj fast_float jpeg openexr tinygltf meshoptimizer)

@@ -45,7 +45,7 @@ fs::path entry_like(const fs::path& folder, const fs::path& name) {
 
 }  // namespace
 
-Input::Input(const fs::path& path) {
+Input::Input(const fs::path& path) : path_(path) {
     std::error_code error;
     const fs::file_status status = fs::status(path, error);
     if (status.type() == fs::file_type::not_found) fail("no such file");
@@ -86,6 +86,14 @@ std::string Input::read_all(std::uint64_t limit) {
     std::string bytes(static_cast<std::size_t>(size_), '\0');
     seek(0);
     read(bytes.data(), bytes.size());
+    return bytes;
+}
+
+std::string Input::start(std::size_t count) {
+    std::string bytes(count, '\0');
+    seek(0);
+    bytes.resize(read_some(bytes.data(), count));
+    seek(0);
     return bytes;
 }
 

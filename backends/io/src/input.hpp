@@ -13,8 +13,10 @@ namespace sward::io {
 class Input {
 public:
     explicit Input(const std::filesystem::path& path);
-    explicit Input(std::string_view bytes) : memory_(bytes), size_(bytes.size()) {}
+    explicit Input(std::string_view bytes, std::filesystem::path path = {})
+        : path_(std::move(path)), memory_(bytes), size_(bytes.size()) {}
 
+    const std::filesystem::path& path() const { return path_; }
     std::uint64_t size() const { return size_; }
     std::uint64_t position() const { return position_; }
     void seek(std::uint64_t position) { position_ = position; }
@@ -25,8 +27,11 @@ public:
     void read(void* out, std::size_t count);
     /// The whole content; fails if it is longer than `limit`.
     std::string read_all(std::uint64_t limit);
+    /// Up to `count` of its first bytes. Reading goes on from the beginning.
+    std::string start(std::size_t count);
 
 private:
+    std::filesystem::path path_;
     std::filebuf file_;
     std::uint64_t file_position_ = 0;
     std::string_view memory_;

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <cstring>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -9,6 +10,7 @@
 
 #include "sward/io/image_options.hpp"
 
+#include "image/georeference.hpp"
 #include "input.hpp"
 
 // Each decoder describes its image, then hands over runs of samples exactly as they are stored: no gamma, no colour
@@ -33,13 +35,17 @@ auto with_type(SampleType type, Work work) {
     return work(double{});
 }
 
-/// What a GeoTIFF says about its ground.
-struct Georeference {
-    std::optional<std::array<double, 2>> spacing;  ///< Metres.
-    std::string_view spacing_remark;               ///< How it was arrived at, to end a note with.
-    bool rows_run_north = false;
-    double scale = 1.0;  ///< metres = offset + scale * sample
-    double offset = 0.0;
+/// Pixels that the file says hold no data, by other means than their value.
+enum class Gaps : std::uint8_t {
+    none,
+    masked,     ///< Each is written, and then blanked.
+    unwritten,  ///< Some are only blanked.
+};
+
+/// How a file was read before the rules were corrected, for worlds that were sculpted then.
+struct FirstReading {
+    std::optional<Georeference> georeference;
+    std::string pixels;  ///< What was otherwise about them, as a clause; empty if nothing.
 };
 
 struct ImageHeader {
@@ -51,6 +57,11 @@ struct ImageHeader {
     std::optional<double> no_data;
     std::optional<Georeference> georeference;
     std::vector<std::string> notes;  ///< What had to be assumed.
+    Gaps gaps = Gaps::none;
+    bool alpha_is_mask = false;                 ///< Heights whose alpha is 0 are no data.
+    std::optional<ByteOrder> byte_order;        ///< Of a RAW file, if it was given or is clear.
+    std::optional<FirstReading> first_reading;  ///< None if it was the same.
+    std::vector<std::filesystem::path> files;   ///< Others that were read with it.
 };
 
 /// Pixels of one row, in the machine's byte order. A pixel's first channel is always handed over before its others.
@@ -64,21 +75,49 @@ struct Run {
     int channels = 1;  ///< Interleaved in `samples`.
 };
 
+template <class T>
+T sample_of(const Run& run, std::size_t pixel, int channel) {
+    const std::size_t index = pixel * static_cast<std::size_t>(run.channels) + static_cast<std::size_t>(channel);
+    T value;
+    std::memcpy(&value, static_cast<const char*>(run.samples) + index * sizeof value, sizeof value);
+    return value;
+}
+
+/// Pixels of one row that hold no data.
+struct Gap {
+    std::uint32_t x = 0;
+    std::uint32_t y = 0;
+    std::uint32_t count = 0;
+};
+
 class ImageSink {
 public:
     virtual ~ImageSink() = default;
     /// Returns whether it wants the pixels.
     virtual bool begin(const ImageHeader& header) = 0;
     virtual void write(const Run& run) = 0;
+    /// Called only if the header has gaps.
+    virtual void blank(const Gap&) {}
 };
+
+/// Which of an image's channels is meant: the first, unless one is named. None for an alpha that it lacks.
+std::optional<int> channel_index(std::optional<Channel> channel, int channels);
 
 void check_image_size(std::int64_t width, std::int64_t height);
 
-void decode_png(Input& input, ImageSink& sink);
-void decode_jpeg(Input& input, ImageSink& sink);
-void decode_tiff(Input& input, ImageSink& sink);
-void decode_exr(Input& input, ImageSink& sink);
+void decode_png(Input& input, const ImageOptions& options, ImageSink& sink);
+void decode_jpeg(Input& input, const ImageOptions& options, ImageSink& sink);
+void decode_tiff(Input& input, const ImageOptions& options, ImageSink& sink);
+void decode_exr(Input& input, const ImageOptions& options, ImageSink& sink);
+void decode_tga(Input& input, const ImageOptions& options, ImageSink& sink);
+void decode_srtm(Input& input, const ImageOptions& options, ImageSink& sink);
+void decode_ascii_grid(Input& input, const ImageOptions& options, ImageSink& sink);
+bool starts_ascii_grid(std::string_view start);
+void decode_tiles(Input& input, std::string_view extension, const ImageOptions& options, ImageSink& sink);
 void decode_raw(Input& input, std::string_view extension, const ImageOptions& options, ImageSink& sink);
+
+/// Whether a file's first bytes are those of an image that can be read.
+bool has_image_signature(Input& input);
 
 /// Picks the decoder: by extension for files without a header, and otherwise by the file's first bytes.
 void decode_image(Input& input, std::string_view extension, const ImageOptions& options, ImageSink& sink);

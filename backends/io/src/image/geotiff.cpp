@@ -2,10 +2,8 @@
 
 #include <cmath>
 #include <cstring>
-#include <numbers>
 #include <span>
 
-#include "exact_math.hpp"
 #include "text.hpp"
 
 namespace sward::io {
@@ -16,16 +14,11 @@ enum class Tag : std::uint32_t {
     tie_points = 33922,
     transformation = 34264,
     key_directory = 34735,
+    key_numbers = 34736,
+    key_texts = 34737,
     gdal_metadata = 42112,
     gdal_no_data = 42113,
 };
-
-enum class GeoKey : std::uint16_t { model_type = 1024, projection = 3072, linear_unit = 3076, vertical_unit = 4099 };
-
-constexpr int geographic_model = 2;
-constexpr int web_mercator = 3857;
-constexpr double equator_radius = 6378137.0;  // WGS 84
-constexpr double eccentricity_squared = 0.00669437999014;
 
 /// libtiff knows some of these tags in some versions, and how it returns one depends on that.
 template <class Item>
@@ -52,94 +45,133 @@ std::string_view string_of(TIFF* tiff, Tag tag) {
     return {letters.data(), letters.size()};
 }
 
-/// The directory is rows of (key, where its value is, count, value) after a header row. 0 if the key is absent.
-int key_value(std::span<const std::uint16_t> directory, GeoKey key) {
-    for (std::size_t row = 4; row + 4 <= directory.size(); row += 4) {
-        if (directory[row] == static_cast<std::uint16_t>(key) && directory[row + 1] == 0) return directory[row + 3];
+/// The text in GDAL's <Item sample="BAND" role="ROLE">text</Item>; of any band, if none is asked for.
+std::optional<std::string_view> gdal_item(std::string_view xml, std::string_view role, std::optional<int> band) {
+    const std::string mark = text("role=\"", role, '"');
+    for (std::size_t at = xml.find(mark); at != std::string_view::npos; at = xml.find(mark, at)) {
+        const std::size_t end = xml.find('>', at);
+        if (end == std::string_view::npos) break;
+        const std::string_view before = xml.substr(0, end);
+        const std::string_view tag = before.substr(before.rfind('<') + 1);
+        constexpr std::string_view sample = "sample=\"";
+        const std::size_t number = tag.find(sample);
+        if (!band || number == std::string_view::npos || parse_number(tag.substr(number + sample.size())) == *band)
+            return xml.substr(end + 1, xml.find('<', end) - end - 1);
+        at = end;
     }
-    return 0;
+    return std::nullopt;
 }
 
-std::optional<double> metres_per_unit(int unit) {
-    constexpr int metre = 9001;
-    constexpr int foot = 9002;
-    constexpr int us_survey_foot = 9003;
-    if (unit == metre) return 1.0;
-    if (unit == foot) return 0.3048;
-    return unit == us_survey_foot ? std::optional(1200.0 / 3937.0) : std::nullopt;
+std::optional<double> gdal_number(std::string_view xml, std::string_view role, std::optional<int> band) {
+    return parse_number(gdal_item(xml, role, band).value_or(""));
 }
-
-/// The number in GDAL's <Item ... role="ROLE">number</Item>.
-std::optional<double> gdal_item(std::string_view xml, std::string_view role) {
-    const std::size_t end = xml.find('>', xml.find(text("role=\"", role, '"')));
-    return end == std::string_view::npos ? std::nullopt : parse_number(xml.substr(end + 1));
-}
-
-/// In the file's own units.
-struct PixelGrid {
-    std::array<double, 2> size{};
-    double centre_northing = 0;
-    bool rows_run_north = false;
-};
 
 std::optional<PixelGrid> pixel_grid(TIFF* tiff, const ImageHeader& header) {
+    const double middle_column = header.width / 2.0;
     const double middle_row = header.height / 2.0;
     if (const auto scale = items_of<double>(tiff, Tag::pixel_scale, TIFF_DOUBLE); scale.size() >= 2) {
-        const auto tie = items_of<double>(tiff, Tag::tie_points, TIFF_DOUBLE);
-        const double northing = tie.size() >= 6 ? tie[4] - (middle_row - tie[1]) * scale[1] : 0.0;
-        return PixelGrid{{std::abs(scale[0]), std::abs(scale[1])}, northing, scale[1] < 0};
+        PixelGrid grid{.size = {std::abs(scale[0]), std::abs(scale[1])}, .rows_run_north = scale[1] < 0};
+        if (const auto tie = items_of<double>(tiff, Tag::tie_points, TIFF_DOUBLE); tie.size() >= 6) {
+            grid.centre_easting = tie[3] + (middle_column - tie[0]) * scale[0];
+            grid.centre_northing = tie[4] - (middle_row - tie[1]) * scale[1];
+        }
+        return grid;
     }
     if (const auto m = items_of<double>(tiff, Tag::transformation, TIFF_DOUBLE); m.size() >= 16) {
         return PixelGrid{{std::sqrt(m[0] * m[0] + m[4] * m[4]), std::sqrt(m[1] * m[1] + m[5] * m[5])},
+                         m[3] + m[0] * middle_column + m[1] * middle_row,
                          m[7] + m[4] * header.width / 2.0 + m[5] * middle_row,
                          m[5] > 0};
     }
     return std::nullopt;
 }
 
-/// Along the parallel and along the meridian.
-std::array<double, 2> metres_per_degree(double latitude) {
-    constexpr double radians_per_degree = std::numbers::pi / 180.0;
-    const double cosine = exact_cos(latitude * radians_per_degree);
-    const double w = 1.0 - eccentricity_squared * (1.0 - cosine * cosine);
-    const double across = equator_radius / std::sqrt(w) * radians_per_degree;
-    return {across * cosine, across * (1.0 - eccentricity_squared) / w};
+/// height = offset + scale * sample, in the unit of the heights.
+struct HeightRule {
+    double scale = 1;
+    double offset = 0;
+    bool operator==(const HeightRule&) const = default;
+};
+
+/// What the third axis of the pixel scale and the tie point says, or of the transformation.
+HeightRule rule_of_model(TIFF* tiff) {
+    if (const auto scale = items_of<double>(tiff, Tag::pixel_scale, TIFF_DOUBLE); scale.size() >= 3) {
+        const auto tie = items_of<double>(tiff, Tag::tie_points, TIFF_DOUBLE);
+        return scale[2] != 0 && tie.size() >= 6 ? HeightRule{scale[2], tie[5] - tie[2] * scale[2]} : HeightRule{};
+    }
+    const auto m = items_of<double>(tiff, Tag::transformation, TIFF_DOUBLE);
+    return m.size() >= 16 && m[10] != 0 ? HeightRule{m[10], m[11]} : HeightRule{};
 }
+
+class SurveyTags {
+public:
+    SurveyTags(TIFF* tiff, const ImageHeader& header)
+        : keys_{items_of<std::uint16_t>(tiff, Tag::key_directory, TIFF_SHORT),
+                items_of<double>(tiff, Tag::key_numbers, TIFF_DOUBLE), string_of(tiff, Tag::key_texts)},
+          grid_(pixel_grid(tiff, header)),
+          model_(rule_of_model(tiff)),
+          metadata_(string_of(tiff, Tag::gdal_metadata)) {}
+
+    bool is_geotiff() const { return grid_ || !keys_.directory.empty(); }
+
+    std::optional<Georeference> first_reading() const {
+        if (!is_geotiff()) return std::nullopt;
+        return georeference(crs_of_plain_keys(keys_), rule_of_band(std::nullopt).value_or(HeightRule{}));
+    }
+
+    std::optional<Georeference> read(int band, std::vector<std::string>& notes) const {
+        const std::optional<Crs> found = crs_of_keys(keys_);
+        if (!found) notes.emplace_back("its GeoTIFF keys are damaged, and only some were read");
+        Crs crs = found.value_or(crs_of_plain_keys(keys_));
+        if (const auto name = gdal_item(metadata_, "unittype", band); name && !name->empty()) {
+            const std::optional<double> unit = metres_per_unit(*name);
+            if (unit) crs.height_unit = unit;
+            if (!unit) notes.push_back(text("its unit, ", excerpt(*name), ", is not a known length, and is ignored"));
+        }
+        note_unit_of_heights(crs, notes);
+
+        std::optional<HeightRule> rule = rule_of_band(band);
+        if (!rule && crs.has_vertical) rule = model_;
+        if (!rule && model_ != HeightRule{}) {
+            notes.push_back(text("its vertical scale of ", model_.scale, " and offset of ", model_.offset,
+                                 " are ignored, since it names no vertical datum"));
+        }
+        if (!is_geotiff() && !crs.height_unit && rule.value_or(HeightRule{}) == HeightRule{}) return std::nullopt;
+        return georeference(crs, rule.value_or(HeightRule{}));
+    }
+
+private:
+    std::optional<HeightRule> rule_of_band(std::optional<int> band) const {
+        const std::optional<double> scale = gdal_number(metadata_, "scale", band);
+        const std::optional<double> offset = gdal_number(metadata_, "offset", band);
+        return scale || offset ? std::optional(HeightRule{scale.value_or(1), offset.value_or(0)}) : std::nullopt;
+    }
+
+    Georeference georeference(const Crs& crs, const HeightRule& rule) const {
+        Georeference made = grid_ ? georeference_of(*grid_, crs, "the GeoTIFF") : Georeference{};
+        made.scale = rule.scale * crs.height_unit.value_or(1);
+        made.offset = rule.offset * crs.height_unit.value_or(1);
+        return made;
+    }
+
+    GeoKeys keys_;
+    std::optional<PixelGrid> grid_;
+    HeightRule model_;
+    std::string_view metadata_;
+};
 
 }  // namespace
 
-void read_geotiff_tags(TIFF* tiff, ImageHeader& header) {
+void read_geotiff_tags(TIFF* tiff, const ImageOptions& options, ImageHeader& header) {
     header.no_data = parse_number(string_of(tiff, Tag::gdal_no_data));
-    const auto keys = items_of<std::uint16_t>(tiff, Tag::key_directory, TIFF_SHORT);
-    const std::optional<PixelGrid> grid = pixel_grid(tiff, header);
-    if (!grid && keys.empty()) return;
-
-    Georeference& georeference = header.georeference.emplace();
-    header.format = "GeoTIFF";
-    const std::string_view metadata = string_of(tiff, Tag::gdal_metadata);
-    const std::optional<double> across = metres_per_unit(key_value(keys, GeoKey::linear_unit));
-    const std::optional<double> up = metres_per_unit(key_value(keys, GeoKey::vertical_unit));
-    if (!up && across.value_or(1) != 1) {
-        header.notes.emplace_back("its plan is in feet and its heights have no unit; assumed metres");
-    }
-    const double vertical = up.value_or(1);
-    georeference.scale = gdal_item(metadata, "scale").value_or(1.0) * vertical;
-    georeference.offset = gdal_item(metadata, "offset").value_or(0.0) * vertical;
-    if (!grid) return;
-    georeference.rows_run_north = grid->rows_run_north;
-
-    std::array<double, 2> unit{};
-    if (key_value(keys, GeoKey::model_type) == geographic_model) {
-        unit = metres_per_degree(grid->centre_northing);
-        georeference.spacing_remark = ", converted from degrees";
-    } else if (key_value(keys, GeoKey::projection) == web_mercator) {
-        unit.fill(1.0 / exact_cosh(grid->centre_northing / equator_radius));
+    const SurveyTags tags(tiff, header);
+    if (tags.is_geotiff()) header.format = "GeoTIFF";
+    if (options.reading == Reading::first) {
+        header.georeference = tags.first_reading();
     } else {
-        unit.fill(across.value_or(1));
-        if (!across) georeference.spacing_remark = ", assuming that its unit is the metre";
+        header.georeference = tags.read(channel_index(options.channel, header.channels).value_or(0), header.notes);
+        header.first_reading = {tags.first_reading(), {}};
     }
-    const auto to_tenth_millimetre = [](double metres) { return std::round(metres * 1e4) / 1e4; };
-    georeference.spacing = {to_tenth_millimetre(grid->size[0] * unit[0]), to_tenth_millimetre(grid->size[1] * unit[1])};
 }
 
 }  // namespace sward::io

@@ -4,6 +4,9 @@
 // jpeglib.h needs FILE and size_t declared first.
 #include <jpeglib.h>
 
+// And jerror.h needs jpeglib.h.
+#include <jerror.h>
+
 #include "sward/io/limits.hpp"
 
 #include "failure.hpp"
@@ -11,6 +14,17 @@
 
 namespace sward::io {
 namespace {
+
+/// Whether a warning is about the file's wrapping, and every pixel is decoded all the same.
+bool is_harmless(const jpeg_error_mgr& warning) {
+    if (warning.msg_code == JWRN_EXTRANEOUS_DATA) {
+        // Bytes left over before a restart marker mean that the decoder lost its place in the pixels.
+        const int marker = warning.msg_parm.i[1];
+        return marker < JPEG_RST0 || marker > JPEG_RST0 + 7;
+    }
+    return warning.msg_code == JWRN_NOT_SEQUENTIAL || warning.msg_code == JWRN_JFIF_MAJOR ||
+           warning.msg_code == JWRN_ADOBE_XFORM;
+}
 
 class JpegReader {
 public:
@@ -20,7 +34,7 @@ public:
         errors_.error_exit = on_error;
         // libjpeg only warns of missing or damaged data, and fills in grey.
         errors_.emit_message = [](j_common_ptr common, int level) {
-            if (level < 0) on_error(common);
+            if (level < 0 && !is_harmless(*common->err)) on_error(common);
         };
     }
     JpegReader(const JpegReader&) = delete;
@@ -50,7 +64,7 @@ private:
 
 }  // namespace
 
-void decode_jpeg(Input& input, ImageSink& sink) {
+void decode_jpeg(Input& input, const ImageOptions&, ImageSink& sink) {
     const std::string bytes = input.read_all(limits::max_mesh_file_bytes);
     JpegReader reader;
     jpeg_decompress_struct& state = reader.state;

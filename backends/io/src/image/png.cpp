@@ -84,7 +84,7 @@ private:
 
 }  // namespace
 
-void decode_png(Input& input, ImageSink& sink) {
+void decode_png(Input& input, const ImageOptions&, ImageSink& sink) {
     const std::uint64_t packed = verify_chunks(input);
     PngReader reader(input);
     png_structp png = reader.png;

@@ -18,6 +18,7 @@ namespace {
 class TiffFile {
 public:
     explicit TiffFile(Input& input) : input_(input) {
+        input.seek(0);
         const auto no_write = [](thandle_t, void*, tmsize_t) { return tmsize_t{0}; };
         const auto no_close = [](thandle_t) { return 0; };
         const auto size = [](thandle_t self) -> toff_t { return of(self).input_.size(); };
@@ -115,6 +116,8 @@ public:
     void convert_tags(ImageHeader& header) const {
         if (!widened_ || palette_[0] != nullptr) return;
         if (header.georeference) header.georeference->scale *= largest() / 65535.0;
+        if (header.first_reading && header.first_reading->georeference)
+            header.first_reading->georeference->scale *= largest() / 65535.0;
         const double none = header.no_data.value_or(-1);
         header.no_data = none >= 0 && none <= largest() ? std::optional<double>(widen(static_cast<std::uint32_t>(none)))
                                                         : std::nullopt;
@@ -220,6 +223,82 @@ void read_tiles(const TiffFile& file, const ImageHeader& header, std::uint16_t p
     }
 }
 
+template <class Emit>
+void read_plane(const TiffFile& file, const ImageHeader& header, int plane, Emit emit) {
+    if (TIFFIsTiled(file.get()) != 0) {
+        read_tiles(file, header, static_cast<std::uint16_t>(plane), emit);
+    } else {
+        read_strips(file, header, static_cast<std::uint16_t>(plane), emit);
+    }
+}
+
+/// An image that is 0 where the first has no data: a later one in the same file, or GDAL's NAME.msk beside it.
+class TiffMask {
+public:
+    TiffMask(Input& input, ImageHeader& header) {
+        if (find_inside(input, header)) return;
+        const std::filesystem::path path = from_utf8(text(input.path(), ".msk"));
+        if (std::error_code error; input.path().empty() || !std::filesystem::exists(path, error)) return;
+        header.files.push_back(path);
+        within(path.filename(), [&] {
+            file_.emplace(beside_.emplace(path));
+            if (!covers(header)) fail("it is not a mask of ", header.width, " x ", header.height, " pixels");
+            check_complete(*file_, beside_->size());
+        });
+    }
+
+    bool exists() const { return file_.has_value(); }
+
+    void apply(const ImageHeader& header, bool bottom_up, ImageSink& sink) const {
+        const bool bits = file_->field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE, 1) == 1;
+        read_plane(*file_, header, 0,
+                   [&](const std::uint8_t* row, std::uint32_t x, std::uint32_t y, std::uint32_t count) {
+                       const auto has_data = [&](std::uint32_t i) {
+                           return row != nullptr && (bits ? row[i / 8] >> (7 - i % 8) & 1 : row[i]) != 0;
+                       };
+                       for (std::uint32_t end = 0; end < count; ++end) {
+                           const std::uint32_t start = end;
+                           while (end < count && !has_data(end)) ++end;
+                           if (end > start) sink.blank({x + start, bottom_up ? header.height - 1 - y : y, end - start});
+                       }
+                   });
+    }
+
+private:
+    bool covers(const ImageHeader& header) const {
+        const auto bits = file_->field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE, 1);
+        return file_->field<std::uint32_t>(TIFFTAG_IMAGEWIDTH, 0) == header.width &&
+               file_->field<std::uint32_t>(TIFFTAG_IMAGELENGTH, 0) == header.height &&
+               file_->field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL, 1) == 1 && (bits == 1 || bits == 8);
+    }
+
+    bool find_inside(Input& input, ImageHeader& header) {
+        constexpr int most_images = 64;  // Overviews may come first.
+        TIFF* tiff = file_.emplace(input).get();
+        for (int image = 1; image < most_images && TIFFLastDirectory(tiff) == 0; ++image) {
+            if (TIFFReadDirectory(tiff) != 1) {
+                header.notes.emplace_back("it is damaged after its first image, so any mask is lost");
+                break;
+            }
+            if ((file_->field<std::uint32_t>(TIFFTAG_SUBFILETYPE, 0) & FILETYPE_MASK) == 0 || !covers(header)) continue;
+            check_complete(*file_, input.size());
+            return true;
+        }
+        file_.reset();
+        return false;
+    }
+
+    std::optional<Input> beside_;
+    std::optional<TiffFile> file_;
+};
+
+bool ends_in_alpha(const TiffFile& file) {
+    std::uint16_t count = 0;
+    std::uint16_t* kinds = nullptr;
+    return TIFFGetField(file.get(), TIFFTAG_EXTRASAMPLES, &count, &kinds) == 1 && count > 0 &&
+           kinds[count - 1] != EXTRASAMPLE_UNSPECIFIED;
+}
+
 std::string no_data_row(const ImageHeader& header) {
     return with_type(header.type, [&]<class T>(T sample) {
         const double none = header.no_data.value_or(0);
@@ -233,7 +312,7 @@ std::string no_data_row(const ImageHeader& header) {
 
 }  // namespace
 
-void decode_tiff(Input& input, ImageSink& sink) {
+void decode_tiff(Input& input, const ImageOptions& options, ImageSink& sink) {
     const TiffFile file(input);
     ImageHeader header;
     header.format = "TIFF";
@@ -249,8 +328,13 @@ void decode_tiff(Input& input, ImageSink& sink) {
     Encoding encoding(file);
     header.channels = encoding.channels();
     header.type = encoding.type();
-    read_geotiff_tags(file.get(), header);
+    read_geotiff_tags(file.get(), options, header);
     encoding.convert_tags(header);
+    std::optional<TiffMask> mask;
+    if (options.reading != Reading::first) {
+        if (mask.emplace(input, header).exists()) header.gaps = Gaps::masked;
+        header.alpha_is_mask = header.georeference && header.channels == 2 && ends_in_alpha(file);
+    }
     if (!sink.begin(header)) return;
 
     const bool planar = file.field<std::uint16_t>(TIFFTAG_PLANARCONFIG, 0) == PLANARCONFIG_SEPARATE &&
@@ -267,12 +351,9 @@ void decode_tiff(Input& input, ImageSink& sink) {
             run.samples = row == nullptr ? blank.data() : encoding.convert(row, run);
             sink.write(run);
         };
-        if (TIFFIsTiled(file.get()) != 0) {
-            read_tiles(file, header, static_cast<std::uint16_t>(plane), emit);
-        } else {
-            read_strips(file, header, static_cast<std::uint16_t>(plane), emit);
-        }
+        read_plane(file, header, plane, emit);
     }
+    if (header.gaps == Gaps::masked) mask->apply(header, bottom_up, sink);
 }
 
 }  // namespace sward::io

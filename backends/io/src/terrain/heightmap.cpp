@@ -108,8 +108,9 @@ void use_georeferenced_spacing(Heightmap& map, const Georeference& georeference)
     map.spacing = {(*georeference.spacing)[0], (*georeference.spacing)[1]};
     const std::string said = text("spacing = [", map.spacing.x, ", ", map.spacing.z, "] m");
     const auto usable = [](double metres) { return metres >= limits::spacing.min && metres <= limits::max_coordinate; };
-    if (!usable(map.spacing.x) || !usable(map.spacing.z)) fail("the GeoTIFF gives ", said, ": set spacing yourself");
-    notes.push_back(text("took ", said, " from the GeoTIFF", georeference.spacing_remark));
+    if (!usable(map.spacing.x) || !usable(map.spacing.z)) fail("it gives ", said, ": set spacing yourself");
+    notes.push_back(text("took ", said, " from ", georeference.spacing_source));
+    if (!georeference.spacing_advice.empty()) notes.push_back(georeference.spacing_advice);
 
     const double factor = std::ceil(std::max(map.spacing.x, map.spacing.z) / limits::spacing.max);
     if (factor > 1) {
@@ -129,7 +130,7 @@ void choose_heights(Heightmap& map, const TerrainDescription& terrain) {
         header.notes.push_back(text("assumed height = [0, ", height->max, "] m for 0 to ", largest));
     } else if (!height && looks_normalised(map)) {
         header.notes.emplace_back("it is read as metres, but runs only to about 1: you may want height = [low, high]");
-    } else if (height && largest == 1 && map.samples.max > 2) {
+    } else if (height && largest == 1 && map.samples.max > 2 && height->max - height->min > 1) {
         header.notes.push_back(text("height says what 0 and 1.0 mean, but the file runs to ",
                                     static_cast<float>(map.samples.max), ": leave height out if it holds metres"));
     }
@@ -181,7 +182,7 @@ void assume_scale(Heightmap& map, TerrainDescription& terrain) {
         header.notes.push_back(text("assumed height = [0, ", terrain.height->max, "] m for 0 to ",
                                     full_scale(header.type),
                                     normalised ? ", since a file that runs only to about 1 is not in metres" : ""));
-    } else {
+    } else if (!header.georeference || (header.georeference->scale == 1 && header.georeference->offset == 0)) {
         header.notes.emplace_back("assumed that its values are metres");
     }
     terrain.origin = {-std::floor(map.extent().x / 2), -std::floor(map.extent().z / 2)};

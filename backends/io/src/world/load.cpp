@@ -1,9 +1,11 @@
 #include <algorithm>
 
 #include "folder_lock.hpp"
+#include "image/foreign.hpp"
 #include "input.hpp"
 #include "sward/io/limits.hpp"
 #include "sward/io/plants.hpp"
+#include "terrain/corrections.hpp"
 #include "terrain/source.hpp"
 #include "world/edits_file.hpp"
 #include "world/parse.hpp"
@@ -28,8 +30,11 @@ Lattice texels_of(const ImageLayer& layer, Size2 size, const Lattice& posts) {
 }
 
 bool decodes_alike(const ImageLayer& a, const ImageLayer& b) {
-    return a.path == b.path && a.image.size == b.image.size && a.image.bits == b.image.bits &&
-           a.image.byte_order == b.image.byte_order;
+    // The decoder needs to know a channel only to choose among an EXR's names.
+    ImageOptions same_pixels = b.image;
+    same_pixels.flip_rows = a.image.flip_rows;
+    if (extension_of(a.path) != ".exr") same_pixels.channel = a.image.channel;
+    return a.path == b.path && a.image == same_pixels;
 }
 
 double hundredths(double value) { return std::round(value * 100) / 100 + 0.0; }
@@ -82,6 +87,24 @@ private:
         for (const std::string& one : notes) world_.notes.push_back(text(path, ": ", one));
     }
 
+    void take_notes(const fs::path& path, const ImageHeader& header) {
+        note(path, header.notes);
+        for (const fs::path& file : header.files) depend_on(file);
+    }
+
+    /// `changes` are those since the first reading. Edits made from now on are made on the corrected one, and the next
+    /// save says so.
+    void settle_reading(const fs::path& path, ImageOptions& image, const std::string& changes, bool edited,
+                        std::string_view table) {
+        if (changes.empty() || image.reading) return;
+        if (edited) {
+            note(path, {text("the world's edits may date from when this file was misread: ", changes, ". Under ", table,
+                             ", reading = 1 brings the old ground back, and reading = 2 keeps the new")});
+        } else {
+            image.reading = Reading::corrected;
+        }
+    }
+
     void check_images() {
         if (const auto& terrain = world_.description.terrain)
             within(terrain->heightmap, [&] { open(terrain->heightmap); });
@@ -99,6 +122,8 @@ private:
         Input input = open(terrain.heightmap);
         Heightmap& map = source_->heightmap.emplace(read_heightmap(input, terrain));
         const std::string format = describe(map.plane.header);
+        settle_reading(terrain.heightmap, terrain.image, corrections_of(map, terrain), !is_empty(world_.edits),
+                       "[terrain]");
         if (scale == Scale::assumed) assume_scale(map, terrain);
         apply_scale(map, terrain);
 
@@ -110,7 +135,7 @@ private:
         world_.findings.push_back(text(terrain.heightmap, ": ", format, ", values ",
                                        static_cast<float>(map.samples.min), " to ", static_cast<float>(map.samples.max),
                                        ", heights ", hundredths(heights.min), " to ", hundredths(heights.max), " m"));
-        note(terrain.heightmap, map.plane.header.notes);
+        take_notes(terrain.heightmap, map.plane.header);
     }
 
     void use_procedural_ground() {
@@ -163,8 +188,8 @@ private:
     }
 
     void adopt(std::size_t index, Plane plane) {
-        const LayerDescription& layer = world_.description.layers[index];
-        const auto& image = std::get<ImageLayer>(layer.source);
+        LayerDescription& layer = world_.description.layers[index];
+        auto& image = std::get<ImageLayer>(layer.source);
         const std::span weights(std::get<Buffer<std::uint8_t>>(plane.samples).get(), plane.size());
         const std::uint8_t flip = image.invert ? 255 : 0;
         std::uint64_t sum = 0;
@@ -183,7 +208,11 @@ private:
                 text("layer \"", layer.name,
                      "\" is 0 everywhere, or nearly: is it the right channel, with white for full weight?"));
         }
-        note(image.path, plane.header.notes);
+        take_notes(image.path, plane.header);
+        if (const auto& first = plane.header.first_reading) {
+            settle_reading(image.path, image.image, first->pixels, world_.edits.paint.contains(layer.name),
+                           text("[layers.", layer.name, ']'));
+        }
         source_->layout.layers[index].texels =
             texels_of(image, {plane.header.width, plane.header.height}, source_->layout.posts);
         source_->layers[index] = std::move(plane);
@@ -263,6 +292,20 @@ World open_bare_heightmap(const fs::path& path, const WorldOptions& options) {
     return world;
 }
 
+/// For a file that did not open as a world. Says what it is instead, unless it may be a world with a mistake in it.
+void refuse_foreign_file(Input& input, std::string_view problem) {
+    if (const auto foreign = describe_foreign_file(input)) fail(*foreign);
+    const std::string extension = extension_of(input.path());
+    const bool never_toml =
+        problem.find("not valid TOML") != std::string_view::npos || input.size() > limits::max_world_file_bytes;
+    const bool maybe_text = extension.empty() || extension == ".txt" ||
+                            lower_case(to_utf8(input.path().filename())).find(".tom") != std::string::npos;
+    if (!never_toml || extension == ".toml" || (maybe_text && input.start(512).find('\0') == std::string::npos)) return;
+    fail(
+        "not a world file (.toml), nor a heightmap that Sward reads: PNG, TIFF, EXR, JPEG, TGA, .asc, .hgt, or RAW "
+        "named .raw, .r16 or .r32");
+}
+
 }  // namespace
 
 Result<World> open_world(const fs::path& path, const WorldOptions& options) {
@@ -270,12 +313,22 @@ Result<World> open_world(const fs::path& path, const WorldOptions& options) {
         const std::string extension = extension_of(path);
         if (is_image_extension(extension)) return open_bare_heightmap(path, options);
         FolderLock lock(folder_of(path), FolderLock::Use::reading);
-        const std::string bytes = within(path, [&] {
+        Input input = within(path, [&] {
             if (extension == ".glb" || extension == ".gltf")
                 fail("a plant is not a world: name it in one, as mesh = \"...\"");
-            return Input(path).read_all(limits::max_world_file_bytes);
+            return Input(path);
         });
-        return Loader(parse_description(bytes, path, options), options).load(Scale::as_described, &lock);
+        WorldDescription description;
+        try {
+            const std::string bytes = within(path, [&] { return input.read_all(limits::max_world_file_bytes); });
+            description = parse_description(bytes, path, options);
+        } catch (const Failure& failure) {
+            lock.release();
+            if (has_image_signature(input)) return open_bare_heightmap(path, options);
+            within(path, [&] { refuse_foreign_file(input, failure.what()); });
+            throw;
+        }
+        return Loader(std::move(description), options).load(Scale::as_described, &lock);
     });
 }
 

@@ -13,6 +13,7 @@ constexpr auto list(Names... names) {
 
 inline constexpr auto channels = list("r", "g", "b", "a", "red", "green", "blue", "alpha");
 inline constexpr auto byte_orders = list("little", "big");
+inline constexpr auto encodings = list("mapbox", "terrarium");
 inline constexpr auto alignments = list("posts", "texels");
 inline constexpr auto triangulations =
     list("main_diagonal", "anti_diagonal", "alternating", "alternating_anti", "bilinear", "alternating_rows",

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "input.hpp"
 #include "sward/io/limits.hpp"
 #include "world/names.hpp"
 #include "world/parse.hpp"
@@ -9,9 +10,33 @@ namespace {
 
 constexpr Range any_height{-limits::max_height, limits::max_height};
 
-ImageOptions parse_image_options(const Value& table) {
-    ImageOptions options;
-    if (const auto name = table["channel"]) options.channel = static_cast<Channel>(name->choice(names::channels) % 4);
+std::optional<TileSet> parse_tiles(const Value& table) {
+    const bool tiled = table["tiles"] && table["tiles"]->boolean();
+    for (const char* key : {"tile_overlap", "flip_tiles"}) {
+        if (table[key] && !tiled) table[key]->refuse(key, " needs tiles = true");
+    }
+    if (!tiled) return std::nullopt;
+    TileSet tiles;
+    if (const auto pixels = table["tile_overlap"])
+        tiles.overlap = static_cast<int>(pixels->integer({0, limits::max_image_side}));
+    if (const auto flip = table["flip_tiles"]) tiles.flipped = flip->boolean();
+    return tiles;
+}
+
+ImageOptions parse_image_options(const Value& table, const std::filesystem::path& file) {
+    ImageOptions options{.tiles = parse_tiles(table)};
+    if (const auto name = table["channel"]) {
+        const bool colour =
+            std::ranges::find(names::channels, lower_case(name->node().string)) != names::channels.end();
+        if (colour || extension_of(file) != ".exr") {
+            options.channel = static_cast<Channel>(name->choice(names::channels) % 4);
+        } else {
+            options.channel_name = name->name();
+        }
+    }
+    if (const auto count = table["channels"]) options.channels = static_cast<int>(count->integer({1, 4}));
+    if (const auto bytes = table["header"]) options.header_bytes = static_cast<std::uint32_t>(bytes->integer({0, 1e9}));
+    if (const auto number = table["reading"]) options.reading = static_cast<Reading>(number->integer({1, 2}));
     if (const auto flip = table["flip_rows"]) options.flip_rows = flip->boolean();
     if (const auto name = table["byte_order"])
         options.byte_order = static_cast<ByteOrder>(name->choice(names::byte_orders));
@@ -28,12 +53,19 @@ ImageOptions parse_image_options(const Value& table) {
 }
 
 TerrainDescription parse_terrain(const Value& table) {
-    table.expect_table({"heightmap", "spacing", "height", "origin", "no_data", "triangulation", "channel", "flip_rows",
-                        "size", "byte_order", "bits"},
-                       "[terrain]");
+    table.expect_table(
+        {"heightmap", "spacing", "height", "origin", "no_data", "triangulation", "channel", "flip_rows", "size",
+         "byte_order", "bits", "channels", "header", "tiles", "tile_overlap", "flip_tiles", "reading", "encoding"},
+        "[terrain]");
     TerrainDescription terrain;
     terrain.heightmap = table.required("heightmap", "[terrain]").path();
-    terrain.image = parse_image_options(table);
+    terrain.image = parse_image_options(table, terrain.heightmap);
+    if (const auto name = table["encoding"]) {
+        terrain.image.encoding = static_cast<HeightEncoding>(name->choice(names::encodings));
+        for (const char* key : {"channel", "height", "no_data"}) {
+            if (table[key]) table[key]->refuse("encoding says what the colours mean, so leave out ", key);
+        }
+    }
     if (const auto spacing = table["spacing"]) terrain.spacing = spacing->size(limits::spacing);
     // The file need not use its whole range, so this one is wider than the heights that may come of it.
     if (const auto height = table["height"]) terrain.height = height->range({-1e10, 1e10});
@@ -73,7 +105,8 @@ RuleLayer parse_rules(const Value& table) {
 }
 
 ImageLayer parse_image(const Value& table) {
-    ImageLayer layer{.path = table["image"]->path(), .image = parse_image_options(table)};
+    ImageLayer layer{.path = table["image"]->path()};
+    layer.image = parse_image_options(table, layer.path);
     if (const auto name = table["align"])
         layer.alignment = static_cast<ImageAlignment>(name->choice(names::alignments));
     if (const auto invert = table["invert"]) layer.invert = invert->boolean();
@@ -82,7 +115,8 @@ ImageLayer parse_image(const Value& table) {
 
 LayerDescription parse_layer(const Value& table, const WorldDescription& world) {
     constexpr auto image_keys =
-        names::list("image", "channel", "align", "invert", "flip_rows", "size", "byte_order", "bits");
+        names::list("image", "channel", "align", "invert", "flip_rows", "size", "byte_order", "bits", "channels",
+                    "header", "tiles", "tile_overlap", "flip_tiles", "reading");
     constexpr auto rule_keys = names::list("fill", "height", "height_blend", "slope", "slope_blend", "noise");
     const std::string& name = table.node().key;
     if (table.node().kind != Node::Kind::table) table.refuse("each layer is a table of its own: [layers.NAME]");

@@ -2,6 +2,7 @@
 #include <set>
 
 #include "image/plane.hpp"
+#include "image/tile_names.hpp"
 #include "output.hpp"
 #include "sward/io/plants.hpp"
 #include "world/names.hpp"
@@ -21,7 +22,7 @@ seed = 1                        # another seed, another arrangement
 constexpr const char* no_terrain = R"(
 # Without a [terrain] table the ground is the endless procedural landscape.
 # [terrain]
-# heightmap = "terrain.png"     # PNG, TIFF, GeoTIFF, EXR, or RAW (.raw, .r16, .r32)
+# heightmap = "terrain.png"     # PNG, GeoTIFF, EXR, TGA, .asc, .hgt or RAW (.raw, .r16, .r32)
 # spacing = 1.0                 # between posts; [x, z] when they differ
 # height = [0.0, 120.0]         # what 0 and the largest value mean; leave out for a file in metres
 # origin = [0.0, 0.0]           # world x, z of pixel (0, 0)
@@ -122,15 +123,19 @@ private:
 
     void add_terrain(const fs::path& heightmap) {
         if (!is_image_extension(extension_of(heightmap))) {
-            fail(heightmap, ": a heightmap's name must end in .png, .tif, .exr, .raw, .r16 or .r32");
+            within(heightmap, [&] {
+                Input input(heightmap);
+                inspect_image(input, extension_of(heightmap), {});
+            });
         }
         const TerrainDescription terrain = *value_of(open_world(heightmap)).description.terrain;
         text_ += text("\n[terrain]\nheightmap = ", spell_path(path_, heightmap), '\n');
+        if (find_tiles(heightmap).size() > 1) line("# tiles = true", "joins it with the other tiles beside it");
         if (terrain.spacing) {
             line(text("spacing = ", terrain.spacing->x),
                  "a guess: the distance between posts; [x, z] when they differ");
         } else {
-            line("# spacing = 1.0", "between posts; without it, the GeoTIFF's own");
+            line("# spacing = 1.0", "between posts; without it, the file's own");
         }
         if (terrain.height) {
             line(text("height = [0, ", terrain.height->max, ']'),

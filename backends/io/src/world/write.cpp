@@ -151,10 +151,20 @@ private:
 
     void write_image_options(const ImageOptions& options) {
         key("channel", name_of(options.channel, names::channels));
+        if (!options.channel_name.empty()) key("channel", std::string_view(options.channel_name));
+        key("encoding", name_of(options.encoding, names::encodings));
         key("flip_rows", options.flip_rows, false);
         if (options.size) key("size", list_of(*options.size));
         key("bits", options.bits);
         key("byte_order", name_of(options.byte_order, names::byte_orders));
+        key("channels", options.channels);
+        key("header", options.header_bytes);
+        key("tiles", options.tiles.has_value(), false);
+        if (options.tiles) {
+            key("tile_overlap", options.tiles->overlap);
+            key("flip_tiles", options.tiles->flipped);
+        }
+        if (options.reading) key("reading", static_cast<int>(*options.reading));
     }
 
     void write_terrain(const TerrainDescription& terrain) {
