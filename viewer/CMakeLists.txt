@@ -39,7 +39,7 @@ target_compile_definitions(sward_viewer_window PUBLIC GLFW_INCLUDE_NONE)
 add_subdirectory(src/bench)
 
 sward_add_viewer_part(commands
-    SOURCES src/commands/bench.cpp src/commands/check.cpp src/commands/init.cpp
+    SOURCES src/commands/bench.cpp src/commands/check.cpp src/commands/export_terrain.cpp src/commands/init.cpp
             src/commands/progress.cpp src/commands/query.cpp src/commands/region_scatter.cpp src/commands/render.cpp
             src/commands/scatter.cpp src/commands/settings.cpp src/commands/variety_placement.cpp src/commands/view.cpp
     LIBRARIES sward_headless sward_viewer_bench sward_viewer_still sward_viewer_window)

@@ -34,6 +34,8 @@ sward_add_library(io
     src/terrain/rules.cpp
     src/terrain/terrain.cpp
     src/terrain/window_reader.cpp
+    src/terrain_export/row_writer.cpp
+    src/terrain_export/terrain_export.cpp
     src/text.cpp
     src/world/comments.cpp
     src/world/document.cpp

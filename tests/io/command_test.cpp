@@ -109,6 +109,16 @@ TEST_F(Commands, ClosedStreamsNeverLeakIntoAnOutputFile) {
     }
 }
 
+TEST_F(Commands, ExportTerrainSaysWhatItWroteAndHowToReadIt) {
+    const std::string json = succeed("export-terrain hills.toml --out ground --format r16").out;
+    EXPECT_TRUE(says(json, {R"("file":"ground/height.r16","size":[81,41],"origin":[-40.0,-20.0])", R"("height":[)",
+                            R"("meadow":{"file":"ground/layer-meadow.png","size":[32,32])"}));
+    EXPECT_EQ(folder.read("ground/height.r16").size(), 81 * 41 * 2);
+    const Outcome endless = run("export-terrain --out ground");
+    EXPECT_EQ(endless.code, 2);
+    EXPECT_TRUE(says(endless.log, {"--region"}));
+}
+
 TEST_F(Commands, ScatterAccountsForEveryCandidate) {
     const Outcome outcome = succeed("scatter hills.toml" + everything);
     EXPECT_EQ(outcome.count("candidates"), 5 * 96 * 64);

@@ -3,42 +3,10 @@
 #include <cmath>
 #include <limits>
 
-#include "io/world_test.hpp"
+#include "io/ramps.hpp"
 
-namespace sward::test {
+namespace sward::test::ramps {
 namespace {
-
-// Neither side is a multiple of a tile, a strip or an interlace block.
-constexpr std::uint32_t width = 37;
-constexpr std::uint32_t height = 21;
-
-double ramp16(double x, double y) { return 1000 + 613 * x + 97 * y; }
-double ramp8(double x, double y) { return 5 * x + 3 * y; }
-double metres(double x, double y) { return 1.5 * x - 2.25 * y; }
-double whole_metres(double x, double y) { return 3 * x - 5 * y; }
-
-using Value = std::function<double(double, double)>;
-
-Pixels image(const Value& value, int channels = 1) { return grey_pixels(width, height, value, channels); }
-
-testing::AssertionResult has_heights(const io::World& world, const Value& value, Size2 size = {width, height}) {
-    if (world.terrain.layout().posts.size != size) return testing::AssertionFailure() << "another size";
-    const io::Posts posts = posts_of(world);
-    for (std::uint32_t y = 0; y < size.z; ++y) {
-        for (std::uint32_t x = 0; x < size.x; ++x) {
-            const float found = posts.heights[y * size.x + x];
-            if (std::abs(found - value(x, y)) < 1e-3) continue;
-            return testing::AssertionFailure()
-                   << "post " << x << ", " << y << " is " << found << ", not " << value(x, y);
-        }
-    }
-    return posts.holes.empty() ? testing::AssertionSuccess() : testing::AssertionFailure() << "it has holes";
-}
-
-/// With these, a unit of a 16-bit file is a quarter of a metre, and one of an 8-bit file a metre.
-const std::string quarters = "height = [0, 16383.75]\n";
-const std::string units = "height = [0, 255]\n";
-double ramp16_quarters(double x, double y) { return ramp16(x, y) / 4; }
 
 using Heightmaps = WorldTest;
 
@@ -180,11 +148,6 @@ TEST_F(Heightmaps, TheContentDecidesTheFormatAndNotTheName) {
     EXPECT_TRUE(has_heights(terrain("a.raw", png_of(image(ramp16)), quarters), ramp16_quarters));
 }
 
-constexpr std::uint16_t model_type = 1024;
-constexpr std::uint16_t projection = 3072;
-constexpr std::uint16_t linear_unit = 3076;
-constexpr std::uint16_t vertical_unit = 4099;
-
 TEST_F(Heightmaps, AGeoTiffsSpacingIsUsedUnlessTheWorldGivesOne) {
     const std::string bytes =
         tiff_of(image(metres), {.number = Number::f32, .pixel_scale = {2, 2.5, 0}, .geo_keys = {{model_type, 1}}});
@@ -227,7 +190,7 @@ TEST_F(Heightmaps, FeetAndGdalsScaleAndOffsetBecomeMetres) {
 
 TEST_F(Heightmaps, WhatAGeoTiffLeavesOpenGetsANote) {
     const auto notes = [&](const TiffStyle& style) { return terrain("a.tif", tiff_of(image(ramp8), style)).notes; };
-    EXPECT_TRUE(mentions(notes({.pixel_scale = {10, 10, 0}, .geo_keys = {{projection, 2263}}}), "unit is the metre"));
+    EXPECT_TRUE(mentions(notes({.pixel_scale = {10, 10, 0}, .geo_keys = {{projection, 1234}}}), "unit is the metre"));
     EXPECT_TRUE(
         mentions(notes({.pixel_scale = {10, 10, 0}, .geo_keys = {{linear_unit, 9003}}}), "heights have no unit"));
     EXPECT_TRUE(mentions(notes({.pixel_scale = {10, -10, 0}}), "flip_rows"));
@@ -350,7 +313,7 @@ TEST_F(Heightmaps, WhatCannotBeGroundIsRefusedWithItsCause) {
         return tiff_of(image([=](double, double) { return value; }), {.number = Number::f32});
     };
     EXPECT_TRUE(says(refused(""), {"a.tif", "empty"}));
-    EXPECT_TRUE(says(refused("<html>404</html>"), {"a.tif", "not a PNG"}));
+    EXPECT_TRUE(says(refused("404"), {"a.tif", "not a PNG"}));
     EXPECT_TRUE(says(refused("version https://git-lfs.github.com/spec/v1\n"), {"git lfs pull"}));
     EXPECT_TRUE(says(refused(png_of(grey_pixels(1, 9, ramp16))), {"2 x 2"}));
     EXPECT_TRUE(says(refused(all(-9999)), {"every pixel"}));
@@ -362,4 +325,4 @@ TEST_F(Heightmaps, WhatCannotBeGroundIsRefusedWithItsCause) {
 }
 
 }  // namespace
-}  // namespace sward::test
+}  // namespace sward::test::ramps

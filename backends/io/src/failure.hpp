@@ -9,8 +9,8 @@
 // `without_exceptions` turns it into an error value at every public function.
 namespace sward::io {
 
-using detail::Failure;
-using detail::without_exceptions;
+using sward::detail::Failure;
+using sward::detail::without_exceptions;
 
 template <class... Parts>
 [[noreturn]] void fail(const Parts&... parts) {
@@ -36,7 +36,7 @@ auto within(const Place& place, Work&& work) -> decltype(work()) {
         throw Failure(text(place, ": ", failure.what()), failure.kind());
     } catch (const std::exception&) {
         // What a format's library throws is the file's fault.
-        const Error error = detail::current_error();
+        const Error error = sward::detail::current_error();
         throw Failure(text(place, ": ", error.message),
                       error.kind == ErrorKind::out_of_memory ? error.kind : ErrorKind::bad_input);
     }

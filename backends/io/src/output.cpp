@@ -149,6 +149,8 @@ void Output::write(std::string_view bytes) {
     size_ += bytes.size();
 }
 
+void Output::seek(std::uint64_t position) { check(std::fseek(file_, static_cast<long>(position), SEEK_SET) == 0); }
+
 void Output::copy_to(Output& other) {
     check(std::fflush(file_) == 0 && std::fseek(file_, 0, SEEK_SET) == 0);
     std::vector<char> block(std::size_t{1} << 20);

@@ -18,7 +18,10 @@ public:
     ~Output();
 
     void write(std::string_view bytes);
+    /// All that has been written, including what was written over.
     std::uint64_t size() const { return size_; }
+    /// Within the first 2 GiB.
+    void seek(std::uint64_t position);
     /// Appends all that was written here to `other`, for when this is only scratch space.
     void copy_to(Output& other);
     /// Returns once the bytes are on the disk under the file's name.

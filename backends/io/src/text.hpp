@@ -15,8 +15,8 @@
 // Everything here ignores the locale, so that files and messages are the same on every machine.
 namespace sward::io {
 
-using detail::lower_case;
-using detail::nearest_name;
+using sward::detail::lower_case;
+using sward::detail::nearest_name;
 
 std::string to_utf8(const std::filesystem::path& path);
 std::filesystem::path from_utf8(std::string_view text);

@@ -13,6 +13,7 @@
 #include "cli/values.hpp"
 #include "commands/bench.hpp"
 #include "commands/check.hpp"
+#include "commands/export_terrain.hpp"
 #include "commands/init.hpp"
 #include "commands/query.hpp"
 #include "commands/render.hpp"
@@ -123,6 +124,18 @@ Flags declare(CLI::App& program, ScatterCommandOptions& options) {
     return flags;
 }
 
+Flags declare(CLI::App& program, ExportTerrainOptions& options) {
+    Flags flags(program, "export-terrain", "Write the sculpted heights and the painted layers as images",
+                options.settings);
+    flags.world(options.world);
+    flags.file("--out", "The folder to write them in", options.out)->type_name("FOLDER")->required();
+    flags.value("--format", "tif|exr|r32|png|r16", "Of the heights: three of floats, two of 16 bits (tif)",
+                options.terrain.format, parse_height_format);
+    flags.value("--region", "X0,Z0,X1,Z1", "A rectangle, in metres (the whole terrain)", options.terrain.region,
+                parse_region);
+    return flags;
+}
+
 Flags declare(CLI::App& program, QueryCommandOptions& options) {
     Flags flags(program, "query", "Ask how tall the grass is, or how much it hides", options.settings);
     flags.world(options.world);
@@ -180,6 +193,7 @@ Status parse_and_run(int argc, const char* const* argv) {
     ViewOptions view;
     RenderOptions render;
     ScatterCommandOptions scatter;
+    ExportTerrainOptions export_terrain;
     QueryCommandOptions query;
     InitOptions init;
     CheckOptions check;
@@ -193,6 +207,7 @@ Status parse_and_run(int argc, const char* const* argv) {
         {declare(program, view), [&] { return run_view(view); }},
         {declare(program, render), [&] { return run_render(render); }},
         {declare(program, scatter), [&] { return run_scatter(scatter); }},
+        {declare(program, export_terrain), [&] { return run_export_terrain(export_terrain); }},
         {declare(program, query), [&] { return run_query(query); }},
         {declare(program, init), [&] { return run_init(init); }},
         {declare(program, check), [&] { return run_check(check); }},

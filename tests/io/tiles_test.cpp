@@ -1,0 +1,73 @@
+#include "io/ramps.hpp"
+
+namespace sward::test::ramps {
+namespace {
+
+class TiledSets : public WorldTest {
+protected:
+    /// A part of one large ramp.
+    static Pixels part(std::uint32_t left, std::uint32_t top, std::uint32_t columns, std::uint32_t rows) {
+        return grey_pixels(columns, rows, [=](double x, double y) { return ramp16(left + x, top + y); });
+    }
+    Result<io::World> try_set(const std::string& name, const std::string& more = "") {
+        return try_open("[terrain]\nheightmap = \"" + name + "\"\ntiles = true\n" + quarters + more + '\n');
+    }
+};
+
+TEST_F(TiledSets, OneTileOpensAloneWithANoteAndAKeyJoinsThemAtTheirSharedEdge) {
+    const auto first = folder.write("h_x0_y0.png", png_of(part(0, 0, 32, 32)));
+    const auto second = folder.write("h_x1_y0.png", png_of(part(31, 0, 32, 32)));
+    folder.write("splat_x2_y0.png", "another set");
+    EXPECT_TRUE(mentions(must(io::open_world(first)).notes, "tiles = true"));
+    const io::World world = must(try_set("h_x1_y0.png"));
+    EXPECT_TRUE(has_heights(world, ramp16_quarters, {63, 32}));
+    EXPECT_EQ(world.files, (std::vector{world.description.path, second, first}));
+    EXPECT_EQ(must(try_set("h_x0_y0.png", "tile_overlap = 0")).terrain.layout().posts.size, (Size2{64, 32}));
+}
+
+TEST_F(TiledSets, TilesMayAbutCountUpwardsAndBeSmallerAtTheEdges) {
+    for (const bool upwards : {false, true}) {
+        for (const std::uint32_t x : {0U, 1U, 2U}) {
+            for (const std::uint32_t y : {0U, 1U}) {
+                folder.write("T_Y0" + std::to_string(upwards ? 2 - y : 1 + y) + "_X0" + std::to_string(x) + ".tif",
+                             tiff_of(part(16 * x, 16 * y, x < 2 ? 16 : 5, y < 1 ? 16 : 5)));
+            }
+        }
+        EXPECT_TRUE(has_heights(must(try_set("T_Y01_X00.tif")), ramp16_quarters)) << upwards;
+    }
+}
+
+TEST_F(TiledSets, AFlatRawTileTakesTheByteOrderOfTheOthers) {
+    folder.write("a_x0_y0.r16", raw_of(grey_pixels(16, 16, [](double, double) { return 400; }), Number::u16, true));
+    folder.write("a_x1_y0.r16", raw_of(part(0, 0, 16, 16), Number::u16, true));
+    EXPECT_EQ(posts_of(must(try_set("a_x0_y0.r16"))).heights[0], 100);
+}
+
+TEST_F(TiledSets, AMissingTileIsAHoleAndInALayerHasNoWeight) {
+    for (const char* name : {"a_x0_y0.png", "a_x1_y1.png"}) folder.write(name, png_of(part(9, 9, 8, 8)));
+    const io::World world = must(try_set("a_x0_y0.png", "[layers.a]\nimage = \"a_x0_y0.png\"\ntiles = true"));
+    EXPECT_TRUE(mentions(world.notes, "2 of its tiles are missing"));
+    EXPECT_TRUE(mentions(world.notes, "128 no-data"));
+    EXPECT_EQ(posts_of(world).layers[0][0], 29);
+    EXPECT_EQ(posts_of(world).layers[0][15], 0);
+}
+
+TEST_F(TiledSets, TilesThatDoNotFitTogetherOrWithinTheLimitsAreRefused) {
+    const auto beside = [&](const std::string& name, const std::string& bytes, const Pixels& first = part(0, 0, 8, 8)) {
+        folder.write("a_x0_y0.png", png_of(first));
+        const auto other = folder.write(name, bytes);
+        const std::string message = refusal_of(try_set("a_x0_y0.png"));
+        std::filesystem::remove(other);
+        return message;
+    };
+    EXPECT_TRUE(says(beside("a_x1_y0.png", png_of(part(0, 0, 8, 9))), {"a_x1_y0.png", "9 pixels high"}));
+    EXPECT_TRUE(says(beside("a_x1_y0.png", png_of(grey_pixels(8, 8, ramp8), {.bits = 8})), {"a_x1_y0.png", "differ"}));
+    EXPECT_TRUE(says(beside("a_x2000000000_y9.png", png_of(part(0, 0, 8, 8))), {"4096"}));
+    const Pixels wide = grey_pixels(9000, 2, [](double x, double) { return x; });
+    EXPECT_TRUE(says(beside("a_x1_y0.png", png_of(wide), wide), {"17999", "16385"}));
+    folder.write("b.png", png_of(part(0, 0, 8, 8)));
+    EXPECT_TRUE(says(refusal_of(try_set("b.png")), {"NAME_x0_y0.png"}));
+}
+
+}  // namespace
+}  // namespace sward::test::ramps
