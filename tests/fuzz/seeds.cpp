@@ -18,7 +18,8 @@ namespace {
 using Seeds = std::vector<std::string>;
 
 Seeds worlds() {
-    return {R"(format = 1 # beside
+    return {
+        R"(format = 1 # beside
 seed = "0xFEDCBA9876543210"
 cell_size = 8
 grid_origin = [1.5, -2]
@@ -32,6 +33,10 @@ origin = [3, 4]
 no_data = 0
 triangulation = "alternating"
 flip_rows = true
+tiles = true
+tile_overlap = 1
+flip_tiles = false
+reading = 1
 [layers."a b"]
 image = 'a.png'
 channel = "a"
@@ -69,7 +74,7 @@ padding = 3
 tip_colour = "#ff8000"
 root_colour = [0, 0.5, 1]
 )",
-            R"(wind = { direction = 10, strength = 1.5 }
+        R"(wind = { direction = 10, strength = 1.5 }
 exclusions = [{ shape = "box", centre = [1, 2], size = [6, 8], yaw = 30, types = "a" },
   { shape = "circle", centre = [0, 0], radius = 1 }, { shape = "polyline", points = [[0, 0], [1, 1]], width = 2 }]
 [[types]]
@@ -77,13 +82,13 @@ name = """a"""
 layer = "lush"
 varieties = [{ name = "b", mesh = "builtin:reed" }, { name = "c", card = "a.png", card_height = 1, card_count = 2 }]
 )",
-            R"(terrain = { heightmap = "a.raw", size = [3, 2], bits = 16, byte_order = "big" }
+        R"(terrain = { heightmap = "a.raw", size = [3, 2], bits = 16, channels = 3, header = 4, encoding = "mapbox", byte_order = "big" }
 types = [{ name = "a", varieties = [{ name = "b", mesh = "a.glb", look.height = 1 }] }]
 [[exclusions]]
 shape = "polygon"
 points = [[0, 0], [4, 0], [0, 4]]
 )",
-            std::string("\xFF\xFEs\0e\0e\0d\0=\0\x31\0\r\0\n\0", 18)};
+        std::string("\xFF\xFEs\0e\0e\0d\0=\0\x31\0\r\0\n\0", 18)};
 }
 
 Seeds edits() {
@@ -109,8 +114,9 @@ Pixels small_hill(int channels = 1) {
 
 Seeds raws() {
     using namespace std::string_literals;
-    return {"\x80\0\0"s + raw_of(small_hill()), "\x02\x09\x24"s + raw_of(small_hill(), Number::u16, true),
-            "\x01\0\0"s + raw_of(small_hill(), Number::u8), "\x83\0\0"s + raw_of(small_hill(), Number::f32)};
+    return {"\x80\0\0\0"s + raw_of(small_hill()), "\x02\x09\x24\0"s + raw_of(small_hill(), Number::u16, true),
+            "\x01\0\0\0"s + raw_of(small_hill(), Number::u8), "\x83\0\0\0"s + raw_of(small_hill(), Number::f32),
+            "\0\0\0\x0Ahi"s + raw_of(small_hill(3), Number::u8)};
 }
 
 Seeds images() {
@@ -128,9 +134,35 @@ Seeds images() {
                                    .geo_keys = {{1024, 2}, {4099, 9002}},
                                    .gdal_no_data = "60",
                                    .gdal_metadata = R"(<Item role="scale">0.5</Item>)"}),
+            tiff_of(small_hill(), {.pixel_scale = {2, 2, 0.5},
+                                   .tie_points = {0, 0, 0, 5e5, 4e6, 9},
+                                   .geo_keys = {{1024, 1}, {3072, 32610}, {4096, 6360}},
+                                   .gdal_metadata = R"(<Item sample="0" role="unittype">ft</Item>)",
+                                   .has_data = [](auto x, auto y) { return x > y; }}),
+            tiff_of(small_hill(2), {.pixel_scale = {2, 2, 0},
+                                    .geo_keys = {{1024, 1}, {3072, 32767}, {3075, 7}, {3076, 9002}},
+                                    .geo_numbers = {{2057, 6378137}, {3078, 41}},
+                                    .citation = "ESRI PE String = LOCAL_CS[\"a\",UNIT[\"m\",1]]",
+                                    .alpha = true}),
+            exr_of(small_hill(2), {.channels = {"Y", "wear"}, .display = {{-2, 3, 9, 30}}}),
             exr_of(small_hill()),
             exr_of(small_hill(4), {.channels = {"R", "G", "B", "A"}, .half = true, .tiled = true, .corner = -3}),
             jpeg_of(small_hill(3))};
+}
+
+Seeds tgas() {
+    return {tga_of(small_hill()), tga_of(small_hill(2), {.packed = true}), tga_of(small_hill(3), {.top_down = true}),
+            tga_of(small_hill(4), {.packed = true, .right_to_left = true}), tga_of(small_hill(), {.palette = true})};
+}
+
+Seeds ascii_grids() {
+    return {"ncols 3\nnrows 2\nxllcorner 5\nyllcorner 6\ncellsize 10\nNODATA_value -1\n1 2 3\n-1 5,5 6e1\n",
+            "NCOLS 2 NROWS 2 XLLCENTER 9 YLLCENTER 60 DX 0.001 DY 0.002 nan * +3 null"};
+}
+
+Seeds tiled_sets() {
+    return {"\x01\x08\x08\x04\x04\x05\x09\x08\x04\x04\x15\x08\x09\x04\x02\x06",
+            "\x2E\x07\x08\x07\x07\x84\x09\x09\x07\x07\x81"};
 }
 
 Seeds meshes() {
@@ -194,9 +226,17 @@ int main(int count, char** arguments) {
         std::fputs("usage: fuzz_seeds FOLDER\n", stderr);
         return 2;
     }
-    const std::map<std::string, Seeds> all{{"world", worlds()},        {"edits", edits()}, {"raw", raws()},
-                                           {"image", images()},        {"mesh", meshes()}, {"settings", settings()},
-                                           {"condition", conditions()}};
+    const std::map<std::string, Seeds> all{{"world", worlds()},
+                                           {"edits", edits()},
+                                           {"raw", raws()},
+                                           {"image", images()},
+                                           {"mesh", meshes()},
+                                           {"settings", settings()},
+                                           {"condition", conditions()},
+                                           {"tga", tgas()},
+                                           {"ascii_grid", ascii_grids()},
+                                           {"tiles", tiled_sets()},
+                                           {"srtm", {"N52E004/" + raw_of(small_hill(), Number::i16, true)}}};
     for (const auto& [name, seeds] : all) {
         const std::filesystem::path folder = std::filesystem::path(arguments[1]) / name;
         std::filesystem::create_directories(folder);

@@ -319,6 +319,7 @@ std::optional<double> metres_per_unit(std::string_view name) {
     if (wanted == "ftus" || wanted == "footus" || wanted == "usfoot" || wanted == "surveyfoot") wanted = "usft";
     if (wanted == "internationalfoot" || wanted == "footinternational" || wanted == "footintl") wanted = "ft";
     if (wanted == "m" || wanted == "metre") return 1.0;
+    if (wanted == "dm" || wanted == "decimetre") return 0.1;  // PROJ 9.1's database has 0.01.
 
     const Proj proj;
     int count = 0;
