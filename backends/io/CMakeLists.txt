@@ -41,10 +41,13 @@ sward_add_library(io
     src/world/document.cpp
     src/world/edits_file.cpp
     src/world/fields.cpp
+    src/world/host_grass.cpp
+    src/world/idle_keys.cpp
     src/world/load.cpp
     src/world/parse.cpp
     src/world/parse_grass.cpp
     src/world/parse_ground.cpp
+    src/world/preset_types.cpp
     src/world/save.cpp
     src/world/side_files.cpp
     src/world/starter.cpp

@@ -119,6 +119,21 @@ TEST_F(Commands, ExportTerrainSaysWhatItWroteAndHowToReadIt) {
     EXPECT_TRUE(says(endless.log, {"--region"}));
 }
 
+// Saved worlds name presets, so these digests are never edited.
+TEST_F(Commands, PresetsAndTheDefaultWorldGrowWhatTheyAlwaysHave) {
+    std::string world =
+        "layers.patches.noise = { size = 3, blend = 1 }\n[terrain]\nheightmap = 'hills.png'\nheight = [0, 30]\n";
+    for (const char* name : {"meadow", "lawn", "wheat", "steppe", "reeds", "stylised", "poppies", "daisies"})
+        world += "[[types]]\nlayer = 'patches'\npreset = '" + std::string(name) + "'\n";
+    folder.write("presets.toml", world);
+    const char* digests[] = {"26a462fe52b39be2", "03719b0d57a3d07a", "2d4bd2b52609b7af", "07b64c9ad060ca11"};
+    for (int quality = 0; quality < quality_levels; ++quality) {
+        const std::string command = "scatter presets.toml --digest --region 0,0,32,16 --set grass.quality=";
+        EXPECT_TRUE(says(succeed(command + std::to_string(quality)).out, {digests[quality]}));
+    }
+    EXPECT_TRUE(says(succeed("scatter --digest --region=-400,-368,400,-352").out, {"13f6eaa3bceedf16"}));
+}
+
 TEST_F(Commands, ScatterAccountsForEveryCandidate) {
     const Outcome outcome = succeed("scatter hills.toml" + everything);
     EXPECT_EQ(outcome.count("candidates"), 5 * 96 * 64);
@@ -249,6 +264,9 @@ TEST_F(Commands, BadInputGivesOneMessageExitCodeTwoAndNoFile) {
         {"init --heightmap short.png", {"short.png", "truncated"}},
         {"init --heightmap hills.toml", {"hills.toml", "heightmap"}},
         {"init --splat splat.png", {"splat.png", "heightmap"}},
+        {"init --preset weat", {"--preset", "\"weat\"", "did you mean \"wheat\""}},
+        {"render hills.png --out a.png --preset jungle", {"--preset", "\"jungle\"", "\"steppe\""}},
+        {"render hills.toml --out a.png --preset lawn", {"hills.toml", "bare heightmap"}},
         {"init --plant gone.glb", {"gone.glb", "no such file"}},
         {"init --set grass.qualty=1", {"--set", "grass.qualty"}},
     };

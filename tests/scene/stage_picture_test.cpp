@@ -132,21 +132,5 @@ TEST_F(StagePicture, TheDefaultWorldIsLightEnoughForASoftwareRenderer) {
     EXPECT_LT(stats.grass.triangles + stats.terrain_triangles, 100'000U);
 }
 
-TEST(BuiltinPlants, AreValidAndGetCheaperWithDistance) {
-    for (const std::string& name : builtin_mesh_names()) {
-        const std::shared_ptr<const Mesh> mesh = builtin_mesh(name);
-        ASSERT_TRUE(mesh && validate(*mesh)) << name;
-        ASSERT_GE(mesh->levels.size(), 3U) << name;
-        std::size_t finer = SIZE_MAX;
-        for (const MeshLevel& level : mesh->levels) {
-            std::size_t indices = 0;
-            for (const MeshPart& part : level.parts) indices += part.indices.size();
-            EXPECT_LT(indices, finer) << name;
-            finer = indices;
-        }
-    }
-    EXPECT_EQ(builtin_mesh("triffid"), nullptr);
-}
-
 }  // namespace
 }  // namespace sward::viewer

@@ -1,6 +1,5 @@
 // Saving, and following changes on disk.
 #include "io/fixtures/images.hpp"
-#include "procedural/default_world.hpp"
 #include "viewer/viewer_test.hpp"
 
 namespace sward::viewer {
@@ -134,7 +133,7 @@ TEST_F(ViewerDocument, AChosenPlantIsSavedAndFollowed) {
     io::WorldDescription description = world->description();
     EXPECT_TRUE(contains(set_plant(description, {}, "missing.glb").error().message, "missing.glb"));
     EXPECT_TRUE(contains(set_plant(description, {}, "builtin:triffid").error().message, "triffid"));
-    must(set_plant(description, duplicate_variety(description, {}), "builtin:" + builtin_mesh_names().at(0)));
+    must(set_plant(description, duplicate_variety(description, {}), "builtin:bulrush"));
     document->depend_on(must(set_plant(description, {}, flower.string())));
     must(editor().replant(description));
     must(document->save(file));

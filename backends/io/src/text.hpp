@@ -16,7 +16,8 @@
 namespace sward::io {
 
 using sward::detail::lower_case;
-using sward::detail::nearest_name;
+using sward::detail::advice_on;
+using sward::detail::british;
 
 std::string to_utf8(const std::filesystem::path& path);
 std::filesystem::path from_utf8(std::string_view text);

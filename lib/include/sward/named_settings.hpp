@@ -75,7 +75,7 @@ SWARD_API Status check_settings(std::span<const NamedSetting> list);
 
 /// What a setting takes, for a person: "true or false", "0 to 3", "noon, dusk".
 SWARD_API Result<std::string> allowed_values(const NamedSetting& setting);
-/// The name in the list that is most like `name`. It lasts as long as the list, and is empty if that is.
+/// The name in the list that is most like `name`. It lasts as long as the list, and is empty if none is close.
 SWARD_API Result<std::string_view> nearest_setting(std::span<const NamedSetting> list, std::string_view name);
 
 }  // namespace sward

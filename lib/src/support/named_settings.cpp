@@ -126,8 +126,9 @@ std::string_view nearest_in(std::span<const NamedSetting> list, std::string_view
     std::vector<std::string_view> names;
     names.reserve(list.size());
     for (const NamedSetting& setting : list) names.push_back(prefixed ? setting.name : without_prefix(setting.name));
-    const auto nearest = std::ranges::find(names, detail::nearest_name(name, names));
-    if (nearest == names.end()) return {};
+    const std::vector<std::string_view> close = detail::close_names(name, names);
+    if (close.empty()) return {};
+    const auto nearest = std::ranges::find(names, close[0]);
     return list[static_cast<std::size_t>(nearest - names.begin())].name;
 }
 
@@ -145,7 +146,8 @@ Result<const NamedSetting*> find_setting(std::span<const NamedSetting> list, std
     std::string message = "there is no setting named '" + std::string(name) + "'";
     for (const NamedSetting& setting : list)
         message += (&setting == list.data() ? "; there are " : ", ") + setting.name;
-    if (!list.empty()) message.append("; the nearest is '").append(nearest_in(list, name)).append("'");
+    if (const std::string_view nearest = nearest_in(list, name); !nearest.empty())
+        message.append("; the nearest is '").append(nearest).append("'");
     return Error{message};
 }
 

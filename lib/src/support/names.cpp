@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstdint>
 #include <numeric>
+#include <optional>
+#include <utility>
 #include <vector>
 
 namespace sward::detail {
@@ -28,6 +30,33 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
     return row.back();
 }
 
+/// None if `typed` is too unlike `name` to be a slip for it.
+std::optional<std::size_t> cost_of_slip(std::string_view typed, std::string_view name) {
+    // A shared "grass." or "builtin:" makes two names no more alike.
+    if (const std::size_t prefix = name.find_last_of(".:") + 1; typed.starts_with(name.substr(0, prefix))) {
+        typed.remove_prefix(prefix);
+        name.remove_prefix(prefix);
+    }
+    const std::size_t keystrokes = edit_distance(typed, name);
+    // "slope" is nearer to "max_slope" than to "scale", whatever the keystrokes say.
+    const bool part = name.find(typed) != std::string_view::npos || typed.find(name) != std::string_view::npos;
+    if (part && std::min(typed.size(), name.size()) >= 4) return std::min<std::size_t>(2 * keystrokes, 3);
+    if (keystrokes > std::clamp<std::size_t>(typed.size() / 3, 1, 3)) return std::nullopt;
+    return 2 * keystrokes;
+}
+
+/// Quoted, with commas between all but the last two. A name from a file may hold a line break, and a message may not.
+std::string in_a_row(std::span<const std::string_view> names, std::string_view last_joint) {
+    std::string out;
+    for (std::size_t n = 0; n < names.size(); ++n) {
+        if (n > 0) out += n + 1 < names.size() ? ", " : last_joint;
+        out += '"';
+        for (const char letter : names[n]) out += static_cast<unsigned char>(letter) < ' ' ? '?' : letter;
+        out += '"';
+    }
+    return out;
+}
+
 }  // namespace
 
 std::string lower_case(std::string_view text) {
@@ -38,23 +67,36 @@ std::string lower_case(std::string_view text) {
     return out;
 }
 
-std::string_view nearest_name(std::string_view word, std::span<const std::string_view> candidates) {
+std::string british(std::string_view name) {
+    constexpr std::pair<std::string_view, std::string_view> spellings[] = {
+        {"color", "colour"}, {"center", "centre"}, {"stylized", "stylised"}};
+    std::string out(name);
+    for (const auto& [from, to] : spellings) {
+        if (const std::size_t at = out.find(from); at != std::string::npos) out.replace(at, from.size(), to);
+    }
+    return out;
+}
+
+std::vector<std::string_view> close_names(std::string_view word, std::span<const std::string_view> candidates) {
     constexpr std::size_t longest_compared = 64;
-    const std::string typed = lower_case(word.substr(0, longest_compared));
-    std::string_view best;
+    const std::string typed = british(lower_case(word.substr(0, longest_compared)));
+    std::vector<std::string_view> best;
     std::size_t best_cost = SIZE_MAX;
     for (const std::string_view candidate : candidates) {
-        const std::string name = lower_case(candidate.substr(0, longest_compared));
-        std::size_t cost = 2 * edit_distance(typed, name);
-        // "slope" is nearer to "max_slope" than to "scale", whatever the keystrokes say.
-        const bool part = name.find(typed) != std::string::npos || typed.find(name) != std::string::npos;
-        if (part && std::min(typed.size(), name.size()) >= 4) cost = std::min(cost, std::size_t{3});
-        if (cost < best_cost) {
-            best = candidate;
-            best_cost = cost;
-        }
+        const auto cost = cost_of_slip(typed, british(lower_case(candidate.substr(0, longest_compared))));
+        if (!cost || *cost > best_cost) continue;
+        if (*cost < best_cost) best.clear();
+        best.push_back(candidate);
+        best_cost = *cost;
     }
     return best;
+}
+
+std::string advice_on(std::string_view word, std::span<const std::string_view> candidates) {
+    if (candidates.empty()) return "there are none";
+    const std::vector<std::string_view> close = close_names(word, candidates);
+    return close.empty() ? "the valid ones are " + in_a_row(candidates, " and ")
+                         : "did you mean " + in_a_row(close, " or ") + '?';
 }
 
 }  // namespace sward::detail

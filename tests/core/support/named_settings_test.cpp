@@ -79,6 +79,7 @@ TEST_F(NamedSettingsTest, AnUnknownOrAmbiguousNameIsNeverGuessed) {
     EXPECT_EQ(refusal("count", "1"), "'count' could be a.count or b.count");
     EXPECT_THAT(refusal("saeson", "spring"), EndsWith("the nearest is 'b.season'"));
     EXPECT_THAT(refusal("b.Flag", "on"), EndsWith("the nearest is 'a.flag'"));
+    EXPECT_EQ(must(nearest_setting(list, "a.zzzz")), "");
     list.clear();
     EXPECT_EQ(refusal("flag", "on"), "there is no setting named 'flag'");
     EXPECT_EQ(must(nearest_setting(list, "flag")), "");

@@ -10,6 +10,8 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
+#include <sward/presets.hpp>
+
 #include "cli/values.hpp"
 #include "commands/bench.hpp"
 #include "commands/check.hpp"
@@ -70,6 +72,14 @@ public:
         return file("WORLD", "A world file or a bare heightmap; without one, the procedural world", target);
     }
 
+    void preset(std::string& target) {
+        std::string help = "Ready-made grass:";
+        for (const std::string_view name : preset_names()) help.append(" ").append(name);
+        text("--preset", "NAME", help.c_str(), [&target](const auto& name) {
+            target = checked("--preset", plant_presets({{.preset = name}})).types[0].name;
+        });
+    }
+
     template <class Size>
     void picture(Size& size, std::optional<Camera>& camera) {
         value("--size", "WxH", "Pixels (1280x720)", size, parse_size);
@@ -94,6 +104,7 @@ private:
 Flags declare(CLI::App& program, ViewOptions& options) {
     Flags flags(program, "view", "Fly over a world, edit it and save it", options.settings);
     flags.world(options.world);
+    flags.preset(options.preset);
     flags.picture(options.size, options.camera);
     flags.file("--save-as", "The world file that Save writes (WORLD itself, if it is one)", options.save_as);
     flags.file("--out", "The PNG to write when there is no display (sward.png)", options.out);
@@ -104,6 +115,7 @@ Flags declare(CLI::App& program, ViewOptions& options) {
 Flags declare(CLI::App& program, RenderOptions& options) {
     Flags flags(program, "render", "Draw one frame to a PNG, with no display", options.settings);
     flags.world(options.world);
+    flags.preset(options.preset);
     flags.file("--out", "The PNG to write", options.out)->required();
     flags.picture(options.size, options.camera);
     flags.value("--time", "SECONDS", "The wind's clock (0)", options.time, parse_seconds);
@@ -152,6 +164,7 @@ Flags declare(CLI::App& program, InitOptions& options) {
     flags.file("--splat", "A weight map, whose channels become layers", options.splat);
     flags.each("--plant", "FILE", "A glTF plant or a PNG card; may be repeated",
                [&options](const auto& text) { options.plants.emplace_back(text); });
+    flags.preset(options.preset);
     flags.toggle("--force", "Replace FILE if it exists", options.force);
     return flags;
 }

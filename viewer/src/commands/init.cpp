@@ -17,7 +17,8 @@ Status run_init(const InitOptions& options) {
         return Error{file + ": already exists; " +
                      (world ? "--force replaces it" : "name a heightmap with --heightmap")};
     }
-    Status written = io::write_starter_world(options.file, {options.heightmap, options.splat, options.plants});
+    Status written =
+        io::write_starter_world(options.file, {options.heightmap, options.splat, options.plants, options.preset});
     if (written) std::printf("Wrote %s. Look at it with: sward view %s\n", file.c_str(), file.c_str());
     return written;
 }

@@ -16,6 +16,7 @@ struct InitOptions {
     std::vector<std::filesystem::path> plants;
     bool force = false;    ///< replace `file` if it exists
     Assignments settings;  ///< checked, as by every command, though none changes the file
+    std::string preset;    ///< empty for none
 };
 
 Status run_init(const InitOptions& options);

@@ -54,7 +54,7 @@ Status run_render(const RenderOptions& options) {
     if (!settings) return settings.error();
     // A timing would make the picture depend on what else the machine is doing.
     if (settings->render.rasteriser == gl::Rasteriser::automatic) settings->render.rasteriser = gl::Rasteriser::compute;
-    Result<io::World> world = open_world_or_default(options.world);
+    Result<io::World> world = open_world_or_default(options.world, options.preset);
     if (!world) return world.error();
     if (Status usable = check_png_path(options.out, world->files); !usable)
         return Error{"--out " + usable.error().message};

@@ -20,6 +20,7 @@ struct RenderOptions {
     std::optional<Camera> camera;
     double time = 0;           ///< seconds
     std::vector<Vec2d> trail;  ///< along which a ball has just rolled
+    std::string preset;        ///< empty for none
 };
 
 Status run_render(const RenderOptions& options);

@@ -48,7 +48,8 @@ Status write_picture_instead(const ViewOptions& options, const std::string& reas
                                  .settings = options.settings,
                                  .out = options.out,
                                  .size = options.size.value_or(PictureSize{}),
-                                 .camera = options.camera});
+                                 .camera = options.camera,
+                                 .preset = options.preset});
     if (written) {
         log_info("there is no display (" + reason + "), so one frame went to " + absolute(options.out).string());
     }
@@ -160,7 +161,7 @@ Status run_view(const ViewOptions& options) {
     if (Status usable = check_save_path(options.save_as); !usable) return usable;
     const auto display = Display::connect();
     if (!display) return write_picture_instead(options, display.error().message);
-    auto loaded = open_world_or_default(options.world);
+    auto loaded = open_world_or_default(options.world, options.preset);
     if (!loaded) return loaded.error();
     const std::vector<std::string> notes = loaded->notes;
     const auto window = Window::open(**display);
@@ -171,7 +172,7 @@ Status run_view(const ViewOptions& options) {
     const auto settings = with_assignments(software ? software_settings() : ViewerSettings{}, options.settings);
     if (!settings) return settings.error();
 
-    Session::Start start{options.world, loaded->files, options.save_as, options.camera};
+    Session::Start start{options.world, loaded->files, options.save_as, options.camera, options.preset};
     const auto stage = Stage::create(*std::move(loaded), {Window::get_proc_address, *settings});
     if (!stage) return stage.error();
     Session session(**stage, std::move(start));

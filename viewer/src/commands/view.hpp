@@ -19,6 +19,7 @@ struct ViewOptions {
     std::filesystem::path save_as;            ///< empty to choose from the world's name
     std::filesystem::path out = "sward.png";  ///< written instead when there is no display
     bool report = false;                      ///< print a line of JSON for each frame
+    std::string preset;                       ///< empty for none
 };
 
 Status run_view(const ViewOptions& options);

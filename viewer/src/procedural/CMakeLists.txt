@@ -1,5 +1,4 @@
-sward_add_viewer_part(procedural SOURCES default_world.cpp landscape.cpp plant_builder.cpp plant_textures.cpp plants.cpp)
-sward_use(sward_viewer_procedural glm)
+sward_add_viewer_part(procedural SOURCES default_world.cpp landscape.cpp)
 
 file(READ default_world.toml text)
 file(CONFIGURE OUTPUT generated/default_world.inc CONTENT "R\"toml(@text@)toml\"\n" @ONLY)

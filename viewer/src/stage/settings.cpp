@@ -38,6 +38,7 @@ Status assign(const NamedSettings& all, const Assignment& assignment) {
     if (std::ranges::count(all, name, &NamedSetting::name) > 0) return write_setting(all, name, value);
     const Result<std::string_view> nearest = nearest_setting(all, name);
     if (!nearest) return nearest.error();
+    if (nearest->empty()) return Error{"unknown setting '" + name + "'; `sward settings` lists them all"};
     return Error{"unknown setting '" + name + "'; the nearest is '" + std::string(*nearest) +
                  "', and `sward settings` lists them all"};
 }

@@ -1,4 +1,5 @@
-#include "procedural/default_world.hpp"
+#include <sward/presets.hpp>
+
 #include "tools/panels.hpp"
 #include "tools/widgets.hpp"
 
@@ -93,7 +94,8 @@ std::optional<std::string> choose_plant(const io::PlantSource& plant) {
     std::optional<std::string> asked;
     if (ImGui::BeginCombo("Plant", std::filesystem::path(now).filename().c_str())) {
         std::vector<std::string> names{plant_name(io::Blades{})};
-        for (const std::string& name : builtin_mesh_names()) names.push_back(plant_name(io::BuiltinPlant{name}));
+        for (const std::string_view name : builtin_plant_names())
+            names.push_back(plant_name(io::BuiltinPlant{std::string(name)}));
         for (const std::string& name : names) {
             if (ImGui::Selectable(name.c_str(), name == now)) asked = name;
         }

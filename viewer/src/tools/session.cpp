@@ -25,11 +25,13 @@ Vec3d shin_of(const Vec3d& eye) { return {eye.x, eye.y - eye_height + 0.25, eye.
 
 Session::Session(Stage& stage, Start start)
     : stage_(&stage),
-      document_(stage.world(), std::move(start.source), std::move(start.files),
-                [this](io::World loaded) -> Result<World*> {
-                    if (Status replaced = stage_->replace_world(std::move(loaded)); !replaced) return replaced.error();
-                    return &stage_->world();
-                }),
+      document_(
+          stage.world(), std::move(start.source), std::move(start.files),
+          [this](io::World loaded) -> Result<World*> {
+              if (Status replaced = stage_->replace_world(std::move(loaded)); !replaced) return replaced.error();
+              return &stage_->world();
+          },
+          std::move(start.preset)),
       home_(start.camera ? *start.camera : start_camera(world().description(), world().ground())),
       camera_(home_),
       second_camera_(home_),

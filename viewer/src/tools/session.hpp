@@ -52,6 +52,7 @@ public:
         std::vector<std::filesystem::path> files;
         std::filesystem::path save_as;
         std::optional<Camera> camera;
+        std::string preset;
     };
 
     /// `stage` must outlive it.

@@ -34,12 +34,13 @@ bool edits_fit(const io::TerrainEdits& edits, const io::TerrainLayout& from, con
 
 }  // namespace
 
-Document::Document(World& world, fs::path source, std::vector<fs::path> files, Replace replace)
+Document::Document(World& world, fs::path source, std::vector<fs::path> files, Replace replace, std::string preset)
     : world_(&world),
       editor_(world),
       source_(std::move(source)),
       files_(std::move(files)),
-      replace_(std::move(replace)) {
+      replace_(std::move(replace)),
+      preset_(std::move(preset)) {
     watch_.watch(files_);
 }
 
@@ -61,6 +62,7 @@ Status Document::save(const fs::path& path) {
     editor_.set_saved(true);
     problem_.clear();
     source_ = path;
+    preset_.clear();
 
     std::erase_if(files_, [&](const fs::path& file) {
         return same_file(file, before.path) || same_file(file, before.edits_file);
@@ -111,7 +113,7 @@ void Document::depend_on(const std::vector<fs::path>& files) {
 Document::Reload Document::follow_files() {
     const std::vector<fs::path> changed = watch_.poll();
     if (changed.empty()) return Reload::nothing;
-    auto loaded = open_world_or_default(source_);
+    auto loaded = open_world_or_default(source_, preset_);
     if (!loaded) return hold_back(Reload::failed, loaded.error().message);
 
     const io::WorldDescription& now = world_->description();
@@ -132,7 +134,7 @@ Document::Reload Document::follow_files() {
 
 Document::Reload Document::revert() {
     watch_.watch(files_);
-    auto loaded = open_world_or_default(source_);
+    auto loaded = open_world_or_default(source_, preset_);
     return loaded ? take(*std::move(loaded), false, false) : hold_back(Reload::failed, loaded.error().message);
 }
 

@@ -23,8 +23,10 @@ public:
         conflict,  ///< held back, because unsaved edits would be lost
     };
 
-    /// `source` is what the world was opened from, or empty, and `files` is all that was read.
-    Document(World& world, std::filesystem::path source, std::vector<std::filesystem::path> files, Replace replace);
+    /// `source` is what the world was opened from, or empty, and `files` is all that was read. `preset` is what
+    /// was asked for on a source that is no world file.
+    Document(World& world, std::filesystem::path source, std::vector<std::filesystem::path> files, Replace replace,
+             std::string preset = {});
 
     Editor& editor() { return editor_; }
     const Editor& editor() const { return editor_; }
@@ -63,6 +65,7 @@ private:
     std::filesystem::path source_;
     std::vector<std::filesystem::path> files_;
     Replace replace_;
+    std::string preset_;
     FileWatch watch_;
     std::string problem_;
 };

@@ -28,14 +28,15 @@ io::Posts fill_landscape(std::uint64_t seed, const io::Window& window) {
 io::WorldOptions world_options() {
     return {.procedural = {.layers = {landscape_layers.begin(), landscape_layers.end()},
                            .spacing = landscape_spacing,
-                           .fill = fill_landscape},
-            .builtin_plants = builtin_mesh_names(),
-            .make_builtin_plant = builtin_mesh};
+                           .fill = fill_landscape}};
 }
 
-Result<io::World> open_world_or_default(const std::filesystem::path& path) {
-    return path.empty() ? io::open_world_text(default_world_text(), world_options())
-                        : io::open_world(path, world_options());
+Result<io::World> open_world_or_default(const std::filesystem::path& path, const std::string& preset) {
+    io::WorldOptions options = world_options();
+    options.preset = preset;
+    if (!path.empty()) return io::open_world(path, options);
+    if (preset.empty()) return io::open_world_text(default_world_text(), options);
+    return io::open_world_text("seed = 1\n[[types]]\nsuppressed_by = 'bare'\npreset = '" + preset + "'", options);
 }
 
 void log_notes(const io::World& world) {

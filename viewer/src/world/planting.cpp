@@ -4,8 +4,8 @@
 #include <utility>
 
 #include <sward/io/plants.hpp>
+#include <sward/presets.hpp>
 
-#include "procedural/default_world.hpp"
 #include "world/text.hpp"
 
 namespace sward::viewer {
@@ -78,9 +78,9 @@ Result<OpenedPlant> open_plant(std::string_view name) {
         return card ? open_plant_file(io::CardPlant{name}) : open_plant_file(io::MeshPlant{name});
     }
     const std::string builtin(name.substr(builtin_prefix.size()));
-    auto mesh = builtin_mesh(builtin);
-    if (!mesh) return Error{"there is no built-in plant '" + builtin + "'"};
-    return OpenedPlant{io::BuiltinPlant{builtin}, std::move(mesh)};
+    auto mesh = builtin_plant(builtin);
+    if (!mesh) return mesh.error();
+    return OpenedPlant{io::BuiltinPlant{builtin}, *std::move(mesh)};
 }
 
 }  // namespace
@@ -141,6 +141,7 @@ Status rename_type(io::WorldDescription& world, std::size_t type, const std::str
     for (Exclusion& exclusion : world.exclusions) {
         std::replace(exclusion.types.begin(), exclusion.types.end(), renamed.name, name);
     }
+    if (auto preset = world.presets.extract(renamed.name)) world.presets[name] = preset.mapped();
     renamed.name = name;
     return {};
 }

@@ -16,7 +16,8 @@ void visit(const Node& node, const std::string& path, bool starts_line, Comments
         const Node& child = node.children[index];
         const bool child_starts_line = !node.is_inline && (starts_line || path.empty());
         if (node.kind == Node::Kind::table) {
-            visit(child, text(path, '/', child.key), child_starts_line, comments, anchors);
+            const std::string key = path == "/layers" ? child.key : british(child.key);
+            visit(child, text(path, '/', key), child_starts_line, comments, anchors);
         } else if (child.kind == Node::Kind::table) {
             const Node* name = child.find("name");
             visit(child, text(path, '/', name != nullptr ? name->string : text(index)), child_starts_line, comments,

@@ -77,7 +77,7 @@ const char* hint_for(std::string_view problem, std::string_view line) {
 
 const Node* Node::find(std::string_view name) const {
     const auto child =
-        std::find_if(children.begin(), children.end(), [&](const Node& node) { return node.key == name; });
+        std::find_if(children.begin(), children.end(), [&](const Node& node) { return british(node.key) == name; });
     return child == children.end() ? nullptr : &*child;
 }
 

@@ -21,6 +21,7 @@ struct Node {
     std::vector<Node> children;
 
     bool is_number() const { return kind == Kind::integer || kind == Kind::real; }
+    /// A key may have been typed in its American spelling.
     const Node* find(std::string_view name) const;
 };
 

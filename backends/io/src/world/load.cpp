@@ -5,10 +5,14 @@
 #include "input.hpp"
 #include "sward/io/limits.hpp"
 #include "sward/io/plants.hpp"
+#include "sward/presets.hpp"
 #include "terrain/corrections.hpp"
 #include "terrain/source.hpp"
 #include "world/edits_file.hpp"
+#include "world/idle_keys.hpp"
+#include "world/load.hpp"
 #include "world/parse.hpp"
+#include "world/preset_types.hpp"
 
 namespace sward::io {
 namespace fs = std::filesystem;
@@ -66,6 +70,12 @@ public:
             use_procedural_ground();
         }
         load_layers();
+        return std::move(world_);
+    }
+
+    World load_plants_alone() && {
+        world_.files.push_back(world_.description.path);
+        load_plants();
         return std::move(world_);
     }
 
@@ -245,6 +255,9 @@ private:
     static std::shared_ptr<const Mesh> mesh_of(const Blades&) { return nullptr; }
 
     std::shared_ptr<const Mesh> mesh_of(const BuiltinPlant& plant) {
+        if (std::ranges::count(builtin_plant_names(), plant.name) > 0 &&
+            std::ranges::count(options_.builtin_plants, plant.name) == 0)
+            return value_of(builtin_plant(plant.name));
         auto mesh = options_.make_builtin_plant ? options_.make_builtin_plant(plant.name) : nullptr;
         if (!mesh) fail(name(), ": this program has no built-in plant \"", plant.name, '"');
         return mesh;
@@ -285,10 +298,18 @@ cull = [[30, 45], [50, 70], [70, 100], [100, 140]]
 )";
 
 World open_bare_heightmap(const fs::path& path, const WorldOptions& options) {
-    WorldDescription description = parse_description(default_grass, {}, {});
+    const std::string preset = options.preset.empty() ? "" : preset_type(options.preset).type.name;
+    WorldDescription description =
+        parse_description(preset.empty() ? default_grass : text("[[types]]\npreset = ", in_quotes(preset)), {}, {});
     description.terrain.emplace().heightmap = path;
     World world = Loader(std::move(description), options).load(Scale::assumed);
-    world.notes.push_back(text(path, ": there is no world file, so it is centred on the origin and has default grass"));
+    world.notes.push_back(text(path, ": there is no world file, so it is centred on the origin and has ",
+                               preset.empty() ? "default grass" : "the preset " + preset));
+    return world;
+}
+
+World with_idle_keys_noted(std::string_view toml, World world) {
+    note_idle_keys(toml, world.description, world.notes);
     return world;
 }
 
@@ -308,6 +329,11 @@ void refuse_foreign_file(Input& input, std::string_view problem) {
 
 }  // namespace
 
+World open_without_ground(const fs::path& path, const WorldOptions& options) {
+    const std::string toml = within(path, [&] { return Input(path).read_all(limits::max_world_file_bytes); });
+    return with_idle_keys_noted(toml, Loader(parse_description(toml, path, options), options).load_plants_alone());
+}
+
 Result<World> open_world(const fs::path& path, const WorldOptions& options) {
     return without_exceptions([&]() -> Result<World> {
         const std::string extension = extension_of(path);
@@ -319,8 +345,9 @@ Result<World> open_world(const fs::path& path, const WorldOptions& options) {
             return Input(path);
         });
         WorldDescription description;
+        std::string bytes;
         try {
-            const std::string bytes = within(path, [&] { return input.read_all(limits::max_world_file_bytes); });
+            bytes = within(path, [&] { return input.read_all(limits::max_world_file_bytes); });
             description = parse_description(bytes, path, options);
         } catch (const Failure& failure) {
             lock.release();
@@ -328,13 +355,17 @@ Result<World> open_world(const fs::path& path, const WorldOptions& options) {
             within(path, [&] { refuse_foreign_file(input, failure.what()); });
             throw;
         }
-        return Loader(std::move(description), options).load(Scale::as_described, &lock);
+        if (!options.preset.empty())
+            fail(path,
+                 ": a preset is for a bare heightmap; in a world file, give a type preset = ", excerpt(options.preset));
+        return with_idle_keys_noted(bytes, Loader(std::move(description), options).load(Scale::as_described, &lock));
     });
 }
 
 Result<World> open_world_text(std::string_view toml, const WorldOptions& options) {
     return without_exceptions([&]() -> Result<World> {
-        return Loader(parse_description(toml, {}, options), options).load(Scale::as_described);
+        return with_idle_keys_noted(toml,
+                                    Loader(parse_description(toml, {}, options), options).load(Scale::as_described));
     });
 }
 

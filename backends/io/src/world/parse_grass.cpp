@@ -1,9 +1,12 @@
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "sward/io/fields.hpp"
+#include "sward/presets.hpp"
 #include "world/names.hpp"
 #include "world/parse.hpp"
+#include "world/preset_types.hpp"
 
 namespace sward::io {
 namespace {
@@ -107,20 +110,27 @@ PlantSource parse_plant(const Value& table, const WorldOptions& options) {
     if (!mesh->string().starts_with(names::builtin_prefix)) return MeshPlant{mesh->path()};
 
     std::vector<std::string> spelt;
-    spelt.reserve(options.builtin_plants.size());
-    for (const std::string& name : options.builtin_plants) spelt.push_back(text(names::builtin_prefix, name));
+    for (const std::string_view name : builtin_plant_names()) spelt.push_back(text(names::builtin_prefix, name));
+    for (const std::string& name : options.builtin_plants) {
+        std::string own = text(names::builtin_prefix, name);
+        if (std::ranges::find(spelt, own) == spelt.end()) spelt.push_back(std::move(own));
+    }
     const std::vector<std::string_view> known(spelt.begin(), spelt.end());
-    return BuiltinPlant{options.builtin_plants[mesh->name_among(known, "built-in plant")]};
+    return BuiltinPlant{spelt[mesh->name_among(known, "built-in plant")].substr(names::builtin_prefix.size())};
 }
 
-Appearance parse_appearance(const Value& table, const WorldOptions& options) {
-    Appearance appearance{parse_plant(table, options), {}};
-    if (!std::holds_alternative<Blades>(appearance.plant)) appearance.look = mesh_look(nullptr);
+/// Reads onto what is there already, which may be a preset's.
+void parse_appearance(const Value& table, const WorldOptions& options, Appearance& appearance) {
+    if (PlantSource plant = parse_plant(table, options); !std::holds_alternative<Blades>(plant)) {
+        if (std::holds_alternative<Blades>(appearance.plant)) appearance.look = mesh_look(nullptr);
+        appearance.plant = std::move(plant);
+    }
     if (const auto look = table["look"]) read_table(*look, look_fields(), "a look", appearance.look);
-    return appearance;
 }
 
-void parse_variety(const Value& table, const WorldOptions& options, WorldDescription& world) {
+/// `inherited` has the preset's varieties that no table has changed yet.
+void parse_variety(const Value& table, const WorldOptions& options, std::set<std::string>& inherited,
+                   WorldDescription& world) {
     const auto keys = keys_of(variety_fields(), {"name", "id", "mesh", "card", "card_height", "card_count", "look"});
     for (const Field<Look>& field : look_fields()) {
         const auto stray = table[field.name];
@@ -128,25 +138,61 @@ void parse_variety(const Value& table, const WorldOptions& options, WorldDescrip
             stray->refuse("unknown key \"", field.name, "\" in a variety; did you mean \"look.", field.name, "\"?");
     }
     table.expect_table(keys, "a variety");
-    if (world.appearances.size() == limits::max_varieties)
-        table.refuse("the limit is ", limits::max_varieties, " varieties");
 
-    Variety variety;
-    variety.name = table.required("name", "a variety").name();
+    const std::string& name = table.required("name", "a variety").name();
+    std::vector<Variety>& varieties = world.types.back().varieties;
+    const bool changes = inherited.erase(name) > 0;
+    if (!changes) {
+        if (world.appearances.size() == limits::max_varieties)
+            table.refuse("the limit is ", limits::max_varieties, " varieties");
+        varieties.push_back({.name = name, .look = LookHandle{world.appearances.size()}});
+        world.appearances.emplace_back();
+    }
+    Variety& variety = changes ? *std::ranges::find(varieties, name, &Variety::name) : varieties.back();
     if (const auto id = table["id"]) variety.id = VarietyId{id->bits()};
     read_fields(table, variety_fields(), variety);
-    variety.look = LookHandle{world.appearances.size()};
-    world.appearances.push_back(parse_appearance(table, options));
-    world.types.back().varieties.push_back(std::move(variety));
+    parse_appearance(table, options, world.appearances[static_cast<std::size_t>(variety.look)]);
     // Checking as it grows puts the core's verdict at the line that brought it on.
     within(table.place(), [&] { require(validate(world.types)); });
 }
 
+/// Starts the newest type from its preset, and returns the names of the varieties that it got.
+std::set<std::string> parse_preset(const Value& table, WorldDescription& world) {
+    const auto name = table["preset"];
+    const auto without = table["without"];
+    GrassType& type = world.types.back();
+    if (!name) {
+        if (without) without->refuse("without needs preset = \"NAME\"");
+        type.name = table.required("name", "a type").name();
+        return {};
+    }
+    const std::string& typed = name->name();
+    if (std::ranges::count(preset_names(), british(typed)) == 0) name->name_among(preset_names(), "preset");
+    const PresetType preset = preset_type(typed);
+    type = preset.type;
+    if (const auto own = table["name"]) type.name = own->name();
+    world.presets[type.name] = preset.type.name;
+
+    const std::vector<std::string_view> all = names_of(preset.type.varieties);
+    std::set<std::string> kept(all.begin(), all.end());
+    for (const Value& one : without ? one_or_many(*without) : std::vector<Value>{})
+        kept.erase(std::string(all[one.name_among(all, "variety")]));
+    std::erase_if(type.varieties, [&](const Variety& variety) { return !kept.contains(variety.name); });
+    for (Variety& variety : type.varieties) {
+        world.appearances.push_back(preset.appearance_of(variety));
+        variety.look = LookHandle{world.appearances.size() - 1};
+    }
+    if (world.appearances.size() > limits::max_varieties)
+        name->refuse("the limit is ", limits::max_varieties, " varieties");
+    return kept;
+}
+
 void parse_type(const Value& table, const WorldOptions& options, WorldDescription& world) {
-    table.expect_table(keys_of(type_fields(), {"name", "layer", "suppressed_by", "varieties"}), "a type");
+    table.expect_table(keys_of(type_fields(), {"name", "preset", "without", "layer", "suppressed_by", "varieties"}),
+                       "a type");
     if (world.types.size() == limits::max_varieties) table.refuse("the limit is ", limits::max_varieties, " types");
     GrassType& type = world.types.emplace_back();
-    type.name = table.required("name", "a type").name();
+    std::set<std::string> inherited = parse_preset(table, world);
     const std::vector<std::string_view> layers = names_of(world.layers);
     const auto layer_of = [&](const Value& name) { return static_cast<LayerId>(name.name_among(layers, "layer")); };
     if (const auto name = table["layer"]) type.layer = layer_of(*name);
@@ -163,8 +209,9 @@ void parse_type(const Value& table, const WorldOptions& options, WorldDescriptio
     within(table.place(), [&] { require(validate(world.types)); });
 
     const auto varieties = table["varieties"];
+    if (!varieties && !inherited.empty()) return;
     if (!varieties) table.refuse("type \"", type.name, "\" has no [[types.varieties]], so nothing would grow");
-    for (const Value& variety : varieties->tables("types.varieties")) parse_variety(variety, options, world);
+    for (const Value& variety : varieties->tables("types.varieties")) parse_variety(variety, options, inherited, world);
 }
 
 }  // namespace

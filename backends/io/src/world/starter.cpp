@@ -7,6 +7,7 @@
 #include "sward/io/plants.hpp"
 #include "world/names.hpp"
 #include "world/parse.hpp"
+#include "world/preset_types.hpp"
 #include "world/write.hpp"
 
 namespace sward::io {
@@ -106,9 +107,9 @@ public:
         }
         if (files.splat.empty()) {
             text_ += rule_layer;
-            add_grass("gentle");
+            add_grass("gentle", files.preset);
         } else {
-            add_grass(add_layers(files.splat));
+            add_grass(add_layers(files.splat), files.preset);
         }
         if (files.plants.empty()) text_ += no_plants;
         for (const fs::path& plant : files.plants) add_plant(plant);
@@ -159,10 +160,30 @@ private:
         return likeliest;
     }
 
-    void add_grass(std::string_view layer) {
+    void add_grass(std::string_view layer, const std::string& preset) {
         text_ += "\n[[types]]\nname = \"grass\"\n";
         line(text("layer = ", in_quotes(layer)), "leave out to grow everywhere");
-        text_ += grass;
+        if (preset.empty()) {
+            text_ += grass;
+        } else {
+            add_preset(preset_type(preset));
+        }
+    }
+
+    void add_preset(const PresetType& preset) {
+        std::string names;
+        for (const Variety& variety : preset.type.varieties) {
+            names += text(names.empty() ? "" : ", ", variety.name);
+            varieties_.insert(variety.name);
+        }
+        const Variety& first = preset.type.varieties.front();
+        line(text("preset = ", in_quotes(preset.type.name)), text("its varieties: ", names));
+        line(text("# without = [", in_quotes(preset.type.varieties.back().name), ']'), "leaves some of them out");
+        text_ += text(
+            "\n# A variety with one of those names changes only the keys that it gives.\n# [[types.varieties]]\n# name "
+            "= ",
+            in_quotes(first.name), "\n# density = ", first.density[quality_levels - 1],
+            "\n# look.height = ", preset.appearance_of(first).look.height, '\n');
     }
 
     void add_plant(const fs::path& plant) {

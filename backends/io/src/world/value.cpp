@@ -24,10 +24,6 @@ std::string shown(const Node& node) {
     return "a date";
 }
 
-std::string suggestion(std::string_view word, std::span<const std::string_view> names) {
-    return names.empty() ? "; there are none" : text("; did you mean ", in_quotes(nearest_name(word, names)), '?');
-}
-
 }  // namespace
 
 void Value::expected(std::string_view what) const { refuse(key_, " must be ", what, ", not ", shown(*node_)); }
@@ -94,7 +90,7 @@ std::size_t Value::choice(std::span<const std::string_view> names) const {
 
 std::size_t Value::name_among(std::span<const std::string_view> names, std::string_view what) const {
     const auto name = std::find(names.begin(), names.end(), string());
-    if (name == names.end()) refuse("unknown ", what, ' ', excerpt(string()), suggestion(string(), names));
+    if (name == names.end()) refuse("unknown ", what, ' ', excerpt(string()), "; ", advice_on(string(), names));
     return static_cast<std::size_t>(name - names.begin());
 }
 
@@ -131,8 +127,11 @@ Vec2d Value::size(Range allowed) const {
 
 void Value::expect_table(std::span<const std::string_view> keys, std::string_view what) const {
     for (const Value& member : members()) {
-        if (std::find(keys.begin(), keys.end(), member.key_) != keys.end()) continue;
-        member.refuse("unknown key ", excerpt(member.key_), " in ", what, suggestion(member.key_, keys));
+        const std::string key = british(member.key_);
+        if (std::find(keys.begin(), keys.end(), key) == keys.end())
+            member.refuse("unknown key ", excerpt(member.key_), " in ", what, "; ", advice_on(key, keys));
+        if (const Node* first = node_->find(key); first != member.node_)
+            member.refuse(in_quotes(first->key), " and ", in_quotes(member.key_), " are the same key, given twice");
     }
 }
 

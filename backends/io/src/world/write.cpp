@@ -6,6 +6,7 @@
 #include "input.hpp"
 #include "sward/io/fields.hpp"
 #include "world/names.hpp"
+#include "world/preset_types.hpp"
 
 namespace sward::io {
 namespace fs = std::filesystem;
@@ -140,9 +141,8 @@ private:
     }
 
     template <class Owner>
-    void fields(std::span<const GrassField<Owner>> all, const Owner& original) {
-        Owner owner = original;  // A field gives a pointer to write through.
-        Owner usual;
+    void fields(std::span<const GrassField<Owner>> all, Owner owner,
+                Owner usual) {  // A field gives a pointer to write through.
         for (const GrassField<Owner>& field : all) {
             std::visit([&]<class T>(T* value) { this->key(field.name, *value, *std::get<T*>(field.of(usual))); },
                        field.of(owner));
@@ -217,24 +217,35 @@ private:
         const std::string place = text("/types/", type.name);
         table("[[types]]", place);
         key("name", type.name);
+        const std::optional<PresetType> preset = preset_behind(world_, type);
+        if (preset) key("preset", preset->type.name);
+        if (preset && !preset->without.empty()) key("without", list_of(preset->without));
         if (type.layer) key("layer", layer_name(*type.layer));
         std::vector<std::string_view> suppressors;
         suppressors.reserve(type.suppressed_by.size());
         for (const LayerId id : type.suppressed_by) suppressors.emplace_back(layer_name(id));
         if (!suppressors.empty()) key("suppressed_by", list_of(suppressors));
-        fields(type_fields(), type);
+        fields(type_fields(), type, preset ? preset->type : GrassType{});
         if (type.varieties.empty()) key("varieties", RawToml{"[]"});
-        for (const Variety& variety : type.varieties) write_variety(variety, text(place, "/varieties/", variety.name));
+        for (const Variety& variety : type.varieties)
+            write_variety(variety, text(place, "/varieties/", variety.name), preset);
     }
 
-    void write_variety(const Variety& variety, const std::string& place) {
+    void write_variety(const Variety& variety, const std::string& place, const std::optional<PresetType>& preset) {
         const auto index = static_cast<std::size_t>(variety.look);
         if (index >= world_.appearances.size()) fail("variety \"", variety.name, "\" has no appearance");
         const Appearance& appearance = world_.appearances[index];
+        const Variety* inherited = preset ? preset->find(variety.name) : nullptr;
+        const Look usual = inherited != nullptr                               ? preset->appearance_of(*inherited).look
+                           : std::holds_alternative<Blades>(appearance.plant) ? Look{}
+                                                                              : mesh_look(nullptr);
+        const std::size_t before = out_.size();
         table("[[types.varieties]]", place);
         key("name", variety.name);
+        const std::size_t named = out_.size();
         if (variety.id) key("id", static_cast<std::uint64_t>(*variety.id));
-        if (const auto* builtin = std::get_if<BuiltinPlant>(&appearance.plant))
+        if (const auto* builtin = std::get_if<BuiltinPlant>(&appearance.plant);
+            builtin != nullptr && inherited == nullptr)
             key("mesh", text(names::builtin_prefix, builtin->name));
         if (const auto* mesh = std::get_if<MeshPlant>(&appearance.plant)) path("mesh", mesh->path);
         if (const auto* card = std::get_if<CardPlant>(&appearance.plant)) {
@@ -242,10 +253,11 @@ private:
             key("card_height", card->height, CardPlant{}.height);
             key("card_count", card->count, CardPlant{}.count);
         }
-        fields(variety_fields(), variety);
+        fields(variety_fields(), variety, inherited != nullptr ? *inherited : Variety{});
         table("[types.varieties.look]", place + "/look");
-        fields(look_fields(), appearance.look,
-               std::holds_alternative<Blades>(appearance.plant) ? Look{} : mesh_look(nullptr));
+        fields(look_fields(), appearance.look, usual);
+        // A preset's variety that is as it came needs no table.
+        if (inherited != nullptr && out_.size() == named && !comments_.of_keys.contains(place)) out_.resize(before);
     }
 
     void write_exclusion(const Exclusion& exclusion) {

@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "sward/api.hpp"
 
@@ -12,7 +13,14 @@ namespace sward::detail {
 /// Only A to Z change.
 SWARD_API std::string lower_case(std::string_view text);
 
-/// The candidate that takes the fewest keystrokes to reach from `word`; empty if there are none.
-SWARD_API std::string_view nearest_name(std::string_view word, std::span<const std::string_view> candidates);
+/// With "color", "center" and "stylized" spelt as Sward's names spell them.
+SWARD_API std::string british(std::string_view name);
+
+/// The candidates that take the fewest keystrokes to reach from `word`. None, unless it could be a slip for them.
+SWARD_API std::vector<std::string_view> close_names(std::string_view word,
+                                                    std::span<const std::string_view> candidates);
+
+/// For the end of a message about an unknown name: `did you mean "a"?`, or else all the candidates.
+SWARD_API std::string advice_on(std::string_view word, std::span<const std::string_view> candidates);
 
 }  // namespace sward::detail

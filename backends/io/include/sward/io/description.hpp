@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <variant>
@@ -120,6 +121,9 @@ struct WorldDescription {
     std::vector<Exclusion> exclusions;
     Wind wind;
     std::filesystem::path edits_file;  ///< Of the last save; empty if it had no terrain edits.
+    /// The preset that a type started from, by the type's name. `types` is complete without it; a save uses it to write
+    /// only what differs.
+    std::map<std::string, std::string> presets;
 };
 
 }  // namespace sward::io

@@ -21,9 +21,11 @@ namespace sward::io {
 /// What a world file can name that only the host can make.
 struct WorldOptions {
     ProceduralGround procedural;  ///< Without a `fill`, a world needs a [terrain] table.
+    /// Beside those of `sward::builtin_plant`, or in place of one of the same name.
     std::vector<std::string> builtin_plants;
     /// Makes the mesh for `mesh = "builtin:NAME"`, NAME being one of `builtin_plants`. Called only while loading.
     std::function<std::shared_ptr<const Mesh>(std::string_view name)> make_builtin_plant;
+    std::string preset;  ///< What grows on a bare heightmap. Empty: plain grass.
 };
 
 struct World {
@@ -57,6 +59,7 @@ struct StarterFiles {
     std::filesystem::path heightmap;            ///< Without one, the procedural ground.
     std::filesystem::path splat;                ///< Each of its painted channels becomes a layer.
     std::vector<std::filesystem::path> plants;  ///< glTF files and card images.
+    std::string preset;                         ///< What grows beside `plants`. Empty: plain grass.
 };
 
 /// Reads the files and writes a commented world file for them at `path`, replacing any that is there.

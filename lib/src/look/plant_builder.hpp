@@ -1,23 +1,22 @@
 // The few shapes that the built-in plants are made of.
 #pragma once
 
-#include <glm/vec3.hpp>
-
+#include "look/small_vectors.hpp"
 #include "sward/mesh.hpp"
 
-namespace sward::viewer {
+namespace sward::detail {
 
 /// An arc in an upright plane. Metres and degrees.
 struct Arc {
-    glm::vec3 start{0.0F};
+    Float3 start;
     float length = 1.0F;
     float heading = 0.0F;  ///< Of its plane, about +y.
     float tilt = 0.0F;     ///< From straight up, at the start.
     float bend = 0.0F;     ///< Further tilt by the end.
 
     /// `t` runs from 0 to 1.
-    [[nodiscard]] glm::vec3 at(float t) const;
-    [[nodiscard]] glm::vec3 direction(float t) const;
+    [[nodiscard]] Float3 at(float t) const;
+    [[nodiscard]] Float3 direction(float t) const;
     /// The arc that carries on from the end of this one.
     [[nodiscard]] Arc continued(float further, float further_bend) const;
 };
@@ -43,4 +42,4 @@ struct Cup {
 /// A bowl that opens along the end of an arc, and shows the disc inside the texture.
 void add_cup(MeshPart& part, const Arc& stem, const Cup& cup);
 
-}  // namespace sward::viewer
+}  // namespace sward::detail

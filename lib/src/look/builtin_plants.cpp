@@ -1,34 +1,33 @@
-#include <algorithm>
 #include <array>
 #include <initializer_list>
 
-#include "procedural/default_world.hpp"
-#include "procedural/plant_builder.hpp"
-#include "procedural/plant_textures.hpp"
+#include "look/name_tables.hpp"
+#include "look/plant_builder.hpp"
+#include "look/plant_textures.hpp"
+#include "sward/detail/errors.hpp"
+#include "sward/presets.hpp"
 
-namespace sward::viewer {
+namespace sward::detail {
 namespace {
 
 /// What one level of detail spends.
-struct Detail {
+struct PlantDetail {
     int stem_segments = 0;  ///< 0 leaves the stems out.
     int stem_planes = 1;
     int head_segments = 1;
     int cup_sides = 4;
 };
 
-constexpr std::array<Detail, 3> details = {{{4, 2, 3, 8}, {2, 1, 2, 5}, {0, 1, 1, 4}}};
+constexpr std::array<PlantDetail, 3> details = {{{4, 2, 3, 8}, {2, 1, 2, 5}, {0, 1, 1, 4}}};
 
-/// Stems with a head on each. `add_head(part, stem, detail)` builds one from the picture, if there is one.
+/// Stems with a head on each. `add_head(part, stem, detail)` builds one from the picture.
 template <class AddHead>
 Mesh grow(std::initializer_list<Arc> stems, Strip stalk, MeshTexture picture, AddHead add_head) {
     Mesh mesh;
     mesh.materials.resize(2);
-    if (!picture.pixels.empty()) {
-        mesh.materials[1] = {.texture = 0, .alpha_cutoff = 0.45F};
-        mesh.textures.push_back(std::move(picture));
-    }
-    for (const Detail& detail : details) {
+    mesh.materials[1] = {.texture = 0, .alpha_cutoff = 0.45F};
+    mesh.textures.push_back(std::move(picture));
+    for (const PlantDetail& detail : details) {
         MeshPart stalks;
         MeshPart heads{.material = 1};
         stalk.segments = detail.stem_segments;
@@ -46,7 +45,7 @@ Mesh grow(std::initializer_list<Arc> stems, Strip stalk, MeshTexture picture, Ad
 
 Mesh flower(std::initializer_list<Arc> stems, MeshTexture picture, float radius, float depth) {
     return grow(stems, {0.005F, 0.003F, {0.09F, 0.17F, 0.035F}}, std::move(picture),
-                [&](MeshPart& part, const Arc& stem, const Detail& detail) {
+                [&](MeshPart& part, const Arc& stem, const PlantDetail& detail) {
                     add_cup(part, stem, {radius, depth, detail.cup_sides, detail.head_segments > 2 ? 2 : 1});
                 });
 }
@@ -54,7 +53,7 @@ Mesh flower(std::initializer_list<Arc> stems, MeshTexture picture, float radius,
 /// Each ear is `length` long, and droops by `bend` degrees.
 Mesh eared(std::initializer_list<Arc> stems, const Strip& stalk, MeshTexture picture, Strip ear, float length,
            float bend) {
-    return grow(stems, stalk, std::move(picture), [&](MeshPart& part, const Arc& stem, const Detail& detail) {
+    return grow(stems, stalk, std::move(picture), [&](MeshPart& part, const Arc& stem, const PlantDetail& detail) {
         ear.segments = detail.head_segments;
         ear.planes = 2;
         add_strip(part, stem.continued(length, bend), ear);
@@ -84,8 +83,17 @@ Mesh seed_head() {
 }
 
 Mesh bulrush() {
-    return eared({{{}, 1.55F, 0, 1, 5}}, {0.012F, 0.007F, {0.13F, 0.19F, 0.05F}}, {},
-                 {0.03F, 0.026F, {0.085F, 0.04F, 0.018F}}, 0.19F, 1);
+    return eared({{{}, 1.55F, 0, 1, 5}}, {0.012F, 0.007F, {0.13F, 0.19F, 0.05F}}, bulrush_texture(), {0.04F, 0.04F},
+                 0.32F, 1);
+}
+
+Mesh wheat() {
+    return eared({{{}, 0.80F, 0, 1, 7},
+                  {{0.06F, 0, 0.03F}, 0.76F, 70, 3, 8},
+                  {{-0.02F, 0, -0.07F}, 0.83F, 170, 2, 7},
+                  {{-0.06F, 0, 0.04F}, 0.73F, 290, 3, 10}},
+                 {0.005F, 0.003F, {0.50F, 0.35F, 0.10F}}, wheat_texture(), {0.03F, 0.03F, {0.85F, 0.8F, 0.7F}}, 0.17F,
+                 24);
 }
 
 struct Builtin {
@@ -93,20 +101,24 @@ struct Builtin {
     Mesh (*make)();
 };
 
-constexpr Builtin builtins[] = {{"bulrush", bulrush}, {"buttercup", buttercup}, {"daisy", daisy},
-                                {"plume", plume},     {"poppy", poppy},         {"seed-head", seed_head}};
+constexpr Builtin builtins[] = {{"bulrush", bulrush}, {"buttercup", buttercup}, {"daisy", daisy}, {"plume", plume},
+                                {"poppy", poppy},     {"seed-head", seed_head}, {"wheat", wheat}};
+constexpr auto builtin_names = names_in(builtins);
 
 }  // namespace
+}  // namespace sward::detail
 
-std::vector<std::string> builtin_mesh_names() {
-    std::vector<std::string> names;
-    for (const Builtin& builtin : builtins) names.emplace_back(builtin.name);
-    return names;
+namespace sward {
+
+std::span<const std::string_view> builtin_plant_names() { return detail::builtin_names; }
+
+Result<std::shared_ptr<const Mesh>> builtin_plant(std::string_view name) {
+    return detail::without_exceptions([&]() -> Result<std::shared_ptr<const Mesh>> {
+        for (const detail::Builtin& builtin : detail::builtins) {
+            if (builtin.name == name) return std::make_shared<const Mesh>(builtin.make());
+        }
+        return detail::unknown_name("built-in plant", name, detail::builtin_names);
+    });
 }
 
-std::shared_ptr<const Mesh> builtin_mesh(std::string_view name) {
-    const Builtin* builtin = std::ranges::find(builtins, name, &Builtin::name);
-    return builtin != std::end(builtins) ? std::make_shared<const Mesh>(builtin->make()) : nullptr;
-}
-
-}  // namespace sward::viewer
+}  // namespace sward

@@ -3,12 +3,14 @@
 
 #include "sward/mesh.hpp"
 
-namespace sward::viewer {
+namespace sward::detail {
 
 [[nodiscard]] MeshTexture poppy_texture();
 [[nodiscard]] MeshTexture daisy_texture();
 [[nodiscard]] MeshTexture buttercup_texture();
 [[nodiscard]] MeshTexture plume_texture();
 [[nodiscard]] MeshTexture panicle_texture();
+[[nodiscard]] MeshTexture wheat_texture();
+[[nodiscard]] MeshTexture bulrush_texture();
 
-}  // namespace sward::viewer
+}  // namespace sward::detail

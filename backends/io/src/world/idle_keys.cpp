@@ -1,0 +1,134 @@
+// A key that is valid and does nothing is most often a misunderstanding. Refusing it would break saved worlds.
+#include "world/idle_keys.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "world/parse.hpp"
+#include "world/preset_types.hpp"
+
+namespace sward::io {
+namespace {
+
+class IdleKeys {
+public:
+    IdleKeys(const WorldDescription& world, std::vector<std::string>& notes) : world_(world), notes_(notes) {}
+
+    void check(const Value& root) {
+        if (const auto terrain = root["terrain"]) check_image(*terrain, world_.terrain->image);
+        if (const auto layers = root["layers"]) {
+            for (const Value& table : layers->members()) check_layer(table);
+        }
+        if (const auto wind = root["wind"]) check_wind(*wind);
+        const std::vector<Value> types = root["types"]->items();
+        for (std::size_t index = 0; index < types.size(); ++index) check_type(types[index], world_.types[index]);
+    }
+
+private:
+    /// A key gets only the first reason that is found.
+    void idle(const std::optional<Value>& table, std::initializer_list<std::string_view> keys, std::string_view why) {
+        for (const std::string_view key : keys) {
+            const std::optional<Value> value = table ? (*table)[key] : std::nullopt;
+            if (value && noted_.insert(&value->node()).second)
+                notes_.push_back(text(value->place(), ": ", value->node().key, " has no effect", why));
+        }
+    }
+
+    void check_image(const Value& table, const ImageOptions& options) {
+        if (options.bits == 8) idle(table, {"byte_order"}, " on samples of 8 bits");
+    }
+
+    void check_layer(const Value& table) {
+        const auto layer = std::ranges::find(world_.layers, table.node().key, &LayerDescription::name);
+        const auto id = static_cast<LayerId>(layer - world_.layers.begin());
+        const auto uses = [id](const GrassType& type) {
+            return type.layer == id || std::ranges::count(type.also_on, id, &LayerBand::layer) > 0 ||
+                   std::ranges::count(type.suppressed_by, id) > 0;
+        };
+        if (std::ranges::none_of(world_.types, uses)) {
+            notes_.push_back(text(table.place(), ": layer ", excerpt(layer->name),
+                                  " has no effect on the grass, since no type names it"));
+        }
+        if (const auto* image = std::get_if<ImageLayer>(&layer->source)) check_image(table, image->image);
+        if (const auto* rules = std::get_if<RuleLayer>(&layer->source)) check_rules(table, *rules);
+    }
+
+    void check_rules(const Value& table, const RuleLayer& rules) {
+        if (rules.fill == 0)
+            idle(table, {"height", "height_blend", "slope", "slope_blend", "noise"}, " while fill is 0");
+        if (rules.slope && rules.slope->range == Range{0, 90})
+            idle(table, {"slope_blend"}, ", since the band holds every slope");
+    }
+
+    void check_wind(const Value& table) {
+        if (world_.wind.strength == 0)
+            idle(table, {"direction", "gustiness", "gust_size", "gust_speed", "flutter"}, " while strength is 0");
+        if (world_.wind.gustiness == 0) idle(table, {"gust_size", "gust_speed"}, " while gustiness is 0");
+    }
+
+    void check_type(const Value& table, const GrassType& type) {
+        if (is_everywhere(type)) idle(table, {"weight"}, without_layers);
+        const auto varieties = table["varieties"];
+        for (const Value& one : varieties ? varieties->items() : std::vector<Value>{}) {
+            const Variety& variety = *std::ranges::find(type.varieties, one["name"]->string(), &Variety::name);
+            if (const auto preset = table["preset"]) check_override(one, preset_type(preset->string()));
+            if (variety.density == PerQuality(0.0)) {
+                notes_.push_back(text(one.place(), ": variety ", excerpt(variety.name),
+                                      " has no effect, since its density is 0 at every quality level"));
+            }
+            check_look(one["look"], type, variety);
+        }
+    }
+
+    /// A slip in the name leaves the preset's variety as it was, and grows plain blades among it.
+    void check_override(const Value& table, const PresetType& preset) {
+        const std::string& name = table["name"]->string();
+        const std::vector<std::string_view> names = names_of(preset.type.varieties);
+        if (preset.find(name) != nullptr || table["mesh"] || table["card"] ||
+            sward::detail::close_names(name, names).empty())
+            return;
+        notes_.push_back(text(table.place(), ": ", excerpt(name),
+                              " is a new variety, and changes none of the preset's; ", advice_on(name, names)));
+    }
+
+    void check_look(const std::optional<Value>& table, const GrassType& type, const Variety& variety) {
+        const Look& look = world_.appearances[static_cast<std::size_t>(variety.look)].look;
+        if (look.mesh) check_mesh_look(table, look);
+        if (is_everywhere(type)) idle(table, {"edge_height"}, without_layers);
+        if (look.sheen == 0) idle(table, {"roughness"}, " while sheen is 0");
+        if (look.thinning == 0) idle(table, {"thin_distance"}, " while thinning is 0");
+        if (look.dryness == 0) idle(table, {"dry_colour"}, " on green grass while dryness is 0");
+        if (look.dryness == 1) idle(table, {"tip_colour"}, " while dryness is 1");
+        if (std::ranges::all_of(variety.cull.levels, [](const Cull& cull) { return cull.end == 0; }))
+            idle(table, {"far_ground_blend"}, " on a variety that is never culled");
+    }
+
+    void check_mesh_look(const std::optional<Value>& table, const Look& look) {
+        idle(table, {"height", "width"}, " on a mesh or a card; the variety's scale sizes it");
+        for (const Field<Look>& field : look_fields()) {
+            if (std::string_view(field.help).starts_with("Blades:"))
+                idle(table, {field.name}, " on a mesh or a card, only on blades");
+        }
+        if (look.clump_height == 0 && look.clump_colour == 0)
+            idle(table, {"clump_size"}, " while clump_height and clump_colour are 0");
+        if (look.mesh->levels.size() < 2)
+            idle(table, {"detail_distance", "detail_ratio"}, " on a plant with one level of detail");
+    }
+
+    static bool is_everywhere(const GrassType& type) { return !type.layer && type.suppressed_by.empty(); }
+    static constexpr std::string_view without_layers = " in a type with no layer, whose weight is always full";
+
+    const WorldDescription& world_;
+    std::vector<std::string>& notes_;
+    std::set<const Node*> noted_;
+};
+
+}  // namespace
+
+void note_idle_keys(std::string_view toml, const WorldDescription& world, std::vector<std::string>& notes) {
+    const SourceFile origin{world.path.empty() ? "world" : to_utf8(world.path), {}};
+    const Node document = parse_document(normalise_text(toml), origin.name);
+    IdleKeys(world, notes).check(Value(document, "the world", origin));
+}
+
+}  // namespace sward::io

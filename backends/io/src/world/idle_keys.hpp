@@ -1,0 +1,10 @@
+#pragma once
+
+#include "sward/io/description.hpp"
+
+namespace sward::io {
+
+/// Adds a note for each key of a world file that changes nothing. `world` is what the text says, with its meshes.
+void note_idle_keys(std::string_view toml, const WorldDescription& world, std::vector<std::string>& notes);
+
+}  // namespace sward::io
