@@ -29,6 +29,7 @@ sward_add_test(gl_tests LIBRARIES sward::gl sward_headless test_host_glad SOURCE
     players_test.cpp
     raster_test.cpp
     render_thread_test.cpp
+    scenes_test.cpp
     shadows_test.cpp
     store_test.cpp
     tiers_test.cpp

@@ -184,8 +184,8 @@ TEST_F(Trampling, SparesPlantsThatAreBesideBelowOrAboveItOrSetToIgnoreIt) {
     meadow.frame.tramplers = misses;
     EXPECT_EQ(differing(standing, meadow.picture(facing())), 0);
 
-    const gl::Trampler capsule{{-5, 0.3, 0.1}, {5, 0.3, 0.1}, 0.3F};
     meadow.frame.time = 10;
+    const gl::Trampler capsule{{-5, 0.3, 0.1}, {5, 0.3, 0.1}, 0.3F};
     meadow.frame.tramplers = {&capsule, 1};
     EXPECT_LT(meadow.picture(facing()).top(), 48 + 20);
     look.trample = 0;

@@ -2,10 +2,12 @@ sward_add_viewer_part(bench
     SOURCES
         baseline.cpp
         cut.cpp
+        cut_frames.cpp
         edit.cpp
         flicker.cpp
         fly.cpp
         frame.cpp
+        frame_cost.cpp
         gl_soak.cpp
         gpu_scatter.cpp
         gpu_scene.cpp

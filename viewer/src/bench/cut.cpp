@@ -175,6 +175,10 @@ Result<Report> bench_cut(const BenchOptions& options) {
     if (!options.length) {
         report.add("hectare", mow_hectare(afresh(), centre, 0));
         report.add("hectare_with_soft_edge", mow_hectare(afresh(), centre, 0.1));
+        // The rest is for servers too, which may have no OpenGL.
+        const Result<Report> frames = bench_cut_frames(options);
+        if (!frames && frames.error().kind != ErrorKind::unsupported) return frames.error();
+        report.add("drawing", frames ? *frames : Report().add("skipped", frames.error().message));
     }
     return report;
 }
