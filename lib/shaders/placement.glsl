@@ -137,6 +137,53 @@ ivec3 facet_at(ivec4 h, uint triangulation, ivec2 position) {
     return ivec3(((twice + 1) >> 1) + ((rise.x + rise.y + 65536) >> 17), rise);
 }
 
+ivec2 halves(uint word) { return ivec2(word & 0xffffu, word >> 16); }
+
+// `at` holds two signed halves.
+int dot_halves(uint at, ivec2 p) {
+    int word = tile_int(at);
+    return ((word << 16) >> 16) * p.x + (word >> 16) * p.y;
+}
+
+bool inside_edge(uint edge, ivec2 p) { return dot_halves(edge, p) > tile_int(edge + 1u); }
+
+int ramp_at(uint ramp, ivec2 p) {
+    return clamp(tile_int(ramp + 2u) + (dot_halves(ramp, p) >> tile_int(ramp + 1u)), tile_int(ramp + 3u), tile_int(ramp + 4u));
+}
+
+// Finds the highest face at a step, or the first of several as high. `painted` is what its vertices add to the weight,
+// and what they take from it.
+bool root_on_mesh(Plane faces, ivec2 steps, inout ivec3 facet, inout ivec2 painted) {
+    uint bins = faces.start + uint(faces.sign);
+    uvec2 size = uvec2(tile_pair(bins + bins_size, bins + bins_size + 1u));
+    uvec2 place = uvec2((steps - halves(tile_word(bins + bins_corner))) >> tile_int(bins + bins_shift));
+    if (any(greaterThanEqual(place, size))) return false;
+    uint bin = bins + bins_starts + place.y * size.x + place.x;
+
+    uint highest = 0u;
+    ivec2 on_highest = ivec2(0);
+    for (uint entry = tile_word(bin), end = tile_word(bin + 1u); entry < end; ++entry) {
+        uint face = faces.start + tile_word(bins + entry) * faces.columns;
+        ivec2 least = halves(tile_word(face + face_least));
+        ivec2 most = halves(tile_word(face + face_most));
+        if (clamp(steps, least, most) != steps) continue;
+        ivec2 p = steps - ((least + most + 1) >> 1);
+        uint edges = face + face_edges;
+        if (!inside_edge(edges, p) || !inside_edge(edges + 2u, p) || !inside_edge(edges + 4u, p)) continue;
+        int height = ramp_at(face + face_height, p);
+        if (highest != 0u && height <= facet.x) continue;
+        facet.x = height;
+        highest = face;
+        on_highest = p;
+    }
+    if (highest == 0u) return false;
+    facet.yz = tile_pair(highest + face_rise, highest + face_rise + 1u);
+    if (faces.columns == weighted_face_words) {
+        painted = ivec2(ramp_at(highest + face_adds, on_highest), ramp_at(highest + face_takes, on_highest));
+    }
+    return true;
+}
+
 // `scale` is cap, shift, factor.
 uint scaled_square(uvec3 scale, int rise) {
     uint scaled = ((min(uint(rise), scale.x) >> scale.y) * scale.z) >> 16;
@@ -175,21 +222,28 @@ uint consider(Tile tile, uvec2 slot, out uvec4 instance) {
     }
 
     ivec2 position = position_in(tile.posts, steps);
-    uint at = word_at(tile.posts, position);
-    ivec4 posts = ivec4(tile_pair(at, at + 1u), tile_pair(at + tile.posts.columns, at + tile.posts.columns + 1u));
-    int weight = tile.base_weight;
+    ivec4 posts = ivec4(0);
+    ivec3 facet = ivec3(0);
+    ivec2 painted = ivec2(0);
+    if (tile.triangulation != split_mesh) {
+        uint at = word_at(tile.posts, position);
+        posts = ivec4(tile_pair(at, at + 1u), tile_pair(at + tile.posts.columns, at + tile.posts.columns + 1u));
+    } else if (!root_on_mesh(tile.posts, steps, facet, painted)) {
+        return refused_no_surface;
+    }
+    int weight = min(tile.base_weight + painted.x, full_weight);
     if (tile.plane_count > 1u) weight = min(weight + signed_weight(tile.first_layer, steps), full_weight);
     for (uint plane = 2u; plane < tile.plane_count; ++plane) {
         weight = min(weight + signed_weight(read_plane(plane), steps), full_weight);
     }
-    weight = max(weight, 0);
+    weight = max(weight - painted.y, 0);
 
     if ((posts.x & 1) != 0) return refused_no_surface;
     if (tile.mask != 0u) {
         uint bit = (slot.x / block_side * side + slot.y) * block_side + slot.x % block_side;
         if (((tile_word(tile.mask + bit / 32u) >> (bit % 32u)) & 1u) != 0u) return refused_excluded;
     }
-    ivec3 facet = facet_at(posts >> 1, tile.triangulation, position);
+    if (tile.triangulation != split_mesh) facet = facet_at(posts >> 1, tile.triangulation, position);
     if (facet.x < tile.altitudes.x || facet.x >= tile.altitudes.y) return refused_altitude;
     ivec2 size = abs(facet.yz);
     if (!slope_allowed(tile, size)) return refused_slope;

@@ -37,3 +37,18 @@ const uint split_alternating_anti = 3u;
 const uint split_bilinear = 4u;
 const uint split_rows = 5u;          // main where j is even; then where it is odd
 const uint split_columns = 7u;       // the same for i
+const uint split_mesh = 16u;         // the first plane holds a face in each row, and its sign says where the bins follow
+
+const uint face_least = 0u;          // x | z << 16, in steps
+const uint face_most = 1u;
+const uint face_edges = 2u;          // three of: normal, above
+const uint face_rise = 8u;           // dx, dz
+const uint face_height = 10u;        // gradient, shift, base, low, high
+const uint face_adds = 15u;          // the same; a face ends here unless the type reads vertex weights
+const uint face_takes = 20u;
+const uint weighted_face_words = 25u;
+
+const uint bins_corner = 0u;         // x | z << 16, in steps
+const uint bins_shift = 1u;
+const uint bins_size = 2u;           // columns, rows
+const uint bins_starts = 4u;         // where each bin's faces are listed, and the last list ends, from the first word

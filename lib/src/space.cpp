@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "sward/detail/finite.hpp"
+#include "sward/mesh_surface.hpp"
 
 namespace sward {
 namespace {
@@ -59,14 +60,23 @@ Triangulation transposed(Triangulation pattern) {
     }
 }
 
-/// Swaps the two level axes in every array.
+/// Swaps the two level axes in the posts and the holes.
 void transpose(HeightfieldDesc& desc) {
     desc.triangulation = transposed(desc.triangulation);
     std::visit([&](auto& heights) { transpose(heights, desc.posts.x); }, desc.heights);
     if (!desc.holes.values.empty()) transpose(desc.holes, desc.posts.x - 1);
     std::swap(desc.posts.x, desc.posts.z);
     std::swap(desc.spacing.x, desc.spacing.z);
-    for (LayerDesc& layer : desc.layers) {
+}
+
+void layers_to_sward(const Space& space, std::vector<LayerDesc>& layers) {
+    const SpaceDesc& desc = space.desc();
+    for (LayerDesc& layer : layers) {
+        if (layer.alignment == LayerAlignment::free) {
+            layer.origin = space.to_plan(host_point(desc, layer.origin));
+            layer.spacing = {layer.spacing.x / desc.units_per_metre, layer.spacing.z / desc.units_per_metre};
+        }
+        if (!swaps_level_axes(desc)) continue;
         transpose(layer.weights, layer.size.x);
         std::swap(layer.size.x, layer.size.z);
         std::swap(layer.spacing.x, layer.spacing.z);
@@ -126,12 +136,18 @@ HeightfieldDesc Space::heightfield_to_sward(HeightfieldDesc desc) const {
     desc.height_offset = corner.y;
     desc.height_scale /= units;
     desc.spacing = {desc.spacing.x / units, desc.spacing.z / units};
-    for (LayerDesc& layer : desc.layers) {
-        if (layer.alignment != LayerAlignment::free) continue;
-        layer.origin = to_plan(host_point(desc_, layer.origin));
-        layer.spacing = {layer.spacing.x / units, layer.spacing.z / units};
-    }
+    layers_to_sward(*this, desc.layers);
     if (swaps_level_axes(desc_)) transpose(desc);
+    return desc;
+}
+
+MeshSurfaceDesc mesh_to_sward(const Space& space, MeshSurfaceDesc desc) {
+    const Axes axes = axes_of(space.desc());
+    desc.axes = {desc.axes[axes[0]], desc.axes[axes[1]], desc.axes[axes[2]]};
+    desc.origin = space.to_sward({desc.origin.x, desc.origin.y, desc.origin.z});
+    desc.scale /= space.desc().units_per_metre;
+    if (desc.bounds) desc.bounds = space.rect_to_sward(*desc.bounds);
+    layers_to_sward(space, desc.masks);
     return desc;
 }
 

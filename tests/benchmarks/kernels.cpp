@@ -7,6 +7,7 @@
 
 #include "bench/baseline.hpp"
 #include "bench/yardstick.hpp"
+#include "meshes.hpp"
 
 namespace {
 
@@ -40,6 +41,26 @@ std::vector<Area> small_areas(std::uint32_t count, double side) {
         areas.push_back(*Area::create(Circle{centre, 0.25}));
     }
     return areas;
+}
+
+void add_meshes(int quads, int density) {
+    using benchmarks::MeshGrounds;
+    const MeshGrounds grounds = MeshGrounds::of(quads);
+    const Placement placement = *make_placement({}, {.layer = LayerId{0}}, {.density = density});
+    const auto add_ground = [&](const char* form, const std::shared_ptr<const Surface>& surface, PatchContent content) {
+        const std::string name =
+            "mesh/" + std::to_string(quads) + "_quads/density_" + std::to_string(density) + "/" + form;
+        add(name, MeshGrounds::side * MeshGrounds::side * density, [=] {
+            std::uint64_t count = 0;
+            for (int cell = 0; cell < 16; ++cell)
+                count += build_patch(placement, *surface, {cell % 4, cell / 4}, {.content = content}).instances.size();
+            return count;
+        });
+    };
+    add_ground("heightfield", grounds.heightfield, PatchContent::instances);
+    add_ground("mesh", grounds.mesh, PatchContent::instances);
+    add_ground("mesh/tile_only", grounds.mesh, PatchContent::tiles);
+    add_ground("by_hand", grounds.by_hand, PatchContent::instances);
 }
 
 }  // namespace
@@ -77,6 +98,10 @@ int main(int argc, char** argv) {
         add_patches(name, meadow, {{.rank_limit = limit}});
         add_patches(name + "/tile", meadow, {{.rank_limit = limit}, PatchContent::tiles});
         add_patches(name + "/reference", meadow, {{.path = Path::reference, .rank_limit = limit}});
+    }
+
+    for (const int quads : {16, 64, 256}) {
+        for (const int density : {1, 64, 400}) add_meshes(quads, density);
     }
 
     const Patch patch = build_patch(plain.placement, *plain.chunks[0], {0, 0});

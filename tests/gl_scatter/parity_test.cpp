@@ -5,6 +5,7 @@
 
 #include "headless_context.hpp"
 #include "support/golden.hpp"
+#include "support/random_ground.hpp"
 #include "sward/gl/scatter.hpp"
 
 namespace sward::testing {
@@ -78,6 +79,15 @@ TEST_F(ShaderScatter, GivesTheReferencesBytesBelowARankLimit) {
     expect_reference_bytes(cells, false);
     expect_reference_bytes(cells, true);
     expect_reference_bytes(std::span(cells).last(12), false);
+}
+
+TEST_F(ShaderScatter, GivesTheReferencesBytesOnMeshesBandsAndFlippingDiagonals) {
+    for (const auto cell_of : {&layered_cell, &mesh_cell}) {
+        std::vector<CellCase> cells;
+        for (std::uint64_t seed = 3000; seed < 3200; ++seed) cells.push_back(cell_of(seed, 5000));
+        expect_reference_bytes(cells, false);
+        expect_reference_bytes(cells, true);
+    }
 }
 
 TEST_F(ShaderScatter, FillsAPatchsThinTileWithWhatTheCpuPlaces) {

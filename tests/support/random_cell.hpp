@@ -32,7 +32,7 @@ private:
 
 /// One variety in one cell.
 struct CellCase {
-    std::shared_ptr<const Heightfield> ground;
+    std::shared_ptr<const Surface> ground;
     Placement placement;
     Cell cell;
     std::vector<Area> exclusions;

@@ -50,13 +50,8 @@ struct Terrain {
         HeightfieldDesc desc{.origin = {origin.x + spacing.x * first_i, origin.z + spacing.z * first_j},
                              .spacing = spacing,
                              .posts = {size.x + 1, size.z + 1},
-                             .triangulation = triangulation,
+                             .triangulation = triangulation_from(triangulation, first_i, first_j),
                              .owner = arrays};
-        if ((first_i + first_j) % 2 != 0 && triangulation == Triangulation::alternating) {
-            desc.triangulation = Triangulation::alternating_anti;
-        } else if ((first_i + first_j) % 2 != 0 && triangulation == Triangulation::alternating_anti) {
-            desc.triangulation = Triangulation::alternating;
-        }
         arrays->heights = fill<float>(height, first_i, first_j, desc.posts);
         desc.heights = Samples<float>{arrays->heights};
         if (hole) desc.holes.values = arrays->bytes.emplace_back(fill<std::uint8_t>(hole, first_i, first_j, size));

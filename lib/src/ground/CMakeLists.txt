@@ -1,1 +1,15 @@
-target_sources(sward_core PRIVATE diff.cpp exclusion.cpp exclusion_index.cpp heightfield.cpp lattice.cpp layer.cpp outline.cpp posts.cpp type_weight.cpp)
+target_sources(sward_core PRIVATE
+    diff.cpp
+    exclusion.cpp
+    exclusion_index.cpp
+    face_tree.cpp
+    faces.cpp
+    faces_checks.cpp
+    heightfield.cpp
+    lattice.cpp
+    layer.cpp
+    mesh_surface.cpp
+    outline.cpp
+    posts.cpp
+    type_weight.cpp
+)

@@ -111,10 +111,7 @@ std::optional<GroundPoint> Heightfield::ground_at(Vec2d point) const {
         dz = on_right ? right : left;
         height = (main ? h[0] + h[3] : h[1] + h[2]) / 2 + dx * (s - 0.5) + dz * (t - 0.5);
     }
-    dx /= desc().spacing.x;
-    dz /= desc().spacing.z;
-    const double up = 1 / std::sqrt(dx * dx + 1 + dz * dz);
-    return GroundPoint{height, {static_cast<float>(-dx * up), static_cast<float>(up), static_cast<float>(-dz * up)}};
+    return detail::ground_point(height, {dx / desc().spacing.x, dz / desc().spacing.z});
 }
 
 float Heightfield::weight_at(LayerId id, Vec2d point) const {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdint>
 
 #include "sward/heightfield.hpp"
@@ -15,6 +16,12 @@ namespace sward::detail {
 inline std::int32_t to_steps(double metres) {
     constexpr std::int32_t offset = 1 << 28;
     return static_cast<std::int32_t>(metres * steps_per_metre + (offset + 0.5)) - offset;
+}
+
+/// `rise` is over one metre along x and along z.
+inline GroundPoint ground_point(double height, Vec2d rise) {
+    const double up = 1 / std::sqrt(rise.x * rise.x + 1 + rise.z * rise.z);
+    return {height, {static_cast<float>(-rise.x * up), static_cast<float>(up), static_cast<float>(-rise.z * up)}};
 }
 
 /// The values at the corners of a quad: [0] at (i, j), [1] at (i+1, j), [2] at (i, j+1), [3] at (i+1, j+1).
@@ -59,6 +66,8 @@ inline Facet facet_at(const Corners& h, Triangulation split, std::int32_t u, std
 }
 
 inline constexpr std::int32_t full_weight = 255 * 256;
+/// From 0 to 1, to the nearest.
+inline std::int32_t to_weight(double unit) { return static_cast<std::int32_t>(std::floor(unit * full_weight + 0.5)); }
 /// Layers that add come first, so that one which suppresses fully leaves nothing, however many others overlap.
 inline std::int32_t add_weight(std::int32_t weight, std::int32_t more) { return std::min(weight + more, full_weight); }
 /// Added to a position among texels, so that its seven-bit fraction is rounded to the nearest.

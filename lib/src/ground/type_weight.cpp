@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "ground/faces.hpp"
 #include "ground/posts.hpp"
 #include "support/rectangles.hpp"
 #include "sward/placement.hpp"
@@ -9,6 +10,8 @@
 namespace sward {
 
 float detail::layer_weight(const Surface& surface, const LayerBand& layer, Vec2d point) {
+    if (const MeshSurface* mesh = layer.band ? surface.as_mesh() : nullptr)
+        return mesh->faces().weight_at(layer, point);
     if (layer.band) {
         // The values have to be seen before they are blended.
         const Heightfield* field = surface.as_heightfield();

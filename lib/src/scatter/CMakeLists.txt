@@ -1,9 +1,12 @@
 target_sources(sward_core PRIVATE
     area_plants.cpp
     arithmetic.cpp
+    cell_faces.cpp
     cell_ground.cpp
     cell_scatter.cpp
     cluster_tree.cpp
+    cpu.cpp
+    face_bins.cpp
     grass.cpp
     instance.cpp
     kernel.cpp
@@ -12,5 +15,5 @@ target_sources(sward_core PRIVATE
     slot_mask.cpp
     tile.cpp
 )
-# It includes itself, once for each instruction set.
-set_source_files_properties(kernel.cpp TARGET_DIRECTORY sward_core PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# The kernel includes itself, once for each instruction set. Nothing else needs Highway's headers but cpu.cpp.
+set_source_files_properties(cpu.cpp kernel.cpp TARGET_DIRECTORY sward_core PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -46,7 +46,6 @@ SlopeLimits SlopeLimits::of(Range degrees, Vec2d spacing) {
 }
 
 DensityCurve DensityCurve::of(const Placement& placement, double density_scale) {
-    const auto to_weight = [](double unit) { return static_cast<std::int32_t>(std::floor(unit * full_weight + 0.5)); };
     const std::int32_t high = std::max(to_weight(placement.weight.max), 1);
     DensityCurve curve;
     curve.low = std::min(to_weight(placement.weight.min), high - 1);

@@ -15,8 +15,6 @@ double datum_height(Range heights) {
     return std::floor((limited(heights.min) + limited(heights.max)) / 2);
 }
 
-std::int32_t to_weight(float unit) { return static_cast<std::int32_t>(std::floor(double{unit} * full_weight + 0.5)); }
-
 }  // namespace
 
 CellGround::CellGround(const Placement& placement, const Surface& surface, Cell cell)
@@ -27,8 +25,9 @@ CellGround::CellGround(const Placement& placement, const Surface& surface, Cell 
     const Grid& grid = placement.grid;
     const Rect rect = cell_rect(grid, cell);
     const Heightfield* field = surface.as_heightfield();
+    const MeshSurface* mesh = field == nullptr ? surface.as_mesh() : nullptr;
     const bool overlaps = bounds_.overlaps(rect);
-    if (field == nullptr && overlaps) {
+    if (field == nullptr && mesh == nullptr && overlaps) {
         lent_ = surface.posts_under(rect);
         field = lent_.get();
     }
@@ -38,6 +37,9 @@ CellGround::CellGround(const Placement& placement, const Surface& surface, Cell 
         footprint_ = Footprint::of(*posts_, grid, cell);
         heights = posts_->height_range(footprint_.posts);
         find_terms(posts_->layers, cell);
+    } else if (mesh != nullptr) {
+        heights = faces_.emplace(mesh->faces(), rect, grid.cell_size).summary().heights;
+        find_terms(mesh->faces().masks(), cell);
     } else if (overlaps) {
         heights = surface.height_range(rect);
     }
@@ -52,13 +54,15 @@ CellGround::CellGround(const Placement& placement, const Surface& surface, Cell 
               .scale_max = static_cast<float>(placement.scale.max),
               .align_to_normal = static_cast<float>(placement.align_to_normal),
               .random_yaw = placement.random_yaw};
-    if (posts_ != nullptr && heights.min <= heights.max) {
-        constexpr std::int32_t rounding = 3;  // the most by which a facet's arithmetic can pass its corners
+    if (faces_) faces_->set_datum(datum_steps());
+    if (has_tile() && heights.min <= heights.max) {
+        // The most by which a facet's arithmetic can pass its corners.
+        const std::int32_t rounding = faces_ ? CellFaces::rounding : 3;
         heights_ = {to_steps(heights.min) - datum_steps() - rounding,
                     to_steps(heights.max) - datum_steps() + rounding + 1};
     }
     constexpr double step = 1.0 / steps_per_metre;
-    out_of_reach_ = posts_ != nullptr
+    out_of_reach_ = has_tile()
                         ? (heights_ & altitudes()).empty()
                         : heights.max < placement.altitude.min - step || heights.min > placement.altitude.max + step;
 }
@@ -67,6 +71,8 @@ void CellGround::find_terms(std::span<const Layer> layers, Cell cell) {
     for_each_layer(placement_, [&](const LayerBand& read, std::int32_t sign) {
         if (const Layer* layer = find_layer(layers, read.layer)) {
             terms_.push_back({LayerFootprint::of(*layer, placement_.grid, cell, read.band), sign});
+        } else if (const VertexLayer* painted = faces_ ? faces_->mesh().vertex_layer(read.layer) : nullptr) {
+            faces_->add_term(*painted, read.band, sign);
         } else {
             base_weight_ = add_weight(base_weight_, sign * weight_in(read.band, 0) * 256);
         }
@@ -85,8 +91,11 @@ Vec2d CellGround::point_at(std::int32_t x, std::int32_t z) const {
     return {coordinate_of(frame_.datum.x, frame_.cell_size, x), coordinate_of(frame_.datum.z, frame_.cell_size, z)};
 }
 
-std::optional<Facet> CellGround::facet_at(std::int32_t x, std::int32_t z) const {
-    return posts_ != nullptr ? facet_between_posts(x, z) : facet_from_surface(point_at(x, z));
+std::optional<Root> CellGround::root_at(std::int32_t x, std::int32_t z) const {
+    if (faces_) return bounds_.contains(point_at(x, z)) ? faces_->root_at(x, z) : std::nullopt;
+    const std::optional<Facet> facet =
+        posts_ != nullptr ? facet_between_posts(x, z) : facet_from_surface(point_at(x, z));
+    return facet ? std::optional(Root{*facet}) : std::nullopt;
 }
 
 std::optional<Facet> CellGround::facet_between_posts(std::int32_t x, std::int32_t z) const {
@@ -117,9 +126,9 @@ std::optional<Facet> CellGround::facet_from_surface(Vec2d point) const {
     return Facet{to_steps(ground->height) - datum_steps(), to_steps(dx / ease), to_steps(dz / ease)};
 }
 
-std::int32_t CellGround::weight_at(std::int32_t x, std::int32_t z) const {
-    std::int32_t weight = base_weight();
-    if (posts_ != nullptr) {
+std::int32_t CellGround::weight_at(std::int32_t x, std::int32_t z, VertexWeights vertices) const {
+    std::int32_t weight = add_weight(base_weight_, vertices.adds);
+    if (has_tile()) {
         for (const Term& term : terms_) weight = add_weight(weight, term.sign * term.layer.weight_at(x, z));
     } else {
         const Vec2d point = point_at(x, z);
@@ -127,7 +136,7 @@ std::int32_t CellGround::weight_at(std::int32_t x, std::int32_t z) const {
             weight = add_weight(weight, sign * to_weight(layer_weight(surface_, read, point)));
         });
     }
-    return std::max(weight, 0);
+    return std::max(weight - vertices.takes, 0);
 }
 
 }  // namespace sward::detail

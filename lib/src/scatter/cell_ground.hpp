@@ -6,6 +6,7 @@
 
 #include "ground/posts.hpp"
 #include "scatter/arithmetic.hpp"
+#include "scatter/cell_faces.hpp"
 #include "sward/placement.hpp"
 
 namespace sward::detail {
@@ -16,15 +17,17 @@ public:
     CellGround(const Placement& placement, const Surface& surface, Cell cell);
 
     const PatchFrame& frame() const { return frame_; }
-    /// Null when the surface can only be asked point by point.
+    /// Both are null when the surface can only be asked point by point.
     const Posts* posts() const { return posts_; }
+    const CellFaces* faces() const { return faces_ ? &*faces_ : nullptr; }
+    bool has_tile() const { return posts_ != nullptr || faces_; }
     const Footprint& footprint() const { return footprint_; }
     /// Those whose candidates are this chunk's.
     Window steps() const;
     /// What the rise of a facet is measured across.
     Vec2d spacing() const { return posts_ != nullptr ? posts_->desc.spacing : Vec2d{1, 1}; }
     std::int32_t datum_steps() const { return to_steps(frame_.datum.y); }
-    /// With posts: every height that a root can have, relative to the datum.
+    /// With a tile: every height that a root can have, relative to the datum.
     Interval heights() const { return heights_; }
     /// Whether the chunk has no ground in the cell that the variety's altitude limits allow.
     bool out_of_reach() const { return out_of_reach_; }
@@ -33,11 +36,16 @@ public:
 
     Vec2d point_at(std::int32_t x, std::int32_t z) const;
     /// Relative to the datum. Nothing off this chunk, or in a hole.
-    std::optional<Facet> facet_at(std::int32_t x, std::int32_t z) const;
+    std::optional<Root> root_at(std::int32_t x, std::int32_t z) const;
+    /// Those of `root_at`, for a caller that needs no more.
+    VertexWeights vertex_weights(std::int32_t x, std::int32_t z) const {
+        return faces_ && faces_->weighted() ? root_at(x, z).value_or(Root{}).weights : VertexWeights{};
+    }
     /// The type's layers less those that suppress it, 0 to `full_weight`.
-    std::int32_t weight_at(std::int32_t x, std::int32_t z) const;
+    std::int32_t weight_at(std::int32_t x, std::int32_t z, VertexWeights vertices) const;
 
-    /// With posts, the weight is `base_weight()`, then `add_weight` of each term's times its sign, and at least 0.
+    /// With a tile, the weight is `base_weight()` and any vertices', then `add_weight` of each term's times its sign,
+    /// and at least 0.
     struct Term {
         LayerFootprint layer;
         std::int32_t sign = 1;
@@ -55,6 +63,7 @@ private:
     std::shared_ptr<const Heightfield> lent_;
     const Posts* posts_ = nullptr;
     Footprint footprint_;
+    std::optional<CellFaces> faces_;
     std::vector<Term> terms_;
     std::int32_t base_weight_;
     Interval heights_;

@@ -10,6 +10,7 @@ namespace {
 
 // Costs, in words copied into a tile.
 constexpr double reference_candidate = 8;
+constexpr double reference_candidate_on_mesh = 50;
 constexpr double reference_rank_test = 0.5;
 constexpr double kernel_start = 100;
 
@@ -51,7 +52,7 @@ CellScatter::CellScatter(const Placement& placement, const Surface& surface, Cel
       ground_(placement, surface, cell),
       runs_(memory),
       from_reference_(memory) {
-    if (ground_.posts() != nullptr) cutter_.emplace(placement, ground_, options);
+    if (ground_.has_tile()) cutter_.emplace(placement, ground_, options);
 }
 
 bool CellScatter::barren() const {
@@ -65,8 +66,8 @@ std::span<const Instance> CellScatter::grow(const Area* within) {
     if (options_.path == Path::simd && cutter_ && cutter_->barren() && !counting) return {};
     runs_.reserve(blocks_per_side(placement_.slots_per_side) * blocks_per_side(placement_.slots_per_side));
 
-    const double share =
-        std::min(reference_candidate, reference_rank_test + reference_candidate * rank_limit_of(options_));
+    const double each = ground_.faces() != nullptr ? reference_candidate_on_mesh : reference_candidate;
+    const double share = std::min(each, reference_rank_test + each * rank_limit_of(options_));
     double reference_cost = share * slots_of(placement_);
     if (within != nullptr) {
         const std::uint32_t inside = mask(region_slots()).keep_inside(*within);
@@ -94,11 +95,20 @@ std::span<const Instance> CellScatter::run_kernel(bool confined) {
     const std::uint32_t most = counted ? mask_->open() : cutter_->capacity();
     if (counted && most == 0) return {};
 
-    const bool sparse = counted && most < sparse_share * cutter_->capacity();
+    const CellFaces* mesh = ground_.faces();
+    const std::vector<TileFace> faces =
+        mesh != nullptr && !cutter_->steps().empty() ? mesh->faces_in(cutter_->steps()) : std::vector<TileFace>();
+    const bool sparse = mesh == nullptr && counted && most < sparse_share * cutter_->capacity();
     const GroundTile tile = cutter_->cut(mask_ && !sparse ? &*mask_ : nullptr, nullptr, memory_);
     Instance* instances = from_kernel_.emplace(most + kernel_overrun, memory_).data();
     Tally tally;
-    const KernelJob job{TileView(tile.words), instances, &runs_, options_.tally != nullptr ? &tally : nullptr, memory_};
+    const KernelJob job{TileView(tile.words),
+                        instances,
+                        &runs_,
+                        options_.tally != nullptr ? &tally : nullptr,
+                        memory_,
+                        faces,
+                        mesh != nullptr && mesh->weighted()};
     const std::size_t count = sparse ? kernel_->scatter_open(job, *mask_, most) : kernel_->scatter(job);
     if (options_.tally != nullptr) {
         // The kernel never sees the candidates off its part of the cell, so `no_surface` is what remains.
@@ -123,7 +133,8 @@ bool CellScatter::worth_sending() const {
     return candidates > block_slots && planes + slots / 32 + candidates / 2 <= 4 * candidates;
 }
 
-GroundTile CellScatter::tile(bool for_tally) {
+std::optional<GroundTile> CellScatter::tile(bool for_tally) {
+    if (!cutter_->add_faces()) return std::nullopt;
     std::optional<LeafList> leaves;
     if (thin()) {
         mask_high_ranks(for_tally);

@@ -21,7 +21,7 @@ public:
     CellScatter& operator=(const CellScatter&) = delete;
 
     const CellGround& ground() const { return ground_; }
-    /// Null where the surface has no posts.
+    /// Null where the surface has neither posts nor a mesh.
     const TileCutter* cutter() const { return cutter_ ? &*cutter_ : nullptr; }
     /// Whether it is known, with no candidate sampled, that nothing grows at any rank.
     bool barren() const;
@@ -34,7 +34,8 @@ public:
     /// Whether a renderer is better served by a tile than by the instances.
     bool worth_sending() const;
     /// Needs a cutter. A thin tile `for_tally` lists the candidates that the paint is sure to refuse as well.
-    GroundTile tile(bool for_tally);
+    /// Nothing, and `grow` may still be called, where a mesh is too crowded for one.
+    std::optional<GroundTile> tile(bool for_tally);
 
 private:
     bool thin() const { return rank_threshold(options_) != any_draw; }

@@ -3,10 +3,15 @@
 #include "scatter/kernel.hpp"
 
 #include <cassert>
+#include <optional>
 #include <type_traits>
 #include <utility>
 #include <vector>
 
+// Under a name of our own, none of Highway's inline code can be swapped for a host's. That leaves its library out of
+// reach from here, and so its assertions and its dispatch.
+#define hwy sward_hwy  // NOLINT(readability-identifier-naming)
+#define HWY_IS_DEBUG_BUILD 0
 // Vectors of unknown size can't be members of a struct.
 #define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
 #undef HWY_TARGET_INCLUDE
@@ -15,16 +20,12 @@
 // foreach_target.h has to come first.
 #include <hwy/highway.h>
 
-#if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
-
-namespace sward::detail::HWY_NAMESPACE {
-/// Without vector instructions the reference is as fast.
-Kernel kernel() { return {}; }
-}  // namespace sward::detail::HWY_NAMESPACE
-
-#else
+// Without vector instructions the reference is as fast.
+#if HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128
 
 #include "scatter/sparse-inl.hpp"
+// It stands on the stages that this one includes.
+#include "scatter/faces-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace sward::detail::HWY_NAMESPACE {
@@ -37,6 +38,7 @@ struct alignas(64) BlockValues {
     std::int32_t traits[block_slots];
     std::int32_t outside[block_slots];  // `fault_no_surface` or 0; unused in a whole block
     std::int32_t weight[block_slots];
+    std::int32_t taken[block_slots];  // from the weight, by a mesh's vertices
     std::int32_t height[block_slots];
     std::int32_t gradient[block_slots];
     std::int32_t faults[block_slots];
@@ -60,6 +62,10 @@ public:
         for (std::uint32_t slot = 0; slot < starts_.size(); ++slot)
             starts_[slot] = grid.step_of(std::min(slot, grid.side - 1), 0);
 
+        if (header_.triangulation == split_by_mesh) {
+            faces_.emplace(header_, job.faces);
+            return;
+        }
         const TilePlane& posts = samplers_[0].plane();
         by_triangles_ = header_.triangulation != Triangulation::bilinear &&
                         posts.columns * posts.rows < grid.side * grid.side &&
@@ -106,8 +112,9 @@ private:
     }
 
     void scatter_block(const BlockPart& part) {
+        if (faces_ && faces_->faces_in(part.block).empty()) return;
         std::int32_t weight = header_.base_weight;
-        bool may_rise = false;
+        bool may_rise = job_.weighted_faces;
         uneven_.clear();
         for (const Sampler& layer : std::span(samplers_).subspan(1)) {
             // What is taken off has to wait until the sum of the others has been limited.
@@ -123,16 +130,18 @@ private:
 
         draw_candidates(part);
         if (!part.whole) clip_candidates(part);
+        sample_ground(part);
+        if (job_.weighted_faces) add_to_vertex_weights(weight);
         for (const Sampler* layer : uneven_) {
-            if (layer == uneven_.front()) {
+            if (layer == uneven_.front() && !job_.weighted_faces) {
                 sample_layer<true>(*layer, part, weight);
             } else {
                 sample_layer<false>(*layer, part, 0);
             }
         }
-        sample_ground(part);
+        if (job_.weighted_faces) take_vertex_weights();
         if (!part.whole || header_.mask != 0) add_faults(part);
-        if (uneven_.empty()) {
+        if (uneven_.empty() && !job_.weighted_faces) {
             place<true>(part, std::max(weight, 0));
         } else {
             place<false>(part, 0);
@@ -191,7 +200,11 @@ private:
     HWY_NOINLINE void sample_ground(const BlockPart part) {
         const Sampler& posts = samplers_[0];
         const GroundOut out{values_.height, values_.gradient, values_.faults};
-        if (!by_triangles_) {
+        if (job_.weighted_faces) {
+            faces_->run<true>(part, values_.position, {out, values_.weight, values_.taken});
+        } else if (faces_) {
+            faces_->run<false>(part, values_.position, {out});
+        } else if (!by_triangles_) {
             posts.run(part, values_.position,
                       AnyGround{header_, job_.tile.values(posts.plane()),
                                 static_cast<std::int32_t>(posts.plane().columns), out});
@@ -199,6 +212,20 @@ private:
             posts.run(part, values_.position, triangles_.stage<true>(out));
         } else {
             posts.run(part, values_.position, triangles_.stage<false>(out));
+        }
+    }
+
+    void add_to_vertex_weights(std::int32_t weight) {
+        for (std::uint32_t at = 0; at < block_slots; at += lanes) {
+            const Lanes sum = hn::Add(hn::Load(ints, values_.weight + at), all(weight));
+            hn::Store(hn::Min(sum, all(full_weight)), ints, values_.weight + at);
+        }
+    }
+
+    void take_vertex_weights() {
+        for (std::uint32_t at = 0; at < block_slots; at += lanes) {
+            hn::Store(hn::Sub(hn::Load(ints, values_.weight + at), hn::Load(ints, values_.taken + at)), ints,
+                      values_.weight + at);
         }
     }
 
@@ -290,6 +317,7 @@ private:
     std::pmr::vector<Sampler> samplers_;     // the posts', then each layer's
     std::pmr::vector<std::int32_t> starts_;  // the least step of a candidate in each column, or row
     Triangles triangles_;
+    std::optional<FaceStage> faces_;
     std::pmr::vector<const Sampler*> uneven_{job_.memory};  // the layers that vary over the block in hand
     bool by_triangles_ = false;
     Instance* out_;
@@ -299,10 +327,13 @@ std::size_t scatter_tile(const KernelJob& job) { return job.tile.header().steps.
 
 }  // namespace
 
-Kernel kernel() { return {&scatter_tile, &scatter_open, &sift}; }
-
 }  // namespace sward::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
+
+template <>
+sward::detail::Kernel sward::detail::kernel_of<HWY_TARGET>() {
+    return {&HWY_NAMESPACE::scatter_tile, &HWY_NAMESPACE::scatter_open, &HWY_NAMESPACE::sift};
+}
 
 #endif
 
@@ -316,37 +347,25 @@ struct Kernels {
     std::vector<SimdTarget> targets;
     std::vector<Kernel> kernels;
 
-    void add(std::int64_t target, Kernel kernel) {
+    void add(std::int64_t target, Kernel (*routines)()) {
+        const Kernel kernel = target != 0 ? routines() : Kernel{};
         if (kernel.scatter == nullptr) return;
         targets.push_back({hwy::TargetName(target)});
         kernels.push_back(kernel);
     }
 };
 
-#if (HWY_TARGETS & (HWY_TARGETS - 1)) == 0
-Kernels find_kernels() {
+/// A target is one bit, and the better ones are lower.
+template <int... bit>
+Kernels find_kernels(std::integer_sequence<int, bit...> /*bits*/) {
+    const std::int64_t usable = targets_of_cpu();
     Kernels found;
-    found.add(HWY_STATIC_TARGET, HWY_STATIC_DISPATCH(kernel)());
+    (found.add(usable & std::int64_t{1} << bit, kernel_of<std::int64_t{1} << bit>), ...);
     return found;
 }
-#else
-HWY_EXPORT(kernel);
-
-/// Highway's own choice of target is global, and the host may use it too. This leaves it alone.
-Kernels find_kernels() {
-    Kernels found;
-    for (std::int64_t left = hwy::SupportedTargets() & HWY_TARGETS; left != 0; left &= left - 1) {
-        const std::int64_t best = left & -left;
-        hwy::ChosenTarget chosen;
-        chosen.Update(best);
-        found.add(best, HWY_DISPATCH_TABLE(kernel)[chosen.GetIndex()]());
-    }
-    return found;
-}
-#endif
 
 const Kernels& kernels() {
-    static const Kernels found = find_kernels();
+    static const Kernels found = find_kernels(std::make_integer_sequence<int, 63>());
     return found;
 }
 

@@ -17,6 +17,9 @@ struct KernelJob {
     BlockRuns* runs = nullptr;
     Tally* tally = nullptr;  // if given: what was placed, and every refusal but `no_surface`
     std::pmr::memory_resource* memory = nullptr;
+    /// A mesh's, in place of the tile's first plane.
+    std::span<const TileFace> faces;
+    bool weighted_faces = false;
 };
 
 /// Some rows of one block, whose candidates are tested on their draws alone.
@@ -39,10 +42,19 @@ struct Kernel {
     /// Scatters a ground tile and returns the count.
     std::size_t (*scatter)(const KernelJob& job) = nullptr;
     /// The same, at the cost of the `open` slots of a mask alone, which stands for the tile's. The bits past the last
-    /// column must be set, and it keeps no tally.
+    /// column must be set, it keeps no tally, and it takes no mesh.
     std::size_t (*scatter_open)(const KernelJob& job, const SlotMask& mask, std::uint32_t open) = nullptr;
     Sift sift = nullptr;
 };
+
+/// kernel.cpp specialises it for each of Highway's targets that it is compiled for.
+template <std::int64_t target>
+Kernel kernel_of() {
+    return {};
+}
+
+/// Highway's bits for the instruction sets that this CPU runs.
+std::int64_t targets_of_cpu();
 
 /// For an element of `simd_targets()`, or the best one. Null on a CPU without any.
 const Kernel* kernel_for(const SimdTarget* target);

@@ -27,11 +27,10 @@ Patch build_patch(const Placement& placement, const Surface& surface, Cell cell,
 
     if (options.content == PatchContent::tiles && cell_scatter.cutter() != nullptr) {
         if (cell_scatter.barren()) return patch;
-        if (cell_scatter.worth_sending()) {
-            GroundTile tile = cell_scatter.tile(false);
-            if (tile.capacity == 0) return patch;
-            patch.leaf_shift = tile.leaf_shift;
-            patch.tile.emplace(std::move(tile));
+        if (std::optional<GroundTile> tile = cell_scatter.worth_sending() ? cell_scatter.tile(false) : std::nullopt) {
+            if (tile->capacity == 0) return patch;
+            patch.leaf_shift = tile->leaf_shift;
+            patch.tile.emplace(std::move(*tile));
             patch.bounds = detail::box_of(patch.frame, cell_scatter.cutter()->steps(), ground.heights().begin,
                                           ground.heights().end - 1);
             return patch;

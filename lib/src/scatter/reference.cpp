@@ -43,14 +43,15 @@ public:
           curve_(DensityCurve::of(placement, options.density_scale)) {}
 
     Verdict consider(const Draws& draws, bool excluded) const {
-        const std::optional<Facet> facet = ground_.facet_at(draws.x, draws.z);
-        if (!facet) return {Refusal::no_surface};
+        const std::optional<Root> root = ground_.root_at(draws.x, draws.z);
+        if (!root) return {Refusal::no_surface};
+        const Facet& facet = root->facet;
         if (excluded) return {Refusal::excluded};
-        if (!altitudes_.contains(facet->height)) return {Refusal::altitude};
-        if (!slopes_.allow(facet->dx, facet->dz)) return {Refusal::slope};
-        const std::int32_t weight = ground_.weight_at(draws.x, draws.z);
+        if (!altitudes_.contains(facet.height)) return {Refusal::altitude};
+        if (!slopes_.allow(facet.dx, facet.dz)) return {Refusal::slope};
+        const std::int32_t weight = ground_.weight_at(draws.x, draws.z, root->weights);
         if (draws.density >= curve_.threshold(weight)) return {Refusal::density};
-        return {std::nullopt, pack(draws.position(), *facet, draws.traits, weight)};
+        return {std::nullopt, pack(draws.position(), facet, draws.traits, weight)};
     }
 
     const DensityCurve& curve() const { return curve_; }
@@ -176,7 +177,7 @@ Density density_at(const Placement& placement, const Surface& surface, Vec2d poi
     const CandidateTests tests(placement, *ground, options);
     std::optional<Refusal> refusal = tests.consider(draws, is_excluded(*ground, draws, options)).refusal;
     if (!refusal && rank_threshold(options) == 0) refusal = Refusal::density;
-    const std::int32_t weight = ground->weight_at(draws.x, draws.z);
+    const std::int32_t weight = ground->weight_at(draws.x, draws.z, ground->vertex_weights(draws.x, draws.z));
     const double slots_per_metre = placement.slots_per_side / size;
     const double share = tests.curve().threshold(weight) * 0x1p-24 * rank_limit_of(options);
     return {refusal ? 0 : share * slots_per_metre * slots_per_metre, static_cast<double>(weight) / full_weight,

@@ -7,6 +7,7 @@
 
 #include "scatter/blocks.hpp"
 #include "scatter/cluster_tree.hpp"
+#include "scatter/face_bins.hpp"
 #include "scatter/scratch.hpp"
 #include "sward/detail/finite.hpp"
 
@@ -35,7 +36,15 @@ SWARD_LIES_AT(TilePlane, start, plane_start);
 SWARD_LIES_AT(TilePlane, columns, plane_columns);
 SWARD_LIES_AT(TilePlane, rows, plane_rows);
 SWARD_LIES_AT(TilePlane, sign, plane_sign);
+SWARD_LIES_AT(TileFace, least, face_least);
+SWARD_LIES_AT(TileFace, most, face_most);
+SWARD_LIES_AT(TileFace, edges, face_edges);
+SWARD_LIES_AT(TileFace, dx, face_rise);
+SWARD_LIES_AT(TileFace, height, face_height);
+SWARD_LIES_AT(TileFace, adds, face_adds);
+SWARD_LIES_AT(TileFace, takes, face_takes);
 #undef SWARD_LIES_AT
+static_assert(sizeof(TileFace) == weighted_face_words * sizeof(uint) && Triangulation{split_mesh} == split_by_mesh);
 static_assert(sizeof(TileHeader) == tile_planes * sizeof(uint) && sizeof(TilePlane) == plane_words * sizeof(uint));
 static_assert(Triangulation{split_main} == Triangulation::main_diagonal &&
               Triangulation{split_anti} == Triangulation::anti_diagonal &&
@@ -203,7 +212,7 @@ TileCutter::TileCutter(const Placement& placement, const CellGround& ground, con
     const Footprint& footprint = ground.footprint();
     header_ = {.key = cell_key(placement.grid.seed, placement.variety, cell),
                .slots = SlotGrid::of(placement),
-               .steps = footprint.steps & steps_in(placement.grid, cell, options.region),
+               .steps = ground.steps() & steps_in(placement.grid, cell, options.region),
                .altitudes = ground.altitudes(),
                .curve = DensityCurve::of(placement, options.density_scale),
                .base_weight = ground.base_weight()};
@@ -212,13 +221,23 @@ TileCutter::TileCutter(const Placement& placement, const CellGround& ground, con
         return;
     }
     sources_.reserve(1 + ground.terms().size());
-    add_plane(nullptr, footprint.x, footprint.z, 0);
-    header_.triangulation = triangulation_from(ground.posts()->desc.triangulation, sources_[0].samples.x.begin,
-                                               sources_[0].samples.z.begin);
+    const CellFaces* faces = ground.faces();
+    if (faces != nullptr) {
+        // The plane stays empty unless `add_faces` is called.
+        sources_.emplace_back();
+        header_.plane_count = 1;
+        header_.triangulation = split_by_mesh;
+        size_ = faces->summary().count * face_words();
+    } else {
+        add_plane(nullptr, footprint.x, footprint.z, 0);
+        const Window& posts = sources_[0].samples;
+        header_.triangulation = triangulation_from(ground.posts()->desc.triangulation, posts.x.begin, posts.z.begin);
+    }
 
     // A layer that is even all over the cell needs no plane, unless it has to wait for a sum to be limited.
-    std::int32_t most = header_.base_weight;
-    bool may_pass_full = false;
+    std::int32_t most = header_.base_weight + (faces != nullptr && faces->adds_weight() ? full_weight : 0);
+    bool may_pass_full = most > full_weight;
+    most = add_weight(most, 0);
     for (const auto& [layer, sign] : ground.terms()) {
         const Interval range = texel_range(layer, layer.texels_under(header_.steps));
         const std::int32_t best = sign * (sign > 0 ? range.end - 1 : range.begin) * 256;
@@ -250,12 +269,32 @@ void TileCutter::add_plane(const LayerFootprint* layer, const CellAxis& x, const
     ++header_.plane_count;
 }
 
+std::uint32_t TileCutter::face_words() const {
+    return ground_.faces()->weighted() ? layout::weighted_face_words : layout::face_adds;
+}
+
+bool TileCutter::add_faces() {
+    if (ground_.faces() == nullptr || header_.steps.empty()) return true;
+    std::vector<TileFace> faces = ground_.faces()->faces_in(header_.steps);
+    std::optional<std::vector<std::uint32_t>> bins = bin_words(faces, header_.steps);
+    if (!bins) return false;
+    faces_ = std::move(faces);
+    bins_ = std::move(*bins);
+    TilePlane& plane = sources_[0].plane;
+    plane.columns = face_words();
+    plane.rows = static_cast<std::uint32_t>(faces_.size());
+    plane.sign = static_cast<std::int32_t>(plane.columns * plane.rows);
+    return true;
+}
+
 std::uint32_t TileCutter::capacity() const { return barren_ ? 0 : slots().area(); }
 
 std::pmr::vector<std::int32_t> TileCutter::highest_weights(std::pmr::memory_resource* memory) const {
     const SlotGrid& grid = header_.slots;
     const std::uint32_t blocks = blocks_per_side(grid.side);
-    std::pmr::vector<std::int32_t> weights(std::size_t{blocks} * blocks, header_.base_weight, memory);
+    const bool from_vertices = ground_.faces() != nullptr && ground_.faces()->adds_weight();
+    std::pmr::vector<std::int32_t> weights(std::size_t{blocks} * blocks,
+                                           add_weight(header_.base_weight, from_vertices ? full_weight : 0), memory);
     for (const Source& source : sources_) {
         if (source.layer == nullptr) continue;
         // The texels of a column of blocks are the same in each row, and the other way about.
@@ -287,14 +326,17 @@ std::pmr::vector<std::int32_t> TileCutter::highest_weights(std::pmr::memory_reso
 
 std::uint32_t TileCutter::estimate() const {
     if (barren_) return 0;
-    const std::int32_t probes = sources_.size() > 1 ? 8 : 1;
+    const std::int32_t probes = sources_.size() > 1 ? 8 : ground_.faces() != nullptr ? 4 : 1;
     const auto probe = [probes](Interval steps, std::int32_t index) {
         return steps.begin + steps.size() * (2 * index + 1) / (2 * probes);
     };
     double sum = 0;
     for (std::int32_t j = 0; j < probes; ++j) {
         for (std::int32_t i = 0; i < probes; ++i) {
-            sum += header_.curve.threshold(ground_.weight_at(probe(header_.steps.x, i), probe(header_.steps.z, j)));
+            const std::int32_t x = probe(header_.steps.x, i);
+            const std::int32_t z = probe(header_.steps.z, j);
+            const std::optional<Root> root = ground_.faces() != nullptr ? ground_.root_at(x, z) : Root{};
+            if (root) sum += header_.curve.threshold(ground_.weight_at(x, z, root->weights));
         }
     }
     return static_cast<std::uint32_t>(std::ceil(sum * 0x1p-24 / (probes * probes) * capacity()));
@@ -308,8 +350,10 @@ GroundTile TileCutter::cut(const SlotMask* mask, const LeafList* leaves, std::pm
 
     const std::uint32_t after_planes = layout::tile_planes + header_.plane_count * layout::plane_words;
     std::uint32_t next = after_planes + (leaves != nullptr ? layout::thin_words : 0);
+    std::size_t plane_words = bins_.size();
+    for (const Source& source : sources_) plane_words += std::size_t{source.plane.columns} * source.plane.rows;
     GroundTile tile{std::pmr::vector<std::uint32_t>(
-                        next + size_ + blocks * blocks + mask_words + list_words + tile_padding, memory),
+                        next + plane_words + blocks * blocks + mask_words + list_words + tile_padding, memory),
                     side, blocks * blocks, capacity()};
     std::uint32_t* words = tile.words.data();
     for (std::size_t index = 0; index < sources_.size(); ++index) {
@@ -317,7 +361,14 @@ GroundTile TileCutter::cut(const SlotMask* mask, const LeafList* leaves, std::pm
         source.plane.start = next;
         next += source.plane.columns * source.plane.rows;
         std::memcpy(words + layout::tile_planes + index * layout::plane_words, &source.plane, sizeof(TilePlane));
-        if (source.layer == nullptr) {
+        if (source.layer == nullptr && ground_.faces() != nullptr) {
+            for (std::size_t row = 0; row < faces_.size(); ++row) {
+                std::memcpy(words + source.plane.start + row * face_words(), &faces_[row],
+                            face_words() * sizeof *words);
+            }
+            std::ranges::copy(bins_, words + next);
+            next += static_cast<std::uint32_t>(bins_.size());
+        } else if (source.layer == nullptr) {
             copy_posts(*ground_.posts(), source.samples, ground_.datum_steps(), words + source.plane.start);
         } else {
             copy_texels(*source.layer->layer, source.samples, words + source.plane.start);

@@ -12,6 +12,9 @@
 
 namespace sward::detail {
 
+/// Stands in the place of a triangulation.
+inline constexpr Triangulation split_by_mesh{16};
+
 /// The first words of a ground tile.
 struct TileHeader {
     CellKey key;
@@ -30,6 +33,7 @@ struct TileHeader {
 
 /// A rectangle of words, row by row. For the posts a word is height << 1 | whether the quad that starts there is a
 /// hole. For a layer it is the four texels around one square: (i, j), (i+1, j), (i, j+1), (i+1, j+1), low byte first.
+/// For a mesh a row is a TileFace, and `sign` says how many words after `start` its bins are.
 struct TilePlane {
     Axis x;
     Axis z;
@@ -80,7 +84,7 @@ struct LeafList {
     static LeafList of(const SlotMask& mask, std::uint32_t slots_per_side, std::pmr::memory_resource* memory);
 };
 
-/// Measures a cell's tile before anything is copied, and then cuts it. The ground must have posts.
+/// Measures a cell's tile before anything is copied, and then cuts it. The ground must have one.
 class TileCutter {
 public:
     TileCutter(const Placement& placement, const CellGround& ground, const ScatterOptions& options);
@@ -98,22 +102,27 @@ public:
     /// For each block, row by row, a weight that none of its candidates has more than.
     std::pmr::vector<std::int32_t> highest_weights(std::pmr::memory_resource* memory) const;
 
+    /// A mesh's tile gets its faces and their bins only from this call. False if they are too crowded for a shader.
+    bool add_faces();
     /// `mask` may be null. With `leaves`, which needs a mask, the tile is a thin one that ends in those words.
     GroundTile cut(const SlotMask* mask, const LeafList* leaves, std::pmr::memory_resource* memory) const;
 
 private:
     struct Source {
-        const LayerFootprint* layer = nullptr;  // null for the posts
+        const LayerFootprint* layer = nullptr;  // null for the posts or the faces
         Window samples;
         TilePlane plane;
     };
 
+    std::uint32_t face_words() const;
     void add_plane(const LayerFootprint* layer, const CellAxis& x, const CellAxis& z, std::int32_t sign);
 
     const CellGround& ground_;
     Range slope_;
     TileHeader header_;  // but for what only a tile that is cut needs
     std::vector<Source> sources_;
+    std::vector<TileFace> faces_;
+    std::vector<std::uint32_t> bins_;
     std::size_t size_ = 0;
     bool barren_ = true;
 };

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "support/random_cell.hpp"
+#include "support/random_ground.hpp"
 #include "sward/patch.hpp"
 
 namespace sward::testing {
@@ -17,13 +17,22 @@ Patch patch_of(const CellCase& random, Path path, const SimdTarget* target, Tall
     return build_patch(random.placement, *random.ground, random.cell, {options});
 }
 
-TEST(Parity, EverySimdTargetGivesTheReferencesBytesClustersAndTally) {
+class ParityOn : public ::testing::TestWithParam<CellCase (*)(std::uint64_t, double)> {};
+
+INSTANTIATE_TEST_SUITE_P(Ground, ParityOn, ::testing::Values(&random_cell, &layered_cell, &mesh_cell),
+                         [](const auto& kind) {
+                             return kind.param == &random_cell    ? "Posts"
+                                    : kind.param == &layered_cell ? "Layers"
+                                                                  : "Meshes";
+                         });
+
+TEST_P(ParityOn, EverySimdTargetGivesTheReferencesBytesClustersAndTally) {
 #if defined(__x86_64__) || defined(__aarch64__)
     ASSERT_FALSE(simd_targets().empty());
 #endif
     Tally total;
     for (std::uint64_t seed = 0; seed < 600; ++seed) {
-        const CellCase random = random_cell(seed);
+        const CellCase random = GetParam()(seed, 20'000);
         Tally expected_tally;
         const Patch expected = patch_of(random, Path::reference, nullptr, &expected_tally);
         for (const SimdTarget& target : simd_targets()) {
@@ -55,9 +64,10 @@ TEST(Parity, TheLargestCellIsNotTruncated) {
                 build_patch(placement, *terrain.whole(), {0, 0}, {{.path = Path::reference}}).instances);
 }
 
-TEST(Parity, ConsideringEachSlotGivesWhatScatterGives) {
+TEST_P(ParityOn, ConsideringEachSlotGivesWhatScatterGives) {
     for (std::uint64_t seed = 0; seed < 60; ++seed) {
-        CellCase random = random_cell(seed, 300);
+        CellCase random = GetParam()(seed, 300);
+        random.rank_limit = 1;
         random.region.reset();
         const PatchFrame frame = frame_of(random.placement, *random.ground, random.cell);
         Tally scattered_tally;
@@ -82,8 +92,8 @@ TEST(Parity, RootsLieOnTheDrawnGroundOverTheWholeRange) {
     for (std::uint64_t seed = 0; seed < 600; ++seed) {
         const CellCase random = random_cell(seed, 2000);
         const Patch patch = patch_of(random, Path::simd, nullptr, nullptr);
-        const double tolerance =
-            std::max(random.ground->desc().spacing.x, random.ground->desc().spacing.z) > 4 ? 0.02 : 0.002;
+        const Vec2d spacing = random.ground->as_heightfield()->desc().spacing;
+        const double tolerance = std::max(spacing.x, spacing.z) > 4 ? 0.02 : 0.002;
         for (const Instance& instance : patch.instances) {
             const Plant plant = decode(patch.frame, instance);
             // Beside a crease the nearest ground is the next triangle's, so look all around.
@@ -135,11 +145,12 @@ TEST(ClusterTree, EachNodeBoundsARunThatItsChildrenShareOut) {
     EXPECT_GT(deepest_seen, 85U);
 }
 
-TEST(GroundTile, ItsCapacityAndBoundsHoldWhatGrows) {
+TEST_P(ParityOn, ATilesCapacityAndBoundsHoldWhatGrows) {
     int tiles = 0;
     for (std::uint64_t seed = 0; seed < 600; ++seed) {
         SCOPED_TRACE(seed);
-        const CellCase random = seed < 300 ? random_cell(seed, 5000) : thin_cell(seed, 5000);
+        CellCase random = GetParam()(seed, 5000);
+        if (seed >= 300) random.rank_limit = thin_cell(seed, 5000).rank_limit;
         const Patch grown =
             build_patch(random.placement, *random.ground, random.cell, {random.options(), PatchContent::transforms});
         const Patch sent =
