@@ -11,13 +11,14 @@ packages_of() {
         libmeshoptimizer-dev nlohmann-json3-dev ;;
     viewer) echo libglfw3-dev libegl-dev libgl-dev libimgui-dev libspdlog-dev libcli11-dev fonts-dejavu-core ;;
     drivers) echo libegl-mesa0 libglx-mesa0 libgl1-mesa-dri ;;
-    test) echo libgtest-dev libgmock-dev librapidcheck-dev xvfb xauth xdotool mold libvulkan1 mesa-vulkan-drivers ;;
+    test) echo libgtest-dev libgmock-dev librapidcheck-dev xvfb xauth xdotool mold libx11-dev libvulkan1 mesa-vulkan-drivers ;;
     gdal) echo python3-gdal python3-numpy ;;
     bench) echo libbenchmark-dev ;;
     osg) echo libopenscenegraph-dev ;;
     # clang-tidy 22 leaves system headers alone, which makes it three times as fast as 19.
     lint) echo 'clang-format-19|clang-format-18' 'clang-tidy-22|clang-tidy-19|clang-tidy-18' git shellcheck ;;
     clang) echo 'clang-19|clang-18' 'libclang-rt-19-dev|libclang-rt-18-dev' ;;
+    libc++) echo 'libc++-16-dev|libc++-18-dev' 'libc++abi-16-dev|libc++abi-18-dev' libx11-dev ;;
     package) echo dpkg-dev file git ;;
     aarch64) echo g++-aarch64-linux-gnu qemu-user ;;
     windows) echo g++-mingw-w64-x86-64-posix wine wine64 ;;

@@ -4,7 +4,7 @@
 source "$(dirname "$0")/common.sh"
 
 work=$root/build-portability
-checks=(gcc-O0 gcc-O3 clang-O0 clang-O3 aarch64 windows mesa conda-mesa conda-libraries)
+checks=(gcc-O0 gcc-O3 clang-O0 clang-O3 libc++ clang-cl aarch64 windows windows-backends mesa conda-mesa conda-libraries)
 
 # on_core FLAGS [CMAKE_ARGUMENT...]: builds the core inside a host that uses -ffast-math, and runs the golden program and hello.
 on_core() {
@@ -14,6 +14,25 @@ on_core() {
     compile "$work/$check"
     quietly run_tests "$work/$check"
     grep 'worlds match' "$work/$check/Testing/Temporary/LastTest.log"
+}
+
+# on_windows FLAGS [CMAKE_ARGUMENT...]: the same with MinGW, under Wine.
+on_windows() {
+    need windows
+    mkdir -p "$work"
+    # Without winedbg, a crash ends the program and doesn't wait for a click.
+    export WINEPREFIX=$work/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe,winedbg.exe='
+    quietly wine wineboot --init
+    wineserver --wait
+    on_core "$@" -DCMAKE_SYSTEM_NAME=Windows -DCMAKE_SYSTEM_PROCESSOR=AMD64 \
+        -DCMAKE_{C_COMPILER=x86_64-w64-mingw32-gcc-posix,CXX_COMPILER=x86_64-w64-mingw32-g++-posix} \
+        -DCMAKE_EXE_LINKER_FLAGS=-static -DCMAKE_CROSSCOMPILING_EMULATOR=wine
+}
+
+# The oldest libc++ that is installed, whichever clang it came with.
+libcxx_folder() {
+    local found=(/usr/lib/llvm-*/include/c++/v1)
+    echo "${found[0]%/include/*}"
 }
 
 # conda_environment PACKAGE...: sets $environment to a folder that holds them.
@@ -49,22 +68,27 @@ run_check() {
         fi
         on_core "$flags" -DCMAKE_CXX_COMPILER="$compiler"
         ;;
+    libc++)
+        need clang libc++ asio gl io
+        # io is only compiled: OpenEXR and its other libraries are built on libstdc++.
+        on_core "-O0 -stdlib=libc++ -nostdinc++ -isystem $(libcxx_folder)/include/c++/v1" -DCMAKE_CXX_COMPILER="$(clang_cxx)" \
+            -DCMAKE_EXE_LINKER_FLAGS="-L$(libcxx_folder)/lib" -DSWARD_{ASIO,GL,IO}=ON
+        ;;
+    clang-cl)
+        need clang
+        quietly cmake -S "$root/tests/host/clang_cl" -B "$work/$check" -G Ninja -DCOMPILER="$(command -v "$(clang_cxx)")"
+        compile "$work/$check"
+        ;;
     aarch64)
         need aarch64
         on_core "-O2 -march=armv8-a+crypto" -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 \
             -DCMAKE_{C_COMPILER=aarch64-linux-gnu-gcc,CXX_COMPILER=aarch64-linux-gnu-g++} \
             -DCMAKE_EXE_LINKER_FLAGS=-static -DCMAKE_CROSSCOMPILING_EMULATOR=qemu-aarch64
         ;;
-    windows)
-        need windows
-        mkdir -p "$work"
-        # Without winedbg, a crash ends the program and doesn't wait for a click.
-        export WINEPREFIX=$work/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe,winedbg.exe='
-        quietly wine wineboot --init
-        wineserver --wait
-        on_core "-O2 -march=haswell -maes" -DCMAKE_SYSTEM_NAME=Windows -DCMAKE_SYSTEM_PROCESSOR=AMD64 \
-            -DCMAKE_{C_COMPILER=x86_64-w64-mingw32-gcc-posix,CXX_COMPILER=x86_64-w64-mingw32-g++-posix} \
-            -DCMAKE_EXE_LINKER_FLAGS=-static -DCMAKE_CROSSCOMPILING_EMULATOR=wine
+    windows) on_windows "-O2 -march=haswell -maes" ;;
+    windows-backends)
+        need asio gl
+        on_windows "-O0 -Wa,-mbig-obj" -DSWARD_{ASIO,GL}=ON
         ;;
     mesa)
         build_gl_tests
