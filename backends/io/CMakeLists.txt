@@ -51,6 +51,7 @@ sward_add_library(io
     src/world/save.cpp
     src/world/side_files.cpp
     src/world/starter.cpp
+    src/world/type_layers.cpp
     src/world/typed_text.cpp
     src/world/value.cpp
     src/world/write.cpp)

@@ -15,6 +15,10 @@ bool edit_layers(GrassType& type, const std::vector<io::LayerDescription>& layer
             const auto layer = i < layers.size() ? std::optional(static_cast<LayerId>(i)) : std::nullopt;
             if (!ImGui::Selectable(layer ? layers[i].name.c_str() : everywhere, layer == type.layer)) continue;
             type.layer = layer;
+            if (!layer) {
+                type.band.reset();
+                type.also_on.clear();
+            }
             changed = true;
         }
         ImGui::EndCombo();

@@ -50,7 +50,8 @@ std::string use_of(LayerId layer, const std::vector<GrassType>& types) {
     std::string grows;
     std::string suppresses;
     for (const GrassType& type : types) {
-        if (type.layer == layer) grows += (grows.empty() ? "grows " : ", ") + type.name;
+        if (type.layer == layer || std::ranges::count(type.also_on, layer, &LayerBand::layer) > 0)
+            grows += (grows.empty() ? "grows " : ", ") + type.name;
         if (std::find(type.suppressed_by.begin(), type.suppressed_by.end(), layer) == type.suppressed_by.end())
             continue;
         suppresses += (suppresses.empty() ? "clears " : ", ") + type.name;

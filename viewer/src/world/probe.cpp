@@ -35,7 +35,12 @@ std::string why_too_thin(const ProbePoint& probed, const GrassType& type, const 
         return formatted("its density is 0 at quality %d", probed.options.quality);
     }
     if (type.density_scaling && probed.options.density_scale <= 0) return "the density scale is 0";
-    if (type.layer && probed.weight_of(*type.layer) <= type.weight.min) {
+    if (type.band || !type.also_on.empty()) {
+        const GrassType unsuppressed{.layer = type.layer, .band = type.band, .also_on = type.also_on};
+        if (const double weight = type_weight(unsuppressed, probed.quad, probed.point); weight <= type.weight.min) {
+            return formatted("its layers and bands come to %.2f here, and it needs over %.2f", weight, type.weight.min);
+        }
+    } else if (type.layer && probed.weight_of(*type.layer) <= type.weight.min) {
         return formatted("layer '%s' is %.2f here, and it needs over %.2f", probed.name_of(*type.layer),
                          probed.weight_of(*type.layer), type.weight.min);
     }

@@ -13,6 +13,7 @@
 #include "world/load.hpp"
 #include "world/parse.hpp"
 #include "world/preset_types.hpp"
+#include "world/type_layers.hpp"
 
 namespace sward::io {
 namespace fs = std::filesystem;
@@ -210,6 +211,7 @@ private:
             most = std::max(most, weight);
         }
 
+        note(image.path, notes_on_bands(world_.description, static_cast<LayerId>(index), weights));
         const double mean = static_cast<double>(sum) / 255 / static_cast<double>(plane.size());
         world_.findings.push_back(text(image.path, ": ", describe(plane.header), ", layer \"", layer.name,
                                        "\" has a mean weight of ", hundredths(mean)));

@@ -7,6 +7,7 @@
 #include "world/names.hpp"
 #include "world/parse.hpp"
 #include "world/preset_types.hpp"
+#include "world/type_layers.hpp"
 
 namespace sward::io {
 namespace {
@@ -188,23 +189,12 @@ std::set<std::string> parse_preset(const Value& table, WorldDescription& world) 
 }
 
 void parse_type(const Value& table, const WorldOptions& options, WorldDescription& world) {
-    table.expect_table(keys_of(type_fields(), {"name", "preset", "without", "layer", "suppressed_by", "varieties"}),
-                       "a type");
+    table.expect_table(
+        keys_of(type_fields(), {"name", "preset", "without", "layer", "band", "suppressed_by", "varieties"}), "a type");
     if (world.types.size() == limits::max_varieties) table.refuse("the limit is ", limits::max_varieties, " types");
     GrassType& type = world.types.emplace_back();
     std::set<std::string> inherited = parse_preset(table, world);
-    const std::vector<std::string_view> layers = names_of(world.layers);
-    const auto layer_of = [&](const Value& name) { return static_cast<LayerId>(name.name_among(layers, "layer")); };
-    if (const auto name = table["layer"]) type.layer = layer_of(*name);
-    if (const auto list = table["suppressed_by"]) {
-        for (const Value& name : one_or_many(*list)) {
-            const LayerId layer = layer_of(name);
-            if (std::count(type.suppressed_by.begin(), type.suppressed_by.end(), layer) > 0) {
-                name.refuse("suppressed_by has ", in_quotes(name.string()), " twice");
-            }
-            type.suppressed_by.push_back(layer);
-        }
-    }
+    parse_type_layers(table, world, type);
     read_fields(table, type_fields(), type);
     within(table.place(), [&] { require(validate(world.types)); });
 

@@ -213,6 +213,22 @@ private:
         return world_.layers[index].name;
     }
 
+    void write_layers_of(const GrassType& type) {
+        const auto numbers = [](ValueBand band) { return RawToml{text('[', int{band.min}, ", ", int{band.max}, ']')}; };
+        const auto entry = [&](const LayerBand& one) {
+            const std::string name = in_quotes(layer_name(one.layer));
+            return RawToml{one.band ? text("{ name = ", name, ", band = ", numbers(*one.band).text, " }") : name};
+        };
+        if (type.also_on.empty()) {
+            key("layer", layer_name(*type.layer));
+            if (type.band) key("band", numbers(*type.band));
+            return;
+        }
+        std::vector entries{entry({*type.layer, type.band})};
+        for (const LayerBand& more : type.also_on) entries.push_back(entry(more));
+        key("layer", list_of(entries));
+    }
+
     void write_type(const GrassType& type) {
         const std::string place = text("/types/", type.name);
         table("[[types]]", place);
@@ -220,7 +236,7 @@ private:
         const std::optional<PresetType> preset = preset_behind(world_, type);
         if (preset) key("preset", preset->type.name);
         if (preset && !preset->without.empty()) key("without", list_of(preset->without));
-        if (type.layer) key("layer", layer_name(*type.layer));
+        if (type.layer) write_layers_of(type);
         std::vector<std::string_view> suppressors;
         suppressors.reserve(type.suppressed_by.size());
         for (const LayerId id : type.suppressed_by) suppressors.emplace_back(layer_name(id));
