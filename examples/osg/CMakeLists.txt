@@ -6,7 +6,8 @@ if(NOT TARGET sward::gl)
 endif()
 find_package(OpenSceneGraph 3.6 REQUIRED COMPONENTS osgDB osgGA osgUtil osgViewer)
 
-add_library(osg_host STATIC backend_grass.cpp host.cpp mesh_surface.cpp native_grass.cpp terrain.cpp tiles.cpp)
+add_library(osg_host STATIC backend_grass.cpp bridge.cpp host.cpp native_grass.cpp ray_cast_surface.cpp terrain.cpp
+            tiles.cpp)
 target_include_directories(osg_host PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(osg_host SYSTEM PUBLIC ${OPENSCENEGRAPH_INCLUDE_DIRS})
 target_link_libraries(osg_host PUBLIC sward::core ${OPENSCENEGRAPH_LIBRARIES} PRIVATE sward::gl)

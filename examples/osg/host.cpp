@@ -5,10 +5,12 @@
 #include <optional>
 
 #include <osg/Material>
+#include <osg/MatrixTransform>
 #include <osg/ShapeDrawable>
 #include <osgViewer/Viewer>
 
 #include "boundary.hpp"
+#include "bridge.hpp"
 #include "operation_executor.hpp"
 #include "tiles.hpp"
 
@@ -57,9 +59,9 @@ osg::ref_ptr<osg::Group> add_group(osg::Group& parent, int draw_order) {
     return group;
 }
 
-void add_pillar(osg::Group& parent, const osg::Vec2d& point, const osg::Vec4& colour) {
+void add_pillar(osg::Group& parent, const osg::Vec2d& point, const osg::Vec4& colour, float height = 3) {
     const osg::ref_ptr pillar =
-        new osg::ShapeDrawable(new osg::Cylinder(osg::Vec3d(point, height_at(point, {})), 0.4F, 3));
+        new osg::ShapeDrawable(new osg::Cylinder(osg::Vec3d(point, height_at(point, {})), 0.4F, height));
     pillar->setColor(colour);
     parent.addChild(pillar);
 }
@@ -98,7 +100,9 @@ struct Host::Parts {
     osg::ref_ptr<Recorder> recorder = new Recorder;
     std::unique_ptr<Grass> grass;
     std::optional<sward::System> system;
+    std::optional<sward::System> bridge_system;
     std::optional<Tiles> tiles;
+    osg::ref_ptr<osg::MatrixTransform> bridge = new osg::MatrixTransform(bridge_matrix(0));
     osg::Vec2d standpoint;
     std::size_t frames = 0;
 
@@ -107,6 +111,8 @@ struct Host::Parts {
         viewer.getCamera()->setViewMatrixAsLookAt(eye, eye + osg::Vec3d(0, 1, -0.16), osg::Z_AXIS);
         tiles->load_around(eye);
         check(system->set_view({.position = to_sward(eye)}));
+        check(bridge_system->set_view({.position = to_sward(eye * bridge->getInverseMatrix())}));
+        check(bridge_system->set_settings(system->settings()));
     }
 };
 
@@ -121,6 +127,10 @@ Host::Host(const HostOptions& options) : parts_(std::make_unique<Parts>()) {
     const osg::ref_ptr field = add_group(*scene, 2);
     add_pillar(*before, {-2.5, 7}, {0.85F, 0.1F, 0.1F, 1});
     add_pillar(*add_group(*scene, 3), {2.5, 7}, {0.1F, 0.15F, 0.85F, 1});
+    const osg::ref_ptr<osg::Geometry> bridge = make_bridge();
+    parts_->bridge->addChild(bridge);
+    before->addChild(parts_->bridge);
+    add_pillar(*before, bridge_pier, {0.6F, 0.58F, 0.56F, 1}, 4.4F);
     viewer.setSceneData(scene);
     viewer.getCamera()->setFinalDrawCallback(parts_->recorder);
     open_window(viewer, options);
@@ -128,9 +138,12 @@ Host::Host(const HostOptions& options) : parts_(std::make_unique<Parts>()) {
     osg::GraphicsContext& context = *viewer.getCamera()->getGraphicsContext();
     context.makeCurrent();
     parts_->grass = options.mode == Mode::backend ? make_backend_grass(*field) : make_native_grass(*field);
-    parts_->system = value_of(sward::System::create({.types = {meadow(options.density)},
-                                                     .renderer = parts_->grass->renderer(),
-                                                     .executor = std::make_shared<OperationExecutor>(2)}));
+    const auto executor = std::make_shared<OperationExecutor>(2);
+    parts_->system = value_of(sward::System::create(
+        {.types = {meadow(options.density)}, .renderer = parts_->grass->renderer(), .executor = executor}));
+    parts_->bridge_system = value_of(sward::System::create(
+        {.types = {meadow(options.density)}, .renderer = parts_->grass->bridge_renderer(), .executor = executor}));
+    check(parts_->bridge_system->add_chunk(sward::ChunkId{1}, surface_of_bridge(bridge)));
     parts_->tiles.emplace(*before, *parts_->system, *parts_->grass);
     context.releaseContext();
     viewer.setThreadingModel(osgViewer::Viewer::DrawThreadPerContext);
@@ -148,15 +161,20 @@ sward::System& Host::system() { return *parts_->system; }
 
 void Host::settle() {
     parts_->follow_eye();
-    const sward::SettleEnd end = value_of(system().settle());
-    if (end != sward::SettleEnd::settled) throw std::runtime_error(std::string("grass: ") + sward::name_of(end));
+    for (sward::System* each : {&system(), &*parts_->bridge_system}) {
+        const sward::SettleEnd end = value_of(each->settle());
+        if (end != sward::SettleEnd::settled) throw std::runtime_error(std::string("grass: ") + sward::name_of(end));
+    }
 }
 
 bool Host::frame(double time) {
+    parts_->bridge->setMatrix(bridge_matrix(time));
     parts_->follow_eye();
     check(system().tick());
     parts_->tiles->show();
-    parts_->grass->update(system().stats().tick, time);
+    check(parts_->bridge_system->tick());
+    parts_->grass->update(
+        {time, system().stats().tick, parts_->bridge_system->stats().tick, parts_->bridge->getMatrix()});
     parts_->viewer.frame(time);
     ++parts_->frames;
     return !parts_->viewer.done();

@@ -19,7 +19,8 @@ struct HostOptions {
     double density = 40;  ///< plants per square metre
 };
 
-/// A small OSG program with endless terrain, a few objects, and grass. Its methods throw what goes wrong.
+/// A small OSG program with endless terrain, a swing bridge, a few objects, and grass. Its methods throw what goes
+/// wrong.
 class Host {
 public:
     explicit Host(const HostOptions& options);
@@ -36,6 +37,7 @@ public:
     /// Runs that many frames and returns what each of them drew.
     std::vector<osg::ref_ptr<osg::Image>> capture_frames(int frames, double time);
 
+    /// The terrain's. The bridge's system follows its settings.
     sward::System& system();
 
 private:

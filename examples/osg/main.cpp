@@ -1,4 +1,5 @@
-// Sward inside OpenSceneGraph. It walks over endless terrain and raises a mound ahead every few seconds.
+// Sward inside OpenSceneGraph. It walks over endless terrain, past a bridge, and raises a mound ahead every few
+// seconds.
 #include <iostream>
 #include <string>
 

@@ -9,7 +9,7 @@
 
 #include "boundary.hpp"
 #include "grass.hpp"
-#include "mesh_surface.hpp"
+#include "ray_cast_surface.hpp"
 
 namespace example {
 namespace {
@@ -118,6 +118,7 @@ private:
 class NativeGrass final : public Grass {
 public:
     explicit NativeGrass(osg::Group& parent) : renderer_(std::make_shared<InstancingRenderer>(parent)) {
+        parent.addChild(bridge_);
         const osg::ref_ptr program = new osg::Program;
         program->addShader(new osg::Shader(osg::Shader::VERTEX, vertex_shader));
         osg::StateSet& state = *parent.getOrCreateStateSet();
@@ -129,13 +130,19 @@ public:
     }
 
     std::shared_ptr<sward::Renderer> renderer() override { return renderer_; }
+    std::shared_ptr<sward::Renderer> bridge_renderer() override {
+        return std::make_shared<InstancingRenderer>(*bridge_);
+    }
 
     std::shared_ptr<const sward::Surface> surface_of(std::shared_ptr<const TerrainTile> tile) override {
-        return std::make_shared<MeshSurface>(*tile->mesh, tile->corner);
+        return std::make_shared<RayCastSurface>(*tile->mesh, tile->corner);
     }
+
+    void update(const FrameState& frame) override { bridge_->setMatrix(frame.bridge); }
 
 private:
     std::shared_ptr<InstancingRenderer> renderer_;
+    osg::ref_ptr<osg::MatrixTransform> bridge_ = new osg::MatrixTransform;
 };
 
 }  // namespace

@@ -50,20 +50,23 @@ double height_at(const osg::Vec2d& point, const std::vector<Mound>& mounds) {
     return height;
 }
 
-TerrainTile make_tile(const osg::Vec3d& corner, const std::vector<Mound>& mounds) {
-    TerrainTile tile;
-    tile.corner = corner;
+TerrainTile make_tile(const osg::Vec3d& corner, double spacing, const std::vector<Mound>& mounds) {
+    TerrainTile tile{.corner = corner, .spacing = spacing};
     const osg::ref_ptr vertices = new osg::Vec3Array;
     const osg::ref_ptr normals = new osg::Vec3Array;
     const osg::ref_ptr colours = new osg::Vec4Array;
     for (std::uint32_t j = 0; j < TerrainTile::posts; ++j) {
         for (std::uint32_t i = 0; i < TerrainTile::posts; ++i) {
-            const osg::Vec2d point(corner.x() + i, corner.y() + j);
-            const auto height = static_cast<float>(height_at(point, mounds));
+            const osg::Vec2d point(corner.x() + i * spacing, corner.y() + j * spacing);
+            // A fine tile's edge follows the straight lines of a coarse neighbour's, or there would be cracks.
+            const osg::Vec2d along(j % TerrainTile::quads == 0 ? std::fmod(i * spacing, 1) : 0,
+                                   i % TerrainTile::quads == 0 ? std::fmod(j * spacing, 1) : 0);
+            const auto height =
+                static_cast<float>((height_at(point - along, mounds) + height_at(point + along, mounds)) / 2);
             const auto paint = static_cast<float>(paint_at(point, mounds));
             tile.heights.push_back(height);
             tile.paint.push_back(static_cast<std::uint8_t>(std::lround(paint * 255)));
-            vertices->push_back(osg::Vec3d(i, j, height));
+            vertices->push_back(osg::Vec3d(i * spacing, j * spacing, height));
             normals->push_back(normal_at(point, mounds));
             const osg::Vec3 soil = osg::Vec3(0.62F, 0.5F, 0.36F) * (1 - paint) + osg::Vec3(0.3F, 0.28F, 0.15F) * paint;
             colours->push_back({soil, paint});

@@ -1,5 +1,6 @@
 #include "tiles.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include <osg/MatrixTransform>
@@ -11,6 +12,7 @@ namespace {
 
 constexpr int tiles_around = 3;
 constexpr double tile_size = TerrainTile::quads;
+constexpr double split_within = 30;  // metres from a tile's middle
 
 int index_of(double coordinate) { return static_cast<int>(std::floor(coordinate / tile_size)); }
 osg::Vec3d corner_of(const std::pair<int, int>& index) {
@@ -27,26 +29,43 @@ void Tiles::load_around(const osg::Vec3d& eye) {
             ++it;
             continue;
         }
-        check(system_.remove_chunk(tile.id));
+        for (const Chunk& chunk : tile.chunks) check(system_.remove_chunk(chunk.id));
         parent_.removeChild(tile.node);
         it = tiles_.erase(it);
     }
     for (int y = -tiles_around; y <= tiles_around; ++y) {
         for (int x = -tiles_around; x <= tiles_around; ++x) {
             const Index index{centre.first + x, centre.second + y};
-            if (!tiles_.contains(index)) load(index);
+            const osg::Vec3d to_middle = corner_of(index) + osg::Vec3d(tile_size / 2, tile_size / 2, eye.z()) - eye;
+            const int per_side = to_middle.length() < split_within ? 2 : 1;
+            if (std::ssize(tiles_[index].chunks) != per_side * per_side) divide(index, per_side);
         }
     }
 }
 
-void Tiles::load(const Index& index) {
-    const auto ground = std::make_shared<const TerrainTile>(make_tile(corner_of(index), mounds_));
+void Tiles::divide(const Index& index, int per_side) {
     Tile& tile = tiles_[index];
-    tile.id = sward::ChunkId{next_id_++};
-    tile.node = new osg::MatrixTransform(osg::Matrixd::translate(ground->corner));
-    tile.node->addChild(ground->mesh);
+    std::vector<sward::ChunkId> old_chunks;
+    for (const Chunk& chunk : std::exchange(tile.chunks, {})) old_chunks.push_back(chunk.id);
+    std::vector<sward::NewChunk> new_chunks;
+    for (int y = 0; y < per_side; ++y) {
+        for (int x = 0; x < per_side; ++x) {
+            const osg::Vec3d corner = corner_of(index) + osg::Vec3d(x, y, 0) * tile_size / per_side;
+            const auto ground = std::make_shared<const TerrainTile>(make_tile(corner, 1.0 / per_side, mounds_));
+            const Chunk& chunk =
+                tile.chunks.emplace_back(Chunk{sward::ChunkId{next_id_++}, corner, ground->spacing,
+                                               new osg::MatrixTransform(osg::Matrixd::translate(corner))});
+            chunk.node->addChild(ground->mesh);
+            new_chunks.push_back({chunk.id, grass_.surface_of(ground)});
+        }
+    }
+    if (!old_chunks.empty()) {
+        tile.replaced = value_of(system_.replace_chunks(old_chunks, new_chunks));
+        return;
+    }
+    for (const sward::NewChunk& chunk : new_chunks) check(system_.add_chunk(chunk.id, chunk.surface));
+    for (const Chunk& chunk : tile.chunks) tile.node->addChild(chunk.node);
     parent_.addChild(tile.node);
-    check(system_.add_chunk(tile.id, grass_.surface_of(ground)));
 }
 
 void Tiles::raise(const Mound& mound) {
@@ -55,22 +74,32 @@ void Tiles::raise(const Mound& mound) {
     const osg::Vec2d reach(mound.radius + 1, mound.radius + 1);
     const sward::Rect changed = to_rect(mound.centre - reach, mound.centre + reach);
     for (auto& [index, tile] : tiles_) {
-        const osg::Vec3d corner = corner_of(index);
-        const osg::Vec2d least(corner.x(), corner.y());
-        if (!changed.overlaps(to_rect(least, least + osg::Vec2d(tile_size, tile_size)))) continue;
-        const auto ground = std::make_shared<const TerrainTile>(make_tile(corner, mounds_));
-        const sward::Revision revision = value_of(system_.set_surface(tile.id, grass_.surface_of(ground), changed));
-        tile.waiting[revision] = ground->mesh;
+        for (Chunk& chunk : tile.chunks) {
+            const osg::Vec2d least(chunk.corner.x(), chunk.corner.y());
+            if (!changed.overlaps(to_rect(least, least + osg::Vec2d(1, 1) * tile_size * chunk.spacing))) continue;
+            const auto ground = std::make_shared<const TerrainTile>(make_tile(chunk.corner, chunk.spacing, mounds_));
+            const sward::Revision revision =
+                value_of(system_.set_surface(chunk.id, grass_.surface_of(ground), changed));
+            chunk.waiting[revision] = ground->mesh;
+        }
     }
 }
 
 void Tiles::show() {
-    for (auto& [index, tile] : tiles_) {
-        if (tile.waiting.empty()) continue;
-        const sward::Revision shown = value_of(system_.chunk_status(tile.id)).shown;
-        while (!tile.waiting.empty() && tile.waiting.begin()->first <= shown) {
-            tile.node->setChild(0, tile.waiting.begin()->second);
-            tile.waiting.erase(tile.waiting.begin());
+    for (auto& [index, tile] : tiles_) show(tile);
+}
+
+void Tiles::show(Tile& tile) {
+    const auto shown_of = [this](const Chunk& chunk) { return value_of(system_.chunk_status(chunk.id)).shown; };
+    if (tile.replaced && shown_of(tile.chunks.front()) >= *tile.replaced) {
+        tile.node->removeChildren(0, tile.node->getNumChildren());
+        for (const Chunk& chunk : tile.chunks) tile.node->addChild(chunk.node);
+        tile.replaced.reset();
+    }
+    for (Chunk& chunk : tile.chunks) {
+        while (!chunk.waiting.empty() && chunk.waiting.begin()->first <= shown_of(chunk)) {
+            chunk.node->setChild(0, chunk.waiting.begin()->second);
+            chunk.waiting.erase(chunk.waiting.begin());
         }
     }
 }

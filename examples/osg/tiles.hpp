@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -11,7 +12,8 @@
 
 namespace example {
 
-/// Keeps the terrain around the eye in the scene, and tells Sward of each tile that comes, changes or goes.
+/// Keeps the terrain around the eye in the scene, and tells Sward of each tile that comes, changes or goes. A tile near
+/// the eye is split into four finer chunks.
 class Tiles {
 public:
     Tiles(osg::Group& parent, sward::System& system, Grass& grass) : parent_(parent), system_(system), grass_(grass) {}
@@ -22,14 +24,23 @@ public:
     void show();
 
 private:
-    struct Tile {
+    struct Chunk {
         sward::ChunkId id{};
+        osg::Vec3d corner;
+        double spacing = 1;
         osg::ref_ptr<osg::Group> node;
         std::map<sward::Revision, osg::ref_ptr<osg::Geometry>> waiting;
     };
+    struct Tile {
+        osg::ref_ptr<osg::Group> node = new osg::Group;  // holds the chunks that are drawn
+        std::vector<Chunk> chunks;                       // those that Sward knows
+        std::optional<sward::Revision> replaced;         // while the two differ
+    };
     using Index = std::pair<int, int>;
 
-    void load(const Index& index);
+    /// Gives a tile one chunk, or four, in place of those that it has.
+    void divide(const Index& index, int per_side);
+    void show(Tile& tile);
 
     osg::Group& parent_;
     sward::System& system_;

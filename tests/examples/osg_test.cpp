@@ -132,6 +132,31 @@ TEST_P(InOsg, AnEditShowsGroundAndGrassInTheSameFrame) {
     EXPECT_LT(difference(frames[1], after), 0.002);
 }
 
+TEST_P(InOsg, TerrainSplitsUnderStandingGrass) {
+    host.stand_at({0, 22.5});
+    const Picture before = settled_picture();
+    const std::uint64_t chunks = host.system().stats().chunks;
+
+    host.stand_at({0, 22.7});  // two more tiles come near enough
+    const double grown = share(before, foreground, is_grass);
+    for (const Picture& frame : host.capture_frames(4, 0)) EXPECT_NEAR(share(frame, foreground, is_grass), grown, 0.05);
+    EXPECT_NEAR(share(settled_picture(), foreground, is_grass), grown, 0.05);
+    EXPECT_EQ(host.system().stats().chunks, chunks + 2 * 3);
+}
+
+TEST_P(InOsg, TheBridgeCarriesItsOwnGrassAsItTurns) {
+    host.stand_at({11, 7});
+    // Only the bridge stands against this part of the sky.
+    constexpr Window sky{.bottom = height * 3 / 4};
+    const Picture still = settled_picture();
+    EXPECT_GT(share(still, sky, is_grass), 0.01);
+    EXPECT_GT(share(still, foreground, is_grass), 0.1);
+
+    const Picture turned = host.capture_frames(1, 15).front();
+    EXPECT_GT(share(turned, sky, is_grass), 0.01);
+    EXPECT_NE(extent_of(turned, is_grass).top, extent_of(still, is_grass).top);
+}
+
 INSTANTIATE_TEST_SUITE_P(Modes, InOsg, testing::Values(example::Mode::backend, example::Mode::native),
                          [](const auto& mode) { return mode.param == example::Mode::backend ? "Backend" : "Native"; });
 

@@ -7,11 +7,11 @@
 
 namespace example {
 
-/// Any triangle mesh as ground, through OSG's own ray casts. The alpha of its vertex colours is the meadow's weight.
-class MeshSurface final : public sward::Surface {
+/// A Surface of the host's own, on OSG's ray casts. The alpha of its vertex colours is the meadow's weight.
+class RayCastSurface final : public sward::Surface {
 public:
     /// The mesh is relative to `offset`, and its arrays must not change afterwards.
-    MeshSurface(const osg::Geometry& mesh, const osg::Vec3d& offset);
+    RayCastSurface(const osg::Geometry& mesh, const osg::Vec3d& offset);
 
     sward::Rect bounds() const override;
     std::optional<sward::GroundPoint> ground_at(sward::Vec2d point) const override;
