@@ -14,6 +14,7 @@ const uint sward_stream_scale = 2u;
 const uint sward_stream_tint = 3u;
 const uint sward_stream_phase = 4u;
 const uint sward_stream_rank = 5u;
+const uint sward_stream_variant = 6u;
 
 uint sward_mix32(uint x) {
     x = (x ^ (x >> 16)) * 0x7feb352du;
@@ -24,6 +25,11 @@ uint sward_mix32(uint x) {
 // From 0 up to 1.
 float sward_draw(uvec4 instance, uint stream) {
     return float(sward_mix32((instance.w & 0xffffff00u) | stream) >> 8) * (1.0 / 16777216.0);
+}
+
+// Which of a mesh's `count` variants it shows, as sward::variant_of.
+uint sward_variant(uvec4 instance, uint count) {
+    return (sward_mix32((instance.w & 0xffffff00u) | sward_stream_variant) >> 8) * count >> 24;
 }
 
 // In metres from the patch's datum.

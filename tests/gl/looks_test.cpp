@@ -171,6 +171,65 @@ TEST_F(Looks, ACardWithAnOpaqueBottomRowHasNoLineAtItsTop) {
     }
 }
 
+TEST_F(Looks, ATextureWrapsAsItsMaterialSaysAlongEachAxis) {
+    // Whether the four quarters of a card that spans 0 to 2 show the texture's second half.
+    const std::pair<Wrap, std::array<float, 4>> modes[] = {
+        {Wrap::repeat, {0, 1, 0, 1}}, {Wrap::clamp, {0, 1, 1, 1}}, {Wrap::mirror, {0, 1, 1, 0}}};
+    Mesh mesh = panel(1, 1);
+    for (MeshVertex& vertex : mesh.levels[0].parts[0].vertices) vertex.uv = {2 * vertex.uv[0], 2 * vertex.uv[1]};
+    mesh.textures = {texture_of(16, [](int x, int y) {
+        return std::array<std::uint8_t, 4>{static_cast<std::uint8_t>(x / 8 * 255),
+                                           static_cast<std::uint8_t>(y / 8 * 255), 0, 255};
+    })};
+    Meadow meadow;
+    meadow.sow_one({});
+    const gl::DrawOptions options = unlit(meadow.backend);
+    for (const auto& [u, red] : modes) {
+        for (const auto& [v, green] : modes) {
+            mesh.materials = {{.texture = 0, .wrap = {u, v}}};
+            ASSERT_TRUE(succeeded(meadow.backend.set_look(meadow_look, plain_look(mesh))));
+            const Image image = meadow.picture(from_the_side(), options);
+            for (int i = 0; i < 4; ++i) {
+                EXPECT_NEAR(image.at(34 + 20 * i, 48).x, red[i], 0.05);
+                EXPECT_NEAR(image.at(64, 78 - 20 * i).y, green[i], 0.05);
+            }
+        }
+    }
+}
+
+TEST_F(Looks, EachPlantShowsOneVariantOnTheRootThatItHasWithoutVariants) {
+    const auto mesh_of = [](std::initializer_list<Rgb> colours) {
+        Mesh mesh{.levels = {{}}, .materials = {{}}};
+        std::vector<MeshPart>& parts = mesh.levels[0].parts;
+        for (const Rgb colour : colours) {
+            parts.push_back(panel(0.3F, 0.3F, colour).levels[0].parts[0]);
+            parts.back().variant = static_cast<std::uint32_t>(parts.size() - 1);
+            for (MeshVertex& vertex : parts.back().vertices)
+                vertex.position = {vertex.position.x, 0.1F, vertex.position.y};
+        }
+        return plain_look(mesh);
+    };
+    Meadow meadow;
+    meadow.sow(level_ground(), {.density = 2}, mesh_of({{1, 1, 1}}));
+    // A mesh whose bins come after the variants'.
+    meadow.sow(level_ground(), {.density = 0.05}, mesh_of({{0, 0, 0}}));
+    const gl::DrawOptions options = unlit(meadow.backend);
+    const gl::CameraView view = view_from({0, 8, 1}, {0, 0, 0}, flat_lens(17));
+    const Image one = meadow.picture(view, options);
+    const auto drawn = meadow.stats().drawn;
+
+    ASSERT_TRUE(succeeded(meadow.backend.set_look(meadow_look, mesh_of({{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}))));
+    const Image three = meadow.picture(view, options);
+    EXPECT_EQ(meadow.stats().drawn, drawn);
+    ASSERT_GT(one.covered(), 500);
+    for (std::size_t i = 0; i < one.pixels.size(); ++i) ASSERT_EQ(three.pixels[i].w, one.pixels[i].w);
+    for (int channel = 0; channel < 3; ++channel) EXPECT_NEAR(three.mean()[channel], one.mean().x / 3, 0.07);
+
+    Mesh gap = panel(1, 1);
+    gap.levels[0].parts[0].variant = 1;
+    EXPECT_TRUE(refused(meadow.backend.set_look(meadow_look, plain_look(gap)), "no part of variant 0"));
+}
+
 TEST_F(Looks, ACutOutKeepsItsCoverageAndItsColourFromAfar) {
     Meadow meadow;
     // White stalks on clear black, which plain mipmaps would average to less than the cutoff.

@@ -109,6 +109,9 @@ struct LookRecord {
     uvec2 type;        // its TypeKey, low half first
     float regrowth;    // as VarietyRegrowth::rate
     uint handle;       // the low half
+    uint variant;      // a mesh has a record for each of its variants, which draws only those plants
+    uint variants;
+    uvec2 variant_padding;
     GroundRecord ground;
 };
 

@@ -64,7 +64,7 @@ constexpr std::uint32_t z_jitter_draw(std::uint32_t jitter_word) { return jitter
 constexpr std::uint32_t traits_seed(std::uint32_t jitter_word) { return jitter_word << 8; }
 
 /// The draws that are made when an instance is decoded.
-enum class Stream : std::uint32_t { yaw = 1, scale = 2, tint = 3, phase = 4, rank = 5 };
+enum class Stream : std::uint32_t { yaw = 1, scale = 2, tint = 3, phase = 4, rank = 5, variant = 6 };
 
 /// A draw of 24 bits from an instance's `traits`.
 constexpr std::uint32_t draw(std::uint32_t traits, Stream stream) {

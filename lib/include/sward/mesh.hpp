@@ -32,11 +32,15 @@ struct MeshTexture {
 
 inline constexpr std::int32_t no_texture = -1;
 
+/// What a texture shows beyond 0 and 1. Coordinates that overshoot by less than 0.02 are clamped whatever this says.
+enum class Wrap : std::uint8_t { repeat, clamp, mirror };
+
 /// Both sides of every triangle are drawn.
 struct MeshMaterial {
     Rgb colour{1.0F, 1.0F, 1.0F};       ///< Multiplies the texture and the vertex colours.
     std::int32_t texture = no_texture;  ///< An index into Mesh::textures.
     float alpha_cutoff = 0.0F;          ///< Texels with less alpha are cut out. 0 is opaque.
+    std::array<Wrap, 2> wrap{};         ///< Along u and v.
 };
 
 /// The root is at the origin and Y is up. Metres, before the instance's scale.
@@ -52,14 +56,16 @@ struct MeshPart {
     std::vector<MeshVertex> vertices;
     std::vector<std::uint32_t> indices;
     std::uint32_t material = 0;  ///< An index into Mesh::materials.
+    std::uint32_t variant = 0;   ///< Only the plants for which variant_of gives this show the part.
 };
 
-/// The whole plant at one level of detail.
+/// The whole plant at one level of detail, in each of its variants.
 struct MeshLevel {
     std::vector<MeshPart> parts;
 };
 
 inline constexpr std::uint32_t max_detail_levels = 4;
+inline constexpr std::uint32_t max_mesh_variants = 64;
 inline constexpr std::uint32_t max_mesh_texture_size = 8192;
 
 struct Mesh {
@@ -70,6 +76,14 @@ struct Mesh {
 
 /// Names the first bad index, size or number.
 SWARD_API Status validate(const Mesh& mesh);
+
+/// One more than the greatest variant of a part. Every level has a part of each.
+SWARD_API std::uint32_t variant_count(const Mesh& mesh);
+
+struct Instance;
+/// Which of `count` variants a plant shows. Each is as likely, and the choice is independent of the plant's other
+/// draws.
+SWARD_API std::uint32_t variant_of(const Instance& instance, std::uint32_t count);
 
 /// `count` upright quads that cross at the root, each showing the whole texture. Metres.
 SWARD_API Mesh crossed_cards(MeshTexture texture, float width, float height, std::uint32_t count = 3);

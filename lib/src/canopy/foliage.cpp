@@ -23,12 +23,14 @@ float lattice_draw(int i, int stride) {
 std::optional<Rgb> texture_at(const Mesh& mesh, const MeshMaterial& material, float u, float v) {
     if (material.texture == no_texture) return Rgb{1, 1, 1};
     const MeshTexture& texture = mesh.textures[static_cast<std::size_t>(material.texture)];
-    const auto texel = [](float at, std::uint32_t size) {
-        const float share = glsl::min(1, glsl::max(0, at - std::floor(at)));
+    const auto texel = [](float at, std::uint32_t size, Wrap wrap) {
+        if (wrap == Wrap::repeat) at -= std::floor(at);
+        if (wrap == Wrap::mirror) at = std::abs(at - 2 * std::floor(at / 2 + 0.5F));
+        const float share = glsl::min(1, glsl::max(0, at));
         return std::min<std::size_t>(static_cast<std::size_t>(share * static_cast<float>(size)), size - 1);
     };
-    const std::uint8_t* const pixel =
-        &texture.pixels[4 * (texel(v, texture.height) * texture.width + texel(u, texture.width))];
+    const std::uint8_t* const pixel = &texture.pixels[4 * (texel(v, texture.height, material.wrap[1]) * texture.width +
+                                                           texel(u, texture.width, material.wrap[0]))];
     if (static_cast<float>(pixel[3]) < 255 * material.alpha_cutoff) return std::nullopt;
     return Rgb{linear_from_srgb(pixel[0]), linear_from_srgb(pixel[1]), linear_from_srgb(pixel[2])};
 }
@@ -51,6 +53,7 @@ void measure_mesh(const Mesh& mesh, PlantForm& form) {
     for (const MeshPart& part : mesh.levels[0].parts) {
         for (const MeshVertex& vertex : part.vertices) top = std::max(top, vertex.position.y);
     }
+    const std::uint32_t variants = variant_count(mesh);
     MeanColour upper;
     MeanColour lower;
     std::vector<Slice>& slices = form.slices;
@@ -70,7 +73,7 @@ void measure_mesh(const Mesh& mesh, PlantForm& form) {
             const Vec3f p = from_a(b.position);
             const Vec3f q = from_a(c.position);
             const Vec3f normal{p.y * q.z - p.z * q.y, p.z * q.x - p.x * q.z, p.x * q.y - p.y * q.x};
-            const float share = 0.5F / static_cast<float>(samples);
+            const float share = 0.5F / static_cast<float>(samples * variants);
             const float surface = share * std::sqrt(normal.x * normal.x + normal.y * normal.y + normal.z * normal.z);
             for (std::uint32_t i = 1; i <= samples; ++i) {
                 // Steps of two irrational sizes spread evenly, however many are taken.

@@ -6,6 +6,8 @@
 #include <string>
 
 #include "sward/detail/finite.hpp"
+#include "sward/hash.hpp"
+#include "sward/instance.hpp"
 
 namespace sward {
 namespace {
@@ -33,6 +35,7 @@ std::string fault_of(const MeshMaterial& material, const Mesh& mesh) {
         return "its texture is " + to_string(material.texture) + ", but there are " + to_string(mesh.textures.size());
     }
     if (!(material.alpha_cutoff >= 0 && material.alpha_cutoff <= 1)) return "alpha_cutoff must be from 0 to 1";
+    if (std::max(material.wrap[0], material.wrap[1]) > Wrap::mirror) return "wrap must be repeat, clamp or mirror";
     if (!finite({material.colour.r, material.colour.g, material.colour.b})) return "its colour is not finite";
     return {};
 }
@@ -40,6 +43,9 @@ std::string fault_of(const MeshMaterial& material, const Mesh& mesh) {
 std::string fault_of(const MeshPart& part, const Mesh& mesh) {
     if (part.material >= mesh.materials.size()) {
         return "its material is " + to_string(part.material) + ", but there are " + to_string(mesh.materials.size());
+    }
+    if (part.variant >= max_mesh_variants) {
+        return "its variant is " + to_string(part.variant) + ", but there may be only " + to_string(max_mesh_variants);
     }
     if (part.indices.empty() || part.indices.size() % 3 != 0) {
         return "it has " + to_string(part.indices.size()) + " indices, which is not one or more whole triangles";
@@ -83,7 +89,25 @@ Status validate(const Mesh& mesh) {
         if (mesh.levels[level].parts.empty()) return Error{name + " has no parts"};
         if (Status status = check_each(name + ", part ", mesh.levels[level].parts, mesh); !status) return status;
     }
+    for (std::uint32_t variant = 0, count = variant_count(mesh); variant < count; ++variant) {
+        for (std::size_t level = 0; level < mesh.levels.size(); ++level) {
+            if (std::ranges::count(mesh.levels[level].parts, variant, &MeshPart::variant) == 0)
+                return Error{"mesh level " + to_string(level) + " has no part of variant " + to_string(variant)};
+        }
+    }
     return {};
+}
+
+std::uint32_t variant_count(const Mesh& mesh) {
+    std::uint32_t greatest = 0;
+    for (const MeshLevel& level : mesh.levels) {
+        for (const MeshPart& part : level.parts) greatest = std::max(greatest, part.variant);
+    }
+    return greatest + 1;
+}
+
+std::uint32_t variant_of(const Instance& instance, std::uint32_t count) {
+    return static_cast<std::uint32_t>(std::uint64_t{draw(instance.traits, Stream::variant)} * count >> 24);
 }
 
 Mesh crossed_cards(MeshTexture texture, float width, float height, std::uint32_t count) {

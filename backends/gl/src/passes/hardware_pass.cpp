@@ -19,8 +19,14 @@ Status HardwarePass::create_objects() {
     if (!status) return status;
     blade_vertex_array_ = make_vertex_array(device_.gl);
     device_.gl.VertexArrayElementBuffer(blade_vertex_array_.name(), blade_indices_.name());
-    clamping_sampler_ = make_sampler(device_, GL_LINEAR_MIPMAP_LINEAR, GL_CLAMP_TO_EDGE);
-    repeating_sampler_ = make_sampler(device_, GL_LINEAR_MIPMAP_LINEAR, GL_REPEAT);
+    constexpr std::pair<Wrap, GLint> modes[] = {
+        {Wrap::repeat, GL_REPEAT}, {Wrap::clamp, GL_CLAMP_TO_EDGE}, {Wrap::mirror, GL_MIRRORED_REPEAT}};
+    for (const auto& [u, u_mode] : modes) {
+        for (const auto& [v, v_mode] : modes) {
+            const Object& sampler = samplers_[{u, v}] = make_sampler(device_, GL_LINEAR_MIPMAP_LINEAR, u_mode);
+            device_.gl.SamplerParameteri(sampler.name(), GL_TEXTURE_WRAP_T, v_mode);
+        }
+    }
     return {};
 }
 
@@ -66,7 +72,7 @@ std::uint32_t HardwarePass::draw_mesh(StateGuard& state, const gpu::MeshDraw& dr
     for (std::size_t i = 0; i < mesh.groups.size(); ++i) {
         const MeshBuffers::Group& group = mesh.groups[i];
         state.bind_texture(1, GL_TEXTURE_2D, (mesh.textures[i] ? mesh.textures[i] : white_).name(),
-                           group.repeats ? repeating_sampler_ : clamping_sampler_);
+                           samplers_.at(group.wrap));
         device_.gl.MultiDrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_INT, reinterpret_cast<const void*>(offset),
                                              static_cast<GLsizei>(group.commands.size()), sizeof(layout::DrawCommand));
         offset += std::span(group.commands).size_bytes();

@@ -1,6 +1,8 @@
 // The hardware rasteriser: one call for all blades, and one for each texture of each mesh.
 #pragma once
 
+#include <array>
+#include <map>
 #include <string_view>
 
 #include "passes/cull_result.hpp"
@@ -33,8 +35,7 @@ private:
     Buffer blade_indices_;
     Object blade_vertex_array_;
     Texture white_;
-    Object clamping_sampler_;
-    Object repeating_sampler_;
+    std::map<std::array<Wrap, 2>, Object> samplers_;
 };
 
 }  // namespace sward::gl

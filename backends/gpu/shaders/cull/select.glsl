@@ -34,6 +34,7 @@ bool cluster_is_visible(ClusterRecord cluster, PatchRecord record, LookRecord lo
 
 // The level of detail, how many levels draw the instance (none, that one, or that one and the next), and its bucket.
 uvec3 levels_of(uvec4 instance, PatchRecord record, LookRecord look) {
+    if (look.variants > 1u && sward_variant(instance, look.variants) != look.variant) return uvec3(0u);
     vec3 root = root_of(instance, record, look);
     float range = length(root);
     float kept = kept_in(record, look, range);

@@ -34,6 +34,10 @@ const uint resolve_blended = 1u;   // one record of their mean, with their cover
 const uint resolve_majority = 2u;  // one record of their mean, if they cover half of the pixel
 const uint resolve_nearest = 3u;   // one record, of the nearest
 
+// As sward::Wrap. Any other clamps.
+const uint wrap_repeat = 0u;
+const uint wrap_mirror = 2u;
+
 // One level of blades, or one part of one level of a mesh. Triangles are numbered through all the draws in turn, plant
 // after plant, and that number is a triangle's id.
 struct RasterDraw {
@@ -44,7 +48,7 @@ struct RasterDraw {
     uint vertices;   // in the mesh pool's uvec4s, four to a vertex
     uint indices;    // in its words; 0 for blades
     uint texture;    // in its words; 0 for plain colour
-    uint repeats;
+    uint wrap;       // along u | along v << 2
 };
 
 // The draws follow it.

@@ -4,14 +4,14 @@
 
 struct SwardTexturing {
     uint texture;  // as in RasterDraw
-    uint repeats;
+    uint wrap;
     mat3 planes;  // at (x, y, 1), its first two columns over its third are the texture coordinates
 };
 
 // At (x, y, 1), each of `edges` is its opposite corner's weight, up to a common factor.
 SwardTexturing sward_texturing(RasterDraw draw, mat3 edges, mat3x2 corner_uvs) {
     mat2x3 uv = transpose(corner_uvs);
-    return SwardTexturing(draw.texture, draw.repeats, edges * mat3(uv[0], uv[1], vec3(1.0)));
+    return SwardTexturing(draw.texture, draw.wrap, edges * mat3(uv[0], uv[1], vec3(1.0)));
 }
 
 vec4 sward_texel(uint at) {
@@ -28,13 +28,14 @@ struct SwardLevels {
 };
 
 vec4 sward_bilinear(SwardTexturing map, ivec2 size, uint start, vec2 uv) {
-    vec2 point = (map.repeats != 0u ? fract(uv) : clamp(uv, 0.0, 1.0)) * vec2(size) - 0.5;
+    uvec2 wrap = uvec2(map.wrap & 3u, map.wrap >> 2);
+    bvec2 repeats = equal(wrap, uvec2(wrap_repeat));
+    uv = mix(uv, 1.0 - abs(2.0 * fract(0.5 * uv) - 1.0), equal(wrap, uvec2(wrap_mirror)));
+    vec2 point = mix(clamp(uv, 0.0, 1.0), fract(uv), repeats) * vec2(size) - 0.5;
     ivec2 low = ivec2(floor(point));
     ivec2 high = low + 1;
-    if (map.repeats != 0u) {
-        low = mix(low, size - 1, lessThan(low, ivec2(0)));
-        high = mix(high, ivec2(0), greaterThanEqual(high, size));
-    }
+    low = mix(low, mix(low, size - 1, lessThan(low, ivec2(0))), repeats);
+    high = mix(high, mix(high, ivec2(0), greaterThanEqual(high, size)), repeats);
     uvec4 at = uvec4(clamp(ivec4(low, high), ivec4(0), size.xyxy - 1));
     uvec2 rows = start + at.yw * uint(size.x);
     vec2 share = fract(point);

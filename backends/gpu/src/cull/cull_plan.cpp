@@ -108,10 +108,14 @@ void CullPlan::lay_out_draws() {
         has_blades = has_blades || !mesh;
         if (!mesh) continue;
         // A look's draws serve every ground, so more grounds make no more draw calls.
-        const auto known = std::ranges::find(mesh_looks_, sources.look);
-        look.first_bin = layout::detail_levels * static_cast<std::uint32_t>(known - mesh_looks_.begin() + 1);
+        const auto known = std::ranges::find(mesh_looks_, sources.look, &MeshLook::look);
+        look.first_bin = known == mesh_looks_.end() ? bins : known->first_bin;
+        for (layout::LookRecord next = look; ++next.variant < next.variants;) {
+            next.first_bin += layout::detail_levels;
+            looks.push_back(next);
+        }
         if (known != mesh_looks_.end()) continue;
-        mesh_looks_.push_back(sources.look);
+        mesh_looks_.push_back({sources.look, bins});
         meshes.push_back({mesh, static_cast<std::uint32_t>(commands.size())});
         for (const StoredMesh::Group& group : mesh->groups) {
             for (layout::DrawCommand command : group.commands) {
@@ -119,7 +123,7 @@ void CullPlan::lay_out_draws() {
                 commands.push_back(command);
             }
         }
-        bins += layout::detail_levels;
+        bins += mesh->bins();
     }
     uniforms.bin_count = bins;
     uniforms.command_count = static_cast<std::uint32_t>(commands.size());
@@ -128,15 +132,20 @@ void CullPlan::lay_out_draws() {
 
 // The sort is stable, so the order is the same whenever the same patches are stored.
 void CullPlan::sort_patches() {
-    const auto key = [&](const VisiblePatch& visible) {
-        return looks[sources_[visible.variety].record].first_bin / layout::detail_levels * shells +
-               shell_of(visible.distance);
+    const auto for_each_listed = [&](auto visit) {
+        for (const VisiblePatch& visible : visible_.patches()) {
+            const std::uint32_t first = sources_[visible.variety].record;
+            for (std::uint32_t look = first; look < first + looks[first].variants; ++look) {
+                visit(ListedPatch{visible, look},
+                      places_[looks[look].first_bin / layout::detail_levels * shells + shell_of(visible.distance)]);
+            }
+        }
     };
-    places_.assign((meshes.size() + 1) * shells, 0);
-    for (const VisiblePatch& visible : visible_.patches()) ++places_[key(visible)];
+    places_.assign(std::size_t{uniforms.bin_count} / layout::detail_levels * shells + 1, 0);
+    for_each_listed([](const ListedPatch&, std::uint32_t& count) { ++count; });
     std::exclusive_scan(places_.begin(), places_.end(), places_.begin(), 0U);
-    sorted_.resize(visible_.patches().size());
-    for (const VisiblePatch& visible : visible_.patches()) sorted_[places_[key(visible)]++] = &visible;
+    sorted_.resize(places_.back());
+    for_each_listed([&](const ListedPatch& listed, std::uint32_t& place) { sorted_[place++] = listed; });
 }
 
 void CullPlan::write_patches(const glm::dvec3& origin, std::size_t max_storage_bytes) {
@@ -147,13 +156,13 @@ void CullPlan::write_patches(const glm::dvec3& origin, std::size_t max_storage_b
     unlisted_plants = 0;
     has_condition = false;
     std::uint32_t clusters = 0;
-    for (const VisiblePatch* visible : sorted_) {
-        const StoredPatch& patch = *visible->patch;
+    for (const ListedPatch& visible : sorted_) {
+        const StoredPatch& patch = *visible.patch;
         const PatchFrame& frame = patch.frame;
-        const SeenVariety& variety = varieties_[visible->variety];
-        const Sources& sources = sources_[visible->variety];
+        const SeenVariety& variety = varieties_[visible.variety];
+        const Sources& sources = sources_[visible.variety];
         if (unlisted_plants != 0 || clusters + patch.clusters > max_clusters) {
-            unlisted_plants += patch.count;
+            unlisted_plants += patch.count / variety.look.variants;
             continue;
         }
         const glm::dvec2 clumps = glm::dvec2(frame.datum.x, frame.datum.z) / double{variety.look.clump_size};
@@ -171,7 +180,7 @@ void CullPlan::write_patches(const glm::dvec3& origin, std::size_t max_storage_b
                            .align_to_normal = frame.align_to_normal,
                            .random_yaw = frame.random_yaw ? 1U : 0U,
                            .leaf_size = patch.leaf_size,
-                           .look = sources.record,
+                           .look = visible.look,
                            .cull = variety.cull,
                            .clump_fraction = clumps - clump_cell,
                            .clump_cell = clump_cell,
@@ -199,7 +208,7 @@ void CullPlan::lay_out_work(std::uint32_t pages) {
 
     // A page's entry is where its list of clusters starts and ends, and the list has each one's patch.
     places_.assign(pages, 0);
-    for (std::size_t i = 0; i < patches.size(); ++i) places_[sorted_[i]->patch->block.page] += patches[i].clusters;
+    for (std::size_t i = 0; i < patches.size(); ++i) places_[sorted_[i].patch->block.page] += patches[i].clusters;
     runs.clear();
     std::uint32_t end = groups_at;
     for (std::uint32_t page = 0; page < pages; ++page) {
@@ -211,7 +220,7 @@ void CullPlan::lay_out_work(std::uint32_t pages) {
         runs.push_back({page, {(groups - 1) / rows + 1, rows}});
     }
     for (std::uint32_t i = 0; i < patches.size(); ++i) {
-        std::uint32_t& place = places_[sorted_[i]->patch->block.page];
+        std::uint32_t& place = places_[sorted_[i].patch->block.page];
         patches[i].first_group = place;
         std::fill_n(work.begin() + place, patches[i].clusters, i);
         place += patches[i].clusters;

@@ -61,7 +61,17 @@ private:
     struct Sources {
         const StoredLook* look = nullptr;
         const ConditionField* condition = nullptr;  ///< Null if its ground has none.
-        std::uint32_t record = unseen;              ///< Among `looks`.
+        std::uint32_t record = unseen;              ///< Among `looks`. Those of a mesh's other variants follow it.
+    };
+
+    struct MeshLook {
+        const StoredLook* look = nullptr;
+        std::uint32_t first_bin = 0;
+    };
+
+    /// A patch is listed once for each variant of its mesh.
+    struct ListedPatch : VisiblePatch {
+        std::uint32_t look = 0;
     };
 
     void list_varieties(const CulledCamera& camera, const CullInputs& inputs);
@@ -73,10 +83,10 @@ private:
 
     std::vector<SeenVariety> varieties_;
     std::vector<Sources> sources_;
-    std::vector<const StoredLook*> mesh_looks_;  ///< Of each of `meshes`.
+    std::vector<MeshLook> mesh_looks_;  ///< Of each of `meshes`.
     VisiblePatches visible_;
     std::vector<std::uint32_t> places_;  ///< Of a counting sort.
-    std::vector<const VisiblePatch*> sorted_;
+    std::vector<ListedPatch> sorted_;
 };
 
 }  // namespace sward::gpu

@@ -47,6 +47,8 @@ layout::LookRecord StoredLook::record() const {
             .type = {},
             .regrowth = 0,
             .handle = 0,
+            .variant = 0,
+            .variants = mesh ? mesh->variants : 1,
             .ground = {}};
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <tuple>
 #include <utility>
 
 #include <glm/geometric.hpp>
@@ -23,22 +24,28 @@ BakedVertex bake(const MeshVertex& vertex, const MeshMaterial& material, float h
 }
 
 /// A texture is clamped unless its coordinates clearly tile it: wrapped, a card's bottom row would show at its top.
-bool tiles(const MeshVertex& vertex) {
+bool tiles(const MeshPart& part, std::size_t axis) {
     constexpr float slop = 0.02F;
-    return std::min(vertex.uv[0], vertex.uv[1]) < -slop || std::max(vertex.uv[0], vertex.uv[1]) > 1 + slop;
+    return std::ranges::any_of(part.vertices, [axis](const MeshVertex& vertex) {
+        return vertex.uv.at(axis) < -slop || vertex.uv.at(axis) > 1 + slop;
+    });
 }
 
-void measure(StoredMesh& stored, const Mesh& mesh) {
+/// Returns the height of each variant.
+std::vector<float> measure(StoredMesh& stored, const Mesh& mesh) {
     stored.levels = static_cast<std::uint32_t>(mesh.levels.size());
-    stored.height = 1e-3F;
+    stored.variants = variant_count(mesh);
+    std::vector<float> heights(stored.variants, 1e-3F);
     for (const MeshLevel& level : mesh.levels) {
         for (const MeshPart& part : level.parts) {
             for (const MeshVertex& vertex : part.vertices) {
-                stored.height = std::max(stored.height, vertex.position.y);
+                heights[part.variant] = std::max(heights[part.variant], vertex.position.y);
                 stored.radius = std::max(stored.radius, glm::length(to_glm(vertex.position)));
             }
         }
     }
+    stored.height = std::ranges::max(heights);
+    return heights;
 }
 
 }  // namespace
@@ -46,24 +53,27 @@ void measure(StoredMesh& stored, const Mesh& mesh) {
 BakedMesh bake_mesh(const Mesh& mesh) {
     BakedMesh baked;
     auto& [stored, vertices, indices, mipmaps] = baked;
-    measure(stored, mesh);
+    const std::vector<float> heights = measure(stored, mesh);
     // Mipmaps depend on the cutoff, so it is part of a group's key.
-    std::map<std::pair<std::int32_t, float>, StoredMesh::Group> groups;
+    std::map<std::tuple<std::int32_t, float, std::array<Wrap, 2>>, StoredMesh::Group> groups;
     for (std::uint32_t level = 0; level < stored.levels; ++level) {
         for (const MeshPart& part : mesh.levels[level].parts) {
             const MeshMaterial& material = mesh.materials[part.material];
             StoredMesh::Group& group =
-                groups[{material.texture, material.texture == no_texture ? 0 : material.alpha_cutoff}];
-            group.repeats = group.repeats || std::any_of(part.vertices.begin(), part.vertices.end(), tiles);
+                groups[{material.texture, material.texture == no_texture ? 0 : material.alpha_cutoff, material.wrap}];
+            for (const std::size_t axis : {0U, 1U}) {
+                if (tiles(part, axis)) group.wrap.at(axis) = material.wrap.at(axis);
+            }
             group.commands.push_back({static_cast<std::uint32_t>(part.indices.size()), 0,
                                       static_cast<std::uint32_t>(indices.size()), static_cast<int>(vertices.size()),
-                                      level});
-            for (const MeshVertex& vertex : part.vertices) vertices.push_back(bake(vertex, material, stored.height));
+                                      part.variant * layout::detail_levels + level});
+            for (const MeshVertex& vertex : part.vertices)
+                vertices.push_back(bake(vertex, material, heights[part.variant]));
             indices.insert(indices.end(), part.indices.begin(), part.indices.end());
         }
     }
     for (auto& [key, group] : groups) {
-        const auto& [texture, alpha_cutoff] = key;
+        const auto& [texture, alpha_cutoff, wrap] = key;
         mipmaps.push_back(texture == no_texture
                               ? std::vector<MeshTexture>{}
                               : make_mipmaps(mesh.textures[static_cast<std::size_t>(texture)], alpha_cutoff));

@@ -1,6 +1,7 @@
 // A Mesh in the form in which a GPU draws it.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -13,9 +14,12 @@ namespace sward::gpu {
 struct StoredMesh {
     /// The parts of every level that share a texture, which one call draws.
     struct Group {
-        bool repeats = false;
-        std::vector<layout::DrawCommand> commands;  ///< Each has its level in `first_plant`.
+        std::array<Wrap, 2> wrap{Wrap::clamp, Wrap::clamp};
+        std::vector<layout::DrawCommand> commands;  ///< Each has its bin among the mesh's in `first_plant`.
     };
+
+    /// Each variant has a bin for each level of detail.
+    [[nodiscard]] std::uint32_t bins() const { return variants * layout::detail_levels; }
 
     /// For the compute rasteriser's pool, with places counted from its own start.
     struct Packed {
@@ -27,6 +31,7 @@ struct StoredMesh {
     std::vector<Group> groups;
     Packed packed;
     std::uint32_t levels = 0;
+    std::uint32_t variants = 1;
     float height = 0;
     float radius = 0;  ///< About the root.
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <utility>
 
 namespace sward::gpu {
 namespace {
@@ -12,10 +13,12 @@ constexpr std::size_t max_packed_bytes = std::size_t{4} << 20;
 /// Of one level.
 constexpr std::size_t max_packed_triangles = 512;
 
+static_assert(Wrap{layout::wrap_repeat} == Wrap::repeat && Wrap{layout::wrap_mirror} == Wrap::mirror);
+
 std::uint32_t count_of(const std::vector<std::uint32_t>& words) { return static_cast<std::uint32_t>(words.size()); }
 
 std::size_t most_triangles_of(const StoredMesh& mesh) {
-    std::array<std::size_t, layout::detail_levels> triangles{};
+    std::vector<std::size_t> triangles(mesh.bins());
     for (const StoredMesh::Group& group : mesh.groups) {
         for (const layout::DrawCommand& command : group.commands)
             triangles.at(command.first_plant) += command.indices / 3;
@@ -64,12 +67,13 @@ void pack_mesh(BakedMesh& baked) {
         const std::uint32_t texture = baked.mipmaps[i].empty() ? 0 : count_of(words);
         if (texture != 0) append_texture(words, baked.mipmaps[i]);
         for (const layout::DrawCommand& command : group.commands) {
-            draws.push_back({.bin = command.first_plant,
-                             .triangles = command.indices / 3,
-                             .vertices = 4 * static_cast<std::uint32_t>(command.base_vertex),
-                             .indices = indices + command.first_index,
-                             .texture = texture,
-                             .repeats = group.repeats ? 1U : 0U});
+            draws.push_back(
+                {.bin = command.first_plant,
+                 .triangles = command.indices / 3,
+                 .vertices = 4 * static_cast<std::uint32_t>(command.base_vertex),
+                 .indices = indices + command.first_index,
+                 .texture = texture,
+                 .wrap = static_cast<std::uint32_t>(group.wrap[0]) | static_cast<std::uint32_t>(group.wrap[1]) << 2});
         }
     }
     words.resize((words.size() + 3) / 4 * 4);
@@ -119,9 +123,9 @@ void MeshPool::list_draws(const CulledCamera& camera, std::vector<layout::Raster
     for (std::uint32_t level = 0; level < layout::detail_levels; ++level) {
         draws.push_back({.bin = level, .triangles = layout::blade_indices(level) / 3});
     }
-    std::uint32_t first_bin = 0;
+    std::uint32_t next_bin = layout::detail_levels;
     for (const MeshDraw& mesh : camera.meshes) {
-        first_bin += layout::detail_levels;
+        const std::uint32_t first_bin = std::exchange(next_bin, next_bin + mesh.mesh->bins());
         if (!this->draws(camera, *mesh.mesh)) continue;
         const Entry* entry = find(*mesh.mesh);
         for (layout::RasterDraw draw : mesh.mesh->packed.draws) {

@@ -110,7 +110,7 @@ std::size_t GlbFile::add_mesh(const Mesh& mesh, std::string_view name) {
     std::map<std::int32_t, std::size_t> textures;
     std::string primitives;
     for (const MeshPart& part : mesh.levels.at(0).parts) {
-        const auto& [colour, texture, cutoff] = mesh.materials.at(part.material);
+        const auto& [colour, texture, cutoff, wrap] = mesh.materials.at(part.material);
         std::string material =
             text(R"({"doubleSided":true,"pbrMetallicRoughness":{"metallicFactor":0,"baseColorFactor":[)",
                  share(colour.r), ',', share(colour.g), ',', share(colour.b), ",1]");

@@ -92,8 +92,21 @@ struct BuiltinPlant {
     bool operator==(const BuiltinPlant&) const = default;
 };
 
+/// The point of a mesh that stands where a plant is placed.
+enum class PlantRoot : std::uint8_t {
+    origin,  ///< The file's, or a chosen node's own.
+    base,    ///< The middle of its lowest part.
+};
+
 struct MeshPlant {
     std::filesystem::path path;
+    /// None: the origin, except that a chosen node or a variant that stands clearly away from its own gets `base`.
+    std::optional<PlantRoot> root = {};
+    std::vector<std::string> nodes = {};  ///< By name, each a variant. None: the whole scene.
+    bool variants = false;                ///< Without `nodes`, makes a variant of each plant in the scene.
+    /// None: they are used, with a note if they look like wind masks.
+    std::optional<bool> vertex_colours = {};
+    std::filesystem::path texture = {};  ///< Takes the place of the materials' own textures and colours.
     bool operator==(const MeshPlant&) const = default;
 };
 

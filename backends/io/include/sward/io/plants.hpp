@@ -16,8 +16,8 @@ struct LoadedPlant {
     std::vector<std::string> notes;            ///< What was left out or looks wrong.
 };
 
-/// A .gltf or .glb file's whole scene as one plant. Nodes whose names end in LOD0, LOD1 and so on, or that MSFT_lod
-/// lists, are its levels of detail; without any, levels are generated.
+/// A .gltf or .glb file's scene, or the chosen nodes of it, as one mesh. Nodes whose names end in LOD0, LOD1 and so on,
+/// or that MSFT_lod lists, are its levels of detail; without any, levels are generated.
 SWARD_API Result<LoadedPlant> load_plant(const MeshPlant& plant);
 /// An image as crossed cards, cut out by its alpha.
 SWARD_API Result<LoadedPlant> load_plant(const CardPlant& plant);
