@@ -29,6 +29,7 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 
 include(cmake/targets.cmake)
+include(cmake/private_archive.cmake)
 include(third_party/dependencies.cmake)
 
 add_subdirectory(lib)

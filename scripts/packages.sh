@@ -7,11 +7,12 @@ packages_of() {
     asio) echo libboost-dev ;;
     gl) echo python3-glad ;;
     io) echo libgeotiff-dev libproj-dev libfast-float-dev \
-        libtomlplusplus-dev libpng-dev libjpeg-dev libtiff-dev libopenexr-dev libtinygltf-dev libstb-dev \
-        libmeshoptimizer-dev nlohmann-json3-dev ;;
+        libtomlplusplus-dev libpng-dev libjpeg-dev libtiff-dev libopenexr-dev libwebp-dev libstb-dev \
+        libdraco-dev libmeshoptimizer-dev nlohmann-json3-dev ;;
     viewer) echo libglfw3-dev libegl-dev libgl-dev libimgui-dev libspdlog-dev libcli11-dev fonts-dejavu-core ;;
     drivers) echo libegl-mesa0 libglx-mesa0 libgl1-mesa-dri ;;
-    test) echo libgtest-dev libgmock-dev librapidcheck-dev xvfb xauth xdotool mold libx11-dev libvulkan1 mesa-vulkan-drivers ;;
+    test) echo libgtest-dev libgmock-dev librapidcheck-dev libtinygltf-dev \
+        xvfb xauth xdotool mold libx11-dev libvulkan1 mesa-vulkan-drivers ;;
     gdal) echo python3-gdal python3-numpy ;;
     bench) echo libbenchmark-dev ;;
     osg) echo libopenscenegraph-dev ;;
@@ -20,6 +21,8 @@ packages_of() {
     clang) echo 'clang-19|clang-18' 'libclang-rt-19-dev|libclang-rt-18-dev' ;;
     libc++) echo 'libc++-16-dev|libc++-18-dev' 'libc++abi-16-dev|libc++abi-18-dev' libx11-dev ;;
     package) echo dpkg-dev file git ;;
+    importers) echo blender python3-numpy ;;
+    npm) echo npm ;;
     aarch64) echo g++-aarch64-linux-gnu qemu-user ;;
     windows) echo g++-mingw-w64-x86-64-posix wine wine64 ;;
     *) fail "no package group is called '$1'" ;;

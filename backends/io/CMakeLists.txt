@@ -3,6 +3,7 @@ sward_add_library(io
     src/export/exporter.cpp
     src/export/glb.cpp
     src/export/glb_file.cpp
+    src/export/glb_model.cpp
     src/folder_lock.cpp
     src/image/ascii_grid.cpp
     src/image/crs.cpp
@@ -23,11 +24,19 @@ sward_add_library(io
     src/image/tiles.cpp
     src/input.cpp
     src/output.cpp
+    src/plant/accessor.cpp
     src/plant/card_plant.cpp
     src/plant/detail_levels.cpp
+    src/plant/geometry.cpp
     src/plant/gltf.cpp
+    src/plant/materials.cpp
     src/plant/mesh_plant.cpp
+    src/plant/meshopt_view.cpp
+    src/plant/rooting.cpp
     src/plant/scene.cpp
+    src/plant/textures.cpp
+    src/plant/uri.cpp
+    src/plant/wind_masks.cpp
     src/terrain/corrections.cpp
     src/terrain/edits.cpp
     src/terrain/heightmap.cpp
@@ -47,6 +56,7 @@ sward_add_library(io
     src/world/parse.cpp
     src/world/parse_grass.cpp
     src/world/parse_ground.cpp
+    src/world/plant_keys.cpp
     src/world/preset_types.cpp
     src/world/save.cpp
     src/world/side_files.cpp
@@ -56,4 +66,6 @@ sward_add_library(io
     src/world/value.cpp
     src/world/write.cpp)
 target_link_libraries(sward_io PUBLIC sward::core)
-sward_use(sward_io glm toml png zlib tiff geotiff proj fast_float jpeg openexr tinygltf meshoptimizer)
+sward_use(sward_io glm toml png zlib tiff geotiff proj fast_float jpeg openexr json meshoptimizer webp)
+# Draco's shared library would bring a tinygltf and an stb of its own into the host.
+sward_add_private_archive(sward_io SOURCE src/draco/draco_mesh.cpp DEPENDENCY draco SYMBOLS *5draco*)

@@ -1,4 +1,4 @@
-// How tall a plant grows. The renderer and the canopy queries both compile this file, so it keeps to what GLSL 3.30
+// How tall a plant grows, and how its colour varies. The renderer and the core both compile this file, so it keeps to what GLSL 3.30
 // and C++ share. It follows instance.glsl.
 
 #ifndef SWARD_SHARED
@@ -120,3 +120,27 @@ SWARD_SHARED float sward_blade_lean(float lean, float tufting, float draw, float
 }
 
 SWARD_SHARED float sward_blade_curve(float curve, float draw) { return curve * (0.25f + 1.5f * draw); }
+
+// How a plant differs from its neighbours in width and colour.
+
+SWARD_SHARED float sward_width_factor(float tint) { return 0.75f + 0.5f * tint; }
+
+SWARD_SHARED float sward_brightness(float colour_variation, float tint, float clump_colour, float clump_draw) {
+    return 1.0f + colour_variation * (2.0f * tint - 1.0f) + clump_colour * (clump_draw - 0.5f);
+}
+
+// Short blades stand in the shade of tall ones.
+SWARD_SHARED float sward_stature_shade(float stature) { return clamp(0.1f + 0.92f * stature, 0.5f, 1.25f); }
+
+SWARD_SHARED float sward_dry_drift(SwardDrift drift) {
+    return 0.2f * drift.fine + 0.35f * sward_drift_octave(drift.bent, 3, 5, 1203) +
+           0.45f * sward_drift_octave(drift.bent, 5, 11, 2019);
+}
+
+// How far a blade's tip takes the dry colour.
+SWARD_SHARED float sward_dryness(float dryness, float drift, float clump_colour, float clump_draw) {
+    float drifted = (drift - 0.5f) * 3.2f + (clump_draw - 0.5f) * clump_colour * 1.5f;
+    return clamp(dryness + drifted * sqrt(dryness * (1.0f - dryness)), 0.0f, 1.0f);
+}
+
+SWARD_SHARED bool sward_is_dead(float dryness, float draw) { return draw < dryness * 0.2f; }

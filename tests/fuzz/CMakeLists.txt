@@ -31,4 +31,4 @@ target_include_directories(fuzz_settings PRIVATE ${PROJECT_SOURCE_DIR}/backends/
 add_executable(fuzz_seeds seeds.cpp)
 sward_configure_target(fuzz_seeds)
 target_include_directories(fuzz_seeds PRIVATE ${PROJECT_SOURCE_DIR}/backends/io/src)
-target_link_libraries(fuzz_seeds PRIVATE sward::io io_fixtures)
+target_link_libraries(fuzz_seeds PRIVATE sward::io io_fixtures packed_fixtures)

@@ -7,6 +7,7 @@
 
 #include "io/fixtures/files.hpp"
 #include "io/fixtures/images.hpp"
+#include "io/fixtures/packed.hpp"
 #include "sward/condition.hpp"
 #include "sward/settings.hpp"
 #include "sward/system.hpp"
@@ -186,9 +187,18 @@ Seeds meshes() {
     for (const char* scene :
          {R"("scene":0,"scenes":[{"nodes":[0]}],"nodes":[{"mesh":0,"children":[1],"rotation":[0,0,0,1],
                                   "scale":[1,1,1]},{"mesh":1,"matrix":[1,0,0,0,0,1,0,0,0,0,1,0,0,0,0,1]}])",
-          R"("nodes":[{"mesh":0,"extensions":{"MSFT_lod":{"ids":[1]}}},{"mesh":1},{"name":"a_LOD2","mesh":1}])"}) {
+          R"("nodes":[{"mesh":0,"extensions":{"MSFT_lod":{"ids":[1]}}},{"mesh":1},{"name":"a_LOD2","mesh":1}])",
+          R"("skins":[{"joints":[1]}],"nodes":[{"name":"a_LOD0.001","mesh":0,"skin":0},{"mesh":1,"translation":[3,0,0],
+             "extensions":{"EXT_mesh_gpu_instancing":{"attributes":{"TRANSLATION":0,"SCALE":0}}}}])"}) {
         seeds.push_back(file.json(scene + shared, "a.bin") + '\0' + file.binary());
     }
+    const std::string packed = meshopt_vertices(ribbon, false);
+    const std::string length = std::to_string(packed.size());
+    seeds.push_back(R"({"nodes":[{"mesh":0}],"meshes":[{"primitives":[{"attributes":{"POSITION":0}}]}],
+        "accessors":[{"bufferView":0,"componentType":5126,"type":"VEC3","count":24}],"buffers":[{"uri":"a.bin","byteLength":1}],
+        "bufferViews":[{"extensions":{"EXT_meshopt_compression":{"buffer":0,"mode":"ATTRIBUTES","count":24,"byteStride":12,
+        "byteLength":)" +
+                    length + "}}}]}" + '\0' + packed);
     return seeds;
 }
 

@@ -7,6 +7,15 @@ sward_add_test(io_tests
 target_sources(io_tests PRIVATE geotiff_test.cpp layers_test.cpp survey_test.cpp terrain_export_test.cpp tiles_test.cpp)
 sward_use(io_tests tinygltf zlib)
 
+target_sources(io_tests PRIVATE packs/layout_test.cpp packs/surface_test.cpp)
+target_link_libraries(io_tests PRIVATE packed_fixtures)
+
+add_executable(own_libraries_host own_libraries_host.cpp)
+sward_configure_target(own_libraries_host)
+target_link_libraries(own_libraries_host PRIVATE sward::io io_fixtures ${CMAKE_DL_LIBS})
+sward_use(own_libraries_host json)
+add_test(NAME Host.WithItsOwnFileLibraries COMMAND own_libraries_host)
+
 if(TARGET sward)
     target_sources(io_tests PRIVATE command_test.cpp)
     target_compile_definitions(io_tests PRIVATE SWARD_PROGRAM="$<TARGET_FILE:sward>")

@@ -5,11 +5,13 @@
 #include <cstring>
 #include <map>
 #include <numbers>
+#include <set>
 #include <sstream>
 
 #include "io/world_test.hpp"
 #include "sward/io/export.hpp"
 #include "sward/io/plants.hpp"
+#include "sward/plant_look.hpp"
 
 namespace sward::test {
 namespace {
@@ -44,6 +46,7 @@ struct Placed {
     Vec3d position;
     std::array<float, 4> rotation{};
     std::array<float, 3> scale{};
+    std::array<float, 3> colour{};
     float tint = 0;
     float phase = 0;
 
@@ -82,6 +85,7 @@ std::vector<Placed> instances_of(const tinygltf::Model& model) {
             read("TRANSLATION", offset);
             read("ROTATION", one.rotation);
             read("SCALE", one.scale);
+            read("_COLOR_0", one.colour);
             read("_TINT", one.tint);
             read("_PHASE", one.phase);
             one.position = {node.translation[0] + offset[0], node.translation[1] + offset[1],
@@ -111,8 +115,9 @@ class Exporting : public WorldTest {
 protected:
     Exporting() { folder.write("flower.glb", flower_glb()); }
 
-    std::filesystem::path write(const io::World& world, const std::string& name, const std::vector<Rect>& regions) {
-        io::Exporter exporter = must(io::Exporter::create(folder.path() / name, world));
+    std::filesystem::path write(const io::World& world, const std::string& name, const std::vector<Rect>& regions,
+                                io::GlbForm form = io::GlbForm::instanced) {
+        io::Exporter exporter = must(io::Exporter::create(folder.path() / name, world, {form}));
         for (const Rect& region : regions) {
             for_each_patch(world, region,
                            [&](const Variety&, const PatchFrame& frame, std::span<const Instance> instances) {
@@ -179,6 +184,7 @@ TEST_F(Exporting, AGlbReadBackHasTheTransformsOfTheCsv) {
     const std::vector<Row> rows = by_variety(rows_of(folder.read(write(world, "out.csv", near_and_far))));
     const tinygltf::Model model = read_glb(write(world, "out.glb", near_and_far));
     EXPECT_EQ(model.extensionsUsed, std::vector<std::string>{"EXT_mesh_gpu_instancing"});
+    EXPECT_EQ(model.extensionsRequired, model.extensionsUsed);
     const std::vector<Placed> placed = by_variety(instances_of(model));
     ASSERT_EQ(placed.size(), rows.size());
     ASSERT_GT(rows.size(), 300);
@@ -187,7 +193,8 @@ TEST_F(Exporting, AGlbReadBackHasTheTransformsOfTheCsv) {
         const Placed& one = placed[n];
         ASSERT_EQ(one.variety, row.variety);
         ASSERT_LT(distance(one.position, row.position), 1.5e-4);
-        ASSERT_LT(distance({one.scale[0], one.scale[1], one.scale[2]}, {row.scale, row.scale, row.scale}), 1e-4);
+        // The looks' own variation comes on top of the scale.
+        ASSERT_NEAR(one.scale[1] / row.scale, 1, 0.6);
         ASSERT_LT(distance({one.tint, one.phase}, {row.tint, row.phase}), 1e-4);
 
         // The yaw about +y, and then the shortest turn from +y to the plant's own up.
@@ -200,8 +207,71 @@ TEST_F(Exporting, AGlbReadBackHasTheTransformsOfTheCsv) {
     }
 }
 
+TEST_F(Exporting, EachBladeKeepsItsHeightAndColourInBothForms) {
+    const io::World world = open(some_grass + "scale = [0.5, 2]\nlook = { lean = 0, curve = 0 }");
+    const Look& look = world.description.appearances[0].look;
+    const Rect region{{0, 0}, {4, 4}};
+    const std::vector<Placed> placed = instances_of(read_glb(write(world, "out.glb", {region})));
+    const std::filesystem::path path = write(world, "baked.glb", {region}, io::GlbForm::baked);
+    EXPECT_TRUE(read_glb(path).extensionsUsed.empty());
+    const std::vector<MeshVertex> baked = must(io::load_plant(io::MeshPlant{path})).mesh.levels[0].parts.at(0).vertices;
+    constexpr std::size_t corners = 7;
+    ASSERT_EQ(placed.size(), 256);
+    ASSERT_EQ(baked.size(), corners * placed.size());
+
+    std::size_t n = 0;
+    std::set<float> reds;
+    for_each_patch(world, region, [&](const Variety&, const PatchFrame& frame, std::span<const Instance> instances) {
+        for (const Instance& instance : instances) {
+            const PlantLook own = look_of(look, frame, instance);
+            EXPECT_EQ(placed[n].scale, (std::array{own.width, own.size, own.size}));
+            EXPECT_NEAR(placed[n].colour[0] * look.tip_colour.r, own.tip_colour.r, 1e-5);
+            const Vec3d root = decode(frame, instance).position;
+            const MeshVertex& tip = baked[corners * n + corners - 1];
+            EXPECT_LT(distance({tip.position.x, tip.position.y - own.size * look.height, tip.position.z}, root), 1e-4);
+            EXPECT_EQ(tip.colour, own.tip_colour);
+            EXPECT_EQ(baked[corners * n].colour, own.root_colour);
+            reds.insert(tip.colour.r);
+            ++n;
+        }
+    });
+    EXPECT_GT(reds.size(), 200);
+}
+
+TEST_F(Exporting, VariantsAndSamplersArriveInEveryForm) {
+    io::World world = open(some_grass);
+    Mesh mesh = crossed_cards({1, 1, {0, 255, 0, 255}}, 1, 1, 1);
+    mesh.materials[0].wrap = {Wrap::mirror, Wrap::repeat};
+    std::vector<MeshPart>& parts = mesh.levels[0].parts;
+    parts[0].vertices[1].uv[0] = 3;
+    parts.push_back(parts[0]);
+    parts[1].variant = 1;
+    world.description.appearances[0].look = mesh_look(std::make_shared<Mesh>(mesh));
+
+    const Rect region{{0, 0}, {4, 4}};
+    const std::string csv = folder.read(write(world, "out.csv", {region}));
+    EXPECT_TRUE(says(csv, {"phase,variant\n"}));
+    int second = 0;
+    for (std::size_t at = 0; (at = csv.find(",1\n", at + 1)) != std::string::npos;) ++second;
+    EXPECT_NEAR(second, 128, 30);
+    for (const io::GlbForm form : {io::GlbForm::instanced, io::GlbForm::baked}) {
+        const tinygltf::Model model = read_glb(write(world, "out.glb", {region}, form));
+        ASSERT_EQ(model.nodes.size(), 2);
+        EXPECT_EQ(model.nodes[1].name, "blades#1");
+        EXPECT_EQ(model.nodes[1].extras.Get("plants").GetNumberAsInt(), second);
+        EXPECT_EQ(model.accessors.at(model.meshes.at(1).primitives.at(0).indices).count,
+                  form == io::GlbForm::baked ? 6 * second : 6);
+        EXPECT_EQ(model.images.size(), 1);
+        const tinygltf::Sampler& sampler = model.samplers.at(model.textures.at(0).sampler);
+        EXPECT_EQ(sampler.wrapS, TINYGLTF_TEXTURE_WRAP_MIRRORED_REPEAT);
+        EXPECT_EQ(sampler.wrapT, TINYGLTF_TEXTURE_WRAP_CLAMP_TO_EDGE);
+    }
+    EXPECT_TRUE(says(refusal_of(io::Exporter::create(folder.path() / "out.csv", world, {io::GlbForm::baked})),
+                     {"only a .glb"}));
+}
+
 TEST_F(Exporting, AGlbCarriesEachPlantsMeshAndTexture) {
-    const io::World world = open(some_grass + "mesh = \"flower.glb\"");
+    const io::World world = open(some_grass + "density = 1\nmesh = \"flower.glb\"");
     const Mesh& original = *world.description.appearances[0].look.mesh;
     const Mesh again = must(io::load_plant(io::MeshPlant{write(world, "out.glb", {{{0, 0}, {1, 1}}})})).mesh;
     ASSERT_EQ(again.levels[0].parts.size(), 2);

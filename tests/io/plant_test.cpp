@@ -217,8 +217,8 @@ TEST_F(Plants, ABadIndexOrRangeIsRefusedWithItsCause) {
     EXPECT_TRUE(says(refused(one_primitive(R"("attributes":{"POSITION":9})")), {"accessor 9"}));
     EXPECT_TRUE(says(refused(one_primitive(positions_only + R"(,"material":0)")), {"material 0"}));
     EXPECT_TRUE(says(refused(one_primitive(positions_only, R"("children":[0],)")), {"inside itself"}));
-    EXPECT_TRUE(says(refused(one_primitive(positions_only) + R"(,"extensionsRequired":["KHR_draco_mesh_compression"])"),
-                     {"KHR_draco_mesh_compression", "not supported"}));
+    EXPECT_TRUE(says(refused(one_primitive(positions_only) + R"(,"extensionsRequired":["EXT_mesh_splines"])"),
+                     {"EXT_mesh_splines", "not supported"}));
     EXPECT_TRUE(says(refused("\"extras\":" + std::string(9000, '[') + std::string(9000, ']')), {"nested"}));
     EXPECT_TRUE(says(refusal_of(try_load(red_png())), {"card ="}));
 }

@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstdint>
 #include <string>
+#include <string_view>
 
 namespace sward::io {
 
@@ -17,6 +18,14 @@ void put(std::string& out, T value) {
                               static_cast<char>(word >> 24)};
         out.append(bytes, sizeof bytes);
     }
+}
+
+/// Of up to 4 bytes.
+inline std::uint32_t from_little_endian(std::string_view bytes) {
+    std::uint32_t value = 0;
+    for (auto byte = bytes.rbegin(); byte != bytes.rend(); ++byte)
+        value = value << 8 | static_cast<unsigned char>(*byte);
+    return value;
 }
 
 }  // namespace sward::io

@@ -1,6 +1,7 @@
 // The rules that are written once for C++ and GLSL, and the few built-in functions of GLSL that they use.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 
 #include "sward/hash.hpp"
@@ -8,6 +9,7 @@
 namespace sward::detail::glsl {
 
 using uint = std::uint32_t;
+using std::sqrt;
 
 inline float min(float a, float b) { return b < a ? b : a; }
 inline float max(float a, float b) { return a < b ? b : a; }

@@ -133,6 +133,7 @@ Flags declare(CLI::App& program, ScatterCommandOptions& options) {
     flags.value("--threads", "N", "Worker threads (one to a core)", options.threads, parse_threads);
     flags.toggle("--digest", "Also print a hash of the instances that ignores their order", options.digest);
     flags.file("--out", "Write the instances to a .csv or a .glb", options.out);
+    flags.toggle("--bake", "Give the .glb every plant's own triangles, for importers without instancing", options.bake);
     return flags;
 }
 

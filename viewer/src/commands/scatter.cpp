@@ -50,6 +50,7 @@ void print(const RegionResult& result, bool digest) {
 }  // namespace
 
 Status run_scatter(const ScatterCommandOptions& options) {
+    if (options.bake && options.out.empty()) return Error{"--bake needs --out FILE.glb"};
     const Result<ViewerSettings> settings = with_assignments({}, options.settings);
     if (!settings) return settings.error();
     const Result<io::World> world = open_world_or_default(options.world);
@@ -61,7 +62,8 @@ Status run_scatter(const ScatterCommandOptions& options) {
 
     std::optional<io::Exporter> exporter;
     if (!options.out.empty()) {
-        Result<io::Exporter> made = io::Exporter::create(options.out, *world);
+        Result<io::Exporter> made =
+            io::Exporter::create(options.out, *world, {options.bake ? io::GlbForm::baked : io::GlbForm::instanced});
         if (!made) return Error{"--out " + made.error().message, made.error().kind};
         exporter = std::move(*made);
     }

@@ -19,6 +19,7 @@ struct ScatterCommandOptions {
     unsigned threads = 0;  ///< 0 for one to a core
     bool digest = false;
     std::filesystem::path out;  ///< empty for none
+    bool bake = false;
 };
 
 Status run_scatter(const ScatterCommandOptions& options);

@@ -48,11 +48,14 @@ public:
         bool plain = true;
         for (const ExportedVariety& variety : varieties) {
             names_.push_back(field_for(variety.name));
+            variants_.push_back(variety.look.mesh ? variant_count(*variety.look.mesh) : 1);
+            has_variants_ = has_variants_ || variants_.back() > 1;
             plain = plain && std::none_of(variety.name.begin(), variety.name.end(), beyond_ascii);
         }
         // Excel reads UTF-8 only after a byte-order mark. Scripts trip over one, so it is there only when needed.
         if (!plain) output_.write("\xEF\xBB\xBF");
-        output_.write("variety,x,y,z,yaw,scale,nx,ny,nz,tint,phase\n");
+        output_.write("variety,x,y,z,yaw,scale,nx,ny,nz,tint,phase");
+        output_.write(has_variants_ ? ",variant\n" : "\n");
     }
 
     void add(std::size_t variety, const PatchFrame& frame, std::span<const Instance> instances) override {
@@ -66,8 +69,9 @@ public:
                  {plant.yaw, plant.scale, plant.normal.x, plant.normal.y, plant.normal.z, plant.tint, plant.phase}) {
                 end = put_number(end, value);
             }
-            *end++ = '\n';
             rows_.append(names_[variety]).append(numbers, end);
+            if (has_variants_) rows_ += text(',', variant_of(instance, variants_[variety]));
+            rows_ += '\n';
             if (rows_.size() >= std::size_t{1} << 16) flush();
         }
     }
@@ -85,6 +89,8 @@ private:
 
     Output output_;
     std::vector<std::string> names_;
+    std::vector<std::uint32_t> variants_;  ///< How many each variety has.
+    bool has_variants_ = false;
     std::string rows_;
 };
 

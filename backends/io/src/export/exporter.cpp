@@ -29,9 +29,14 @@ Exporter& Exporter::operator=(Exporter&&) noexcept = default;
 Exporter::~Exporter() = default;
 
 Result<Exporter> Exporter::create(const std::filesystem::path& path, const World& world) {
+    return create(path, world, {});
+}
+
+Result<Exporter> Exporter::create(const std::filesystem::path& path, const World& world, const ExportOptions& options) {
     return without_exceptions([&]() -> Result<Exporter> {
         const std::string extension = extension_of(path);
         if (extension != ".csv" && extension != ".glb") fail(path, ": an export's name must end in .csv or .glb");
+        if (extension == ".csv" && options.glb_form == GlbForm::baked) fail(path, ": only a .glb can be baked");
         refuse_overwriting(path, world.files);
 
         const WorldDescription& description = world.description;
@@ -48,9 +53,11 @@ Result<Exporter> Exporter::create(const std::filesystem::path& path, const World
                 varieties.push_back(
                     {uses[variety.name] > 1 ? text(type.name, '/', variety.name) : variety.name,
                      look < description.appearances.size() ? description.appearances[look].look : Look{}});
+                within(varieties.back().name, [&] { require(validate(varieties.back().look)); });
             }
         }
-        impl->format = extension == ".csv" ? make_csv(path, varieties) : make_glb(path, std::move(varieties));
+        impl->format =
+            extension == ".csv" ? make_csv(path, varieties) : make_glb(path, std::move(varieties), options.glb_form);
         return Exporter(std::move(impl));
     });
 }

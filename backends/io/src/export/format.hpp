@@ -6,6 +6,7 @@
 
 #include "output.hpp"
 #include "sward/instance.hpp"
+#include "sward/io/export.hpp"
 #include "sward/look.hpp"
 
 namespace sward::io {
@@ -26,6 +27,7 @@ public:
 
 std::unique_ptr<ExportFormat> make_csv(const std::filesystem::path& path,
                                        const std::vector<ExportedVariety>& varieties);
-std::unique_ptr<ExportFormat> make_glb(const std::filesystem::path& path, std::vector<ExportedVariety> varieties);
+std::unique_ptr<ExportFormat> make_glb(const std::filesystem::path& path, std::vector<ExportedVariety> varieties,
+                                       GlbForm form);
 
 }  // namespace sward::io

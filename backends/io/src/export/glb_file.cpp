@@ -11,8 +11,8 @@
 namespace sward::io {
 namespace {
 
-constexpr std::string_view vertex_target = R"(,"target":34962)";
-constexpr std::string_view index_target = R"(,"target":34963)";
+constexpr int unsigned_int_type = 5125;
+constexpr int float_type = 5126;
 
 std::string encode_png(const MeshTexture& texture) {
     png_image image{};
@@ -31,56 +31,83 @@ std::string encode_png(const MeshTexture& texture) {
 
 float share(float value) { return std::clamp(value, 0.0F, 1.0F); }
 
-std::string bounds_of(const MeshPart& part) {
-    Vec3f low = part.vertices.front().position;
-    Vec3f high = low;
-    for (const MeshVertex& vertex : part.vertices) {
-        const Vec3f& p = vertex.position;
-        low = {std::min(low.x, p.x), std::min(low.y, p.y), std::min(low.z, p.z)};
-        high = {std::max(high.x, p.x), std::max(high.y, p.y), std::max(high.z, p.z)};
+int code_of(Wrap wrap) { return wrap == Wrap::clamp ? 33071 : wrap == Wrap::mirror ? 33648 : 10497; }
+
+void add_bounds(Json& accessor, std::span<const float> positions) {
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        float low = positions[axis];
+        float high = low;
+        for (std::size_t i = axis; i < positions.size(); i += 3) {
+            low = std::min(low, positions[i]);
+            high = std::max(high, positions[i]);
+        }
+        accessor["min"].push_back(low);
+        accessor["max"].push_back(high);
     }
-    const auto list = [](Vec3f v) { return text('[', double{v.x}, ',', double{v.y}, ',', double{v.z}, ']'); };
-    return text(R"(,"min":)", list(low), R"(,"max":)", list(high));
 }
 
 }  // namespace
 
-std::size_t GlbFile::add(const std::string& array, std::string_view object) {
-    Array& to = arrays_[array];
-    to.objects.append(to.count == 0 ? "" : ",").append(object);
-    return to.count++;
+std::size_t GlbFile::add(const std::string& array, Json object) {
+    Json& to = root_[array];
+    to.push_back(std::move(object));
+    return to.size() - 1;
 }
 
 void GlbFile::check_size(std::uint64_t bytes) const {
     if (bytes > UINT32_MAX) fail(path_, ": a GLB holds at most 4 GiB: export a smaller region, or CSV");
 }
 
-std::size_t GlbFile::add_view(std::string_view bytes, std::string_view more) {
+std::size_t GlbFile::add_view(std::string_view bytes, Target target) {
     const std::uint64_t offset = binary_.size();
     check_size(offset + bytes.size());
     binary_.write(bytes);
     binary_.write(std::string(-bytes.size() % 4, '\0'));
-    return add("bufferViews",
-               text(R"({"buffer":0,"byteOffset":)", offset, R"(,"byteLength":)", bytes.size(), more, '}'));
+    Json view{{"buffer", 0}, {"byteOffset", offset}, {"byteLength", bytes.size()}};
+    if (target != Target::none) view["target"] = static_cast<int>(target);
+    return add("bufferViews", std::move(view));
 }
 
-std::size_t GlbFile::add_floats(std::span<const float> values, std::size_t components, std::string_view more,
-                                std::string_view view_more) {
+Json GlbFile::accessor_of(std::span<const float> values, std::size_t components, Target target) {
     std::string bytes;
     bytes.reserve(values.size_bytes());
     for (const float value : values) put(bytes, value);
-    return add("accessors", text(R"({"bufferView":)", add_view(bytes, view_more), R"(,"componentType":5126,"count":)",
-                                 values.size() / components, R"(,"type":")",
-                                 components == 1 ? "SCALAR" : text("VEC", components), '"', more, '}'));
+    return {{"bufferView", add_view(bytes, target)},
+            {"componentType", float_type},
+            {"count", values.size() / components},
+            {"type", components == 1 ? "SCALAR" : text("VEC", components)}};
 }
 
-std::size_t GlbFile::add_texture(const MeshTexture& texture) {
-    const std::size_t image =
-        add("images", text(R"({"mimeType":"image/png","bufferView":)", add_view(encode_png(texture), ""), '}'));
-    return add("textures", text(R"({"source":)", image, '}'));
+std::size_t GlbFile::add_floats(std::span<const float> values, std::size_t components) {
+    return add("accessors", accessor_of(values, components, Target::none));
 }
 
-std::string GlbFile::add_primitive(const MeshPart& part, std::size_t material, bool textured) {
+std::size_t GlbFile::add_texture(const MeshTexture& texture, std::array<Wrap, 2> wrap) {
+    constexpr int linear = 9729;
+    constexpr int trilinear = 9987;
+    if (!images_.contains(&texture)) {
+        images_[&texture] =
+            add("images", {{"mimeType", "image/png"}, {"bufferView", add_view(encode_png(texture), Target::none)}});
+    }
+    const std::size_t sampler = add(
+        "samplers",
+        {{"magFilter", linear}, {"minFilter", trilinear}, {"wrapS", code_of(wrap[0])}, {"wrapT", code_of(wrap[1])}});
+    return add("textures", {{"source", images_[&texture]}, {"sampler", sampler}});
+}
+
+std::size_t GlbFile::add_material(const Mesh& mesh, const MeshMaterial& material, std::string_view name) {
+    const Rgb& colour = material.colour;
+    Json surface{{"metallicFactor", 0}, {"baseColorFactor", {share(colour.r), share(colour.g), share(colour.b), 1}}};
+    if (material.texture != no_texture) {
+        surface["baseColorTexture"]["index"] =
+            add_texture(mesh.textures.at(static_cast<std::size_t>(material.texture)), material.wrap);
+    }
+    Json json{{"name", name}, {"doubleSided", true}, {"pbrMetallicRoughness", std::move(surface)}};
+    if (material.alpha_cutoff > 0) json.update({{"alphaMode", "MASK"}, {"alphaCutoff", material.alpha_cutoff}});
+    return add("materials", std::move(json));
+}
+
+Json GlbFile::add_primitive(const MeshPart& part, std::size_t material) {
     std::vector<float> positions;
     std::vector<float> normals;
     std::vector<float> colours;
@@ -93,51 +120,38 @@ std::string GlbFile::add_primitive(const MeshPart& part, std::size_t material, b
         colours.insert(colours.end(), {share(c.r), share(c.g), share(c.b)});
         uvs.insert(uvs.end(), {uv[0], uv[1]});
     }
-    std::string attributes = text(R"("POSITION":)", add_floats(positions, 3, bounds_of(part), vertex_target));
-    attributes += text(R"(,"NORMAL":)", add_floats(normals, 3, "", vertex_target));
-    attributes += text(R"(,"COLOR_0":)", add_floats(colours, 3, "", vertex_target));
-    if (textured) attributes += text(R"(,"TEXCOORD_0":)", add_floats(uvs, 2, "", vertex_target));
+    Json bounded = accessor_of(positions, 3, Target::vertices);
+    add_bounds(bounded, positions);
+    Json primitive{{"material", material}};
+    Json& attributes = primitive["attributes"];
+    attributes["POSITION"] = add("accessors", std::move(bounded));
+    attributes["NORMAL"] = add("accessors", accessor_of(normals, 3, Target::vertices));
+    attributes["COLOR_0"] = add("accessors", accessor_of(colours, 3, Target::vertices));
+    if (root_["materials"][material]["pbrMetallicRoughness"].contains("baseColorTexture"))
+        attributes["TEXCOORD_0"] = add("accessors", accessor_of(uvs, 2, Target::vertices));
 
     std::string bytes;
     for (const std::uint32_t index : part.indices) put(bytes, index);
-    const std::size_t indices =
-        add("accessors", text(R"({"bufferView":)", add_view(bytes, index_target),
-                              R"(,"componentType":5125,"type":"SCALAR","count":)", part.indices.size(), '}'));
-    return text(R"({"attributes":{)", attributes, R"(},"indices":)", indices, R"(,"material":)", material, '}');
+    primitive["indices"] = add("accessors", {{"bufferView", add_view(bytes, Target::indices)},
+                                             {"componentType", unsigned_int_type},
+                                             {"type", "SCALAR"},
+                                             {"count", part.indices.size()}});
+    return primitive;
 }
 
-std::size_t GlbFile::add_mesh(const Mesh& mesh, std::string_view name) {
-    std::map<std::int32_t, std::size_t> textures;
-    std::string primitives;
-    for (const MeshPart& part : mesh.levels.at(0).parts) {
-        const auto& [colour, texture, cutoff, wrap] = mesh.materials.at(part.material);
-        std::string material =
-            text(R"({"doubleSided":true,"pbrMetallicRoughness":{"metallicFactor":0,"baseColorFactor":[)",
-                 share(colour.r), ',', share(colour.g), ',', share(colour.b), ",1]");
-        if (texture != no_texture) {
-            if (!textures.contains(texture))
-                textures[texture] = add_texture(mesh.textures.at(static_cast<std::size_t>(texture)));
-            material += text(R"(,"baseColorTexture":{"index":)", textures[texture], '}');
-        }
-        material += cutoff > 0 ? text(R"(},"alphaMode":"MASK","alphaCutoff":)", cutoff, '}') : "}}";
-        primitives +=
-            text(primitives.empty() ? "" : ",", add_primitive(part, add("materials", material), texture != no_texture));
-    }
-    return add("meshes", text(R"({"name":)", in_quotes(name), R"(,"primitives":[)", primitives, "]}"));
+void GlbFile::require_extension(std::string_view name) {
+    add("extensionsUsed", name);
+    add("extensionsRequired", name);
 }
 
-void GlbFile::commit(std::string_view extension_used) {
-    std::string json = R"({"asset":{"version":"2.0","generator":"Sward"},"scene":0)";
-    std::string nodes;
-    for (std::size_t node = 0; node < arrays_["nodes"].count; ++node) nodes += text(node == 0 ? "" : ",", node);
+void GlbFile::commit() {
     // glTF allows no empty array.
-    add("scenes", nodes.empty() ? "{}" : text(R"({"nodes":[)", nodes, "]}"));
-    if (!nodes.empty()) add("extensionsUsed", in_quotes(extension_used));
-    if (binary_.size() > 0) add("buffers", text(R"({"byteLength":)", binary_.size(), '}'));
-    for (const auto& [name, array] : arrays_) {
-        if (array.count > 0) json += text(",\"", name, "\":[", array.objects, ']');
-    }
-    json += '}';
+    Json scene = Json::object();
+    const std::size_t nodes = root_.contains("nodes") ? root_["nodes"].size() : 0;
+    for (std::size_t node = 0; node < nodes; ++node) scene["nodes"].push_back(node);
+    add("scenes", std::move(scene));
+    if (binary_.size() > 0) add("buffers", {{"byteLength", binary_.size()}});
+    std::string json = root_.dump(-1, ' ', false, Json::error_handler_t::replace);
     json.append(-json.size() % 4, ' ');
 
     const std::uint64_t size = 20 + json.size() + (binary_.size() > 0 ? 8 + binary_.size() : 0);

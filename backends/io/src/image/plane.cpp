@@ -184,15 +184,8 @@ struct FanOut final : ImageSink {
 
 struct TextureSink final : ImageSink {
     bool begin(const ImageHeader& image) override {
-        if (std::max(image.width, image.height) > max_mesh_texture_size) {
-            fail("the texture is ", image.width, " x ", image.height, ", and the limit is ", max_mesh_texture_size,
-                 " a side");
-        }
-        const std::size_t bytes = std::size_t{4} * image.width * image.height;
-        if (bytes > most_bytes) fail("it needs ", bytes, " bytes, and the limit on textures leaves ", most_bytes);
+        texture = blank_texture(image.width, image.height, most_bytes);
         header = image;
-        texture = {image.width, image.height, {}};
-        texture.pixels.assign(bytes, 255);
         return true;
     }
 
@@ -267,6 +260,14 @@ std::vector<Plane> read_weight_planes(Input& input, std::string_view extension, 
     planes.reserve(options.size());
     for (PlaneSink& sink : all.sinks) planes.push_back(with_note_of_tiles(sink.finish(), input, options.front()));
     return planes;
+}
+
+MeshTexture blank_texture(std::uint32_t width, std::uint32_t height, std::uint64_t most_bytes) {
+    if (std::max(width, height) > max_mesh_texture_size)
+        fail("the texture is ", width, " x ", height, ", and the limit is ", max_mesh_texture_size, " a side");
+    const std::size_t bytes = std::size_t{4} * width * height;
+    if (bytes > most_bytes) fail("it needs ", bytes, " bytes, and the limit on textures leaves ", most_bytes);
+    return {width, height, std::vector<std::uint8_t>(bytes, 255)};
 }
 
 MeshTexture read_texture(Input& input, std::uint64_t most_bytes) {

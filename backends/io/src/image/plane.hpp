@@ -31,6 +31,8 @@ std::string describe(const ImageHeader& header);
 Plane read_height_plane(Input& input, std::string_view extension, const ImageOptions& options);
 /// One plane of 8-bit weights for each of `options`, from one decoding.
 std::vector<Plane> read_weight_planes(Input& input, std::string_view extension, std::span<const ImageOptions> options);
+/// Opaque white, if the limits allow one of that size.
+MeshTexture blank_texture(std::uint32_t width, std::uint32_t height, std::uint64_t most_bytes);
 MeshTexture read_texture(Input& input, std::uint64_t most_bytes);
 
 }  // namespace sward::io

@@ -1,5 +1,5 @@
 #include "failure.hpp"
-#include "image/plane.hpp"
+#include "plant/textures.hpp"
 #include "sward/io/limits.hpp"
 #include "sward/io/plants.hpp"
 
@@ -8,10 +8,8 @@ namespace {
 
 LoadedPlant load_card(const CardPlant& plant) {
     Input input(plant.path);
-    MeshTexture texture = read_texture(input, limits::max_texture_bytes);
-    std::size_t opaque = 0;
-    for (std::size_t alpha = 3; alpha < texture.pixels.size(); alpha += 4)
-        opaque += texture.pixels[alpha] >= 128 ? 1 : 0;
+    MeshTexture texture = read_plant_texture(input, limits::max_texture_bytes);
+    const std::size_t opaque = count_opaque(texture);
     if (opaque == 0) fail("it is transparent everywhere, so nothing would be seen");
 
     LoadedPlant loaded{.files = {plant.path}};

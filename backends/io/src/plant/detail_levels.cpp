@@ -55,6 +55,12 @@ void drop_unused_vertices(MeshPart& part) {
     part.vertices = std::move(used);
 }
 
+void append_part(MeshPart& to, const MeshPart& part) {
+    for (const std::uint32_t index : part.indices)
+        to.indices.push_back(index + static_cast<std::uint32_t>(to.vertices.size()));
+    to.vertices.insert(to.vertices.end(), part.vertices.begin(), part.vertices.end());
+}
+
 void generate_levels(Mesh& mesh) {
     constexpr std::size_t few_triangles = 16;
     constexpr double least_area = 0.7;  // Thin leaves collapse at little geometric error, and the plant goes bald.

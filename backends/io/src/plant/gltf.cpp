@@ -1,16 +1,18 @@
 #include "plant/gltf.hpp"
 
 #include <algorithm>
-#include <bit>
 
+#include "bytes.hpp"
 #include "input.hpp"
+#include "plant/meshopt_view.hpp"
+#include "plant/uri.hpp"
 #include "sward/io/limits.hpp"
 
 namespace sward::io {
 namespace fs = std::filesystem;
 namespace {
 
-/// tinygltf recurses over JSON without a bound, and takes seconds to reach the end of a large file.
+/// A parser takes seconds and gigabytes to reach the end of a large file that is cut short or all brackets.
 void check_nesting(std::string_view json) {
     constexpr int deepest = 64;
     int depth = 0;
@@ -29,205 +31,133 @@ void check_nesting(std::string_view json) {
     if (depth > 0) fail("the file is truncated or corrupt: its JSON does not end");
 }
 
-std::uint32_t little_endian(std::string_view bytes) {
-    std::uint32_t value = 0;
-    for (auto byte = bytes.rbegin(); byte != bytes.rend(); ++byte)
-        value = value << 8 | static_cast<unsigned char>(*byte);
-    return value;
-}
-
-/// Checks that a GLB's chunks lie inside it, and returns the first.
-std::string_view json_of_glb(std::string_view glb) {
+/// The JSON, then the binary part if there is one, and any others.
+std::vector<std::string_view> chunks_of_glb(std::string_view glb) {
     constexpr std::size_t header = 12;
     constexpr std::size_t chunk_header = 8;
     if (glb.size() < header + chunk_header) fail("the file is truncated: it ends after ", glb.size(), " bytes");
-    if (const std::uint32_t version = little_endian(glb.substr(4, 4)); version != 2) {
+    if (const std::uint32_t version = from_little_endian(glb.substr(4, 4)); version != 2) {
         fail("this is glTF ", version, ", and only glTF 2 is read");
     }
-    const std::size_t length = little_endian(glb.substr(8, 4));
+    const std::size_t length = from_little_endian(glb.substr(8, 4));
     if (length > glb.size()) fail("the file is truncated: expected ", length, " bytes, and it has ", glb.size());
+    std::vector<std::string_view> chunks;
     for (std::size_t at = header; at == header || at < length;) {
-        const std::size_t size = at + chunk_header <= length ? little_endian(glb.substr(at, 4)) : length;
+        const std::size_t size = at + chunk_header <= length ? from_little_endian(glb.substr(at, 4)) : length;
         if (at + chunk_header + size > length) fail("the GLB is corrupt: the chunk at byte ", at, " runs past its end");
+        if (chunks.size() < 2) chunks.push_back(glb.substr(at + chunk_header, size));
         at += chunk_header + size;
     }
-    return glb.substr(header + chunk_header, little_endian(glb.substr(header, 4)));
+    return chunks;
 }
 
-/// The files that a glTF names, found as those of a world file are.
-struct ExternalFiles {
-    fs::path folder;
-    std::vector<fs::path>& files;
-    std::uint64_t bytes = 0;
-    std::string problem;
+/// Names a model in another format, by its first bytes or else its extension, before its size can be held against it.
+void refuse_other_formats(Input& input, std::string_view extension) {
+    std::string start(4096, '\0');
+    start.resize(input.read_some(start.data(), start.size()));
+    const std::size_t first = start.find_first_not_of(" \t\r\n\xEF\xBB\xBF");
+    if (start.starts_with("glTF") || (first != std::string::npos && start[first] == '{')) return;
+    if (start.starts_with("version https://git-lfs"))
+        fail("this is a Git LFS pointer, not the plant: run git lfs pull");
 
-    static ExternalFiles& of(void* self) { return *static_cast<ExternalFiles*>(self); }
-
-    bool read(std::vector<unsigned char>& out, std::string_view uri) {
-        const fs::path path = locate(folder, uri).lexically_normal();
-        try {
-            Input input(path);
-            if (bytes += input.size(); bytes > limits::max_mesh_file_bytes) {
-                fail("it takes the plant's files past the limit of ", limits::max_mesh_file_bytes, " bytes");
-            }
-            out.resize(static_cast<std::size_t>(input.size()));
-            input.read(out.data(), out.size());
-            files.push_back(path);
-            return true;
-        } catch (const Failure& failure) {
-            if (problem.empty()) problem = text(path, ": ", failure.what());
-            return false;
-        }
+    constexpr std::pair<std::string_view, std::string_view> models[] = {
+        {".obj", "an OBJ"}, {".fbx", "an FBX"}, {".dae", "a COLLADA"}, {".blend", "a Blender"},
+        {".usd", "a USD"},  {".usda", "a USD"}, {".usdc", "a USD"},    {".usdz", "a USD"},
+        {".ply", "a PLY"},  {".stl", "an STL"}, {".3ds", "a 3DS"}};
+    if (start.starts_with("Kaydara FBX") || start.starts_with("; FBX")) extension = ".fbx";
+    if (start.starts_with("v ") || start.find("\nv ") != std::string::npos) extension = ".obj";
+    for (const auto& [its_extension, name] : models) {
+        if (extension != its_extension) continue;
+        fail("this is ", name, " file, and only glTF is read: open it in Blender or the like, and export it as a .glb");
     }
-};
-
-template <class Callbacks>
-Callbacks callbacks_for(ExternalFiles& external) {
-    Callbacks callbacks{};
-    // Saying that every file exists leaves it to `read` to say which one doesn't.
-    callbacks.FileExists = [](const std::string&, void*) { return true; };
-    callbacks.ExpandFilePath = [](const std::string& uri, void*) { return uri; };
-    callbacks.ReadWholeFile = [](std::vector<unsigned char>* out, std::string*, const std::string& uri, void* self) {
-        return ExternalFiles::of(self).read(*out, uri);
-    };
-    callbacks.WriteWholeFile = [](std::string*, const std::string&, const std::vector<unsigned char>&, void*) {
-        return false;
-    };
-    if constexpr (requires { callbacks.GetFileSizeInBytes; }) {  // From tinygltf 2.8.7.
-        callbacks.GetFileSizeInBytes = [](std::size_t* size, std::string*, const std::string&, void*) {
-            *size = 1;
-            return true;
-        };
-    }
-    callbacks.user_data = &external;
-    return callbacks;
+    fail("not a glTF or GLB file (for an image, write card = instead of mesh =)");
 }
 
-bool keep_packed(tinygltf::Image* image, const int, std::string*, std::string*, int, int, const unsigned char* bytes,
-                 int size, void*) {
-    if (image->bufferView < 0) image->image.assign(bytes, bytes + size);
-    return true;
-}
-
-void check_extensions(const tinygltf::Model& model) {
-    for (const std::string& name : model.extensionsRequired) {
-        const bool understood =
-            name == "KHR_texture_transform" || name == "KHR_mesh_quantization" || name == "MSFT_lod";
-        const bool only_shading = name.starts_with("KHR_materials_") || name == "KHR_lights_punctual";
-        if (!understood && !only_shading) fail("it needs ", name, ", which is not supported: export it without");
+void check_extensions(const Json& root) {
+    constexpr std::string_view understood[] = {"KHR_texture_transform", "KHR_mesh_quantization", "MSFT_lod",
+                                               "EXT_mesh_gpu_instancing", "KHR_draco_mesh_compression",
+                                               "EXT_meshopt_compression", "EXT_texture_webp", "KHR_lights_punctual",
+                                               // These are refused if a base colour needs them.
+                                               "KHR_texture_basisu", "MSFT_texture_dds", "EXT_texture_avif"};
+    for (const Json& required : list_in(root, "extensionsRequired")) {
+        if (!required.is_string()) corrupt("extensionsRequired must hold names");
+        const auto& name = required.get_ref<const std::string&>();
+        if (!name.starts_with("KHR_materials_") && std::ranges::count(understood, name) == 0)
+            fail("it needs ", name, ", which is not supported: export it without");
     }
 }
-
-/// Elements of one type, a stride apart, that have been checked to lie inside their buffer view.
-class Elements {
-public:
-    Elements(const tinygltf::Model& model, int view, std::size_t offset, int component_type, int components,
-             std::size_t count)
-        : bytes_(bytes_of_view(model, view)), type_(component_type) {
-        const int size = tinygltf::GetComponentSizeInBytes(static_cast<std::uint32_t>(component_type));
-        if (size < 1 || size > 4 || type_ == TINYGLTF_COMPONENT_TYPE_INT) {
-            fail("the glTF is corrupt: an accessor has component type ", component_type);
-        }
-        size_ = static_cast<std::size_t>(size);
-        const std::size_t element = size_ * static_cast<std::size_t>(components);
-        stride_ = std::max(item_at(model.bufferViews, view, "buffer view").byteStride, element);
-        if (offset > bytes_.size() || (count > 0 && (count - 1) * stride_ + element > bytes_.size() - offset)) {
-            fail("the glTF is corrupt: an accessor runs past the end of buffer view ", view);
-        }
-        bytes_.remove_prefix(offset);
-    }
-
-    float number(std::size_t element, std::size_t component, bool normalised) const {
-        const std::uint32_t word = little_endian(bytes_.substr(element * stride_ + component * size_, size_));
-        const auto scaled = [normalised](float value, float largest) {
-            return normalised ? std::max(value / largest, -1.0F) : value;
-        };
-        switch (type_) {
-            case TINYGLTF_COMPONENT_TYPE_FLOAT: return std::bit_cast<float>(word);
-            case TINYGLTF_COMPONENT_TYPE_BYTE: return scaled(static_cast<std::int8_t>(word), 127);
-            case TINYGLTF_COMPONENT_TYPE_SHORT: return scaled(static_cast<std::int16_t>(word), 32767);
-            default: return scaled(static_cast<float>(word), size_ == 1 ? 255 : 65535);
-        }
-    }
-
-private:
-    std::string_view bytes_;
-    int type_;
-    std::size_t size_ = 0;
-    std::size_t stride_ = 0;
-};
 
 }  // namespace
 
-tinygltf::Model read_gltf(const fs::path& path, std::vector<fs::path>& files) {
-    const std::string bytes = Input(path).read_all(limits::max_mesh_file_bytes);
-    files.push_back(path);
-    const bool binary = bytes.starts_with("glTF");
-    if (const std::size_t start = bytes.find_first_not_of(" \t\r\n\xEF\xBB\xBF");
-        !binary && (start == std::string::npos || bytes[start] != '{')) {
-        fail("not a glTF or GLB file (for an image, write card = instead of mesh =)");
+GltfFile::GltfFile(const fs::path& path, std::vector<fs::path>& files) : folder_(path.parent_path()), files_(files) {
+    Input input(path);
+    refuse_other_formats(input, extension_of(path));
+    bytes_ = input.read_all(limits::max_mesh_file_bytes);
+    files_.push_back(path);
+    std::string_view json = bytes_;
+    if (json.starts_with("glTF")) {
+        const std::vector<std::string_view> chunks = chunks_of_glb(bytes_);
+        json = chunks[0];
+        if (chunks.size() > 1) binary_chunk_ = chunks[1];
     }
-    check_nesting(binary ? json_of_glb(bytes) : std::string_view(bytes));
-
-    ExternalFiles external{path.parent_path(), files};
-    tinygltf::TinyGLTF reader;
-    reader.SetFsCallbacks(callbacks_for<tinygltf::FsCallbacks>(external));
-    reader.SetImageLoader(keep_packed, nullptr);
-    tinygltf::Model model;
-    std::string error;
-    std::string warning;
-    const auto size = static_cast<unsigned>(bytes.size());
-    const bool parsed = binary ? reader.LoadBinaryFromMemory(&model, &error, &warning,
-                                                             reinterpret_cast<const unsigned char*>(bytes.data()), size)
-                               : reader.LoadASCIIFromString(&model, &error, &warning, bytes.data(), size, "");
-    check_extensions(model);
-    if (!parsed && !external.problem.empty()) fail(external.problem);
-    if (!parsed) fail("the glTF is corrupt: ", error.substr(0, std::min<std::size_t>(error.find('\n'), 200)));
-    return model;
+    check_nesting(json);
+    try {
+        root_ = Json::parse(json);
+    } catch (const Json::exception& error) {
+        const std::string_view message = error.what();
+        corrupt(message.substr(message.find(' ') + 1, 200));
+    }
+    if (string_in(member_of(root_, "asset"), "version").starts_with('1'))
+        fail("this is glTF 1, and only glTF 2 is read");
+    check_extensions(root_);
 }
 
-std::string_view bytes_of_view(const tinygltf::Model& model, int view) {
-    const tinygltf::BufferView& part = item_at(model.bufferViews, view, "buffer view");
-    const std::vector<unsigned char>& all = item_at(model.buffers, part.buffer, "buffer").data;
-    if (part.byteOffset > all.size() || part.byteLength > all.size() - part.byteOffset) {
-        fail("the glTF is corrupt: buffer view ", view, " runs past the end of its buffer");
-    }
-    return {reinterpret_cast<const char*>(all.data()) + part.byteOffset, part.byteLength};
+const Json& GltfFile::item(std::string_view list, std::size_t index, std::string_view what) const {
+    const Json::array_t& items = list_in(root_, list);
+    if (index >= items.size()) corrupt("it refers to ", what, ' ', index, ", and has ", items.size());
+    return items[index];
 }
 
-std::vector<std::array<float, 4>> read_accessor(const tinygltf::Model& model, int accessor, int least_components,
-                                                std::size_t most_elements) {
-    const tinygltf::Accessor& from = item_at(model.accessors, accessor, "accessor");
-    const int components = tinygltf::GetNumComponentsInType(static_cast<std::uint32_t>(from.type));
-    if (components < least_components || components > 4)
-        fail("the glTF is corrupt: accessor ", accessor, " has the wrong type");
-    if (from.count > most_elements) {
-        fail("accessor ", accessor, " has ", from.count, " elements, and the limit leaves room for ", most_elements);
-    }
-    std::vector<std::array<float, 4>> out(from.count);
-    const auto copy = [&](const Elements& elements, std::size_t element, std::size_t to) {
-        for (std::size_t c = 0; c < static_cast<std::size_t>(components); ++c)
-            out[to][c] = elements.number(element, c, from.normalized);
-    };
-    if (from.bufferView >= 0) {
-        const Elements elements(model, from.bufferView, from.byteOffset, from.componentType, components, from.count);
-        for (std::size_t i = 0; i < from.count; ++i) copy(elements, i, i);
-    }
-    if (const auto& sparse = from.sparse; sparse.isSparse) {
-        const auto count = static_cast<std::size_t>(sparse.count);
-        if (count > from.count) fail("the glTF is corrupt: sparse accessor ", accessor, " has too many values");
-        const Elements indices(model, sparse.indices.bufferView, static_cast<std::size_t>(sparse.indices.byteOffset),
-                               sparse.indices.componentType, 1, count);
-        const Elements values(model, sparse.values.bufferView, static_cast<std::size_t>(sparse.values.byteOffset),
-                              from.componentType, components, count);
-        for (std::size_t i = 0; i < count; ++i) {
-            const float to = indices.number(i, 0, false);
-            if (!(to >= 0 && to < static_cast<float>(from.count)))
-                fail("the glTF is corrupt: a sparse index is out of range");
-            copy(values, i, static_cast<std::size_t>(to));
-        }
-    }
-    return out;
+std::string_view GltfFile::bytes_at(std::string_view uri) {
+    if (uri.starts_with("data:")) return loaded_.emplace_back(bytes_of_data_uri(uri));
+    const fs::path path = file_of_uri(folder_, uri);
+    return within(path, [&]() -> std::string_view {
+        Input input(path);
+        if (external_bytes_ += input.size(); external_bytes_ > limits::max_mesh_file_bytes)
+            fail("it takes the plant's files past the limit of ", limits::max_mesh_file_bytes, " bytes");
+        files_.push_back(path);
+        return loaded_.emplace_back(input.read_all(limits::max_mesh_file_bytes));
+    });
+}
+
+std::string_view GltfFile::bytes_of_buffer(std::size_t index) {
+    if (const auto known = buffers_.find(index); known != buffers_.end()) return known->second;
+    const Json& buffer = item("buffers", index, "buffer");
+    const std::string_view uri = string_in(buffer, "uri");
+    const std::optional<std::string_view> bytes = uri.empty() ? binary_chunk_ : bytes_at(uri);
+    if (!bytes) corrupt("buffer ", index, " has no data");
+    if (const std::size_t length = required_in(buffer, "byteLength"); length > bytes->size())
+        fail("buffer ", index, " is truncated: expected ", length, " bytes, and it has ", bytes->size());
+    return buffers_[index] = *bytes;
+}
+
+std::string_view GltfFile::slice(const Json& range, std::size_t view) {
+    const std::string_view all = bytes_of_buffer(required_in(range, "buffer"));
+    const std::size_t offset = whole_in(range, "byteOffset").value_or(0);
+    const std::size_t length = required_in(range, "byteLength");
+    if (offset > all.size() || length > all.size() - offset)
+        corrupt("buffer view ", view, " runs past the end of its buffer");
+    return all.substr(offset, length);
+}
+
+std::string_view GltfFile::bytes_of_view(std::size_t index) {
+    const Json& view = item("bufferViews", index, "buffer view");
+    const Json& packed = extension_in(view, "EXT_meshopt_compression");
+    if (packed.is_null()) return slice(view, index);
+    if (const auto known = unpacked_views_.find(index); known != unpacked_views_.end()) return known->second;
+    std::string bytes = unpack_meshopt(packed, slice(packed, index), limits::max_mesh_file_bytes - unpacked_bytes_);
+    unpacked_bytes_ += bytes.size();
+    return unpacked_views_[index] = std::move(bytes);
 }
 
 }  // namespace sward::io

@@ -1,31 +1,46 @@
 #pragma once
 
-#include <tiny_gltf.h>
-
-#include <array>
 #include <filesystem>
+#include <list>
+#include <map>
 #include <vector>
 
-#include "failure.hpp"
+#include "plant/gltf_json.hpp"
 
-// tinygltf checks few of a file's indices and none of its ranges, so every one is checked on the way out of it.
 namespace sward::io {
 
-/// Images are left packed, each in its `image` or its buffer view. `files` gains all that were read.
-tinygltf::Model read_gltf(const std::filesystem::path& path, std::vector<std::filesystem::path>& files);
+/// A .gltf or .glb file. What it names is read when it is first asked for, so unused maps and buffers cost nothing.
+class GltfFile {
+public:
+    /// `files` gains all that are read.
+    GltfFile(const std::filesystem::path& path, std::vector<std::filesystem::path>& files);
+    GltfFile(const GltfFile&) = delete;
+    GltfFile& operator=(const GltfFile&) = delete;
+    ~GltfFile() = default;
 
-template <class Item>
-const Item& item_at(const std::vector<Item>& items, int index, const char* what) {
-    if (index < 0 || static_cast<std::size_t>(index) >= items.size()) {
-        fail("the glTF is corrupt: it refers to ", what, ' ', index, ", and has ", items.size());
-    }
-    return items[static_cast<std::size_t>(index)];
-}
+    const Json& root() const { return root_; }
+    /// An object of a top-level list, such as "nodes". `what` it is is for the message.
+    const Json& item(std::string_view list, std::size_t index, std::string_view what) const;
 
-std::string_view bytes_of_view(const tinygltf::Model& model, int view);
+    // These bytes last as long as the file.
+    std::string_view bytes_of_view(std::size_t index);
+    std::string_view bytes_at(std::string_view uri);
 
-/// An accessor's elements as numbers, whatever their type and layout. Components that it lacks are 0.
-std::vector<std::array<float, 4>> read_accessor(const tinygltf::Model& model, int accessor, int least_components,
-                                                std::size_t most_elements);
+private:
+    std::string_view bytes_of_buffer(std::size_t index);
+    /// What a view, or its compression extension, points to.
+    std::string_view slice(const Json& range, std::size_t view);
+
+    std::filesystem::path folder_;
+    std::vector<std::filesystem::path>& files_;
+    std::string bytes_;
+    std::optional<std::string_view> binary_chunk_;
+    Json root_;
+    std::list<std::string> loaded_;
+    std::map<std::size_t, std::string_view> buffers_;
+    std::map<std::size_t, std::string> unpacked_views_;
+    std::uint64_t external_bytes_ = 0;
+    std::uint64_t unpacked_bytes_ = 0;
+};
 
 }  // namespace sward::io

@@ -1,302 +1,237 @@
+#include "plant/mesh_plant.hpp"
+
 #include <algorithm>
 #include <glm/geometric.hpp>
-#include <glm/matrix.hpp>
-#include <map>
-#include <numeric>
 #include <set>
 
-#include "image/plane.hpp"
 #include "plant/detail_levels.hpp"
-#include "plant/scene.hpp"
-#include "sward/detail/finite.hpp"
-#include "sward/io/limits.hpp"
-#include "sward/io/plants.hpp"
+#include "plant/geometry.hpp"
+#include "plant/rooting.hpp"
+#include "plant/vectors.hpp"
+#include "plant/wind_masks.hpp"
 
 namespace sward::io {
 namespace {
 
-glm::vec3 to_glm(const Vec3f& v) { return {v.x, v.y, v.z}; }
+double to_hundredths(double value) { return std::round(value * 100) / 100 + 0.0; }
 
-Vec3f direction_of(const glm::vec3& v) {
-    const float length = glm::length(v);
-    return length > 0 && sward::detail::is_finite(length) ? Vec3f{v.x / length, v.y / length, v.z / length}
-                                                          : Vec3f{0, 1, 0};
-}
-
-/// Which coordinates a material's texture uses, and KHR_texture_transform of them.
-struct Mapping {
-    int set = 0;
-    std::array<float, 2> offset{0, 0};
-    std::array<float, 2> scale{1, 1};
-    float rotation = 0;
-
-    std::array<float, 2> operator()(float u, float v) const {
-        const float cosine = std::cos(rotation);
-        const float sine = std::sin(rotation);
-        return {offset[0] + cosine * scale[0] * u + sine * scale[1] * v,
-                offset[1] - sine * scale[0] * u + cosine * scale[1] * v};
-    }
-};
-
-const tinygltf::Value& member_of(const tinygltf::Value& object, const char* key) {
-    static const tinygltf::Value none;
-    return object.Has(key) ? object.Get(key) : none;
-}
-
-int index_in(const tinygltf::Value& object, const char* key, int otherwise) {
-    const tinygltf::Value& value = member_of(object, key);
-    return value.IsInt() ? value.GetNumberAsInt() : otherwise;
-}
-
-Mapping mapping_of(int set, const tinygltf::Value& extensions) {
-    const tinygltf::Value& transform = member_of(extensions, "KHR_texture_transform");
-    return {index_in(transform, "texCoord", set), numbers_of<2>(transform, "offset", {0, 0}),
-            numbers_of<2>(transform, "scale", {1, 1}), numbers_of<1>(transform, "rotation", {0})[0]};
-}
-
-struct BaseColour {
-    Rgb factor{1, 1, 1};
-    int texture = -1;
-    Mapping mapping;
-};
-
-BaseColour base_colour_of(const tinygltf::Material& material) {
-    // Older exports have their colours only in this extension.
-    if (const auto old = material.extensions.find("KHR_materials_pbrSpecularGlossiness");
-        old != material.extensions.end()) {
-        const auto [r, g, b] = numbers_of<3>(old->second, "diffuseFactor", {1, 1, 1});
-        const tinygltf::Value& texture = member_of(old->second, "diffuseTexture");
-        return {{r, g, b},
-                index_in(texture, "index", -1),
-                mapping_of(index_in(texture, "texCoord", 0), member_of(texture, "extensions"))};
-    }
-    const tinygltf::TextureInfo& texture = material.pbrMetallicRoughness.baseColorTexture;
-    BaseColour colour{.texture = texture.index,
-                      .mapping = mapping_of(texture.texCoord, tinygltf::Value(texture.extensions))};
-    if (const auto& c = material.pbrMetallicRoughness.baseColorFactor; c.size() >= 3) {
-        colour.factor = {static_cast<float>(c[0]), static_cast<float>(c[1]), static_cast<float>(c[2])};
-    }
-    return colour;
-}
-
-std::vector<std::uint32_t> to_triangles(const std::vector<std::uint32_t>& indices, int mode) {
-    if (mode == TINYGLTF_MODE_TRIANGLES)
-        return {indices.begin(), indices.end() - static_cast<std::ptrdiff_t>(indices.size() % 3)};
-    std::vector<std::uint32_t> triangles;
-    for (std::size_t i = 0; i + 2 < indices.size(); ++i) {
-        if (mode == TINYGLTF_MODE_TRIANGLE_FAN) {
-            triangles.insert(triangles.end(), {indices[0], indices[i + 1], indices[i + 2]});
-        } else {
-            triangles.insert(triangles.end(), {indices[i], indices[i + 1 + i % 2], indices[i + 2 - i % 2]});
-        }
-    }
-    return triangles;
-}
-
-void compute_normals(MeshPart& part) {
-    std::vector<glm::vec3> sums(part.vertices.size(), glm::vec3(0));
-    for (std::size_t i = 0; i < part.indices.size(); i += 3) {
-        const auto corner = [&](std::size_t n) { return to_glm(part.vertices[part.indices[i + n]].position); };
-        const glm::vec3 face = glm::cross(corner(1) - corner(0), corner(2) - corner(0));
-        for (std::size_t n = 0; n < 3; ++n) sums[part.indices[i + n]] += face;
-    }
-    for (std::size_t i = 0; i < sums.size(); ++i) part.vertices[i].normal = direction_of(sums[i]);
-}
-
-/// Turns a glTF scene into one part for each material, at each level of detail.
-class Converter {
+/// Turns a glTF's scene, or the chosen plants in it, into one part for each variant and material at each level.
+class PlantReader {
 public:
-    Converter(const tinygltf::Model& model, LoadedPlant& plant) : model_(model), plant_(plant) {}
+    PlantReader(const MeshPlant& source, ReviewedPlant& out)
+        : source_(source),
+          out_(out),
+          file_(source.path, out.loaded.files),
+          scene_(flatten_scene(file_)),
+          materials_(file_, source, out.loaded),
+          geometry_(file_, scene_, materials_, source.vertex_colours.value_or(true), out.loaded) {}
 
-    void convert() {
-        const std::vector<PlacedMesh> placed = flatten_scene(model_);
-        std::set<int> levels;
-        for (const PlacedMesh& one : placed) {
-            if (one.first_level > 0 || one.last_level != INT32_MAX) levels.insert(one.first_level);
+    void read() {
+        choose_plants();
+        std::vector<std::vector<MeshLevel>> variants;
+        if (is_whole_scene()) variants.push_back(read_levels(std::nullopt));
+        for (std::size_t plant = 0; !is_whole_scene() && plant < plants_.size(); ++plant)
+            variants.push_back(read_levels(plant));
+        if (variants.empty()) fail("its scene has no triangles");
+        materials_.check_given_texture();
+
+        Mesh& mesh = out_.loaded.mesh;
+        for (std::size_t variant = 0; variant < variants.size(); ++variant) {
+            mesh.levels = std::move(variants[variant]);
+            require(validate(mesh));
+            set_root(mesh.levels, variant);
+            measure(mesh.levels.front());
+            if (mesh.levels.size() == 1) generate_levels(mesh);
+            variants[variant] = std::move(mesh.levels);
         }
-        if (levels.empty()) levels.insert(0);
-        for (const int number : levels) {
-            if (plant_.mesh.levels.size() == max_detail_levels) {
-                note(text("only its first ", max_detail_levels, " levels of detail are used"));
-                break;
-            }
-            MeshLevel level;
-            for (const PlacedMesh& one : placed) {
-                if (number < one.first_level || number > one.last_level) continue;
-                for (const auto& primitive : item_at(model_.meshes, one.mesh, "mesh").primitives)
-                    add(primitive, one.transform, level);
-            }
-            if (!level.parts.empty()) plant_.mesh.levels.push_back(std::move(level));
+        mesh.levels = merge(variants);
+        require(validate(mesh));
+        if (is_whole_scene()) review_layout();
+        if (!source_.vertex_colours && has_wind_masks(mesh)) {
+            out_.mended.vertex_colours = false;
+            note(
+                "its vertex colours look like wind masks, and they tint it: vertex_colours = false ignores them, "
+                "and true keeps them");
         }
-        if (plant_.mesh.levels.empty()) fail("its scene has no triangles");
     }
 
 private:
-    void note(const std::string& line) {
-        if (std::find(plant_.notes.begin(), plant_.notes.end(), line) == plant_.notes.end())
-            plant_.notes.push_back(line);
+    bool is_whole_scene() const { return source_.nodes.empty() && !source_.variants; }
+    void note(const std::string& line) { note_once(out_.loaded, line); }
+
+    void choose_plants() {
+        if (source_.nodes.empty()) plants_ = plants_in(scene_);
+        if (const std::size_t count = std::max(plants_.size(), source_.nodes.size());
+            !is_whole_scene() && count > max_mesh_variants)
+            fail("it has ", count, " variants, and the limit is ", max_mesh_variants, ": list some in node = [...]");
+        for (const std::string& name : source_.nodes) plants_.push_back(plant_named(scene_, name));
+        if (source_.nodes.empty() && source_.variants && plants_.size() == 1)
+            note("it holds only one plant, so variants = true gives no variety");
+        owners_ = owners_in(scene_, plants_);
+        extents_.resize(plants_.size());
     }
 
-    std::vector<std::array<float, 4>> attribute(const tinygltf::Primitive& primitive, const std::string& name,
-                                                int components, std::size_t count) const {
-        const auto found = primitive.attributes.find(name);
-        if (found == primitive.attributes.end()) return {};
-        auto values = read_accessor(model_, found->second, components, limits::max_mesh_vertices);
-        if (values.size() != count)
-            fail("the glTF is corrupt: ", name, " has ", values.size(), " values for ", count, " vertices");
-        return values;
+    /// Of one plant, or of all together.
+    std::vector<MeshLevel> read_levels(std::optional<std::size_t> plant) {
+        std::vector<std::size_t> nodes;
+        std::set<int> numbers;
+        for (std::size_t index = 0; index < scene_.size(); ++index) {
+            const SceneNode& node = scene_[index];
+            if (!node.mesh || (plant && owners_[index] != plant)) continue;
+            nodes.push_back(index);
+            if (node.first_level > 0 || node.last_level != INT32_MAX) numbers.insert(node.first_level);
+        }
+        if (numbers.empty()) numbers.insert(0);
+        std::vector<MeshLevel> levels;
+        for (const int number : numbers) {
+            if (levels.size() == max_detail_levels) {
+                note(text("only its first ", max_detail_levels, " levels of detail are used"));
+                break;
+            }
+            MeshLevel level = read_level(nodes, number, levels.empty());
+            if (!level.parts.empty()) levels.push_back(std::move(level));
+        }
+        if (levels.empty())
+            fail(plant ? text("node ", excerpt(plants_[*plant].name)) : "its scene", " has no triangles");
+        return levels;
     }
 
-    std::vector<std::uint32_t> read_triangles(const tinygltf::Primitive& primitive, std::size_t vertices) {
-        std::vector<std::uint32_t> indices;
-        if (primitive.indices < 0) {
-            indices.resize(vertices);
-            std::iota(indices.begin(), indices.end(), 0U);
-        } else {
-            for (const auto& index :
-                 read_accessor(model_, primitive.indices, 1, 3 * std::size_t{limits::max_mesh_triangles})) {
-                if (!(index[0] >= 0 && index[0] < static_cast<float>(vertices))) {
-                    fail("the glTF is corrupt: an index is ", index[0], ", and there are ", vertices, " vertices");
+    MeshLevel read_level(std::span<const std::size_t> nodes, int number, bool is_finest) {
+        MeshLevel level;
+        for (const std::size_t index : nodes) {
+            if (number < scene_[index].first_level || number > scene_[index].last_level) continue;
+            for (MeshPart& part : geometry_.parts_of(scene_[index])) {
+                if (const auto owner = owners_[index]; owner && is_finest) extents_[*owner].add(part);
+                const auto same = std::ranges::find(level.parts, part.material, &MeshPart::material);
+                if (same == level.parts.end()) {
+                    level.parts.push_back(std::move(part));
+                } else {
+                    append_part(*same, part);
                 }
-                indices.push_back(static_cast<std::uint32_t>(index[0]));
             }
         }
-        indices = to_triangles(indices, primitive.mode);
-        if (triangles_ += indices.size() / 3; triangles_ > limits::max_mesh_triangles) {
-            fail("it has more than the limit of ", limits::max_mesh_triangles, " triangles");
-        }
-        return indices;
+        // A level needs a part, even one that isn't seen.
+        const auto is_invisible = [&](const MeshPart& part) { return materials_.is_invisible(part.material); };
+        if (!std::ranges::all_of(level.parts, is_invisible)) std::erase_if(level.parts, is_invisible);
+        return level;
     }
 
-    MeshPart read_part(const tinygltf::Primitive& primitive, const glm::mat4& transform) {
-        const auto positions = read_accessor(model_, primitive.attributes.at("POSITION"), 3, limits::max_mesh_vertices);
-        if (vertices_ += std::max<std::size_t>(positions.size(), 1); vertices_ > limits::max_mesh_vertices) {
-            fail("it has more than the limit of ", limits::max_mesh_vertices, " vertices");
+    void set_root(std::span<MeshLevel> levels, std::size_t plant) {
+        if (!is_whole_scene()) {
+            const auto level_of = [&](std::size_t node) { return scene_[node].first_level; };
+            move_root(levels, scene_[std::ranges::min(plants_[plant].tops, {}, level_of)].transform[3]);
         }
-        const Mapping mapping = primitive.material < 0
-                                    ? Mapping{}
-                                    : base_colour_of(item_at(model_.materials, primitive.material, "material")).mapping;
-        const auto normals = attribute(primitive, "NORMAL", 3, positions.size());
-        const auto uvs = attribute(primitive, text("TEXCOORD_", mapping.set), 2, positions.size());
-        const auto colours = attribute(primitive, "COLOR_0", 3, positions.size());
-        const glm::mat3 normal_transform = glm::transpose(glm::inverse(glm::mat3(transform)));
-
-        MeshPart part{std::vector<MeshVertex>(positions.size()), read_triangles(primitive, positions.size())};
-        for (std::size_t i = 0; i < positions.size(); ++i) {
-            MeshVertex& vertex = part.vertices[i];
-            const glm::vec4 position = transform * glm::vec4(positions[i][0], positions[i][1], positions[i][2], 1);
-            vertex.position = {position.x, position.y, position.z};
-            if (!normals.empty())
-                vertex.normal = direction_of(normal_transform * glm::vec3(normals[i][0], normals[i][1], normals[i][2]));
-            if (!uvs.empty()) vertex.uv = mapping(uvs[i][0], uvs[i][1]);
-            if (!colours.empty()) vertex.colour = {colours[i][0], colours[i][1], colours[i][2]};
-        }
-        if (glm::determinant(glm::mat3(transform)) < 0) {
-            for (std::size_t i = 0; i < part.indices.size(); i += 3)
-                std::swap(part.indices[i + 1], part.indices[i + 2]);
-        }
-        if (normals.empty()) compute_normals(part);
-        return part;
+        // A pack whose transforms were applied has all its plants' origins in one place.
+        const bool at_base =
+            source_.root ? source_.root == PlantRoot::base : !is_whole_scene() && stands_away(levels.front());
+        if (at_base) move_root(levels, base_of(levels.front()));
     }
 
-    void add(const tinygltf::Primitive& primitive, const glm::mat4& transform, MeshLevel& level) {
-        const bool solid = primitive.mode >= TINYGLTF_MODE_TRIANGLES && primitive.mode <= TINYGLTF_MODE_TRIANGLE_FAN;
-        if (!solid || !primitive.attributes.contains("POSITION")) return note("its points and lines are left out");
-        MeshPart part = read_part(primitive, transform);
-        if (part.indices.empty()) return;
-        drop_unused_vertices(part);
-        part.material = material_for(primitive);
-
-        const auto same = std::find_if(level.parts.begin(), level.parts.end(),
-                                       [&](const MeshPart& other) { return other.material == part.material; });
-        if (same == level.parts.end()) return level.parts.push_back(std::move(part));
-        for (const std::uint32_t index : part.indices)
-            same->indices.push_back(index + static_cast<std::uint32_t>(same->vertices.size()));
-        same->vertices.insert(same->vertices.end(), part.vertices.begin(), part.vertices.end());
+    void measure(const MeshLevel& level) {
+        const Extent extent = extent_of(level);
+        out_.size = std::max({out_.size, extent.height(), extent.width() / 2});
+        for (const MeshPart& part : level.parts) {
+            for (const MeshVertex& vertex : part.vertices)
+                out_.reach = std::max(out_.reach, glm::length(to_glm(vertex.position)));
+        }
+        if (out_.reach > 10'000) fail("it reaches ", out_.reach, " m from its origin, and the limit is 10000");
     }
 
-    std::uint32_t material_for(const tinygltf::Primitive& primitive) {
-        constexpr int vertex_colours = -1;
-        constexpr int uncoloured = -2;
-        const int key = primitive.material >= 0                    ? primitive.material
-                        : primitive.attributes.contains("COLOR_0") ? vertex_colours
-                                                                   : uncoloured;
-        const auto [entry, is_new] = materials_.emplace(key, static_cast<std::uint32_t>(materials_.size()));
-        if (!is_new) return entry->second;
-        if (materials_.size() > limits::max_mesh_materials)
-            fail("it has more than the limit of ", limits::max_mesh_materials, " materials");
-
-        MeshMaterial material;
-        if (key == uncoloured) {
-            material.colour = {0.13F, 0.24F, 0.04F};
-            note("it has no material, so it is coloured green");
-        } else if (key >= 0) {
-            const tinygltf::Material& from = item_at(model_.materials, key, "material");
-            const BaseColour base = base_colour_of(from);
-            material.colour = base.factor;
-            if (base.texture >= 0) {
-                material.texture = texture_for(item_at(model_.textures, base.texture, "texture").source);
+    /// A variant with fewer levels than another keeps its last.
+    static std::vector<MeshLevel> merge(const std::vector<std::vector<MeshLevel>>& variants) {
+        std::vector<MeshLevel> levels;
+        for (const std::vector<MeshLevel>& own : variants) levels.resize(std::max(levels.size(), own.size()));
+        for (std::size_t level = 0; level < levels.size(); ++level) {
+            for (std::uint32_t variant = 0; variant < variants.size(); ++variant) {
+                for (const MeshPart& part : variants[variant][std::min(level, variants[variant].size() - 1)].parts)
+                    levels[level].parts.emplace_back(part).variant = variant;
             }
-            if (from.alphaMode == "MASK")
-                material.alpha_cutoff = static_cast<float>(std::clamp(from.alphaCutoff, 0.0, 1.0));
-            if (from.alphaMode == "BLEND")
-                material.alpha_cutoff = 0.5F;  // Instances aren't sorted, so they can't blend.
         }
-        plant_.mesh.materials.push_back(material);
-        return entry->second;
+        return levels;
     }
 
-    std::int32_t texture_for(int image_index) {
-        const auto [entry, is_new] = textures_.emplace(image_index, static_cast<std::int32_t>(textures_.size()));
-        if (!is_new) return entry->second;
-        const tinygltf::Image& image = item_at(model_.images, image_index, "image");
-        within(image.uri.empty() ? text("image ", image_index) : text("texture ", image.uri), [&] {
-            if (image.bufferView < 0 && image.image.empty())
-                fail("no such file beside the plant, or it cannot be read");
-            Input input(image.bufferView >= 0
-                            ? bytes_of_view(model_, image.bufferView)
-                            : std::string_view(reinterpret_cast<const char*>(image.image.data()), image.image.size()));
-            plant_.mesh.textures.push_back(read_texture(input, limits::max_texture_bytes - texture_bytes_));
-        });
-        texture_bytes_ += plant_.mesh.textures.back().pixels.size();
-        return entry->second;
+    bool looks_like_pack() {
+        // Some packs stack their variants on the origin, and only the names tell.
+        const auto is_variant = [](const ScenePlant& plant) {
+            return lower_case(plant.name).find("var") != std::string::npos;
+        };
+        if (plants_.size() > 1 && std::ranges::all_of(plants_, is_variant)) return true;
+        constexpr std::size_t most_compared = 1000;
+        std::erase_if(extents_, [](const Extent& extent) { return extent.empty(); });
+        return are_side_by_side(std::span(extents_).first(std::min(extents_.size(), most_compared)));
     }
 
-    const tinygltf::Model& model_;
-    LoadedPlant& plant_;
-    std::map<int, std::uint32_t> materials_;  ///< From the file's indices to the mesh's.
-    std::map<int, std::int32_t> textures_;
-    std::size_t vertices_ = 0;
-    std::size_t triangles_ = 0;
-    std::uint64_t texture_bytes_ = 0;
+    /// An explicit `root` says that the scene is meant as it is.
+    void review_layout() {
+        const std::vector<MeshLevel>& levels = out_.loaded.mesh.levels;
+        if (source_.root) return;
+        if (looks_like_pack()) {
+            out_.mended.variants = plants_.size() <= max_mesh_variants;
+            if (!out_.mended.variants) out_.mended.nodes = {plants_.front().name};
+            out_.size = extent_of(levels.front()).height();
+            note(text("it looks like a pack of ", plants_.size(), " plants (", list_names(plants_),
+                      "), and is drawn as one: variants = true scatters them all as variants, node = ",
+                      excerpt(plants_.front().name), " picks one, and root = \"origin\" keeps it as it is"));
+        } else if (stands_away(levels.front())) {
+            out_.mended.root = PlantRoot::base;
+            const glm::vec3 base = base_of(levels.front());
+            note(text("it stands ", to_hundredths(glm::length(base)), " m away from its origin, at [",
+                      to_hundredths(base.x), ", ", to_hundredths(base.y), ", ", to_hundredths(base.z),
+                      "], so it is not drawn where it is placed: root = \"base\" roots it there"));
+        } else if (levels_stand_apart(levels)) {
+            out_.mended.root = PlantRoot::base;
+            note("its levels of detail stand apart: root = \"base\" brings them together");
+        }
+    }
+
+    const MeshPlant& source_;
+    ReviewedPlant& out_;
+    GltfFile file_;
+    Scene scene_;
+    Materials materials_;
+    GeometryReader geometry_;
+    std::vector<ScenePlant> plants_;
+    std::vector<std::optional<std::size_t>> owners_;  ///< By the scene's node.
+    std::vector<Extent> extents_;                     ///< By plant, of its finest level.
 };
 
-void check_size(LoadedPlant& plant) {
-    float reach = 0;
-    for (const MeshPart& part : plant.mesh.levels.front().parts) {
-        for (const MeshVertex& vertex : part.vertices) reach = std::max(reach, glm::length(to_glm(vertex.position)));
+LoadedPlant load_at_scale(const MeshPlant& plant, double scale) {
+    ReviewedPlant reviewed = review_plant(plant);
+    if (const double unit = likely_unit(reviewed.size); unit != 1 && likely_unit(reviewed.size * scale) != 1) {
+        reviewed.loaded.notes.push_back(
+            text("its size is ", static_cast<float>(reviewed.size * scale),
+                 " m: if it isn't in metres, set the variety's scale, such as scale = ", unit));
     }
-    if (reach > 10'000) fail("it reaches ", reach, " m from its origin, and the limit is 10000");
-    if (reach > 15 || reach < 0.01F) {
-        plant.notes.push_back(
-            text("it reaches ", reach, " m from its origin: if it isn't in metres, set the variety's scale"));
-    }
+    return std::move(reviewed.loaded);
 }
 
 }  // namespace
 
-Result<LoadedPlant> load_plant(const MeshPlant& plant) {
-    return without_exceptions([&]() -> Result<LoadedPlant> {
-        return within(plant.path, [&] {
-            LoadedPlant loaded;
-            const tinygltf::Model model = read_gltf(plant.path, loaded.files);
-            Converter(model, loaded).convert();
-            require(validate(loaded.mesh));
-            check_size(loaded);
-            if (loaded.mesh.levels.size() == 1) generate_levels(loaded.mesh);
-            return loaded;
-        });
+ReviewedPlant review_plant(const MeshPlant& plant) {
+    return within(plant.path, [&] {
+        ReviewedPlant reviewed{.mended = plant};
+        PlantReader(plant, reviewed).read();
+        return reviewed;
     });
+}
+
+double likely_unit(double size) { return size > 400 ? 0.001 : size > 6 ? 0.01 : size < 0.015 ? 100 : 1; }
+
+LoadedPlant load_plant_in(const WorldDescription& world, const MeshPlant& plant) {
+    double scale = 0;
+    for (const GrassType& type : world.types) {
+        for (const Variety& variety : type.varieties) {
+            const auto look = static_cast<std::size_t>(variety.look);
+            const auto* its =
+                look < world.appearances.size() ? std::get_if<MeshPlant>(&world.appearances[look].plant) : nullptr;
+            if (its != nullptr && *its == plant) scale = std::max(scale, variety.scale.max);
+        }
+    }
+    return load_at_scale(plant, scale);
+}
+
+Result<LoadedPlant> load_plant(const MeshPlant& plant) {
+    return without_exceptions([&]() -> Result<LoadedPlant> { return load_at_scale(plant, 1); });
 }
 
 }  // namespace sward::io

@@ -6,29 +6,45 @@
 
 namespace sward::io {
 
-/// One node's mesh, where the scene puts it.
-struct PlacedMesh {
-    int mesh = 0;
+inline constexpr std::size_t max_scene_nodes = 100'000;
+
+/// A node, where the scene puts it.
+struct SceneNode {
+    std::size_t index = 0;  ///< In the file.
+    std::string_view name;
+    /// In the scene, where it comes first. A node that stands in for another at lower levels counts as its child.
+    std::optional<std::size_t> parent;
+    std::optional<std::size_t> mesh;
+    bool bears_mesh = false;  ///< It has one, or a node under it does.
     glm::mat4 transform{1};
     /// The levels of detail that it is part of, as the file numbers them.
     int first_level = 0;
     int last_level = INT32_MAX;
 };
 
-std::vector<PlacedMesh> flatten_scene(const tinygltf::Model& model);
+using Scene = std::vector<SceneNode>;
 
-/// The first numbers of an extension's array; `otherwise` for those that it lacks.
-template <std::size_t count>
-std::array<float, count> numbers_of(const tinygltf::Value& object, const char* key,
-                                    std::array<float, count> otherwise) {
-    if (!object.Has(key)) return otherwise;
-    const tinygltf::Value& value = object.Get(key);
-    if (value.IsNumber()) otherwise[0] = static_cast<float>(value.GetNumberAsDouble());
-    for (std::size_t i = 0; i < std::min(count, value.ArrayLen()); ++i) {
-        const tinygltf::Value& item = value.Get(static_cast<int>(i));
-        if (item.IsNumber()) otherwise[i] = static_cast<float>(item.GetNumberAsDouble());
-    }
-    return otherwise;
-}
+Scene flatten_scene(const GltfFile& file);
+
+/// One of the plants in a scene.
+struct ScenePlant {
+    std::string name;
+    std::vector<std::size_t> tops;  ///< In the scene: a node, or one for each level of detail.
+};
+
+/// What stands side by side in the scene, below any nodes that only wrap it.
+std::vector<ScenePlant> plants_in(const Scene& scene);
+
+/// By a node's name, or by that of its levels without their "_LOD0". Fails with the names on offer.
+ScenePlant plant_named(const Scene& scene, std::string_view name);
+
+/// For each node, which of the plants it belongs to.
+std::vector<std::optional<std::size_t>> owners_in(const Scene& scene, const std::vector<ScenePlant>& plants);
+
+/// The first few, in quotes.
+std::string list_names(const std::vector<ScenePlant>& plants);
+
+/// Translation, rotation (x, y, z, w) and scale.
+glm::mat4 compose(const glm::vec3& translation, const glm::vec4& rotation, const glm::vec3& scale);
 
 }  // namespace sward::io

@@ -3,6 +3,7 @@
 #include "folder_lock.hpp"
 #include "image/foreign.hpp"
 #include "input.hpp"
+#include "plant/mesh_plant.hpp"
 #include "sward/io/limits.hpp"
 #include "sward/io/plants.hpp"
 #include "sward/presets.hpp"
@@ -265,9 +266,12 @@ private:
         return mesh;
     }
 
+    LoadedPlant read_plant(const MeshPlant& plant) const { return load_plant_in(world_.description, plant); }
+    static LoadedPlant read_plant(const CardPlant& plant) { return value_of(load_plant(plant)); }
+
     template <class FilePlant>
     std::shared_ptr<const Mesh> mesh_of(const FilePlant& plant) {
-        LoadedPlant loaded = value_of(load_plant(plant));
+        LoadedPlant loaded = read_plant(plant);
         for (const fs::path& file : loaded.files) depend_on(file);
         note(plant.path, loaded.notes);
         std::string triangles;
@@ -278,6 +282,8 @@ private:
         }
         world_.findings.push_back(text(plant.path, ": ", triangles, " triangles by level, materials ",
                                        loaded.mesh.materials.size(), ", textures ", loaded.mesh.textures.size()));
+        if (const std::uint32_t variants = variant_count(loaded.mesh); variants > 1)
+            world_.findings.back() += text(", in ", variants, " variants");
         return std::make_shared<const Mesh>(std::move(loaded.mesh));
     }
 

@@ -6,6 +6,7 @@
 #include "sward/presets.hpp"
 #include "world/names.hpp"
 #include "world/parse.hpp"
+#include "world/plant_keys.hpp"
 #include "world/preset_types.hpp"
 #include "world/type_layers.hpp"
 
@@ -98,7 +99,10 @@ std::vector<std::string_view> keys_of(const Fields& fields, std::initializer_lis
 PlantSource parse_plant(const Value& table, const WorldOptions& options) {
     const auto mesh = table["mesh"];
     if (const auto card = table["card"]) {
-        if (mesh) card->refuse("a variety has a mesh or a card, not both");
+        if (mesh)
+            card->refuse(
+                "a variety has a mesh or a card, not both: to put the image on the mesh, write texture = instead of "
+                "card =");
         CardPlant plant{.path = card->path()};
         if (const auto height = table["card_height"]) plant.height = height->number({0.001, 100});
         if (const auto count = table["card_count"]) plant.count = static_cast<std::uint32_t>(count->integer({1, 8}));
@@ -108,7 +112,7 @@ PlantSource parse_plant(const Value& table, const WorldOptions& options) {
         if (const auto value = table[key]) value->refuse(key, " needs card = \"IMAGE\"");
     }
     if (!mesh) return Blades{};
-    if (!mesh->string().starts_with(names::builtin_prefix)) return MeshPlant{mesh->path()};
+    if (!mesh->string().starts_with(names::builtin_prefix)) return parse_mesh_plant(table);
 
     std::vector<std::string> spelt;
     for (const std::string_view name : builtin_plant_names()) spelt.push_back(text(names::builtin_prefix, name));
@@ -126,13 +130,15 @@ void parse_appearance(const Value& table, const WorldOptions& options, Appearanc
         if (std::holds_alternative<Blades>(appearance.plant)) appearance.look = mesh_look(nullptr);
         appearance.plant = std::move(plant);
     }
+    check_mesh_file_keys(table, appearance.plant);
     if (const auto look = table["look"]) read_table(*look, look_fields(), "a look", appearance.look);
 }
 
 /// `inherited` has the preset's varieties that no table has changed yet.
 void parse_variety(const Value& table, const WorldOptions& options, std::set<std::string>& inherited,
                    WorldDescription& world) {
-    const auto keys = keys_of(variety_fields(), {"name", "id", "mesh", "card", "card_height", "card_count", "look"});
+    auto keys = keys_of(variety_fields(), {"name", "id", "mesh", "card", "card_height", "card_count", "look"});
+    keys.insert(keys.end(), mesh_file_keys.begin(), mesh_file_keys.end());
     for (const Field<Look>& field : look_fields()) {
         const auto stray = table[field.name];
         if (stray)

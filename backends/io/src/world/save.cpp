@@ -21,7 +21,10 @@ std::vector<fs::path> sources_of(const WorldDescription& world) {
         if (const auto* image = std::get_if<ImageLayer>(&layer.source)) sources.push_back(image->path);
     }
     for (const Appearance& appearance : world.appearances) {
-        if (const auto* mesh = std::get_if<MeshPlant>(&appearance.plant)) sources.push_back(mesh->path);
+        if (const auto* mesh = std::get_if<MeshPlant>(&appearance.plant)) {
+            sources.push_back(mesh->path);
+            if (!mesh->texture.empty()) sources.push_back(mesh->texture);
+        }
         if (const auto* card = std::get_if<CardPlant>(&appearance.plant)) sources.push_back(card->path);
     }
     return sources;

@@ -4,9 +4,9 @@
 #include "image/plane.hpp"
 #include "image/tile_names.hpp"
 #include "output.hpp"
-#include "sward/io/plants.hpp"
 #include "world/names.hpp"
 #include "world/parse.hpp"
+#include "world/plant_keys.hpp"
 #include "world/preset_types.hpp"
 #include "world/write.hpp"
 
@@ -187,13 +187,17 @@ private:
     }
 
     void add_plant(const fs::path& plant) {
-        const bool card = is_image_extension(extension_of(plant));
-        value_of(card ? load_plant(CardPlant{plant}) : load_plant(MeshPlant{plant}));
         std::string name = to_utf8(plant.stem());
         for (int n = 2; !varieties_.insert(name).second; ++n) name = text(plant.stem(), '-', n);
-        text_ += text("\n[[types.varieties]]\nname = ", in_quotes(name),
-                      card ? "\ncard = " : "\nmesh = ", spell_path(path_, plant), card ? "\ncard_height = 0.8\n" : "\n",
-                      "density = 0.5\nscale = [0.8, 1.3]\nmax_slope = 35.0\ncull = [50.0, 70.0]\n");
+        text_ += text("\n[[types.varieties]]\nname = ", in_quotes(name), '\n');
+        for (const StarterKey& key : starter_keys(path_, plant)) {
+            if (key.comment.empty()) {
+                text_ += key.code + '\n';
+            } else {
+                line(key.code, key.comment);
+            }
+        }
+        text_ += "density = 0.5\nmax_slope = 35.0\ncull = [50.0, 70.0]\n";
     }
 
     const fs::path& path_;

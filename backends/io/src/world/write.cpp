@@ -6,6 +6,7 @@
 #include "input.hpp"
 #include "sward/io/fields.hpp"
 #include "world/names.hpp"
+#include "world/plant_keys.hpp"
 #include "world/preset_types.hpp"
 
 namespace sward::io {
@@ -263,7 +264,7 @@ private:
         if (const auto* builtin = std::get_if<BuiltinPlant>(&appearance.plant);
             builtin != nullptr && inherited == nullptr)
             key("mesh", text(names::builtin_prefix, builtin->name));
-        if (const auto* mesh = std::get_if<MeshPlant>(&appearance.plant)) path("mesh", mesh->path);
+        if (const auto* mesh = std::get_if<MeshPlant>(&appearance.plant)) write_mesh_plant(*mesh);
         if (const auto* card = std::get_if<CardPlant>(&appearance.plant)) {
             path("card", card->path);
             key("card_height", card->height, CardPlant{}.height);
@@ -274,6 +275,16 @@ private:
         fields(look_fields(), appearance.look, usual);
         // A preset's variety that is as it came needs no table.
         if (inherited != nullptr && out_.size() == named && !comments_.of_keys.contains(place)) out_.resize(before);
+    }
+
+    void write_mesh_plant(const MeshPlant& plant) {
+        path("mesh", plant.path);
+        key("root", name_of(plant.root, plant_roots));
+        if (plant.nodes.size() == 1) key("node", std::string_view(plant.nodes.front()));
+        if (plant.nodes.size() > 1) key("node", list_of(plant.nodes));
+        key("variants", plant.variants && plant.nodes.empty(), false);
+        key("vertex_colours", plant.vertex_colours);
+        if (!plant.texture.empty()) path("texture", plant.texture);
     }
 
     void write_exclusion(const Exclusion& exclusion) {

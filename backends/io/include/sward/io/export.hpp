@@ -13,12 +13,22 @@
 
 namespace sward::io {
 
-/// Streams instances to a .csv file, or to a .glb file with EXT_mesh_gpu_instancing, in bounded memory. The file
+enum class GlbForm : std::uint8_t {
+    instanced,  ///< Small, but it needs an importer that has EXT_mesh_gpu_instancing.
+    baked,      ///< Every plant's own triangles, which any importer reads.
+};
+
+struct ExportOptions {
+    GlbForm glb_form = GlbForm::instanced;
+};
+
+/// Streams instances to a .csv or a .glb file, in bounded memory. The file
 /// appears whole when `finish` succeeds, and otherwise not at all. Use it from one thread at a time.
 class SWARD_API Exporter {
 public:
     /// Refuses a path that the world was read from.
     static Result<Exporter> create(const std::filesystem::path& path, const World& world);
+    static Result<Exporter> create(const std::filesystem::path& path, const World& world, const ExportOptions& options);
 
     Exporter(Exporter&&) noexcept;
     Exporter& operator=(Exporter&&) noexcept;

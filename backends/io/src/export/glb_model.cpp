@@ -1,0 +1,121 @@
+#include "export/glb_model.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <glm/trigonometric.hpp>
+
+#include "plant/detail_levels.hpp"
+#include "plant/vectors.hpp"
+#include "text.hpp"
+
+namespace sward::io {
+namespace {
+
+constexpr std::uint32_t blade_segments = 3;
+
+Rgb colour_along(Rgb root, Rgb tip, std::size_t vertex) {
+    const std::size_t joint = vertex / 2;
+    const float t = static_cast<float>(joint) / blade_segments;
+    return {std::lerp(root.r, tip.r, t), std::lerp(root.g, tip.g, t), std::lerp(root.b, tip.b, t)};
+}
+
+/// A blade exists only in the vertex shader, so the file gets a still one of the look's size, bend and colours.
+Mesh still_blade(const Look& look) {
+    MeshPart part;
+    Vec3f spine;
+    for (std::uint32_t joint = 0; joint <= blade_segments; ++joint) {
+        const float t = static_cast<float>(joint) / blade_segments;
+        const float tilt = glm::radians(look.lean + look.curve * t);
+        for (const float side : {-0.5F, 0.5F}) {
+            part.vertices.push_back({.position = {side * look.width * (1 - t * t), spine.y, spine.z},
+                                     .normal = {0, std::sin(tilt), -std::cos(tilt)},
+                                     .colour = colour_along(look.root_colour, look.tip_colour, part.vertices.size())});
+        }
+        spine.y += std::cos(tilt) * look.height / blade_segments;
+        spine.z += std::sin(tilt) * look.height / blade_segments;
+    }
+    part.vertices.pop_back();  // The tip is one point.
+    for (std::uint32_t i = 0; i + 2 < part.vertices.size(); ++i)
+        part.indices.insert(part.indices.end(), {i, i + 2 - i % 2, i + 1 + i % 2});
+    return {.levels = {{{part}}}, .materials = {{}}};
+}
+
+/// The renderer clamps coordinates that don't clearly tile, lest a card's bottom row show at its top.
+MeshMaterial as_drawn(MeshMaterial material, const MeshPart& part) {
+    for (const std::size_t axis : {0U, 1U}) {
+        const auto tiles = [axis](const MeshVertex& vertex) { return std::abs(vertex.uv.at(axis) - 0.5F) > 0.52F; };
+        if (std::ranges::none_of(part.vertices, tiles)) material.wrap.at(axis) = Wrap::clamp;
+    }
+    return material;
+}
+
+}  // namespace
+
+std::vector<GlbModel> GlbModel::of(const ExportedVariety& variety) {
+    const Look& look = variety.look;
+    const std::shared_ptr<const Mesh> mesh = look.mesh ? look.mesh : std::make_shared<const Mesh>(still_blade(look));
+    std::vector<GlbModel> models(variant_count(*mesh));
+    for (std::size_t variant = 0; variant < models.size(); ++variant) {
+        GlbModel& model = models[variant];
+        model.name_ = models.size() == 1 ? variety.name : text(variety.name, '#', variant);
+        model.mesh_ = mesh;
+        if (!look.mesh) model.blade_tip_ = look.tip_colour;
+        model.brightest_ = look.mesh ? 1 + look.colour_variation + look.clump_colour / 2 : 1;
+    }
+    for (const MeshPart& part : mesh->levels.at(0).parts) {
+        models[part.variant].parts_.push_back(&part);
+        models[part.variant].vertices_ += part.vertices.size();
+    }
+    return models;
+}
+
+Rgb GlbModel::tint_of(const PlantLook& look) const {
+    if (!blade_tip_) return {look.brightness, look.brightness, look.brightness};
+    const auto ratio = [](float own, float usual) { return usual > 1e-4F ? own / usual : 1; };
+    const Rgb& tip = look.tip_colour;
+    return {ratio(tip.r, blade_tip_->r), ratio(tip.g, blade_tip_->g), ratio(tip.b, blade_tip_->b)};
+}
+
+std::size_t GlbModel::shared_mesh(GlbFile& file) {
+    if (shared_mesh_) return *shared_mesh_;
+    Json mesh{{"name", name_}};
+    for (const MeshPart* part : parts_) {
+        const MeshMaterial material = as_drawn(mesh_->materials.at(part->material), *part);
+        mesh["primitives"].push_back(file.add_primitive(*part, file.add_material(*mesh_, material, name_)));
+    }
+    return shared_mesh_.emplace(file.add("meshes", std::move(mesh)));
+}
+
+std::size_t GlbModel::baked_mesh(GlbFile& file, std::span<const PlacedPlant> plants) {
+    Json mesh{{"name", name_}};
+    for (std::size_t index = 0; index < parts_.size(); ++index) {
+        const MeshPart& part = *parts_[index];
+        // A vertex colour can only darken, so the material is made as bright as the brightest plant, if it has room.
+        MeshMaterial material = as_drawn(mesh_->materials.at(part.material), part);
+        const Rgb colour = material.colour;
+        const float gain = std::clamp(1 / std::max({colour.r, colour.g, colour.b, 1e-3F}), 1.0F, brightest_);
+        material.colour = {colour.r * gain, colour.g * gain, colour.b * gain};
+        if (index == baked_materials_.size()) baked_materials_.push_back(file.add_material(*mesh_, material, name_));
+
+        MeshPart all;
+        for (const PlacedPlant& plant : plants) {
+            append_part(all, part);
+            const std::span vertices = std::span(all.vertices).last(part.vertices.size());
+            const glm::mat3 rotation = glm::mat3_cast(plant.rotation);
+            const glm::vec3 scale = glm::max(plant.scale(), 1e-9F);
+            const float shade = plant.look.brightness / gain;
+            for (std::size_t i = 0; i < vertices.size(); ++i) {
+                MeshVertex& vertex = vertices[i];
+                vertex.position = from_glm(plant.offset + rotation * (to_glm(vertex.position) * scale));
+                vertex.normal = from_glm(rotation * (to_glm(vertex.normal) / scale));
+                vertex.colour = blade_tip_
+                                    ? colour_along(plant.look.root_colour, plant.look.tip_colour, i)
+                                    : Rgb{vertex.colour.r * shade, vertex.colour.g * shade, vertex.colour.b * shade};
+            }
+        }
+        mesh["primitives"].push_back(file.add_primitive(all, baked_materials_[index]));
+    }
+    return file.add("meshes", std::move(mesh));
+}
+
+}  // namespace sward::io
