@@ -18,26 +18,15 @@ sward_add_library(gl
     $<TARGET_OBJECTS:sward_glad>
     ${used_functions}
     src/backend.cpp
-    src/device/device.cpp
-    src/device/host_texture.cpp
-    src/device/mesh_buffers.cpp
-    src/device/objects.cpp
-    src/device/program.cpp
-    src/device/readback.cpp
-    src/device/staging.cpp
-    src/device/state_guard.cpp
-    src/ground_transform.cpp
-    src/passes/condition_buffer.cpp
-    src/passes/cull_pass.cpp
-    src/passes/cull_result.cpp
-    src/passes/depth_pyramid.cpp
-    src/passes/draw_pass.cpp
-    src/passes/hardware_pass.cpp
-    src/passes/page_buffers.cpp
-    src/passes/raster_pass.cpp
-    src/passes/scatter_pass.cpp
-    src/passes/target_query.cpp
-    src/passes/trample_pass.cpp
+    src/driver/commands.cpp
+    src/driver/device.cpp
+    src/driver/draws.cpp
+    src/driver/objects.cpp
+    src/driver/programs.cpp
+    src/driver/results.cpp
+    src/host/context.cpp
+    src/host/queries.cpp
+    src/host/state_guard.cpp
     src/scatterer.cpp)
 target_link_libraries(sward_gl PUBLIC sward::core PRIVATE $<BUILD_INTERFACE:sward_glad>)
 target_include_directories(sward_gl PRIVATE context ${CMAKE_CURRENT_BINARY_DIR}/generated)
@@ -47,7 +36,7 @@ sward_stand_on_gpu(sward_gl)
 if(SWARD_VIEWER OR SWARD_TESTS)
     add_library(sward_headless STATIC context/headless_context.cpp)
     sward_configure_target(sward_headless)
-    target_include_directories(sward_headless PUBLIC context)
+    target_include_directories(sward_headless PUBLIC context PRIVATE ${PROJECT_SOURCE_DIR}/backends/gpu/context)
     target_link_libraries(sward_headless PUBLIC sward::core)
     sward_use(sward_headless egl)
 endif()

@@ -17,21 +17,41 @@ add_library(sward_gpu OBJECT
     src/condition/condition_field.cpp
     src/condition/condition_store.cpp
     src/cull/cull_plan.cpp
-    src/cull/detail_requests.cpp
     src/cull/cull_volume.cpp
+    src/cull/detail_requests.cpp
     src/cull/occlusion.cpp
     src/cull/plant_hooks.cpp
     src/cull/projection.cpp
     src/cull/visible_patches.cpp
+    src/device/host_textures.cpp
+    src/device/mesh_buffers.cpp
+    src/device/readback.cpp
+    src/device/resources.cpp
+    src/device/staging.cpp
+    src/device/uploads.cpp
     src/draw/blade_batches.cpp
     src/draw/draw_uniforms.cpp
     src/draw/fragment_needs.cpp
+    src/front_end.cpp
     src/looks/look_table.cpp
     src/looks/mipmaps.cpp
     src/looks/stored_mesh.cpp
     src/motion/frame_check.cpp
     src/motion/trample_maps.cpp
     src/motion/wind_field.cpp
+    src/passes/condition_buffer.cpp
+    src/passes/cull_pass.cpp
+    src/passes/cull_result.cpp
+    src/passes/depth_pyramid.cpp
+    src/passes/draw_pass.cpp
+    src/passes/hardware_pass.cpp
+    src/passes/page_buffers.cpp
+    src/passes/raster_pass.cpp
+    src/passes/scatter_pass.cpp
+    src/passes/shaders.cpp
+    src/passes/shadings.cpp
+    src/passes/tile_scatterer.cpp
+    src/passes/trample_pass.cpp
     src/raster/host_shading.cpp
     src/raster/mesh_pool.cpp
     src/raster/raster_plan.cpp
@@ -42,7 +62,9 @@ add_library(sward_gpu OBJECT
     src/store/patch_store.cpp
     src/store/scatter_plan.cpp
     src/store/transfer_plan.cpp
+    src/support/field_glsl.cpp
     src/support/glsl_tokens.cpp
+    src/support/ground_transform.cpp
     src/support/host_extensions.cpp
     src/support/render_settings.cpp
     src/support/rigid_transform.cpp

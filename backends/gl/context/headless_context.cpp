@@ -6,10 +6,10 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
-#include <cstdlib>
 #include <string_view>
 #include <vector>
+
+#include "device_choice.hpp"
 
 namespace sward::gl {
 namespace {
@@ -85,13 +85,6 @@ std::string missing_feature() {
     return {};
 }
 
-bool is_chosen(const std::string& choice, std::size_t number, const std::string& renderer) {
-    if (choice.empty()) return true;
-    if (choice.find_first_not_of("0123456789") == std::string::npos) return choice == std::to_string(number);
-    const auto lower = [](char c) { return std::tolower(static_cast<unsigned char>(c)); };
-    return !std::ranges::search(renderer, choice, {}, lower, lower).empty();
-}
-
 }  // namespace
 
 // The display is never terminated: EGL gives every context on a device the same one, and does not count its users.
@@ -122,9 +115,7 @@ Result<HeadlessContext> HeadlessContext::create(const HeadlessOptions& options) 
         return Error{"EGL lists no device: install a GPU driver, or Mesa (libegl-mesa0 and libgl1-mesa-dri)",
                      ErrorKind::unsupported};
     }
-    const char* variable = std::getenv("SWARD_DEVICE");
-    const std::string choice = options.device.empty() && variable != nullptr ? variable : options.device;
-    std::string passed_over;
+    gpu::DeviceChoice choice("EGL", options.device);
     for (std::size_t number = 0; number < devices.size(); ++number) {
         HeadlessContext context(std::make_unique<Handles>());
         Handles& handles = *context.handles_;
@@ -133,19 +124,17 @@ Result<HeadlessContext> HeadlessContext::create(const HeadlessOptions& options) 
                             eglInitialize(handles.display, nullptr, nullptr) == EGL_TRUE &&
                             eglBindAPI(EGL_OPENGL_API) == EGL_TRUE;
         if (opened) handles.context = create_context(handles.display, options);
-        passed_over += (number == 0 ? "" : "; ") + std::to_string(number);
         if (handles.context == EGL_NO_CONTEXT || !context.make_current()) {
-            passed_over += " gives no OpenGL 4.5 context";
+            choice.pass_over(number, "gives no OpenGL 4.5 context");
             continue;
         }
         constexpr unsigned gl_renderer = 0x1F01;
         handles.renderer = gl_string(gl_renderer);
         const std::string missing = missing_feature();
-        if (missing.empty() && is_chosen(choice, number, handles.renderer)) return context;
-        passed_over += " is " + handles.renderer + (missing.empty() ? "" : ", which lacks " + missing);
+        if (missing.empty() && choice.allows(number, handles.renderer)) return context;
+        choice.pass_over(number, "is " + handles.renderer + (missing.empty() ? "" : ", which lacks " + missing));
     }
-    if (choice.empty()) return Error{"no EGL device can draw grass: " + passed_over, ErrorKind::unsupported};
-    return Error{"SWARD_DEVICE is '" + choice + "', which names no EGL device that can draw grass: " + passed_over};
+    return choice.refusal();
 }
 
 HeadlessContext::Proc HeadlessContext::get_proc_address(const char* name) { return eglGetProcAddress(name); }

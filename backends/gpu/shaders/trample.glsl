@@ -6,10 +6,10 @@
 
 layout(local_size_x = trample_group_side, local_size_y = trample_group_side) in;
 
-layout(std430, binding = SWARD_STORAGE) readonly buffer SwardTramplers { TramplerRecord tramplers[]; };
-layout(binding = SWARD_TEXTURE) uniform usampler2D last_map;
-layout(rgba32ui, binding = 0) writeonly uniform uimage2D next_map;
-layout(std140, binding = SWARD_UNIFORMS) uniform SwardTrample { TrampleUniforms map; };
+layout(std430, SWARD_STORAGE(0)) readonly buffer SwardTramplers { TramplerRecord tramplers[]; };
+layout(SWARD_TEXTURE(0)) uniform usampler2D last_map;
+layout(rgba32ui, SWARD_IMAGE) writeonly uniform uimage2D next_map;
+layout(std140, SWARD_UNIFORMS) uniform SwardTrample { TrampleUniforms map; };
 
 const uint group_threads = trample_group_side * trample_group_side;
 

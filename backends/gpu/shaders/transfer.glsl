@@ -5,8 +5,8 @@ layout(local_size_x = 256) in;
 
 // For each page, where its pieces to gather start, and where those to put. A piece is its place in the page, its place
 // here and its size.
-layout(std430, binding = SWARD_STORAGE + 0) buffer SwardTransit { uvec4 transit[]; };
-layout(std430, binding = SWARD_STORAGE + 1) buffer SwardPage { uvec4 page[]; };  // its number comes first
+layout(std430, SWARD_STORAGE(0)) buffer SwardTransit { uvec4 transit[]; };
+layout(std430, SWARD_STORAGE(1)) buffer SwardPage { uvec4 page[]; };  // its number comes first
 
 void main() {
 #ifdef GATHER

@@ -9,17 +9,17 @@
 #include "layout.glsl"
 #include "instance.glsl"
 
-layout(std140, binding = SWARD_UNIFORMS) uniform SwardCull { CullUniforms cull; };
-layout(std430, binding = SWARD_STORAGE + 0) readonly buffer SwardPatches { PatchRecord patches[]; };
-layout(std430, binding = SWARD_STORAGE + 1) readonly buffer SwardLooks { LookRecord looks[]; };
-layout(std430, binding = SWARD_STORAGE + 2) SWARD_BINS_ACCESS buffer SwardCounters {
+layout(std140, SWARD_UNIFORMS) uniform SwardCull { CullUniforms cull; };
+layout(std430, SWARD_STORAGE(0)) readonly buffer SwardPatches { PatchRecord patches[]; };
+layout(std430, SWARD_STORAGE(1)) readonly buffer SwardLooks { LookRecord looks[]; };
+layout(std430, SWARD_STORAGE(2)) SWARD_BINS_ACCESS buffer SwardCounters {
     CullCounters counters;
     uvec2 bins[];  // count, first
 };
-layout(std430, binding = SWARD_STORAGE + 3) buffer SwardSelected { SelectedRecord selected[]; };
+layout(std430, SWARD_STORAGE(3)) buffer SwardSelected { SelectedRecord selected[]; };
 
 // For each page, where its list of clusters starts and ends, and then the sections that CullUniforms points to.
-layout(std430, binding = SWARD_STORAGE + 5) buffer SwardWork { uint work[]; };
+layout(std430, SWARD_STORAGE(5)) buffer SwardWork { uint work[]; };
 
 struct Selection {
     uvec4 instance;

@@ -4,7 +4,7 @@
 #include "field.glsl"
 #include "imprint.glsl"
 
-layout(binding = SWARD_TEXTURE + 0) uniform usampler2D trample_maps;
+layout(SWARD_TEXTURE(0)) uniform usampler2D trample_maps;
 
 // Tilts are in radians, towards their direction in the ground plan.
 struct Forces {

@@ -2,7 +2,7 @@
 
 #include "cull/common.glsl"
 
-layout(binding = SWARD_TEXTURE + 0) uniform sampler2D pyramid;
+layout(SWARD_TEXTURE(0)) uniform sampler2D pyramid;
 
 // True only if the host has drawn something nearer in every sample that the box could touch.
 bool is_hidden(vec3 centre, vec3 half_size) {

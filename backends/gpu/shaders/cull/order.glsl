@@ -9,7 +9,7 @@
 
 layout(local_size_x = order_group_size) in;
 
-layout(std430, binding = SWARD_STORAGE + 4) buffer SwardCommands { DrawCommand commands[]; };
+layout(std430, SWARD_STORAGE(4)) buffer SwardCommands { DrawCommand commands[]; };
 
 shared uvec4 sums[order_group_size];
 shared uint before_group[detail_levels];

@@ -4,12 +4,12 @@
 
 layout(local_size_x = pyramid_group_side, local_size_y = pyramid_group_side) in;
 
-layout(std140, binding = SWARD_UNIFORMS) uniform SwardCull { CullUniforms cull; };
-layout(r32f, binding = 0) writeonly uniform image2D pyramid;
+layout(std140, SWARD_UNIFORMS) uniform SwardCull { CullUniforms cull; };
+layout(r32f, SWARD_IMAGE) writeonly uniform image2D pyramid;
 #ifdef SWARD_MULTISAMPLED
-layout(binding = SWARD_TEXTURE + 1) uniform sampler2DMS host_depth;
+layout(SWARD_TEXTURE(1)) uniform sampler2DMS host_depth;
 #else
-layout(binding = SWARD_TEXTURE + 1) uniform sampler2D host_depth;
+layout(SWARD_TEXTURE(1)) uniform sampler2D host_depth;
 #endif
 
 shared float farthest[pyramid_group_side][pyramid_group_side];

@@ -6,7 +6,7 @@
 
 layout(local_size_x = cull_group_size) in;
 
-layout(std430, binding = SWARD_STORAGE + 4) readonly buffer SwardPage { uvec4 page[]; };  // its number comes first
+layout(std430, SWARD_STORAGE(4)) readonly buffer SwardPage { uvec4 page[]; };  // its number comes first
 
 const uint per_thread = 256u / cull_group_size;
 const uint words_per_level = 256u / 32u;

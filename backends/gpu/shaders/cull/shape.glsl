@@ -8,8 +8,8 @@
 
 layout(local_size_x = cull_group_size) in;
 
-layout(std430, binding = SWARD_STORAGE + 4) writeonly buffer SwardPlants { uvec4 plants[]; };
-layout(binding = SWARD_TEXTURE + 2) uniform sampler2D ground_map;
+layout(std430, SWARD_STORAGE(4)) writeonly buffer SwardPlants { uvec4 plants[]; };
+layout(SWARD_TEXTURE(2)) uniform sampler2D ground_map;
 
 // What the host's hooks are told.
 struct SwardPlant {

@@ -16,7 +16,7 @@ struct Wear {
 const Wear no_wear = Wear(1.0, 1.0, 1.0, 1.0, vec3(0.0), 0.0, 0.0);
 
 #ifdef SWARD_CONDITION
-layout(binding = SWARD_TEXTURE + 1) uniform usamplerBuffer condition_rows;  // see condition_hash
+layout(SWARD_TEXELS(1)) uniform usamplerBuffer condition_rows;  // see condition_hash
 
 // Seconds for which the edge of a burn glows, and embers within it.
 const float edge_seconds = 12.0;

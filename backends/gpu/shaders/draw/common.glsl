@@ -5,30 +5,31 @@
 #include "field.glsl"
 
 #ifdef SWARD_VARYING
-layout(std140, binding = SWARD_UNIFORMS) uniform SwardDraw { DrawUniforms sward_view; };
-#define SWARD_CENTROID centroid SWARD_VARYING
-#define SWARD_FLAT flat SWARD_VARYING
+layout(std140, SWARD_UNIFORMS) uniform SwardDraw { DrawUniforms sward_view; };
+#define SWARD_SMOOTH(n) SWARD_LOCATION(n) SWARD_VARYING
+#define SWARD_CENTROID(n) SWARD_LOCATION(n) centroid SWARD_VARYING
+#define SWARD_FLAT(n) SWARD_LOCATION(n) flat SWARD_VARYING
 #else
-#define SWARD_VARYING
-#define SWARD_CENTROID
-#define SWARD_FLAT
+#define SWARD_SMOOTH(n)
+#define SWARD_CENTROID(n)
+#define SWARD_FLAT(n)
 #endif
 
 // Centroids, since a multisampled pixel's centre can lie far outside a thin blade. The linker drops what a pass's
 // fragment shader doesn't read, and the vertex work with it.
-SWARD_CENTROID vec3 sward_v_position;
-SWARD_CENTROID vec3 sward_v_normal;
-SWARD_CENTROID vec3 sward_v_albedo;
-SWARD_CENTROID vec4 sward_v_light;     // shares of the sun: reflected, through, highlight; share of the sky
-SWARD_CENTROID vec2 sward_v_leaf;      // the share of the sky that it mirrors, or less than 0 its glow; how far it is from the midrib
-SWARD_CENTROID vec3 sward_v_material;  // occlusion, roughness, translucency
-SWARD_CENTROID vec3 sward_v_previous;  // clip x, y and w
-SWARD_CENTROID vec3 sward_v_current;
+SWARD_CENTROID(0) vec3 sward_v_position;
+SWARD_CENTROID(1) vec3 sward_v_normal;
+SWARD_CENTROID(2) vec3 sward_v_albedo;
+SWARD_CENTROID(3) vec4 sward_v_light;     // shares of the sun: reflected, through, highlight; share of the sky
+SWARD_CENTROID(4) vec2 sward_v_leaf;      // the share of the sky that it mirrors, or less than 0 its glow; how far it is from the midrib
+SWARD_CENTROID(5) vec3 sward_v_material;  // occlusion, roughness, translucency
+SWARD_CENTROID(6) vec3 sward_v_previous;  // clip x, y and w
+SWARD_CENTROID(7) vec3 sward_v_current;
 #ifdef SWARD_MESH
-SWARD_VARYING vec2 sward_v_uv;  // at centroids its derivatives would be wrong
-SWARD_VARYING float sward_v_uncut;  // less than 0 above where the plant was cut
-SWARD_FLAT vec4 sward_v_ground;  // colour, and how much of it is taken
-SWARD_FLAT vec3 sward_v_cuts;    // the alpha cutoff, and the range of the dither that this level draws
+SWARD_SMOOTH(8) vec2 sward_v_uv;  // at centroids its derivatives would be wrong
+SWARD_SMOOTH(9) float sward_v_uncut;  // less than 0 above where the plant was cut
+SWARD_FLAT(10) vec4 sward_v_ground;  // colour, and how much of it is taken
+SWARD_FLAT(11) vec3 sward_v_cuts;    // the alpha cutoff, and the range of the dither that this level draws
 
 // Two levels of detail share the pixels between them by interleaved gradient noise.
 bool sward_dithered_in(vec2 pixel, vec2 range) {

@@ -13,7 +13,7 @@
 #include "draw/shading.glsl"
 
 #ifdef SWARD_MESH
-layout(binding = SWARD_TEXTURE + 1) uniform sampler2D sward_texture;
+layout(SWARD_TEXTURE(1)) uniform sampler2D sward_texture;
 #endif
 
 #include "host"

@@ -11,6 +11,6 @@ layout(location = 3) in vec2 uv;
 invariant gl_Position;
 
 void main() {
-    ShapedPlant plant = shaped_plant(uint(SWARD_BASE_INSTANCE) + uint(gl_InstanceID));
+    ShapedPlant plant = shaped_plant(uint(SWARD_BASE_INSTANCE) + uint(SWARD_INSTANCE));
     gl_Position = mesh_vertex(plant, position_along, normal_cutoff, colour, uv);
 }

@@ -8,8 +8,8 @@
 #define SWARD_FLAT_SHADOWS (sward_view.flat_shadows != 0u)
 #endif
 
-layout(binding = SWARD_TEXTURE + 0) uniform sampler2DArrayShadow sward_shadow_layers;
-layout(binding = SWARD_TEXTURE + 2) uniform sampler2DShadow sward_shadow_atlas;
+layout(SWARD_TEXTURE(0)) uniform sampler2DArrayShadow sward_shadow_layers;
+layout(SWARD_TEXTURE(2)) uniform sampler2DShadow sward_shadow_atlas;
 
 struct SwardFragment {
     vec3 position;  // from the camera's position, in Sward's axes and metres

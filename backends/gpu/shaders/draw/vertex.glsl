@@ -4,7 +4,7 @@
 #include "draw/common.glsl"
 #include "plant.glsl"
 
-layout(std430, binding = SWARD_STORAGE) readonly restrict buffer SwardPlants { uvec4 plants[]; };
+layout(std430, SWARD_STORAGE(0)) readonly restrict buffer SwardPlants { uvec4 plants[]; };
 
 struct ShapedPlant {
     Pose pose;

@@ -4,18 +4,18 @@
 
 layout(local_size_x = tile_width, local_size_y = tile_height) in;
 
-layout(std430, binding = SWARD_STORAGE + 1) buffer SwardDraws {
+layout(std430, SWARD_STORAGE(1)) buffer SwardDraws {
     RasterTotals totals;
     RasterDraw draws[];
 };
-layout(std430, binding = SWARD_STORAGE + 2) writeonly buffer SwardSamples { uvec4 sample_fours[]; };
-layout(std430, binding = SWARD_STORAGE + 3) readonly buffer SwardCounters {
+layout(std430, SWARD_STORAGE(2)) writeonly buffer SwardSamples { uvec4 sample_fours[]; };
+layout(std430, SWARD_STORAGE(3)) readonly buffer SwardCounters {
     CullCounters counters;
     uvec2 bins[];  // count, first
 };
-layout(std430, binding = SWARD_STORAGE + 5) writeonly buffer SwardQueue { RasterQueue queue; };
-layout(binding = SWARD_TEXTURE + 0) uniform sampler2DArray host_layers;
-layout(binding = SWARD_TEXTURE + 2) uniform sampler2D host_depth;
+layout(std430, SWARD_STORAGE(5)) writeonly buffer SwardQueue { RasterQueue queue; };
+layout(SWARD_TEXTURE(0)) uniform sampler2DArray host_layers;
+layout(SWARD_TEXTURE(2)) uniform sampler2D host_depth;
 
 const uint threads = tile_width * tile_height;
 shared uint triangle_counts[threads];

@@ -5,7 +5,7 @@
 #include "layout.glsl"
 #include "raster/layout.glsl"
 
-layout(std140, binding = SWARD_UNIFORMS) uniform SwardDraw {
+layout(std140, SWARD_UNIFORMS) uniform SwardDraw {
     DrawUniforms sward_view;
     RasterUniforms sward_raster;
 };

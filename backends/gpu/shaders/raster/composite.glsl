@@ -5,9 +5,9 @@
 #include "host"
 
 #ifdef SWARD_OUTPUTS
-layout(std430, binding = SWARD_STORAGE + 3) readonly restrict buffer SwardRecords { uvec4 records[]; };
+layout(std430, SWARD_STORAGE(3)) readonly restrict buffer SwardRecords { uvec4 records[]; };
 #else
-layout(std430, binding = SWARD_STORAGE + 3) readonly restrict buffer SwardSamples { uint keys[]; };
+layout(std430, SWARD_STORAGE(3)) readonly restrict buffer SwardSamples { uint keys[]; };
 #endif
 
 void main() {

@@ -2,7 +2,7 @@
 
 #include "raster/strips.glsl"
 
-layout(std430, binding = SWARD_STORAGE + 2) readonly buffer SwardSamples { uvec4 key_fours[]; };
+layout(std430, SWARD_STORAGE(2)) readonly buffer SwardSamples { uvec4 key_fours[]; };
 
 // An invocation has one column of a strip.
 void main() {

@@ -5,12 +5,12 @@
 #include "draw/blade_vertex.glsl"
 #include "draw/mesh_vertex.glsl"
 
-layout(std430, binding = SWARD_STORAGE + 1) readonly restrict buffer SwardDraws {
+layout(std430, SWARD_STORAGE(1)) readonly restrict buffer SwardDraws {
     RasterTotals sward_totals;
     RasterDraw sward_draws[];
 };
-layout(std430, binding = SWARD_STORAGE + 4) readonly restrict buffer SwardMeshes { uvec4 sward_pool[]; };
-layout(std430, binding = SWARD_STORAGE + 4) readonly restrict buffer SwardMeshWords { uint sward_pool_words[]; };
+layout(std430, SWARD_STORAGE(4)) readonly restrict buffer SwardMeshes { uvec4 sward_pool[]; };
+layout(std430, SWARD_STORAGE(4)) readonly restrict buffer SwardMeshWords { uint sward_pool_words[]; };
 
 // `is_mesh` is a constant wherever these are called, so that each kind of plant gets code of its own.
 

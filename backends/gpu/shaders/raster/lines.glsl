@@ -3,18 +3,22 @@
 
 #ifdef SWARD_WIDE_ATOMICS
 #extension GL_ARB_gpu_shader_int64 : require
+#ifdef VULKAN
+#extension GL_EXT_shader_atomic_int64 : require
+#else
 #extension GL_NV_shader_atomic_int64 : require
+#endif
 #endif
 
 #include "raster/setup.glsl"
 
 layout(local_size_x = raster_group_size) in;
 
-layout(std430, binding = SWARD_STORAGE + 2) buffer SwardSampleWords { uint sample_words[]; };
+layout(std430, SWARD_STORAGE(2)) buffer SwardSampleWords { uint sample_words[]; };
 #ifdef SWARD_WIDE_ATOMICS
-layout(std430, binding = SWARD_STORAGE + 2) buffer SwardSamples { uint64_t samples[]; };
+layout(std430, SWARD_STORAGE(2)) buffer SwardSamples { uint64_t samples[]; };
 #endif
-layout(std430, binding = SWARD_STORAGE + 5) buffer SwardQueue {
+layout(std430, SWARD_STORAGE(5)) buffer SwardQueue {
     RasterQueue queue;
     uvec2 slices[];  // a triangle's id; the slice's first row, and in the high half its number of rows
 };

@@ -6,8 +6,8 @@
 #include "draw/shading.glsl"
 
 // A pixel's one record may lie over its own samples, and is written when they have all been read.
-layout(std430, binding = SWARD_STORAGE + 2) readonly buffer SwardSamples { uvec2 sward_nearest[]; };  // id, depth key
-layout(std430, binding = SWARD_STORAGE + 3) writeonly buffer SwardRecords { uvec4 sward_records[]; };
+layout(std430, SWARD_STORAGE(2)) readonly buffer SwardSamples { uvec2 sward_nearest[]; };  // id, depth key
+layout(std430, SWARD_STORAGE(3)) writeonly buffer SwardRecords { uvec4 sward_records[]; };
 
 vec4 sward_frag_coord = vec4(0.0);
 bool sward_discarded = false;

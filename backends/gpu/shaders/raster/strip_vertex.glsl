@@ -2,11 +2,11 @@
 
 #include "raster/common.glsl"
 
-layout(std430, binding = SWARD_STORAGE + 5) readonly buffer SwardQueue { RasterQueue queue; };
+layout(std430, SWARD_STORAGE(5)) readonly buffer SwardQueue { RasterQueue queue; };
 
 void main() {
-    uint strip = uint(gl_VertexID) / 6u;
-    uint corner = uint(gl_VertexID) % 6u;
+    uint strip = uint(SWARD_VERTEX) / 6u;
+    uint corner = uint(SWARD_VERTEX) % 6u;
     corner = (0x312210u >> 4u * corner) & 3u;  // both wind the same way
     uvec2 span = queue.strips[strip];
     uint x = (corner & 1u) == 0u ? min(span.x, span.y) : span.y;

@@ -4,7 +4,7 @@
 
 layout(local_size_x = tile_width, local_size_y = tile_height) in;
 
-layout(std430, binding = SWARD_STORAGE + 5) buffer SwardQueue { RasterQueue sward_queue; };
+layout(std430, SWARD_STORAGE(5)) buffer SwardQueue { RasterQueue sward_queue; };
 
 shared uint sward_first_column;
 shared uint sward_end_column;

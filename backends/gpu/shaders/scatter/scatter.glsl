@@ -5,13 +5,13 @@
 
 layout(local_size_x = 256) in;
 
-layout(std430, binding = SWARD_STORAGE + scatter_tiles_slot) restrict readonly buffer Tiles { uint tiles[]; };
-layout(std430, binding = SWARD_STORAGE + scatter_stretches_slot) restrict readonly buffer Stretches { Stretch stretches[]; };
-layout(std430, binding = SWARD_STORAGE + scatter_subtotals_slot) restrict buffer Subtotals { uint subtotals[]; };
-layout(std430, binding = SWARD_STORAGE + scatter_storage_slot) restrict writeonly buffer Storage { uvec4 storage[]; };
-layout(std430, binding = SWARD_STORAGE + scatter_counts_slot) restrict writeonly buffer Counts { uint counts[]; };
+layout(std430, SWARD_STORAGE(scatter_tiles_slot)) restrict readonly buffer Tiles { uint tiles[]; };
+layout(std430, SWARD_STORAGE(scatter_stretches_slot)) restrict readonly buffer Stretches { Stretch stretches[]; };
+layout(std430, SWARD_STORAGE(scatter_subtotals_slot)) restrict buffer Subtotals { uint subtotals[]; };
+layout(std430, SWARD_STORAGE(scatter_storage_slot)) restrict writeonly buffer Storage { uvec4 storage[]; };
+layout(std430, SWARD_STORAGE(scatter_counts_slot)) restrict writeonly buffer Counts { uint counts[]; };
 #ifdef TALLY
-layout(std430, binding = SWARD_STORAGE + scatter_tally_slot) restrict buffer Tally { uint tally[]; };
+layout(std430, SWARD_STORAGE(scatter_tally_slot)) restrict buffer Tally { uint tally[]; };
 #endif
 
 // The header, and all of a usual tile. Reading them from the buffer halves the speed on NVIDIA.

@@ -7,7 +7,7 @@
 
 namespace sward::gpu {
 
-/// The shaping shader, calling whichever hooks the host's `glsl` defines. The result refers to that text.
+/// The shaping shader, calling whichever hooks the host's `glsl` defines.
 Result<ShaderSource> shape_source(std::string_view glsl);
 
 }  // namespace sward::gpu

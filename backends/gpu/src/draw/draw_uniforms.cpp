@@ -31,7 +31,7 @@ Result<glm::dvec4> region_of(const Shadows& shadows, std::uint32_t cascade, cons
     const auto refusal = [&](const char* cause) {
         return Error{"shadows.regions[" + std::to_string(cascade) + "] " + cause};
     };
-    if (region.side != 0 && texture.has_layers) return refusal("is for a GL_TEXTURE_2D, not an array");
+    if (region.side != 0 && texture.has_layers) return refusal("is for a 2D texture, not an array");
     if (region.side == 0 && !texture.has_layers && shadows.cascade_count > 1) {
         return refusal("needs a side, since the cascades share one 2D texture");
     }

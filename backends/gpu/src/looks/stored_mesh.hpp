@@ -44,6 +44,9 @@ struct BakedVertex {
     glm::vec2 uv;
 };
 
+/// In each of its members.
+inline constexpr std::array<std::uint32_t, 4> baked_vertex_floats{4, 4, 3, 2};
+
 /// All that a backend uploads for a mesh.
 struct BakedMesh {
     StoredMesh stored;

@@ -178,8 +178,7 @@ Result<ComputeShading> rewrite_for_compute(std::string_view glsl, bool approxima
         gather.append(floats ? " = floatBitsToUint("
                              : std::string(" = ").append(output_types[7 + output.type.components].name).append("("));
         gather.append(output.name).append(");\n");
-        if (!output.location.empty())
-            shading.composite.append("layout(location = ").append(output.location).append(") ");
+        shading.composite.append("layout(location = ").append(output.is_first() ? "0" : output.location).append(") ");
         shading.composite.append("out ").append(output.type.stored_as).append(" output_").append(index).append(";\n");
         scatter.append("output_").append(index).append(" = ").append(floats ? "uintBitsToFloat"
                                                                             : output.type.stored_as);

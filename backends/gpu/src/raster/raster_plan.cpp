@@ -41,8 +41,20 @@ void map_to_window(layout::RasterUniforms& uniforms, const RasterTarget& target)
 
 }  // namespace
 
+void RasterTarget::set_viewport(const glm::vec4& corner_and_size) {
+    viewport = corner_and_size;
+    const glm::vec2 corner(viewport);
+    start = glm::max(glm::ivec2(glm::ceil(corner - 0.5F)), 0);
+    end = glm::ceil(corner + glm::abs(glm::vec2(viewport.z, viewport.w)) - 0.5F);
+}
+
+void RasterTarget::cut_to(glm::ivec2 corner, glm::dvec2 size) {
+    start = glm::max(start, corner);
+    end = glm::min(glm::dvec2(end), glm::dvec2(corner) + size);
+}
+
 bool RasterTarget::can_be_rasterised() const {
-    return std::has_single_bit(samples) && samples <= layout::max_raster_samples;
+    return knows_positions && std::has_single_bit(samples) && samples <= layout::max_raster_samples;
 }
 
 Result<RasterPlan> RasterPlan::create(const RasterTarget& target, const CulledCamera& camera,

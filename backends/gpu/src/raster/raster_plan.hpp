@@ -28,7 +28,13 @@ struct RasterTarget {
     bool wide_colour = false;  ///< Output 0 keeps more than 16 bits a channel.
     Depth depth = Depth::unreadable;
     std::uint32_t depth_layer = 0;
+    std::uint32_t depth_texture = 0;  ///< Unless its depth is unreadable.
+    bool knows_positions = true;
 
+    /// Sets `viewport`, and `start` and `end` to its pixels.
+    void set_viewport(const glm::vec4& corner_and_size);
+    /// Leaves out the pixels outside a rectangle.
+    void cut_to(glm::ivec2 corner, glm::dvec2 size);
     [[nodiscard]] bool can_be_rasterised() const;
 };
 

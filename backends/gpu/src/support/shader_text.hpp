@@ -13,14 +13,17 @@ namespace sward::gpu {
 struct ShaderSource {
     std::string_view file;
     std::string defines{};  ///< Whole lines, put before the file.
-    std::string_view host{};
+    std::string host{};
+
+    bool operator==(const ShaderSource&) const = default;
 };
 
 /// Numbers each file as a source string, so that a line in a compiler's log can be found. The host's is 0.
 class ShaderText {
 public:
-    /// `preamble` has the #version line, and defines SWARD_TEXTURE, SWARD_UNIFORMS, SWARD_STORAGE and
-    /// SWARD_BASE_INSTANCE.
+    /// `preamble` has the #version line, and defines what differs between APIs: the layout qualifiers SWARD_UNIFORMS,
+    /// SWARD_STORAGE(slot), SWARD_TEXTURE(slot), SWARD_TEXELS(slot) and SWARD_IMAGE; SWARD_LOCATION(n) for a varying;
+    /// and SWARD_VERTEX, SWARD_INSTANCE and SWARD_BASE_INSTANCE.
     ShaderText(std::string preamble, const ShaderSource& source);
 
     [[nodiscard]] const std::string& text() const { return text_; }

@@ -1,12 +1,19 @@
-// Cameras as plain data, the same for every graphics API.
+// Cameras, the same for every graphics API.
 // They are declared in sward::gl, where hosts know them, and sward::gpu names them for any other backend.
 #pragma once
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <optional>
 
+#include "sward/api.hpp"
 #include "sward/geometry.hpp"
+
+namespace sward::gpu {
+struct CameraState;
+class FrontEnd;
+}  // namespace sward::gpu
 
 namespace sward::gl {
 
@@ -84,9 +91,29 @@ struct CameraStats {
     Rasteriser rasteriser = Rasteriser::hardware;  ///< Of the latest pass.
 };
 
+/// Owns one cull result, which any number of passes can draw. Keep one for each viewport and each shadow cascade.
+/// Once culled it holds objects of the backend's device, so destroy it on the backend's thread.
+class SWARD_API Camera {
+public:
+    Camera();
+    Camera(Camera&&) noexcept;
+    Camera& operator=(Camera&&) noexcept;
+    ~Camera();
+
+    [[nodiscard]] CameraStats stats() const;
+
+    using State = gpu::CameraState;
+
+private:
+    friend class gpu::FrontEnd;
+    std::shared_ptr<State> state_;
+};
+
 }  // namespace sward::gl
 
 namespace sward::gpu {
-using gl::CameraPose, gl::CameraStats, gl::CameraView, gl::DepthConvention, gl::identity_matrix, gl::Matrix,
+inline namespace shared {
+using gl::Camera, gl::CameraPose, gl::CameraStats, gl::CameraView, gl::DepthConvention, gl::identity_matrix, gl::Matrix,
     gl::Occluders, gl::Rasteriser, gl::SecondEye;
+}  // namespace shared
 }  // namespace sward::gpu

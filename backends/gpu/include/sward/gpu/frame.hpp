@@ -148,7 +148,9 @@ struct DrawOptions {
 }  // namespace sward::gl
 
 namespace sward::gpu {
+inline namespace shared {
 using gl::AtlasRegion, gl::ClipOrigin, gl::DrawOptions, gl::Frame, gl::GroundColour, gl::GroundFrame, gl::GroundId,
     gl::GroundTransform, gl::Lighting, gl::LocalGust, gl::max_local_gusts, gl::max_other_foci, gl::max_cascades,
     gl::Pass, gl::Shading, gl::ShadingOptions, gl::Shadows, gl::Trampler;
+}  // namespace shared
 }  // namespace sward::gpu

@@ -47,7 +47,9 @@ SWARD_API Status set_setting(RenderSettings& settings, std::string_view name, st
 }  // namespace sward::gl
 
 namespace sward::gpu {
-using gl::RenderSettings;
+inline namespace shared {
+using gl::get_setting, gl::named_settings, gl::render_fields, gl::RenderSettings, gl::set_setting;
+}  // namespace shared
 }  // namespace sward::gpu
 
 #pragma pop_macro("Status")
