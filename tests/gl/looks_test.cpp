@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "gl/rig.hpp"
+#include "sward/plant_look.hpp"
 
 namespace sward::testing {
 namespace {
@@ -168,6 +169,35 @@ TEST_F(Looks, ACardWithAnOpaqueBottomRowHasNoLineAtItsTop) {
             EXPECT_GT(image.covered(), 0) << pixels << " pixels high";
             EXPECT_LT(image.top(), 48) << pixels << " pixels high";
         }
+    }
+}
+
+TEST_F(Looks, ABladeIsDrawnWithTheHeightAndColourThatTheCoreGivesIt) {
+    const Look look{.height = 0.5F,
+                    .width = 0.2F,
+                    .taper = 0,
+                    .lean = 0,
+                    .curve = 0,
+                    .clump_lean = 0,
+                    .tufting = 0,
+                    .dryness = 0.5F};
+    for (const double x : {0.5, 7.5, -40.5, 313.5, 90'000.5}) {
+        const Vec3d root{x, 0, 0.5};
+        const Terrain ground = level_ground(1, root);
+        const Variety variety{.id = VarietyId{1}, .density = 1, .jitter = 0, .random_yaw = false, .cull = Cull{0, 0}};
+        Meadow meadow;
+        meadow.grid = {.cell_size = 1};
+        meadow.sow(ground, variety, look);
+        const Patch patch = build_patch(placement_of(variety, {}, meadow.grid), *ground.whole(),
+                                        {static_cast<int>(std::floor(x)), 0}, {});
+        const PlantLook own = look_of(look, patch.frame, patch.instances.at(0));
+
+        const Image image =
+            meadow.picture(view_from({x, 0.5, 1}, {x, 0.5, 0.5}, flat_lens(1.2)), unlit(meadow.backend));
+        EXPECT_NEAR(image.top(), 7 + 80 * look.height * own.size, 2.5) << x;
+        const glm::vec4 tip = image.crop(0, image.top(), image.width, 1).mean();
+        EXPECT_NEAR(tip.x / own.tip_colour.r, 1, 0.1) << x;
+        EXPECT_NEAR(tip.y / own.tip_colour.g, 1, 0.1) << x;
     }
 }
 

@@ -7,8 +7,10 @@ sward_add_test(io_tests
 target_sources(io_tests PRIVATE geotiff_test.cpp layers_test.cpp survey_test.cpp terrain_export_test.cpp tiles_test.cpp)
 sward_use(io_tests tinygltf zlib)
 
-target_sources(io_tests PRIVATE packs/layout_test.cpp packs/surface_test.cpp)
-target_link_libraries(io_tests PRIVATE packed_fixtures)
+# A program of its own, because Draco's encoder comes with another tinygltf than the one that reads the exports.
+sward_add_test(pack_tests
+    SOURCES packs/layout_test.cpp packs/surface_test.cpp world_test.cpp
+    LIBRARIES sward::io io_fixtures packed_fixtures)
 
 add_executable(own_libraries_host own_libraries_host.cpp)
 sward_configure_target(own_libraries_host)

@@ -17,8 +17,6 @@ Clump clump_at(PatchRecord record, LookRecord look, vec2 local, vec2 blur) {
     SwardClumpPoint point = sward_clump_point(record.clump_cell.x, record.clump_cell.y, offset.x, offset.y);
     SwardClump clump = sward_nearest_clump(point);
     SwardDrift drift = sward_drift_at(point);
-    float dryness = 0.2 * drift.fine + 0.35 * sward_drift_octave(drift.bent, 3, 5, 1203) +
-                    0.45 * sward_drift_octave(drift.bent, 5, 11, 2019);
     return Clump(vec2(clump.outward_x, clump.outward_z) - blur, unpackUnorm4x8(sward_clump_draws(clump.hash)),
-                 vec2(drift.height, dryness));
+                 vec2(drift.height, sward_dry_drift(drift)));
 }

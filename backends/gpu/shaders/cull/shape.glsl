@@ -90,7 +90,7 @@ Plant grow(uvec4 instance, PatchRecord record, LookRecord look) {
     if (look.mesh_levels == 0u) {
         // Coarser levels cut a blade's corners, and this gives the area back.
         float fullness = 1.0 + (0.45 - 0.4 * look.taper) * (0.15 * smoothstep(1.45, 2.0, plant.detail) + 0.85 * smoothstep(2.45, 3.0, plant.detail));
-        float width = look.width * plant.scale * (0.75 + 0.5 * plant.tint) * widening_of(look, kept) * fullness;
+        float width = look.width * plant.scale * sward_width_factor(plant.tint) * widening_of(look, kept) * fullness;
         plant.width = max(width, dot(cull.min_width, vec4(root, 1.0))) * presence * min(standing * 4.0, 1.0);
         plant.size *= look.height;
     } else {
@@ -228,8 +228,7 @@ Finish finish_of(Plant plant, LookRecord look, Forces forces, uint level) {
     // By 60 m a blade is too small for its own shading to be more than noise.
     float farness = mix(plant.range * plant.range / (plant.range * plant.range + 900.0), 1.0, plant.fade);
     float contrast = 1.0 - 0.7 * farness;
-    float brightness = 1.0 + look.colour_variation * (2.0 * plant.tint - 1.0) * contrast +
-                       look.clump_colour * (plant.clump.draws.z - 0.5);
+    float brightness = sward_brightness(look.colour_variation * contrast, plant.tint, look.clump_colour, plant.clump.draws.z);
     vec4 ground = ground_under(plant.site);
     float grounded = ground.a * mix(look.ground_blend, look.far_ground_blend, smoothstep(0.0, 0.8, plant.fade));
     float kept = plant.wear.colour_kept;
@@ -241,17 +240,16 @@ Finish finish_of(Plant plant, LookRecord look, Forces forces, uint level) {
 #endif
 
     if (look.mesh_levels == 0u) {
-        float drifted = (plant.clump.drifts.y - 0.5) * 3.2 + (plant.clump.draws.w - 0.5) * look.clump_colour * 1.5;
-        float dryness = clamp(look.dryness + drifted * sqrt(look.dryness * (1.0 - look.dryness)), 0.0, 1.0);
-        float dead = plant.draws.w < look.dryness * 0.2 ? contrast : 0.0;
+        float dryness = sward_dryness(look.dryness, plant.clump.drifts.y, look.clump_colour, plant.clump.draws.w);
+        float dead = sward_is_dead(look.dryness, plant.draws.w) ? contrast : 0.0;
         vec3 tip = mix(look.tip_colour, look.dry_colour, max(dryness, dead));
         vec3 root = mix(look.root_colour, look.dry_colour * 0.5, dead * 0.7);
         // Whatever colour it has taken, it is darker at the root.
         tip = tip * kept + added;
         root = root * kept + added * 0.6;
         vec3 field = mix(root, tip, 0.75);
-        // Short blades stand in the shade of tall ones. Trampled ones are as pale as in a gust.
-        brightness *= clamp(0.1 + 0.92 * plant.stature, 0.5, 1.25);
+        // Trampled blades are as pale as in a gust.
+        brightness *= sward_stature_shade(plant.stature);
         float gust = mix(forces.gust * mix(0.7, 1.0, farness), 0.2, forces.trampled) * plant.wear.length_left;
         finish.root_colour = sward_gust_colour(mix(mix(root, field, 0.6 * farness) * brightness, ground.rgb, grounded), gust);
         finish.tip_colour = sward_gust_colour(mix(mix(tip, field, 0.6 * farness) * brightness, ground.rgb, grounded), gust);

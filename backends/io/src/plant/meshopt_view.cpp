@@ -25,11 +25,12 @@ std::string unpack_meshopt(const Json& extension, std::string_view packed, std::
         fail("a meshopt view unpacks to ", size, " bytes, and the limit leaves room for ", most_bytes);
 
     std::vector<std::uint32_t> words((count * stride + 3) / 4);
-    const auto decode = attributes          ? meshopt_decodeVertexBuffer
-                        : mode == "INDICES" ? meshopt_decodeIndexSequence
-                                            : meshopt_decodeIndexBuffer;
-    if (decode(words.data(), count, stride, reinterpret_cast<const unsigned char*>(packed.data()), packed.size()) != 0)
-        corrupt("a meshopt view cannot be unpacked");
+    const auto* bytes = reinterpret_cast<const unsigned char*>(packed.data());
+    const int error = attributes ? meshopt_decodeVertexBuffer(words.data(), count, stride, bytes, packed.size())
+                      : mode == "INDICES"
+                          ? meshopt_decodeIndexSequence(words.data(), count, stride, bytes, packed.size())
+                          : meshopt_decodeIndexBuffer(words.data(), count, stride, bytes, packed.size());
+    if (error != 0) corrupt("a meshopt view cannot be unpacked");
     if (filter == "OCTAHEDRAL") meshopt_decodeFilterOct(words.data(), count, stride);
     if (filter == "QUATERNION") meshopt_decodeFilterQuat(words.data(), count, stride);
     if (filter == "EXPONENTIAL") meshopt_decodeFilterExp(words.data(), count, stride);
