@@ -77,13 +77,12 @@ TEST(Presets, GrowOnTheHostsLayerOrOffItOrEverywhere) {
 }
 
 TEST(Presets, StandAsTallAsTheirNamesSay) {
+    // The height up to which 8 m of it hide half of what is behind.
     const auto height_of = [](const char* name) {
         const System system = system_of(must(plant_presets({{.preset = name}})));
-        double sum = 0;
-        for (int z = 1; z < 8; ++z) {
-            for (int x = 1; x < 8; ++x) sum += must(system.canopy().height_at({1.0 * x, 1.0 * z}));
-        }
-        return sum / 49;
+        double y = 0.01;
+        while (must(system.canopy().hidden({0, y, 4}, {8, y, 4})) > 0.5) y += 0.01;
+        return y;
     };
     EXPECT_NEAR(height_of("lawn"), 0.06, 0.04);
     EXPECT_NEAR(height_of("meadow"), 0.7, 0.3);
