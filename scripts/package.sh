@@ -3,7 +3,7 @@
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 
-need_product package
+need_product package test
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 prefix="$work/moved here"
@@ -25,6 +25,8 @@ use_installed() {
     if grep -rlF "$root" "$prefix" --include='*.cmake'; then fail "the installed package names the checkout"; fi
     build_host hello "$root/examples/hello" "${core_only[@]}"
     "$work/hello/build/hello"
+    build_host glfw "$root/examples/glfw"
+    quietly xvfb-run --auto-servernum "$work/glfw/build/sward_glfw" "$work/meadow.ppm" 160
     build_host compat "$root/tests/compat" -DCMAKE_UNITY_BUILD=ON -DCMAKE_CXX_FLAGS="-fno-exceptions -fno-rtti"
     quietly run_tests "$work/compat/build"
     # It includes the first host's header, whose copy lies beside its own.

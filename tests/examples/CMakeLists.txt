@@ -1,11 +1,21 @@
 add_test(NAME example.hello COMMAND hello)
 
+find_program(SWARD_XVFB_RUN xvfb-run REQUIRED)
+
+if(TARGET sward_glfw)
+    add_executable(glfw_tests glfw_test.cpp)
+    sward_configure_target(glfw_tests)
+    sward_use(glfw_tests gtest)
+    target_compile_definitions(glfw_tests PRIVATE SWARD_EXAMPLE="$<TARGET_FILE:sward_glfw>")
+    add_dependencies(glfw_tests sward_glfw)
+    add_test(NAME example.glfw COMMAND ${SWARD_XVFB_RUN} --auto-servernum --server-num=190 $<TARGET_FILE:glfw_tests>)
+endif()
+
 if(TARGET osg_host)
     add_executable(osg_tests osg_test.cpp)
     sward_configure_target(osg_tests)
     sward_use(osg_tests gtest)
     target_link_libraries(osg_tests PRIVATE osg_host)
-    find_program(SWARD_XVFB_RUN xvfb-run REQUIRED)
     # Without -noreset the server restarts as each window closes, and may refuse the next one meanwhile.
     add_test(NAME example.osg COMMAND ${SWARD_XVFB_RUN} --auto-servernum --server-num=170
              "--server-args=-screen 0 640x480x24 -noreset" $<TARGET_FILE:osg_tests>)
