@@ -32,6 +32,8 @@ void use_world_file(const std::filesystem::path& path) {
     const sward::io::HostGrass grass =
         value_of(sward::io::load_grass(path, {.layers = {{"pasture", pasture}, {"road", road}}}));
     sward::System system = value_of(sward::System::create({.grid = grass.grid, .types = grass.planting.types}));
+    for (std::size_t n = 0; n < grass.exclusions.size(); ++n)
+        check(system.set_exclusion(sward::ExclusionId{n}, grass.exclusions[n]));
     REQUIRE(system.types()[0].layer == pasture && grass.exclusions.size() == 1);
 }
 

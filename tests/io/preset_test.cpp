@@ -231,6 +231,15 @@ TEST_F(Keys, EachThatHasNoEffectGetsOneNoteWithItsLineAndItsCause) {
                     .notes.empty());
 }
 
+TEST_F(Keys, ThoseOfAFileThatCannotUseThemGetANoteToo) {
+    const std::string grey = png_of(grey_pixels(9, 9, [](double x, double) { return 700 * x; }));
+    EXPECT_TRUE(mentions(terrain("a.png", grey, "channel = 'g'").notes, "channel has no effect"));
+    EXPECT_TRUE(
+        mentions(terrain("a.png", grey, "[layers.a]\nimage = 'a.png'\nchannel = 'b'").notes, "channel has no effect"));
+    EXPECT_TRUE(mentions(terrain("a.raw", std::string(81, 'a'), "bits = 8\nbyte_order = 'big'").notes,
+                         "byte_order has no effect"));
+}
+
 TEST_F(Keys, OneIsSuggestedOnlyIfItIsCloseAndOtherwiseAllAreListed) {
     EXPECT_TRUE(
         says(refusal_of(try_open("layers.a.color = 1")), {R"("color" in layer "a"; the valid ones are "image", )"}));

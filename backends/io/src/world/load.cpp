@@ -99,8 +99,10 @@ private:
         for (const std::string& one : notes) world_.notes.push_back(text(path, ": ", one));
     }
 
-    void take_notes(const fs::path& path, const ImageHeader& header) {
+    void take_notes(const fs::path& path, const ImageOptions& options, const ImageHeader& header) {
         note(path, header.notes);
+        if (options.channel && options.channel != Channel::a && header.channels < 3)
+            note(path, {"channel has no effect, since the image is grey"});
         for (const fs::path& file : header.files) depend_on(file);
     }
 
@@ -147,7 +149,7 @@ private:
         world_.findings.push_back(text(terrain.heightmap, ": ", format, ", values ",
                                        static_cast<float>(map.samples.min), " to ", static_cast<float>(map.samples.max),
                                        ", heights ", hundredths(heights.min), " to ", hundredths(heights.max), " m"));
-        take_notes(terrain.heightmap, map.plane.header);
+        take_notes(terrain.heightmap, terrain.image, map.plane.header);
     }
 
     void use_procedural_ground() {
@@ -221,7 +223,7 @@ private:
                 text("layer \"", layer.name,
                      "\" is 0 everywhere, or nearly: is it the right channel, with white for full weight?"));
         }
-        take_notes(image.path, plane.header);
+        take_notes(image.path, image.image, plane.header);
         if (const auto& first = plane.header.first_reading) {
             settle_reading(image.path, image.image, first->pixels, world_.edits.paint.contains(layer.name),
                            text("[layers.", layer.name, ']'));

@@ -142,8 +142,9 @@ private:
     }
 
     template <class Owner>
-    void fields(std::span<const GrassField<Owner>> all, Owner owner,
-                Owner usual) {  // A field gives a pointer to write through.
+    void fields(std::span<const GrassField<Owner>> all, const Owner& original, const Owner& defaults) {
+        Owner owner = original;  // A field gives a pointer to write through.
+        Owner usual = defaults;
         for (const GrassField<Owner>& field : all) {
             std::visit([&]<class T>(T* value) { this->key(field.name, *value, *std::get<T*>(field.of(usual))); },
                        field.of(owner));
