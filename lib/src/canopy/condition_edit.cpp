@@ -302,7 +302,7 @@ LayerWords edited_layer(LayerView old, const ConditionEdit& edit, const Coverage
 
 TypeKey type_key(std::string_view name) { return TypeKey{static_cast<std::uint64_t>(variety_id(name, "")) | 1}; }
 
-ConditionEdit edit_over(const Footprint& where) {
+ConditionEdit edit_over(const sward::Footprint& where) {
     const Result<Area> area = Area::create(where.shape);
     if (!area) throw Failure(area.error().message);
     Checks checks("footprint");

@@ -36,6 +36,8 @@ public:
 
 private:
     using Pixel = std::array<float, 4>;
+    using Values = std::array<std::int64_t, tile_texels>;
+    static constexpr std::int64_t unpainted = -1;
 
     Pixel pixel_at(std::int32_t x, std::int32_t z) const {
         const std::uint8_t* const p = &image_.pixels[channels_ * (std::size_t{image_.size.x} * z + x)];
@@ -115,26 +117,43 @@ private:
         }
     }
 
+    LayerWords painted_layer(LayerView old, const Values* values) const {
+        TexelIndices before;
+        old.unpack(before);
+        const auto value_in = [values](std::uint32_t texel) { return values ? (*values)[texel] : unpainted; };
+        LayerBuilder builder(tile_texels);
+        TexelIndices after;
+        for (std::uint32_t texel = 0; texel < tile_texels; ++texel) {
+            const std::int64_t value = value_in(texel);
+            const auto repeats = [&](std::uint32_t back) {
+                return texel >= back && before[texel - back] == before[texel] && value_in(texel - back) == value;
+            };
+            if (repeats(1) || repeats(condition_tile_side)) {
+                after[texel] = after[texel - (repeats(1) ? 1 : condition_tile_side)];
+            } else {
+                const TexelState state = old.state(before[texel]);
+                after[texel] = builder.add(
+                    value == unpainted ? state : with_value(state, paint_.kind, static_cast<std::uint32_t>(value)));
+            }
+        }
+        return builder.finish(after);
+    }
+
     void paint_tile(Cell place, std::optional<std::uint32_t> even) {
         const Cell corner{place.x * condition_tile_side, place.z * condition_tile_side};
         const CellRange all{corner, {corner.x + condition_tile_side, corner.z + condition_tile_side}};
         const CellRange inside = common(all, texels_);
-        std::array<std::uint32_t, tile_texels> values;
-        values.fill(even.value_or(0));
-        for (std::int32_t z = corner.z; !even && z < all.max.z; z += block_) {
+        Values values;
+        values.fill(unpainted);
+        for (std::int32_t z = corner.z; z < all.max.z; z += block_) {
             for (std::int32_t x = corner.x; x < all.max.x; x += block_) {
-                const std::uint32_t value = value_at(x + block_ / 2.0, z + block_ / 2.0);
-                for_each_cell({{x, z}, {x + block_, z + block_}},
+                const std::uint32_t value = even ? *even : value_at(x + block_ / 2.0, z + block_ / 2.0);
+                for_each_cell(common(inside, {{x, z}, {x + block_, z + block_}}),
                               [&](Cell texel) { values[index_in(all, texel)] = value; });
             }
         }
         const auto painted = [&](LayerView old, bool is_named) {
-            if (is_named && even && inside == all && old.count() == 1)
-                return uniform_layer(with_value(old.state(0), paint_.kind, *even));
-            return build_layer([&](std::uint32_t texel) {
-                const bool is_painted = is_named && inside.contains(cell_in(all, texel));
-                return is_painted ? with_value(old.at(texel), paint_.kind, values[texel]) : old.at(texel);
-            });
+            return painted_layer(old, is_named ? &values : nullptr);
         };
         change_.put(place, with_layers(map_.tile(place), paint_.types, painted), change_.header().version.edits);
     }

@@ -20,11 +20,6 @@ using detail::Growth;
 using detail::Stands;
 using detail::VarietyModel;
 
-Rgb towards(Rgb from, Rgb to, float share) {
-    using detail::glsl::mix;
-    return {mix(from.r, to.r, share), mix(from.g, to.g, share), mix(from.b, to.b, share)};
-}
-
 /// What shows of some plants. Tall ones hide short ones, so each counts by its leaf area times its height.
 struct FarMixture {
     Rgb colour;  // these two are multiplied by the weight
@@ -53,13 +48,14 @@ const VarietyModel* most_prominent(std::span<const VarietyModel> models) {
 Rgb conditioned_colour(const Growth& growth, float standing_share, std::uint32_t now) {
     namespace glsl = detail::glsl;
     const VarietyModel& model = *growth.model;
-    const detail::TexelState& state = growth.state;
-    // A cut takes the flowers' heads and the blades' tips.
-    Rgb colour = towards(model.stubble_colour, model.colour, standing_share);
-    colour = towards(colour, model.look.dry_colour, glsl::sward_dryness(state));
-    colour = towards(colour, {glsl::sward_tint(state, 0), glsl::sward_tint(state, 1), glsl::sward_tint(state, 2)},
-                     glsl::sward_tint_amount(state));
-    return towards(colour, {0.02F, 0.018F, 0.016F}, glsl::sward_burn(state, now, growth.rate));
+    const auto channel = [&](std::uint32_t index, float Rgb::* of) {
+        // A cut takes the flowers' heads and the blades' tips.
+        const float left = glsl::mix(model.stubble_colour.*of, model.colour.*of, standing_share);
+        constexpr float usual_ash = 0.15F;
+        return glsl::sward_condition_colour(growth.state, now, growth.rate, index, left, model.look.dry_colour.*of,
+                                            1 - standing_share, usual_ash);
+    };
+    return {channel(0, &Rgb::r), channel(1, &Rgb::g), channel(2, &Rgb::b)};
 }
 
 double finest_spacing(const Surface& surface) {

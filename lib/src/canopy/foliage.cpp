@@ -178,7 +178,8 @@ Foliage::Foliage(const PlantForm& form, Range scales) {
             above_[bin].side += slice.area.side * share;
         }
     }
-    uprightness_ = std::max(1 - 2 * above_[0].plan / std::max(above_[0].side, 1e-12F), 0.0F);
+    const float uprightness = std::max(1 - 2 * above_[0].plan / std::max(above_[0].side, 1e-12F), 0.0F);
+    for (int bin = 0; bin < bins; ++bin) cover_[bin] = above_[bin].plan + uprightness * above_[bin].side;
 }
 
 }  // namespace sward::detail

@@ -46,10 +46,14 @@ public:
     float mean_height() const { return (heights_[0] + heights_[1] + heights_[2] + heights_[3]) / 4; }
     /// How far from the root the upper leaves hang.
     float overhang() const { return overhang_; }
-    /// What counts as covering the ground. Upright blades and cards cover none from above, so their sides count.
-    float cover_of(LeafArea area) const { return area.plan + uprightness_ * area.side; }
+    /// What counts as covering the ground, of the leaves above a height of 0 or more. Upright blades and cards cover
+    /// none from above, so their sides count.
+    float cover_above(float height) const {
+        const float place = std::min(height * bins_per_metre_, float{bins});
+        const int bin = static_cast<int>(place);
+        return cover_[bin] + (cover_[bin + 1] - cover_[bin]) * (place - static_cast<float>(bin));
+    }
 
-    LeafArea whole() const { return above_[0]; }
     /// About that of one side of all its leaves.
     float area() const { return above_[0].plan + above_[0].side; }
     /// For a height of 0 or more.
@@ -68,9 +72,9 @@ private:
     float top_ = 0;
     float bins_per_metre_ = 0;
     float overhang_ = 0;
-    float uprightness_ = 0;
     std::array<float, 4> heights_{};
     std::array<LeafArea, bins + 1> above_{};
+    std::array<float, bins + 2> cover_{};
 };
 
 }  // namespace sward::detail

@@ -86,11 +86,16 @@ public:
             const float back = std::min(overhang * factor, 0.4F) * to_unit;
             x *= back;
             z *= back;
-            std::array<float, lanes> squared;
-            for (std::size_t i = 0; i < lanes; ++i) squared[i] = (x_[i] - x) * (x_[i] - x) + (z_[i] - z) * (z_[i] - z);
-            const float own = squared[clump.index];
-            float other = far_off;
-            for (std::size_t i = 0; i < 9; ++i) other = std::min(other, i == clump.index ? far_off : squared[i]);
+            const auto squared = [&](std::size_t i) { return (x_[i] - x) * (x_[i] - x) + (z_[i] - z) * (z_[i] - z); };
+            const float own = squared(clump.index);
+            // In rows of four, which vectorise.
+            const std::array<float, lanes>& apart = all_but[clump.index];
+            std::array<float, 4> least;
+            for (std::size_t i = 0; i < 4; ++i) {
+                least[i] = glsl::min(glsl::min(squared(i) + apart[i], squared(i + 4) + apart[i + 4]),
+                                     squared(i + 8) + apart[i + 8]);
+            }
+            const float other = glsl::min(glsl::min(least[0], least[1]), glsl::min(least[2], least[3]));
 
             const float presence = glsl::smoothstep(-0.33F, 0.33F, other - own) + 1e-4F;
             // At the rim they are shorter, and lean further too.
@@ -106,7 +111,14 @@ public:
 
 private:
     static constexpr std::size_t lanes = 12;  // nine, and room to vectorise
-    static constexpr float far_off = 99;
+    /// Added to squared distances, it puts one clump and the spare lanes out of the running.
+    static constexpr auto all_but = [] {
+        std::array<std::array<float, lanes>, 9> table{};
+        for (std::size_t clump = 0; clump < 9; ++clump) {
+            for (std::size_t i = 0; i < lanes; ++i) table[clump][i] = i == clump || i >= 9 ? 99 : 0;
+        }
+        return table;
+    }();
 
     struct NearClump {
         std::size_t index = 0;
@@ -188,7 +200,11 @@ std::optional<GroundPoint> Stands::Probe::move_to(Vec2d point) {
 
 std::optional<GroundPoint> Stands::Probe::move_to(Vec2d point, const Surface& surface) {
     point_ = point;
-    surface_ = &surface;
+    if (std::exchange(surface_, &surface) != &surface) {
+        const Heightfield* const field = surface.as_heightfield();
+        posts_ = field == &surface ? &field->posts() : nullptr;
+    }
+    located_ = nullptr;
     weights_read_ = 0;
     const std::optional<GroundPoint> ground = surface.ground_at(point);
     if (!ground || !(std::abs(ground->height) <= limits::max_height && ground->normal.y >= 0)) return std::nullopt;
@@ -202,12 +218,23 @@ float Stands::Probe::share_at(Range window, float weight) {
     return static_cast<float>(t * t * (3 - 2 * t));
 }
 
+float Stands::Probe::read_layer(const LayerBand& band) {
+    if (!posts_) return layer_weight(*surface_, band, point_);
+    const auto layer = std::ranges::find(posts_->layers, band.layer, &Layer::id);
+    if (layer == posts_->layers.end()) return static_cast<float>(weight_in(band.band, 0)) / 255;
+    if (!located_ || located_->x != layer->x || located_->z != layer->z) {
+        located_ = &*layer;
+        position_ = {layer->x.locate(point_.x), layer->z.locate(point_.z)};
+    }
+    return layer->weight_at(position_[0], position_[1], band.band);
+}
+
 float Stands::Probe::weight_of(const GrassType& type) {
     return combined_weight(type, [this](const LayerBand& layer) {
         for (std::size_t i = 0; i < weights_read_ && !layer.band; ++i) {
             if (layers_read_[i] == layer.layer) return weights_[i];
         }
-        const float weight = layer_weight(*surface_, layer, point_);
+        const float weight = read_layer(layer);
         if (weights_read_ < weights_.size() && !layer.band) {
             layers_read_[weights_read_] = layer.layer;
             weights_[weights_read_++] = weight;

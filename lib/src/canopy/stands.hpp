@@ -12,6 +12,7 @@
 
 #include "canopy/condition_map.hpp"
 #include "canopy/foliage.hpp"
+#include "ground/posts.hpp"
 #include "sward/surface.hpp"
 
 namespace sward::detail {
@@ -69,8 +70,8 @@ struct Stand {
         const LeafArea area = model->foliage.above(height * per_size);
         return {area.plan * leaf_scale, area.side * leaf_scale};
     }
-    float cover() const { return model->foliage.cover_of(model->foliage.whole()) * leaf_scale; }
-    float cover_above(float height) const { return model->foliage.cover_of(above(height)); }
+    float cover() const { return model->foliage.cover_above(0) * leaf_scale; }
+    float cover_above(float height) const { return model->foliage.cover_above(height * per_size) * leaf_scale; }
     bool is_wounded() const { return state.cuts != 0 || (state.paint & 15) != 0; }
     float top() const { return model->foliage.top() * size; }
     float standing(std::uint32_t now, float height) const {
@@ -136,6 +137,7 @@ public:
         /// The share of its plants that a type grows at a weight.
         static float share_at(Range window, float weight);
         float weight_of(const GrassType& type);
+        float read_layer(const LayerBand& band);
         bool is_excluded(const ExclusionIndex& exclusions, const GrassType& type) const;
         bool suits(const VarietyModel& model) const {
             return model.density > 0 && ground_.normal.y >= model.normal_y.min &&
@@ -148,6 +150,10 @@ public:
         const Stands& stands_;
         const Chunk* chunk_ = nullptr;
         const Surface* surface_ = nullptr;
+        const Posts* posts_ = nullptr;  // if the surface is a heightfield
+        // Layers mostly share a lattice, so where the point lies in the last one that was read is kept.
+        const Layer* located_ = nullptr;
+        std::array<Lattice::Position, 2> position_;
         Vec2d point_;
         GroundPoint ground_;
         std::array<LayerId, 16> layers_read_;  // at this point

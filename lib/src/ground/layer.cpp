@@ -6,10 +6,7 @@ namespace sward::detail {
 
 float Layer::weight_at(Vec2d point, const std::optional<ValueBand>& band) const {
     if (is_nan(point.x) || is_nan(point.z)) return 0;
-    const auto [i, s] = x.locate(point.x);
-    const auto [j, t] = z.locate(point.z);
-    const Corners w = corners(i, j, band);
-    return static_cast<float>(((w[0] + (w[1] - w[0]) * s) * (1 - t) + (w[2] + (w[3] - w[2]) * s) * t) / 255);
+    return weight_at(x.locate(point.x), z.locate(point.z), band);
 }
 
 const Layer* find_layer(std::span<const Layer> layers, LayerId id) {

@@ -36,6 +36,13 @@ struct Layer {
     }
     /// 0 to 1.
     float weight_at(Vec2d point, const std::optional<ValueBand>& band) const;
+    float weight_at(Lattice::Position along_x, Lattice::Position along_z, const std::optional<ValueBand>& band) const {
+        const auto [i, s] = along_x;
+        const auto [j, t] = along_z;
+        const Corners w = corners(i, j, band);
+        if ((w[0] | w[1] | w[2] | w[3]) == 0) return 0;
+        return static_cast<float>(((w[0] + (w[1] - w[0]) * s) * (1 - t) + (w[2] + (w[3] - w[2]) * s) * t) / 255);
+    }
 };
 
 /// Null if there is none.
