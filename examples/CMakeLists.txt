@@ -1,6 +1,8 @@
 # Each example is a project of its own. Inside this tree they get its warnings too.
 add_subdirectory(hello)
 sward_configure_target(hello)
+add_subdirectory(fire)
+sward_configure_target(fire)
 
 if(SWARD_GL)
     if(SWARD_ASIO)

@@ -53,6 +53,7 @@ sward_add_library(io
     src/world/host_grass.cpp
     src/world/idle_keys.cpp
     src/world/load.cpp
+    src/world/marks.cpp
     src/world/parse.cpp
     src/world/parse_grass.cpp
     src/world/parse_ground.cpp

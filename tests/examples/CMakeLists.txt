@@ -1,4 +1,5 @@
 add_test(NAME example.hello COMMAND hello)
+add_test(NAME example.fire COMMAND fire)
 
 find_program(SWARD_XVFB_RUN xvfb-run REQUIRED)
 

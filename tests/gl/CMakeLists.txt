@@ -18,6 +18,7 @@ sward_add_test(gl_tests LIBRARIES sward::gl sward_headless test_host_glad SOURCE
     context_test.cpp
     culling_test.cpp
     distance_test.cpp
+    far_ground_test.cpp
     faults_test.cpp
     ground_test.cpp
     host_shading_test.cpp

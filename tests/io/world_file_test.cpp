@@ -293,7 +293,7 @@ TEST_F(WorldFiles, DeepNestingIsRefusedAndDoesNotOverflowTheStack) {
 }
 
 TEST_F(WorldFiles, AMessageQuotesOnlyThePrintableStartOfWhatWasTyped) {
-    const std::string message = refused("\"a\\nb\\u001b" + std::string(9000, 'c') + "\" = 1");
+    const std::string message = refused(some_grass + "[wind]\n\"a\\nb\\u001b" + std::string(9000, 'c') + "\" = 1");
     EXPECT_TRUE(says(message, {R"("a\u000ab\u001bccc)", "..."}));
     EXPECT_LT(message.size(), 300);
 }

@@ -10,6 +10,7 @@
 #include "scene/pictures.hpp"
 #include "scene/test_ground.hpp"
 #include "support/must.hpp"
+#include "sward/system.hpp"
 
 namespace sward::viewer {
 namespace {
@@ -159,7 +160,9 @@ TEST_F(Drawing, TheGroundTakesTheColourOfNewGrassWithinAFewFrames) {
     const auto is_green = [](int red, int green, int) { return green > red + 8; };
     EXPECT_EQ(count_pixels(capture(frame), is_green), 0);
     const GrassType type{.name = "meadow", .varieties = {{.name = "grass", .density = 100.0}}};
-    renderer.set_grass({&type, 1}, [](LookHandle) { return Look{.dryness = 0}; });
+    System system = must(System::create({.types = {type}}));
+    must(system.canopy().set_look({}, {.dryness = 0}));
+    renderer.set_canopy(&system.canopy());
     for (int i = 0; i < 10; ++i) capture(frame);
     EXPECT_EQ(count_pixels(capture(frame), is_green), size.width * size.height);
 }

@@ -5,9 +5,11 @@
 #include <limits>
 #include <random>
 
-#include "draw/ground_cover.hpp"
+#include "draw/ground_texels.hpp"
 #include "draw/matrices.hpp"
 #include "scene/test_ground.hpp"
+#include "support/must.hpp"
+#include "sward/system.hpp"
 
 namespace sward::viewer {
 namespace {
@@ -81,10 +83,12 @@ TEST(Cascades, HoldAllThatIsSeenNearbyAndMoveByWholeTexels) {
 
 class Cover : public testing::Test {
 protected:
-    [[nodiscard]] GroundTexels texels_at(std::int64_t x) const {
-        GroundCover cover({&type, 1}, [&](LookHandle) { return look; });
-        cover.set_exclusions(exclusions);
-        return cover.texels(ground, Clipmap(ground.grid, 128), 0, {x, 0, x + 1, 1});
+    [[nodiscard]] GroundTexels texels_at(std::int64_t x, int level = 0) const {
+        System system = test::must(System::create({.types = {type, {.name = "another"}}}));
+        test::must(system.canopy().set_look({}, look));
+        for (std::size_t i = 0; i < exclusions.size(); ++i)
+            test::must(system.set_exclusion(ExclusionId{i}, exclusions[i]));
+        return ground_texels(ground, &system.canopy(), Clipmap(ground.grid, 128), level, {x, 0, x + 1, 1});
     }
     [[nodiscard]] int cover_at(std::int64_t x) const { return texels_at(x).cover[0][3]; }
 
@@ -129,6 +133,13 @@ TEST_F(Cover, StopsAtSlopesAltitudesAndExclusions) {
     EXPECT_EQ(cover_at(15), 0);
     EXPECT_EQ(cover_at(-20), 0);
     EXPECT_GT(cover_at(-30), 240);
+}
+
+TEST_F(Cover, ANarrowPathLeavesNoDotsFarOff) {
+    ground.weight = [](std::int64_t x, std::int64_t) { return x == 0 ? 0 : 255; };
+    type.layer = LayerId{0};
+    EXPECT_EQ(cover_at(0), 0);
+    EXPECT_GT(texels_at(0, 3).cover[0][3], 240);
 }
 
 TEST_F(Cover, AMissingHeightMakesHolesOfItsQuads) {

@@ -78,7 +78,7 @@ TEST_F(SculptPictures, EveryFrameShowsGroundAndGrassOfOneRevisionOnTime) {
     EXPECT_GT(count_pixels(revisions.back(), is_marker), 200);
     Ground behind = stage->world().ground();
     dab(behind, {.kind = BrushKind::lower, .radius = 5}, {dabs - 3.0, 0}, 0.25);
-    const ShownGround late(std::make_shared<const Ground>(behind), {});
+    const ShownGround late(std::make_shared<const Ground>(behind));
     stage->renderer().set_ground(&late);
     EXPECT_EQ(revision_in(still(), revisions), -1);
     stage->renderer().set_ground(nullptr);

@@ -141,12 +141,11 @@ TEST_F(ViewerWorld, GroundUnderAnExclusionGoesBareWithItsGrass) {
     description.exclusions.push_back({Circle{{3, 3}, 4}});
     must(editor().replant(description));
     must(world->tick());
-    EXPECT_TRUE(world->shown_ground().exclusions().empty());
+    EXPECT_TRUE(world->take_stale_far_map().grass.empty());
     EXPECT_FALSE(shown_plants(Circle{{3, 3}, 3}).empty());
     must(world->tick());
-    EXPECT_EQ(world->shown_ground().exclusions(), description.exclusions);
     EXPECT_TRUE(shown_plants(Circle{{3, 3}, 3}).empty());
-    EXPECT_TRUE(world->take_ground_changes().at(0).contains({6.9, 3}));
+    EXPECT_TRUE(world->take_stale_far_map().grass.at(0).contains({6.9, 3}));
 }
 
 TEST_F(ViewerWorld, HeightsAgreeWithTheRootsOnEveryTriangulation) {

@@ -118,7 +118,7 @@ Flags declare(CLI::App& program, RenderOptions& options) {
     flags.preset(options.preset);
     flags.file("--out", "The PNG to write", options.out)->required();
     flags.picture(options.size, options.camera);
-    flags.value("--time", "SECONDS", "The wind's clock (0)", options.time, parse_seconds);
+    flags.value("--time", "SECONDS", "The clock of the wind and of regrowth (0)", options.time, parse_seconds);
     flags.value("--trail", "X,Z,X,Z,...", "Roll a ball through the grass along these points", options.trail,
                 parse_trail);
     return flags;

@@ -67,6 +67,7 @@ Status run_render(const RenderOptions& options) {
     if (!made) return made.error();
     Stage& stage = **made;
 
+    if (const Status aged = stage.world().pass_time(options.time); !aged) return aged;
     const Camera camera =
         options.camera ? *options.camera : start_camera(stage.world().description(), stage.world().ground());
     const Result<SettleEnd> end = grow_grass(stage, camera, {options.size.width, options.size.height});

@@ -5,8 +5,8 @@ sward_add_viewer_part(draw
         draw_settings.cpp
         frame_renderer.cpp
         gl_objects.cpp
-        ground_cover.cpp
         ground_maps.cpp
+        ground_texels.cpp
         matrices.cpp
         noise_textures.cpp
         programs.cpp

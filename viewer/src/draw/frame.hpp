@@ -45,9 +45,6 @@ struct Frame {
     FrameSize size;
     double time = 0.0;  ///< Seconds.
     Wind wind;
-    /// The system's quality level and the product of its cull scales, which say where the ground takes over.
-    int quality = quality_levels - 1;
-    double cull_scale = 1.0;
     double distance_scale = 1.0;  ///< Multiplies the cull distances of this camera alone, as a scope does.
     std::span<const gl::Trampler> tramplers;
     std::span<const Sphere> spheres;

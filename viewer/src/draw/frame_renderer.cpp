@@ -73,7 +73,7 @@ struct FrameRenderer::Parts {
     gl::Camera camera;
     DrawSettings settings;
     const GroundSource* ground = nullptr;
-    GroundCover cover;
+    const Canopy* canopy = nullptr;
     std::uint64_t terrain_triangles = 0;
 
     Programs programs;
@@ -121,9 +121,9 @@ struct FrameRenderer::Parts {
     void prepare(const Frame& frame, const Pose& pose, SceneBlock& scene) {
         scene.gusts = grass->gusts(frame.camera.position);
         const double grass_distance =
-            settings.grass ? cover.grass_distance(frame.quality) * frame.cull_scale * frame.distance_scale : 0.0;
+            settings.grass && canopy != nullptr ? canopy->grass_distance() * frame.distance_scale : 0.0;
         scene.grass_distance = static_cast<float>(grass_distance > 1.0 ? std::min(grass_distance, 200.0) : 1.0);
-        maps->update({frame.camera.position.x, frame.camera.position.z}, cover, scene);
+        maps->update({frame.camera.position.x, frame.camera.position.z}, canopy, scene);
         shadows->fit(frame, scene);
         gl.NamedBufferData(scene_buffer.name(), sizeof(scene), &scene, GL_STREAM_DRAW);
         gl.BindBufferBase(GL_UNIFORM_BUFFER, scene_block_binding, scene_buffer.name());
@@ -220,9 +220,15 @@ void FrameRenderer::ground_changed(const Rect& rect) {
     if (parts_->maps) parts_->maps->changed(rect);
 }
 
-void FrameRenderer::set_grass(std::span<const GrassType> types, const LookOf& look_of) {
-    parts_->cover = GroundCover(types, look_of);
-    if (parts_->maps) parts_->maps->cover_changed();
+void FrameRenderer::set_canopy(const Canopy* canopy) {
+    parts_->canopy = canopy;
+    grass_changed({.everything = true});
+}
+
+void FrameRenderer::grass_changed(const StaleFarMap& stale) {
+    if (!parts_->maps) return;
+    if (stale.everything) parts_->maps->cover_changed();
+    for (const Rect& rect : stale.grass) parts_->maps->cover_changed(rect);
 }
 
 Status FrameRenderer::announce(const Frame& frame) {

@@ -3,12 +3,12 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
-#include <span>
 #include <vector>
 
 #include "draw/draw_settings.hpp"
 #include "draw/frame.hpp"
 #include "draw/ground_source.hpp"
+#include "sward/canopy.hpp"
 #include "sward/gl/backend.hpp"
 
 namespace sward::viewer {
@@ -26,8 +26,6 @@ struct FrameStats {
     std::uint64_t terrain_triangles = 0;
 };
 
-using LookOf = std::function<Look(LookHandle)>;
-
 /// Draws everything in a frame: shadows, terrain, grass, spheres, sky and overlay lines. Every call, and its
 /// destruction, belongs on the GL thread with the context current.
 class FrameRenderer {
@@ -44,10 +42,13 @@ public:
 
     /// `ground` is kept until the next call, and read only while drawing. Null draws no terrain.
     void set_ground(const GroundSource* ground);
-    /// The next frame shows the new heights, holes, weights and exclusions of the posts in `rect` or on its edge.
+    /// The next frame shows the new heights, holes and weights of the posts in `rect` or on its edge.
     void ground_changed(const Rect& rect);
-    /// Says what grows, so that the ground can take its colour. Call it again when a type or a look changes.
-    void set_grass(std::span<const GrassType> types, const LookOf& look_of);
+    /// The ground takes its colour from this one's far map. It is kept until the next call; null leaves the ground
+    /// bare.
+    void set_canopy(const Canopy* canopy);
+    /// The next frame bakes those rectangles again, and the next few everything.
+    void grass_changed(const StaleFarMap& stale);
 
     /// Updates the grass backend, and fills a framebuffer of `frame.size` (0 is the window's). Leaves that one bound,
     /// with depth test and blending off.

@@ -68,22 +68,27 @@ std::vector<GroundMaps::Fetch> GroundMaps::plan_fetches() {
         Level& level = levels_[static_cast<std::size_t>(number)];
         const PostRect held = clipmap_.held(number);
         if (intersect(held, level.held).empty()) level.heights = Level{}.heights;
-        std::vector<PostRect> wanted = subtract(held, level.held);
-        for (const Rect& change : changes_) {
-            // Changes overlap, the more so the coarser the level.
-            const PostRect touched = clipmap_.touched(number, change);
-            std::vector<PostRect> rest;
-            for (const PostRect& earlier : wanted)
-                std::ranges::copy(subtract(earlier, touched), std::back_inserter(rest));
-            if (!touched.empty()) rest.push_back(touched);
-            wanted = std::move(rest);
-        }
-        for (const PostRect& posts : wanted) {
-            for (const PostRect& piece : cut(posts, clipmap_.size())) fetches.push_back({number, piece, {}});
-        }
+        const auto fetch = [&](std::vector<PostRect> wanted, const std::vector<Rect>& changes, bool is_cover_alone) {
+            for (const Rect& change : changes) {
+                // Changes overlap, the more so the coarser the level.
+                const PostRect touched = clipmap_.touched(number, change);
+                std::vector<PostRect> rest;
+                for (const PostRect& earlier : wanted)
+                    std::ranges::copy(subtract(earlier, touched), std::back_inserter(rest));
+                if (!touched.empty()) rest.push_back(touched);
+                wanted = std::move(rest);
+            }
+            for (const PostRect& posts : wanted) {
+                for (const PostRect& piece : cut(posts, clipmap_.size()))
+                    fetches.push_back({number, piece, is_cover_alone, {}});
+            }
+        };
+        fetch(subtract(held, level.held), changes_, false);
+        if (!level.held.empty()) fetch({}, cover_changes_, true);
         level.held = held;
     }
     changes_.clear();
+    cover_changes_.clear();
     return fetches;
 }
 
@@ -93,8 +98,9 @@ void GroundMaps::upload(const Fetch& fetch) {
                                static_cast<GLint>(fetch.posts.min_z & (clipmap_.size() - 1)), fetch.level,
                                fetch.posts.columns(), fetch.posts.rows(), 1, channels, type, texels);
     };
-    put(heights_, GL_RED, GL_FLOAT, fetch.texels.heights.data());
     put(cover_, GL_RGBA, GL_UNSIGNED_BYTE, fetch.texels.cover.data());
+    if (fetch.is_cover_alone) return;
+    put(heights_, GL_RED, GL_FLOAT, fetch.texels.heights.data());
     put(holes_, GL_RED, GL_UNSIGNED_BYTE, fetch.texels.holes.data());
 
     Level& level = levels_[static_cast<std::size_t>(fetch.level)];
@@ -106,7 +112,7 @@ void GroundMaps::upload(const Fetch& fetch) {
     has_holes_ = has_holes_ || std::ranges::any_of(fetch.texels.holes, [](std::uint8_t hole) { return hole != 0; });
 }
 
-void GroundMaps::update(Vec2d eye, GroundCover& cover, SceneBlock& scene) {
+void GroundMaps::update(Vec2d eye, const Canopy* canopy, SceneBlock& scene) {
     clipmap_.move_to(eye);
     describe(scene);
     gl_->BindTextureUnit(unit::heights, heights_.name());
@@ -117,7 +123,6 @@ void GroundMaps::update(Vec2d eye, GroundCover& cover, SceneBlock& scene) {
 
     std::vector<Fetch> fetches = plan_fetches();
     if (fetches.empty()) return;
-    cover.set_exclusions(ground_->exclusions());
 
     // The frame waits for these, so they don't queue behind streaming on the executor.
     std::int64_t posts = 0;
@@ -125,7 +130,7 @@ void GroundMaps::update(Vec2d eye, GroundCover& cover, SceneBlock& scene) {
     std::atomic<std::size_t> next = 0;
     const auto work = [&] {
         for (std::size_t i = next++; i < fetches.size(); i = next++) {
-            fetches[i].texels = cover.texels(*ground_, clipmap_, fetches[i].level, fetches[i].posts);
+            fetches[i].texels = ground_texels(*ground_, canopy, clipmap_, fetches[i].level, fetches[i].posts);
         }
     };
     std::vector<std::future<void>> helpers;

@@ -5,7 +5,7 @@
 
 #include "draw/clipmap.hpp"
 #include "draw/gl_objects.hpp"
-#include "draw/ground_cover.hpp"
+#include "draw/ground_texels.hpp"
 #include "draw/programs.hpp"
 #include "draw/scene_block.hpp"
 
@@ -21,9 +21,11 @@ public:
     void sun_moved();
     /// Has each coming frame fetch one level again, so that dragging a colour doesn't stall.
     void cover_changed();
+    /// The same at once, for a part of the ground whose heights are as they were.
+    void cover_changed(const Rect& rect) { cover_changes_.push_back(rect); }
 
     /// Fetches posts, binds the maps, and says in `scene` where they lie.
-    void update(Vec2d eye, GroundCover& cover, SceneBlock& scene);
+    void update(Vec2d eye, const Canopy* canopy, SceneBlock& scene);
     /// Relights the levels that `update` changed. The scene block must be bound.
     void bake(const Programs& programs);
 
@@ -42,6 +44,7 @@ private:
     struct Fetch {
         int level = 0;
         PostRect posts;
+        bool is_cover_alone = false;
         GroundTexels texels;
     };
 
@@ -54,6 +57,7 @@ private:
     Clipmap clipmap_;
     std::vector<Level> levels_;
     std::vector<Rect> changes_;
+    std::vector<Rect> cover_changes_;
     int next_refresh_ = 0;
     bool has_holes_ = false;
     Texture heights_;

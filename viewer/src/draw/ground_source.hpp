@@ -4,7 +4,6 @@
 #include <optional>
 #include <vector>
 
-#include "sward/exclusion.hpp"
 #include "sward/heightfield.hpp"
 
 namespace sward::viewer {
@@ -55,9 +54,6 @@ public:
     /// A post beyond the extent takes the values of the nearest one inside it. Called only during
     /// `FrameRenderer::draw`, but from several threads at once.
     [[nodiscard]] virtual GroundPosts fill(const PostWindow& window) const = 0;
-
-    /// The exclusions that are shown, under which the ground is drawn bare. Read again after every change.
-    [[nodiscard]] virtual std::vector<Exclusion> exclusions() const { return {}; }
 };
 
 }  // namespace sward::viewer

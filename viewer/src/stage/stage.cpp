@@ -31,6 +31,7 @@ Status Stage::replace_world(io::World loaded) {
     // The old system hands its patches back before the new one gets the renderer.
     world_ = *std::move(world);
     renderer_->set_ground(&world_->shown_ground());
+    renderer_->set_canopy(&world_->system().canopy());
     look_changes_.reset();
     return world_->system().set_renderer(grass_.renderer());
 }
@@ -84,13 +85,12 @@ Frame Stage::frame(const Camera& camera, FrameSize size, double time) const {
             .size = size,
             .time = time,
             .wind = world_->description().wind,
-            .quality = settings_.grass.quality,
-            .cull_scale = settings_.grass.cull_scale * settings_.grass.host_cull_scale,
             .distance_scale = settings_.view.zoom()};
 }
 
 Status Stage::pass_changes_on() {
     for (const Rect& rect : world_->take_ground_changes()) renderer_->ground_changed(rect);
+    renderer_->grass_changed(world_->take_stale_far_map());
     if (std::exchange(look_changes_, world_->look_changes()) == world_->look_changes()) return {};
 
     const std::vector<io::Appearance>& appearances = world_->description().appearances;
@@ -100,8 +100,6 @@ Status Stage::pass_changes_on() {
     }
     for (std::size_t i = appearances.size(); i < looks_; ++i) grass_.remove_look(LookHandle{i});
     looks_ = appearances.size();
-    renderer_->set_grass(world_->description().types,
-                         [&](LookHandle handle) { return appearances[static_cast<std::size_t>(handle)].look; });
     return status;
 }
 

@@ -146,6 +146,17 @@ bool edit_placement(Variety& variety, int quality) {
     return variety != before;
 }
 
+bool edit_own_regrowth(io::WorldCondition& condition, VarietyId variety) {
+    const auto own = condition.variety_regrowth.find(variety);
+    std::optional<double> seconds;
+    if (own != condition.variety_regrowth.end()) seconds = own->second;
+    if (!edit_regrowth("Own regrowth", seconds, "How long this variety takes to grow back after a cut or a burn."))
+        return false;
+    condition.variety_regrowth.erase(variety);
+    if (seconds) condition.variety_regrowth[variety] = *seconds;
+    return true;
+}
+
 }  // namespace
 
 void show_grass(Session& session) {
@@ -167,6 +178,7 @@ void show_grass(Session& session) {
     changed |= edit_type(session, world, chosen.type);
     changed |= edit_placement(variety, session.settings().grass.quality);
     changed |= edit_look(appearance.look);
+    changed |= edit_own_regrowth(world.condition, variety_id(world.types[chosen.type], variety));
     ImGui::PopItemWidth();
     ImGui::EndChild();
 

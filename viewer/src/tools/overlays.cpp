@@ -89,6 +89,7 @@ void outline_tool(GroundLines& ground_lines, const Session& session) {
         ground_lines.pin(plan_of(*target), target->y + 1, brush_colour);
         const double radius = effective_radius(toolbox.brush, session.world().ground().terrain.layout());
         if (toolbox.has_brush()) ground_lines.shape(Circle{plan_of(*target), radius}, brush_colour, radius);
+        if (toolbox.mark_kind()) ground_lines.shape(Circle{plan_of(*target), toolbox.marks.radius}, brush_colour);
     }
     if (toolbox.tool != Tool::exclude) return;
     const std::vector<Exclusion>& exclusions = session.world().description().exclusions;

@@ -90,6 +90,11 @@ void show_probe(const Session& session) {
     if (session.toolbox().tool != Tool::probe || !target) return;
     ImGui::BeginTooltip();
     ImGui::TextDisabled("x %.1f  y %.1f  z %.1f", target->x, target->y, target->z);
+    if (const std::optional<double> height = session.world().canopy_height_at(plan_of(*target))) {
+        ImGui::Text("Canopy height %.2f m", *height);
+    } else {
+        ImGui::TextDisabled("The canopy is known only on ground near a view.");
+    }
     const std::vector<ProbeResult> findings = session.probe_target();
     if (findings.empty()) ImGui::TextUnformatted("This world has no varieties.");
     float width = 0;

@@ -42,6 +42,7 @@ Session::Session(Stage& stage, Start start)
 void Session::handle(const Input& input, double seconds) {
     time_ += seconds;
     std::erase_if(notices_, [this](const Notice& notice) { return notice.until < time_; });
+    report(stage_->world().pass_time(seconds));
     seconds = std::min(seconds, longest_step);
     if (input.tool && question_ == Question::none) toolbox_.tool = *input.tool;
     for (const Action action : input.actions) perform(action);
@@ -201,7 +202,7 @@ std::vector<ProbeResult> Session::probe_target() const {
 }
 
 void Session::move(const Input& input, double seconds) {
-    if (input.wheel != 0 && toolbox_.has_brush()) {
+    if (input.wheel != 0 && (toolbox_.has_brush() || toolbox_.mark_kind())) {
         resize_brush(input.wheel);
     } else if (input.wheel != 0) {
         ViewerSettings changed = settings();
@@ -245,6 +246,10 @@ void Session::use_tool(const Input& input, double seconds) {
         if (pressed && paints && world().description().layers.empty())
             tell("add a layer to paint on, in the Tools tab");
         if (at) report(editor.drag(toolbox_.brush, from.value_or(*at), *at, seconds));
+    } else if (const std::optional<io::MarkKind> kind = toolbox_.mark_kind()) {
+        if (pressed || !from) toolbox_.marks.lift();
+        if (pressed) report(toolbox_.marks.draw(world(), editor, *kind, plan_of(*pressed)));
+        if (at) report(toolbox_.marks.draw(world(), editor, *kind, *at));
     } else if (toolbox_.tool == Tool::exclude) {
         if (pressed) toolbox_.exclusions.press(world(), plan_of(*pressed));
         if (at) report(toolbox_.exclusions.move(world(), editor, *at));
@@ -269,8 +274,12 @@ void Session::toggle(bool ViewSettings::* setting) {
 }
 
 void Session::resize_brush(double steps) {
-    const double radius = effective_radius(toolbox_.brush, world().ground().terrain.layout());
-    toolbox_.brush.radius = radius * std::pow(1.2, std::clamp(steps, -10.0, 10.0));
+    const double factor = std::pow(1.2, std::clamp(steps, -10.0, 10.0));
+    if (toolbox_.mark_kind()) {
+        toolbox_.marks.radius = std::clamp(toolbox_.marks.radius * factor, MarkTool::radii.min, MarkTool::radii.max);
+    } else {
+        toolbox_.brush.radius = effective_radius(toolbox_.brush, world().ground().terrain.layout()) * factor;
+    }
 }
 
 void Session::next_layer() {

@@ -9,6 +9,7 @@
 #include "window/input.hpp"
 #include "world/document.hpp"
 #include "world/exclusion_tool.hpp"
+#include "world/mark_tool.hpp"
 #include "world/motion.hpp"
 #include "world/planting.hpp"
 #include "world/probe.hpp"
@@ -36,12 +37,20 @@ struct Toolbox {
     Tool tool = Tool::look;
     Brush brush;
     ExclusionTool exclusions;
+    MarkTool marks;
     std::optional<VarietyId> watched_variety;  ///< whose cells and bands are shown; none for all
     VarietyPlace variety;                      ///< that the Grass tab shows
     std::optional<io::TerrainDescription> terrain_draft;
     std::string save_path;
 
     bool has_brush() const { return tool >= Tool::raise && tool <= Tool::fill_hole; }
+    /// What the tool makes, if it is one of those that change the condition.
+    std::optional<io::MarkKind> mark_kind() const {
+        static_assert(static_cast<int>(Tool::restore) - static_cast<int>(Tool::cut) ==
+                      static_cast<int>(io::MarkKind::clear));
+        if (tool < Tool::cut) return std::nullopt;
+        return static_cast<io::MarkKind>(static_cast<int>(tool) - static_cast<int>(Tool::cut));
+    }
 };
 
 /// All that happens in the window, apart from the window system and the panels.

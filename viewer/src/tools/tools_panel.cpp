@@ -21,7 +21,13 @@ constexpr ToolHelp tools[] = {
     {"Cut hole", "Removes the ground, with its grass."},
     {"Fill hole", "Puts the ground back."},
     {"Exclude", "Keeps grass out of a shape. Drag one that is there to move it."},
-    {"Probe", "Point at the ground to see what grows there, and why the rest doesn't."}};
+    {"Probe", "Point at the ground to see how tall the grass is, what grows there, and why the rest doesn't."},
+    {"Cut", "Drag to mow the grass down to a height."},
+    {"Burn", "Drag to burn the grass."},
+    {"Dry", "Drag to dry the grass out. A dryness of 0 makes it green again."},
+    {"Tint", "Drag to colour the grass. An amount of 0 takes the colour off."},
+    {"Height", "Drag to make the grass taller or shorter. A scale of 1 is its own height."},
+    {"Restore", "Drag to take away cuts, burns, dryness, tint and height."}};
 
 /// In the order of ShapeKind.
 constexpr ToolHelp shapes[] = {{"Circle", "Drag from its centre."},
@@ -41,7 +47,9 @@ void show_tool_row(Toolbox& toolbox, const char* title, std::initializer_list<To
         if (tool != *row.begin()) ImGui::SameLine();
         const auto index = static_cast<std::size_t>(tool);
         if (option_button(tools[index].name, toolbox.tool == tool, width)) toolbox.tool = tool;
-        explain_key(formatted("key %zu", index), tools[index].help);
+        const auto last_plain = static_cast<std::size_t>(Tool::probe);
+        explain_key(index <= last_plain ? formatted("key %zu", index) : formatted("Ctrl+%zu", index - last_plain),
+                    tools[index].help);
     }
 }
 
@@ -108,6 +116,34 @@ void show_brush(Session& session) {
     const Tool tool = session.toolbox().tool;
     if (tool < Tool::cut_hole) edit("Strength", brush.strength, {0.01, 1});
     if (tool == Tool::paint || tool == Tool::erase) show_layers(session);
+}
+
+void show_marks(Session& session, io::MarkKind kind) {
+    MarkTool& tool = session.toolbox().marks;
+    edit("Radius", tool.radius, MarkTool::radii);
+    explain("Metres. The wheel, [ and ] change it too.");
+    edit("Softness", tool.softness, {0, 0.95});
+    explain("The share of the radius over which it fades.");
+    if (kind == io::MarkKind::cut) edit("Cut to", tool.cut_height, {0, 8});
+    if (kind == io::MarkKind::burn) edit("Amount##burn", tool.burn, {0.1, 1});
+    if (kind == io::MarkKind::dryness) edit("Dryness", tool.dryness, {0, 1});
+    if (kind == io::MarkKind::tint) edit("Colour", tool.tint, {0, 1});
+    if (kind == io::MarkKind::tint) edit("Amount##tint", tool.tint_amount, {0, 1});
+    if (kind == io::MarkKind::height_scale) edit("Scale", tool.height_scale, {0, 2});
+    const std::vector<GrassType>& types = session.world().description().types;
+    std::erase_if(tool.types,
+                  [&](const std::string& name) { return std::ranges::count(types, name, &GrassType::name) == 0; });
+    if (ImGui::BeginCombo("Acts on", tool.types.empty() ? "all types" : "some types")) {
+        for (const GrassType& type : types) edit_membership(type.name.c_str(), tool.types, type.name);
+        ImGui::EndCombo();
+    }
+    if (kind != io::MarkKind::cut && kind != io::MarkKind::burn) return;
+    if (std::optional<double> seconds = session.world().description().condition.regrowth; edit_regrowth(
+            "Grows back", seconds, "For all the world's cuts and burns, unless a variety has its own time.")) {
+        io::WorldDescription world = session.world().description();
+        world.condition.regrowth = seconds;
+        session.replant(world);
+    }
 }
 
 void show_movement(Session& session) {
@@ -186,6 +222,8 @@ void show_tools(Session& session) {
     show_tool_row(toolbox, "Sculpt", {Tool::raise, Tool::lower, Tool::smooth});
     show_tool_row(toolbox, "Grass", {Tool::paint, Tool::erase, Tool::exclude});
     show_tool_row(toolbox, "Holes", {Tool::cut_hole, Tool::fill_hole});
+    show_tool_row(toolbox, "Mow", {Tool::cut, Tool::burn, Tool::restore});
+    show_tool_row(toolbox, "Vary", {Tool::dry, Tool::tint, Tool::height});
 
     const ToolHelp& tool = tools[static_cast<std::size_t>(toolbox.tool)];
     heading(tool.name);
@@ -193,6 +231,7 @@ void show_tools(Session& session) {
     if (toolbox.tool != Tool::look) hint("The right button still looks around.");
     if (toolbox.tool == Tool::look) show_movement(session);
     if (toolbox.has_brush()) show_brush(session);
+    if (const auto kind = toolbox.mark_kind()) show_marks(session, *kind);
     if (toolbox.tool == Tool::exclude) show_exclusions(session);
 
     heading(session.document().editor().unsaved() ? "Save to (there are unsaved edits)" : "Save to");

@@ -139,6 +139,15 @@ bool edit(const char* label, float& value, Range range) {
 
 bool edit(const char* label, double& value, Range range) { return edit_number(label, value, range); }
 
+bool edit_regrowth(const char* label, std::optional<double>& seconds, const char* help) {
+    bool has_time = seconds.has_value();
+    const bool switched = ImGui::Checkbox(label, &has_time);
+    explain_key("regrowth", help);
+    if (switched) seconds = has_time ? std::optional(60.0) : std::nullopt;
+    if (seconds && !std::isfinite(*seconds)) hint("Never.");
+    return (seconds && std::isfinite(*seconds) && edit("Seconds", *seconds, {1, 1e6})) || switched;
+}
+
 bool edit(const char* label, Range& value, Range range) {
     double ends[] = {value.min, value.max};
     if (!edit_row(label, ends, range)) return false;

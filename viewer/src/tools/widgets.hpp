@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -47,6 +48,9 @@ bool edit(const char* label, Rgb& value, Range range);
 // These stress the quality level that is shown.
 bool edit(const char* label, PerQuality<double>& value, Range range, int quality);
 bool edit(const char* label, PerQuality<Cull>& value, Range range, int quality);
+
+/// A check box for whether there is a time, and then the time.
+bool edit_regrowth(const char* label, std::optional<double>& seconds, const char* help);
 
 /// A drop-down list for an enumeration whose values count from 0.
 template <class Enum>

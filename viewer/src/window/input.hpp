@@ -6,8 +6,25 @@
 
 namespace sward::viewer {
 
-/// In the order of their number keys.
-enum class Tool { look, raise, lower, smooth, paint, erase, cut_hole, fill_hole, exclude, probe };
+/// In the order of their number keys, and then of those with Ctrl, from 1.
+enum class Tool {
+    look,
+    raise,
+    lower,
+    smooth,
+    paint,
+    erase,
+    cut_hole,
+    fill_hole,
+    exclude,
+    probe,
+    cut,
+    burn,
+    dry,
+    tint,
+    height,
+    restore
+};
 
 enum class Action {
     toggle_walk,

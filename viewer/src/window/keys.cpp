@@ -50,6 +50,8 @@ int as_lettered(int key) {
 
 void add_press(Input& input, int key, int modifiers, bool typing) {
     if (!typing && key >= GLFW_KEY_0 && key <= GLFW_KEY_9) input.tool = static_cast<Tool>(key - GLFW_KEY_0);
+    if (!typing && key >= GLFW_KEY_1 && key <= GLFW_KEY_6 && (modifiers & ctrl) != 0)
+        input.tool = static_cast<Tool>(static_cast<int>(Tool::cut) + key - GLFW_KEY_1);
     // Without Ctrl, Shift only means that the user is moving fast.
     modifiers = (modifiers & ctrl) != 0 ? modifiers & (ctrl | GLFW_MOD_SHIFT) : 0;
     key = as_lettered(key);
@@ -77,7 +79,8 @@ std::vector<KeyHelp> key_help() {
                                  {"Right drag", "Look around; so do the arrows"},
                                  {"Left button", "Use the tool"},
                                  {"Wheel", "Brush size, or speed"},
-                                 {"0 to 9", "Choose a tool"}};
+                                 {"0 to 9", "Choose a tool"},
+                                 {"Ctrl+1 to 6", "Cut, Burn, Dry, Tint, Height, Restore"}};
     for (const Binding& binding : bindings) {
         if (binding.help.keys != nullptr) help.push_back(binding.help);
     }

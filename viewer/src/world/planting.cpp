@@ -58,6 +58,16 @@ VarietyPlace add_variety(io::WorldDescription& world, std::size_t type_index, Va
     return {type_index, type.varieties.size() - 1};
 }
 
+/// Exclusions and marks. One that was left with no names would act on every type, so it goes too.
+template <class Items>
+void forget_type(Items& items, const std::string& name) {
+    const auto is_only_for_it = [&](const auto& item) {
+        return !item.types.empty() && std::ranges::count(item.types, name) == std::ssize(item.types);
+    };
+    std::erase_if(items, is_only_for_it);
+    for (auto& item : items) std::erase(item.types, name);
+}
+
 struct OpenedPlant {
     io::PlantSource source;
     std::shared_ptr<const Mesh> mesh;
@@ -110,18 +120,23 @@ VarietyPlace add_type(io::WorldDescription& world, std::optional<LayerId> layer)
 
 VarietyPlace duplicate_variety(io::WorldDescription& world, VarietyPlace place) {
     const Variety& original = world.types[place.type].varieties[place.variety];
-    return add_variety(world, place.type, original, world.appearances[static_cast<std::size_t>(original.look)]);
+    std::map<VarietyId, double>& regrowth = world.condition.variety_regrowth;
+    const auto own = regrowth.find(variety_id(world.types[place.type], original));
+    const VarietyPlace copy =
+        add_variety(world, place.type, original, world.appearances[static_cast<std::size_t>(original.look)]);
+    const GrassType& type = world.types[copy.type];
+    if (own != regrowth.end()) regrowth[variety_id(type, type.varieties[copy.variety])] = own->second;
+    return copy;
 }
 
 void remove_variety(io::WorldDescription& world, VarietyPlace place) {
     std::vector<Variety>& varieties = world.types[place.type].varieties;
+    world.condition.variety_regrowth.erase(variety_id(world.types[place.type], varieties[place.variety]));
     varieties.erase(varieties.begin() + static_cast<std::ptrdiff_t>(place.variety));
     if (!varieties.empty()) return;
 
-    // An exclusion that was left with no names would keep out every type.
-    const std::vector<std::string> only_this{world.types[place.type].name};
-    std::erase_if(world.exclusions, [&](const Exclusion& exclusion) { return exclusion.types == only_this; });
-    for (Exclusion& exclusion : world.exclusions) std::erase(exclusion.types, only_this[0]);
+    forget_type(world.exclusions, world.types[place.type].name);
+    forget_type(world.condition.marks, world.types[place.type].name);
     world.types.erase(world.types.begin() + static_cast<std::ptrdiff_t>(place.type));
 }
 
@@ -142,6 +157,7 @@ Status rename_type(io::WorldDescription& world, std::size_t type, const std::str
         std::replace(exclusion.types.begin(), exclusion.types.end(), renamed.name, name);
     }
     if (auto preset = world.presets.extract(renamed.name)) world.presets[name] = preset.mapped();
+    for (io::Mark& mark : world.condition.marks) std::ranges::replace(mark.types, renamed.name, name);
     renamed.name = name;
     return {};
 }

@@ -29,7 +29,7 @@ std::optional<VarietyPlace> nearest_place(const io::WorldDescription& world, Var
 VarietyPlace add_type(io::WorldDescription& world, std::optional<LayerId> layer);
 /// The copy has a look and a pattern of its own.
 VarietyPlace duplicate_variety(io::WorldDescription& world, VarietyPlace place);
-/// A type goes with its last variety, and so do the exclusions that named no other type.
+/// A type goes with its last variety, and so do the exclusions and marks that named no other type.
 void remove_variety(io::WorldDescription& world, VarietyPlace place);
 
 // Neither moves a plant.

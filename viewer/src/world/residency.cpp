@@ -5,6 +5,8 @@
 #include <limits>
 #include <numbers>
 
+#include <sward/far_map.hpp>
+
 #include "world/camera.hpp"
 #include "world/ground.hpp"
 
@@ -43,29 +45,16 @@ bool Scope::is_close_to(const Scope& other) const {
 }
 
 double longest_cull(std::span<const GrassType> types, const Settings& settings) {
-    double longest = 0;
-    for (const GrassType& type : types) {
-        for (const Variety& variety : type.varieties) {
-            if (variety.density[settings.quality] > 0) longest = std::max(longest, variety.cull[settings.quality].end);
-        }
-    }
-    return longest * settings.cull_scale * settings.host_cull_scale;
+    return residency(types, settings).needed / settings.guard_band;
 }
 
 Reach reach_of(std::span<const GrassType> types, const Settings& settings, const io::TerrainLayout& layout) {
     const Vec2d spacing = layout.posts.spacing;
     const double cap = max_chunks_out * chunk_quads(layout) * std::min(spacing.x, spacing.z);
-    const double cull = longest_cull(types, settings);
-    double load = cull * settings.guard_band + lead;
-    const bool capped = cull > cap;
-    for (const GrassType& type : types) {
-        for (const Variety& variety : type.varieties) {
-            if (variety.density[settings.quality] == 0 || variety.cull[settings.quality].end > 0) continue;
-            load = std::max(load, layout.posts.size ? cap : endless_reach);
-        }
-    }
-    load = std::min(load, cap);
-    return {load, std::min(std::max(load, cull * settings.discard_band), cap) + lead, capped};
+    const Residency grass = residency(types, settings);
+    const double unlimited = layout.posts.size ? cap : endless_reach;
+    const double load = std::min(std::max(grass.needed + lead, grass.is_unlimited ? unlimited : 0), cap);
+    return {load, std::min(std::max(load, grass.kept), cap) + lead, longest_cull(types, settings) > cap};
 }
 
 double distance_to(const Rect& rect, std::span<const Vec3d> views) {

@@ -1,18 +1,37 @@
 #include "world/server.hpp"
 
+#include <algorithm>
+
 #include <sward/canopy.hpp>
 
+#include "world/marked_grass.hpp"
+
 namespace sward::viewer {
+
+bool same_look(const Look& a, const Look& b) {
+    return a.mesh == b.mesh && std::ranges::all_of(look_fields(), [&](const Field<Look>& field) {
+               return std::visit([&](auto member) { return a.*member == b.*member; }, field.member);
+           });
+}
+
+Status set_canopy_looks(const io::WorldDescription& description, System& system,
+                        std::span<const io::Appearance> before) {
+    for (std::size_t i = 0; i < description.appearances.size(); ++i) {
+        const Look& look = description.appearances[i].look;
+        if (i < before.size() && same_look(look, before[i].look)) continue;
+        if (Status set = system.canopy().set_look(LookHandle{i}, look); !set) return set;
+    }
+    return {};
+}
 
 Result<System> serve(const io::WorldDescription& description, const Ground& ground, const Shape& resident) {
     const Result<Area> area = Area::create(resident);
     if (!area) return area.error();
     Result<System> system = System::create({.grid = description.grid, .types = description.types});
     if (!system) return system;
-    for (std::size_t i = 0; i < description.appearances.size(); ++i) {
-        if (const Status set = system->canopy().set_look(LookHandle{i}, description.appearances[i].look); !set)
-            return set.error();
-    }
+    if (const Status set = set_canopy_looks(description, *system); !set) return set.error();
+    if (const auto marked = MarkedGrass::create(system->condition(), description.condition); !marked)
+        return marked.error();
     for (std::size_t i = 0; i < description.exclusions.size(); ++i) {
         if (const Status set = system->set_exclusion(ExclusionId{i}, description.exclusions[i]); !set)
             return set.error();

@@ -1,4 +1,4 @@
-// A world as a game's server holds it: ground, exclusions and looks, and nothing drawn.
+// A world as a game's server holds it: ground, exclusions, looks and condition, and nothing drawn.
 #pragma once
 
 #include <sward/io/description.hpp>
@@ -7,6 +7,11 @@
 #include "world/ground.hpp"
 
 namespace sward::viewer {
+
+bool same_look(const Look& a, const Look& b);
+/// Passes over the looks that are as they were `before`.
+Status set_canopy_looks(const io::WorldDescription& description, System& system,
+                        std::span<const io::Appearance> before = {});
 
 /// With the chunks that an area touches.
 Result<System> serve(const io::WorldDescription& description, const Ground& ground, const Shape& resident);

@@ -52,18 +52,6 @@ void paste_chunk(io::Posts& posts, const io::Window& window, io::ChunkKey key, c
     paste(posts.holes, window, part.holes, columns, rows);
 }
 
-/// The bounds of each exclusion that is in one list and not in the other.
-std::vector<Rect> differences(const std::vector<Exclusion>& a, const std::vector<Exclusion>& b) {
-    std::vector<Rect> rects;
-    for (const auto& [these, those] : {std::pair{&a, &b}, {&b, &a}}) {
-        for (const Exclusion& exclusion : *these) {
-            if (std::find(those->begin(), those->end(), exclusion) != those->end()) continue;
-            if (const auto area = Area::create(exclusion.shape)) rects.push_back(area->bounds());
-        }
-    }
-    return rects;
-}
-
 }  // namespace
 
 void ShownGround::add(const Edit& edit, std::span<const EditedChunk> resident_chunks) {
@@ -72,10 +60,6 @@ void ShownGround::add(const Edit& edit, std::span<const EditedChunk> resident_ch
         ChunkHistory& history = chunks_.try_emplace(chunk.key, ChunkHistory{elsewhere_}).first->second;
         history.waiting.emplace_back(chunk.revision, edit);
     }
-}
-
-void ShownGround::add_exclusions(std::vector<Exclusion> all, std::uint64_t due_tick) {
-    waiting_exclusions_.emplace_back(due_tick, std::move(all));
 }
 
 std::vector<Rect> ShownGround::advance(std::uint64_t tick, const Ready& ready) {
@@ -96,11 +80,6 @@ std::vector<Rect> ShownGround::advance(std::uint64_t tick, const Ready& ready) {
         }
     }
     std::erase_if(chunks_, [](const auto& entry) { return entry.second.waiting.empty(); });
-    for (; !waiting_exclusions_.empty() && waiting_exclusions_.front().first <= tick; waiting_exclusions_.pop_front()) {
-        std::vector<Exclusion>& next = waiting_exclusions_.front().second;
-        for (const Rect& rect : differences(exclusions_, next)) note(rect);
-        exclusions_ = std::move(next);
-    }
     return changed;
 }
 

@@ -33,19 +33,15 @@ public:
     /// Whether nothing is gained by holding this revision of a chunk back any longer.
     using Ready = std::function<bool(const EditedChunk&)>;
 
-    ShownGround(std::shared_ptr<const Ground> ground, std::vector<Exclusion> exclusions)
-        : elsewhere_(std::move(ground)), exclusions_(std::move(exclusions)) {}
+    explicit ShownGround(std::shared_ptr<const Ground> ground) : elsewhere_(std::move(ground)) {}
 
     void add(const Edit& edit, std::span<const EditedChunk> resident_chunks);
-    /// The ground under them is drawn bare from that tick on.
-    void add_exclusions(std::vector<Exclusion> all, std::uint64_t due_tick);
     /// Shows the edits that are due and ready, and returns where the ground has changed.
     std::vector<Rect> advance(std::uint64_t tick, const Ready& ready);
-    bool up_to_date() const { return waiting_.empty() && chunks_.empty() && waiting_exclusions_.empty(); }
+    bool up_to_date() const { return waiting_.empty() && chunks_.empty(); }
 
     GroundLayout layout() const override;
     GroundPosts fill(const PostWindow& window) const override;
-    std::vector<Exclusion> exclusions() const override { return exclusions_; }
 
 private:
     struct ChunkHistory {
@@ -56,8 +52,6 @@ private:
     std::shared_ptr<const Ground> elsewhere_;  ///< shown outside `chunks_`
     std::deque<Edit> waiting_;
     std::map<io::ChunkKey, ChunkHistory> chunks_;
-    std::vector<Exclusion> exclusions_;
-    std::deque<std::pair<std::uint64_t, std::vector<Exclusion>>> waiting_exclusions_;  ///< with the tick they are due
 };
 
 }  // namespace sward::viewer

@@ -6,8 +6,10 @@
 #include <utility>
 
 #include <sward/asio/thread_pool.hpp>
+#include <sward/canopy.hpp>
 
 #include "world/log.hpp"
+#include "world/server.hpp"
 #include "world/text.hpp"
 
 namespace sward::viewer {
@@ -33,13 +35,7 @@ public:
 bool near_each_other(const Vec3d& a, const Vec3d& b) { return std::hypot(a.x - b.x, a.z - b.z) < residency_slack; }
 
 bool same_looks(const io::WorldDescription& a, const io::WorldDescription& b) {
-    const auto same = [](const io::Appearance& one, const io::Appearance& other) {
-        const auto same_field = [&](const Field<Look>& field) {
-            return std::visit([&](auto member) { return one.look.*member == other.look.*member; }, field.member);
-        };
-        return one.look.mesh == other.look.mesh && std::all_of(look_fields().begin(), look_fields().end(), same_field);
-    };
-    return std::equal(a.appearances.begin(), a.appearances.end(), b.appearances.begin(), b.appearances.end(), same);
+    return std::ranges::equal(a.appearances, b.appearances, same_look, &io::Appearance::look, &io::Appearance::look);
 }
 
 Status check_looks(const io::WorldDescription& description) {
@@ -75,13 +71,21 @@ Result<std::unique_ptr<World>> World::create(io::World loaded, Hosting hosting) 
     if (!system) return system.error();
     std::unique_ptr<World> world(new World(std::move(loaded), *std::move(executor), *std::move(system)));
     if (Status set = world->set_exclusions({}, world->description_.exclusions); !set) return set.error();
+    if (Status set = set_canopy_looks(world->description_, world->system_); !set) return set.error();
+    Result<MarkedGrass> marked = MarkedGrass::create(world->system_.condition(), world->description_.condition);
+    if (!marked) return marked.error();
+    world->marked_ = *std::move(marked);
+    // No far map has been baked yet.
+    const Result<StaleFarMap> stale = world->system_.canopy().stale_since({});
+    if (!stale) return stale.error();
+    world->far_version_ = stale->version;
     return world;
 }
 
 World::World(io::World loaded, std::shared_ptr<Executor> executor, System system)
     : description_(std::move(loaded.description)),
       ground_(std::make_shared<const Ground>(Ground{std::move(loaded.terrain), std::move(loaded.edits)})),
-      shown_(ground_, description_.exclusions),
+      shown_(ground_),
       maker_(std::move(executor), ground_),
       system_(std::move(system)) {}
 
@@ -109,7 +113,13 @@ Status World::set_scope(const std::optional<Scope>& scope) {
     return status;
 }
 
+Status World::pass_time(double seconds) {
+    constexpr double last_moment = 250'000'000;
+    return system_.condition().set_time(std::min(system_.condition().time() + seconds, last_moment));
+}
+
 Status World::tick() {
+    if (Status noted = note_stale_far_map(); !noted) return noted;
     if (Status updated = update_residency(); !updated) return updated;
     if (Status added = add_made_chunks(); !added) return added;
     Status ticked = system_.tick();
@@ -120,6 +130,8 @@ Status World::tick() {
 Result<SettleEnd> World::settle(const SettleOptions& options) {
     if (Status updated = update_residency(); !updated) return updated.error();
     maker_.finish();
+    if (Status noted = note_stale_far_map(); !noted) return noted.error();
+    for (auto& [due_tick, stale] : stale_far_maps_) due_tick = 0;
     if (Status added = add_made_chunks(); !added) return added.error();
 
     SettleOptions ours = options;
@@ -142,6 +154,25 @@ double World::height_at(Vec2d point) const {
     const auto chunk = resident_.find(terrain.chunks_in(spot, chunk_quads(terrain.layout())).min);
     const auto under = chunk != resident_.end() ? chunk->second->ground_at(point) : std::nullopt;
     return under ? under->height : ground_->height_at(point);
+}
+
+std::optional<double> World::canopy_height_at(Vec2d point) const {
+    const io::Terrain& terrain = ground_->terrain;
+    if (!resident_.contains(terrain.chunks_in(square_around(point, 1e-6), chunk_quads(terrain.layout())).min))
+        return std::nullopt;
+    const Result<double> height = system_.canopy().height_at(point);
+    return height ? std::optional(*height) : std::nullopt;
+}
+
+StaleFarMap World::take_stale_far_map() {
+    StaleFarMap all;
+    for (; !stale_far_maps_.empty() && stale_far_maps_.front().first <= system_.stats().tick;
+         stale_far_maps_.pop_front()) {
+        const StaleFarMap& stale = stale_far_maps_.front().second;
+        all.everything = all.everything || stale.everything;
+        all.grass.insert(all.grass.end(), stale.grass.begin(), stale.grass.end());
+    }
+    return all;
 }
 
 std::vector<Rect> World::take_ground_changes() { return std::exchange(ground_changes_, {}); }
@@ -189,14 +220,19 @@ Status World::replant(const io::WorldDescription& description) {
     for (const Exclusion& exclusion : description.exclusions) {
         if (const auto area = Area::create(exclusion.shape); !area) return area.error();
     }
-    if (description.types != description_.types) {
-        if (Status set = system_.set_types(description.types); !set) return set;
+    const bool new_types = description.types != description_.types;
+    if (Status set = new_types ? system_.set_types(description.types) : Status{}; !set) return set;
+    if (Status set = marked_->set(description.condition); !set) {
+        // The old marks may name types that have just gone.
+        if (new_types && system_.set_types(description_.types)) (void)marked_->set(description_.condition);
+        return set;
     }
     if (Status set = set_exclusions(description_.exclusions, description.exclusions); !set) return set;
-    if (description.exclusions != description_.exclusions) {
-        shown_.add_exclusions(description.exclusions, system_.stats().tick + show_delay());
+    if (new_types || !same_looks(description, description_)) {
+        if (Status set = set_canopy_looks(description, system_, description_.appearances); !set) return set;
+        ++look_changes_;
     }
-    if (description.types != description_.types || !same_looks(description, description_)) ++look_changes_;
+    description_.condition = description.condition;
     description_.types = description.types;
     description_.appearances = description.appearances;
     description_.exclusions = description.exclusions;
@@ -273,6 +309,20 @@ Status World::set_exclusions(const std::vector<Exclusion>& before, const std::ve
         const ExclusionId id{i};
         Status done = i < after.size() ? system_.set_exclusion(id, after[i]) : system_.remove_exclusion(id);
         if (!done) return done;
+    }
+    return {};
+}
+
+Status World::note_stale_far_map() {
+    Result<StaleFarMap> stale = system_.canopy().stale_since(far_version_);
+    if (!stale) return stale.error();
+    far_version_ = stale->version;
+    if (!stale->everything && stale->grass.empty()) return {};
+    if (stale_far_maps_.size() >= max_ground_changes) {
+        stale_far_maps_.back().second = {.everything = true};
+    } else {
+        // The ground under an exclusion goes bare on the tick that its grass goes.
+        stale_far_maps_.emplace_back(system_.stats().tick + show_delay(), *std::move(stale));
     }
     return {};
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <filesystem>
 #include <map>
 #include <memory>
@@ -8,11 +9,13 @@
 #include <span>
 #include <vector>
 
+#include <sward/far_map.hpp>
 #include <sward/io/world.hpp>
 #include <sward/system.hpp>
 
 #include "world/chunk_maker.hpp"
 #include "world/ground.hpp"
+#include "world/marked_grass.hpp"
 #include "world/residency.hpp"
 #include "world/shown_ground.hpp"
 
@@ -36,9 +39,12 @@ public:
     const Ground& ground() const { return *ground_; }
     /// As Ground::height_at, and much quicker on resident ground.
     double height_at(Vec2d point) const;
+    /// Of the grass. Nothing where the ground isn't resident.
+    std::optional<double> canopy_height_at(Vec2d point) const;
     /// What to draw on this tick.
     const GroundSource& shown_ground() const { return shown_; }
-    /// For settings, statistics and queries. Leave its chunks, views, types, exclusions and strokes to the world.
+    /// For settings, statistics and queries. Leave its chunks, views, types, exclusions, condition and strokes to the
+    /// world.
     System& system() { return system_; }
     const System& system() const { return system_; }
 
@@ -47,12 +53,16 @@ public:
     /// One more view, or none.
     Status set_scope(const std::optional<Scope>& scope);
 
+    /// Moves the game time on, so that cuts and burns grow back.
+    Status pass_time(double seconds);
     /// Takes in the chunks that have been made, drops those left behind, and ticks the system.
     Status tick();
     /// Makes all the ground around the views, and then all its grass.
     Result<SettleEnd> settle(const SettleOptions& options = {});
     /// Where the shown ground has changed since the last call.
     std::vector<Rect> take_ground_changes();
+    /// Where the grass that is shown has changed in other ways, since the last call.
+    StaleFarMap take_stale_far_map();
     /// Chunks that are wanted and haven't arrived.
     std::size_t chunks_pending() const { return maker_.pending(); }
     /// Whether all the ground and grass that is wanted is shown, as of the latest tick.
@@ -62,7 +72,7 @@ public:
     Status edit_ground(io::TerrainEdits edits, const Rect& changed);
     void set_stroke_open(bool open);
 
-    /// Takes the description's types, appearances, exclusions and wind. The rest of it would need a new world.
+    /// Takes the description's types, appearances, exclusions, condition and wind. The rest would need a new world.
     Status replant(const io::WorldDescription& description);
     /// Counts the changes to types and looks, so that a renderer knows when to read them again.
     std::uint64_t look_changes() const { return look_changes_; }
@@ -77,6 +87,7 @@ private:
     Status add_made_chunks();
     Status set_exclusions(const std::vector<Exclusion>& before, const std::vector<Exclusion>& after);
     void show_edits();
+    Status note_stale_far_map();
     std::uint64_t show_delay() const { return static_cast<std::uint64_t>(system_.settings().show_delay_ticks); }
 
     io::WorldDescription description_;
@@ -85,6 +96,9 @@ private:
     std::vector<Rect> ground_changes_;
     ChunkMaker maker_;
     System system_;
+    std::optional<MarkedGrass> marked_;
+    FarMapVersion far_version_;
+    std::deque<std::pair<std::uint64_t, StaleFarMap>> stale_far_maps_;  ///< with the tick on which each is shown
     std::map<io::ChunkKey, ChunkSurface> resident_;
     std::vector<Vec3d> views_;
     std::vector<Vec3d> listed_views_;  ///< where the views were when the wanted chunks were last listed

@@ -69,7 +69,8 @@ Result<HostGrass> load_grass(const std::filesystem::path& path, const HostGrassO
                          .wind = description.wind,
                          .exclusions = std::move(description.exclusions),
                          .files = std::move(world.files),
-                         .notes = std::move(world.notes)};
+                         .notes = std::move(world.notes),
+                         .condition = std::move(description.condition)};
     });
 }
 

@@ -12,6 +12,7 @@
 #include "world/edits_file.hpp"
 #include "world/idle_keys.hpp"
 #include "world/load.hpp"
+#include "world/marks.hpp"
 #include "world/parse.hpp"
 #include "world/preset_types.hpp"
 #include "world/type_layers.hpp"
@@ -72,12 +73,14 @@ public:
             use_procedural_ground();
         }
         load_layers();
+        load_marks(description.terrain ? std::optional(world_.terrain.bounds()) : std::nullopt);
         return std::move(world_);
     }
 
     World load_plants_alone() && {
         world_.files.push_back(world_.description.path);
         load_plants();
+        load_marks(std::nullopt);
         return std::move(world_);
     }
 
@@ -231,6 +234,12 @@ private:
         source_->layout.layers[index].texels =
             texels_of(image, {plane.header.width, plane.header.height}, source_->layout.posts);
         source_->layers[index] = std::move(plane);
+    }
+
+    void load_marks(const std::optional<Rect>& terrain) {
+        load_mark_images(
+            world_.description.condition, terrain, [this](const fs::path& path) { return open(path); }, world_.findings,
+            world_.notes);
     }
 
     void load_edits(const fs::path& path) {

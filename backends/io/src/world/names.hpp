@@ -19,6 +19,7 @@ inline constexpr auto triangulations =
     list("main_diagonal", "anti_diagonal", "alternating", "alternating_anti", "bilinear", "alternating_rows",
          "alternating_rows_anti", "alternating_columns", "alternating_columns_anti");
 inline constexpr auto shapes = list("box", "circle", "polyline", "polygon");
+inline constexpr auto marks = list("cuts", "burns", "dryness", "tints", "height_scales", "clears");
 inline constexpr std::string_view builtin_prefix = "builtin:";
 
 }  // namespace sward::io::names

@@ -1,6 +1,7 @@
 #include "world/parse.hpp"
 
 #include "sward/io/limits.hpp"
+#include "world/marks.hpp"
 #include "world/names.hpp"
 
 namespace sward::io {
@@ -14,42 +15,52 @@ std::vector<Vec2d> parse_points(const Value& list) {
     return points;
 }
 
-Shape parse_shape(const Value& table) {
-    table.expect_table({"shape", "types", "centre", "size", "yaw", "radius", "points", "width"}, "an exclusion");
-    const std::string_view kind = names::shapes[table.required("shape", "an exclusion").choice(names::shapes)];
+Shape parse_shape_of_kind(const Value& table, std::string_view kind, std::vector<std::string_view> keys) {
     const std::string what = text("a ", kind);
+    const auto expect = [&](std::initializer_list<std::string_view> own) {
+        keys.insert(keys.end(), own);
+        table.expect_table(keys, what);
+    };
     const auto need = [&](std::string_view key) { return table.required(key, what); };
     if (kind == "box") {
-        table.expect_table({"shape", "types", "centre", "size", "yaw"}, what);
+        expect({"shape", "centre", "size", "yaw"});
         const Vec2d size = need("size").size(length);
         const double yaw = table["yaw"] ? table["yaw"]->number({-1e6, 1e6}) : 0;
         return RotatedBox{need("centre").point(), {size.x / 2, size.z / 2}, yaw};
     }
     if (kind == "circle") {
-        table.expect_table({"shape", "types", "centre", "radius"}, what);
+        expect({"shape", "centre", "radius"});
         return Circle{need("centre").point(), need("radius").number(length)};
     }
     if (kind == "polyline") {
-        table.expect_table({"shape", "types", "points", "width"}, what);
+        expect({"shape", "points", "width"});
         const double width = need("width").number(length);
         return Polyline{parse_points(need("points")), width};
     }
-    table.expect_table({"shape", "types", "points"}, what);
+    expect({"shape", "points"});
     return Polygon{parse_points(need("points"))};
 }
 
-Exclusion parse_exclusion(const Value& table, const WorldDescription& world) {
-    Exclusion exclusion{parse_shape(table), {}};
-    if (const Result<Area> area = Area::create(exclusion.shape); !area) table.refuse(area.error().message);
-    if (const auto types = table["types"]) {
-        const std::vector<std::string_view> known = names_of(world.types);
-        for (const Value& name : one_or_many(*types))
-            exclusion.types.emplace_back(known[name.name_among(known, "type")]);
-    }
-    return exclusion;
+}  // namespace
+
+Shape parse_shape(const Value& table, const std::vector<std::string_view>& other_keys, std::string_view what) {
+    std::vector<std::string_view> keys{"shape", "centre", "size", "yaw", "radius", "points", "width"};
+    keys.insert(keys.end(), other_keys.begin(), other_keys.end());
+    table.expect_table(keys, what);
+    Shape shape =
+        parse_shape_of_kind(table, names::shapes[table.required("shape", what).choice(names::shapes)], other_keys);
+    if (const Result<Area> area = Area::create(shape); !area) table.refuse(area.error().message);
+    return shape;
 }
 
-}  // namespace
+std::vector<std::string> parse_type_names(const Value& table, const WorldDescription& world) {
+    std::vector<std::string> names;
+    if (const auto types = table["types"]) {
+        const std::vector<std::string_view> known = names_of(world.types);
+        for (const Value& name : one_or_many(*types)) names.emplace_back(known[name.name_among(known, "type")]);
+    }
+    return names;
+}
 
 WorldDescription parse_description(std::string_view bytes, const std::filesystem::path& path,
                                    const WorldOptions& options) {
@@ -66,7 +77,8 @@ WorldDescription parse_description(std::string_view bytes, const std::filesystem
                        world_format);
     }
     root.expect_table(
-        {"format", "seed", "cell_size", "grid_origin", "edits", "terrain", "layers", "types", "exclusions", "wind"},
+        {"format", "seed", "cell_size", "grid_origin", "edits", "terrain", "layers", "types", "exclusions", "wind",
+         "regrowth", "cuts", "burns", "dryness", "tints", "height_scales", "clears"},
         "the world");
 
     WorldDescription world;
@@ -79,8 +91,10 @@ WorldDescription parse_description(std::string_view bytes, const std::filesystem
     parse_ground(root, options, world);
     parse_grass(root, options, world);
     if (const auto list = root["exclusions"]) {
-        for (const Value& table : list->tables("exclusions")) world.exclusions.push_back(parse_exclusion(table, world));
+        for (const Value& table : list->tables("exclusions"))
+            world.exclusions.push_back({parse_shape(table, {"types"}, "an exclusion"), parse_type_names(table, world)});
     }
+    parse_condition(root, world);
     return world;
 }
 

@@ -13,6 +13,13 @@ void parse_ground(const Value& root, const WorldOptions& options, WorldDescripti
 /// [[types]] and [wind]. The layers must have been read.
 void parse_grass(const Value& root, const WorldOptions& options, WorldDescription& world);
 
+/// An exclusion's shape keys, in a table that may have the others too. `what` it describes is for messages.
+Shape parse_shape(const Value& table, const std::vector<std::string_view>& other_keys, std::string_view what);
+/// Those of the table's `types`, if it has that key.
+std::vector<std::string> parse_type_names(const Value& table, const WorldDescription& world);
+ImageOptions parse_image_options(const Value& table, const std::filesystem::path& file);
+Rgb parse_colour(const Value& value);
+
 template <class Items>
 std::vector<std::string_view> names_of(const Items& items) {
     std::vector<std::string_view> names;

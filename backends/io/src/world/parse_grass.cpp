@@ -4,6 +4,7 @@
 
 #include "sward/io/fields.hpp"
 #include "sward/presets.hpp"
+#include "world/marks.hpp"
 #include "world/names.hpp"
 #include "world/parse.hpp"
 #include "world/plant_keys.hpp"
@@ -137,7 +138,8 @@ void parse_appearance(const Value& table, const WorldOptions& options, Appearanc
 /// `inherited` has the preset's varieties that no table has changed yet.
 void parse_variety(const Value& table, const WorldOptions& options, std::set<std::string>& inherited,
                    WorldDescription& world) {
-    auto keys = keys_of(variety_fields(), {"name", "id", "mesh", "card", "card_height", "card_count", "look"});
+    auto keys =
+        keys_of(variety_fields(), {"name", "id", "mesh", "card", "card_height", "card_count", "look", "regrowth"});
     keys.insert(keys.end(), mesh_file_keys.begin(), mesh_file_keys.end());
     for (const Field<Look>& field : look_fields()) {
         const auto stray = table[field.name];
@@ -158,6 +160,8 @@ void parse_variety(const Value& table, const WorldOptions& options, std::set<std
     Variety& variety = changes ? *std::ranges::find(varieties, name, &Variety::name) : varieties.back();
     if (const auto id = table["id"]) variety.id = VarietyId{id->bits()};
     read_fields(table, variety_fields(), variety);
+    if (const auto seconds = table["regrowth"])
+        world.condition.variety_regrowth[variety_id(world.types.back(), variety)] = parse_regrowth(*seconds);
     parse_appearance(table, options, world.appearances[static_cast<std::size_t>(variety.look)]);
     // Checking as it grows puts the core's verdict at the line that brought it on.
     within(table.place(), [&] { require(validate(world.types)); });
@@ -211,6 +215,12 @@ void parse_type(const Value& table, const WorldOptions& options, WorldDescriptio
 }
 
 }  // namespace
+
+Rgb parse_colour(const Value& value) {
+    Rgb colour;
+    read(value, {0, 1}, colour);
+    return colour;
+}
 
 void parse_grass(const Value& root, const WorldOptions& options, WorldDescription& world) {
     const auto types = root["types"];

@@ -23,35 +23,6 @@ std::optional<TileSet> parse_tiles(const Value& table) {
     return tiles;
 }
 
-ImageOptions parse_image_options(const Value& table, const std::filesystem::path& file) {
-    ImageOptions options{.tiles = parse_tiles(table)};
-    if (const auto name = table["channel"]) {
-        const bool colour =
-            std::ranges::find(names::channels, lower_case(name->node().string)) != names::channels.end();
-        if (colour || extension_of(file) != ".exr") {
-            options.channel = static_cast<Channel>(name->choice(names::channels) % 4);
-        } else {
-            options.channel_name = name->name();
-        }
-    }
-    if (const auto count = table["channels"]) options.channels = static_cast<int>(count->integer({1, 4}));
-    if (const auto bytes = table["header"]) options.header_bytes = static_cast<std::uint32_t>(bytes->integer({0, 1e9}));
-    if (const auto number = table["reading"]) options.reading = static_cast<Reading>(number->integer({1, 2}));
-    if (const auto flip = table["flip_rows"]) options.flip_rows = flip->boolean();
-    if (const auto name = table["byte_order"])
-        options.byte_order = static_cast<ByteOrder>(name->choice(names::byte_orders));
-    if (const auto bits = table["bits"]) {
-        options.bits = static_cast<int>(bits->integer({8, 32}));
-        if (options.bits != 8 && options.bits != 16 && options.bits != 32) bits->expected("8, 16 or 32");
-    }
-    if (const auto size = table["size"]) {
-        const Vec2d sides = size->size({1, limits::max_image_side});
-        options.size = {static_cast<std::uint32_t>(sides.x), static_cast<std::uint32_t>(sides.z)};
-        if ((*options.size)[0] != sides.x || (*options.size)[1] != sides.z) size->expected("whole numbers of pixels");
-    }
-    return options;
-}
-
 TerrainDescription parse_terrain(const Value& table) {
     table.expect_table(
         {"heightmap", "spacing", "height", "origin", "no_data", "triangulation", "channel", "flip_rows", "size",
@@ -144,6 +115,35 @@ LayerDescription parse_layer(const Value& table, const WorldDescription& world) 
 }
 
 }  // namespace
+
+ImageOptions parse_image_options(const Value& table, const std::filesystem::path& file) {
+    ImageOptions options{.tiles = parse_tiles(table)};
+    if (const auto name = table["channel"]) {
+        const bool colour =
+            std::ranges::find(names::channels, lower_case(name->node().string)) != names::channels.end();
+        if (colour || extension_of(file) != ".exr") {
+            options.channel = static_cast<Channel>(name->choice(names::channels) % 4);
+        } else {
+            options.channel_name = name->name();
+        }
+    }
+    if (const auto count = table["channels"]) options.channels = static_cast<int>(count->integer({1, 4}));
+    if (const auto bytes = table["header"]) options.header_bytes = static_cast<std::uint32_t>(bytes->integer({0, 1e9}));
+    if (const auto number = table["reading"]) options.reading = static_cast<Reading>(number->integer({1, 2}));
+    if (const auto flip = table["flip_rows"]) options.flip_rows = flip->boolean();
+    if (const auto name = table["byte_order"])
+        options.byte_order = static_cast<ByteOrder>(name->choice(names::byte_orders));
+    if (const auto bits = table["bits"]) {
+        options.bits = static_cast<int>(bits->integer({8, 32}));
+        if (options.bits != 8 && options.bits != 16 && options.bits != 32) bits->expected("8, 16 or 32");
+    }
+    if (const auto size = table["size"]) {
+        const Vec2d sides = size->size({1, limits::max_image_side});
+        options.size = {static_cast<std::uint32_t>(sides.x), static_cast<std::uint32_t>(sides.z)};
+        if ((*options.size)[0] != sides.x || (*options.size)[1] != sides.z) size->expected("whole numbers of pixels");
+    }
+    return options;
+}
 
 void parse_ground(const Value& root, const WorldOptions& options, WorldDescription& world) {
     if (const auto terrain = root["terrain"]) {

@@ -27,6 +27,9 @@ std::vector<fs::path> sources_of(const WorldDescription& world) {
         }
         if (const auto* card = std::get_if<CardPlant>(&appearance.plant)) sources.push_back(card->path);
     }
+    for (const Mark& mark : world.condition.marks) {
+        if (mark.image) sources.push_back(mark.image->path);
+    }
     return sources;
 }
 

@@ -5,6 +5,7 @@
 #include "failure.hpp"
 #include "input.hpp"
 #include "sward/io/fields.hpp"
+#include "world/marks.hpp"
 #include "world/names.hpp"
 #include "world/plant_keys.hpp"
 #include "world/preset_types.hpp"
@@ -77,6 +78,7 @@ public:
         key("seed", world_.grid.seed);
         key("cell_size", world_.grid.cell_size, Grid{}.cell_size);
         key("grid_origin", world_.grid.origin, Grid{}.origin);
+        key("regrowth", world_.condition.regrowth);
         if (!world_.edits_file.empty()) path("edits", world_.edits_file);
         if (world_.types.empty()) key("types", RawToml{"[]"});
         if (world_.terrain) write_terrain(*world_.terrain);
@@ -91,8 +93,10 @@ public:
         for (const GrassType& type : world_.types) write_type(type);
         for (std::size_t index = 0; index < world_.exclusions.size(); ++index) {
             table("[[exclusions]]", text("/exclusions/", index));
-            write_exclusion(world_.exclusions[index]);
+            write_shape(world_.exclusions[index].shape);
+            write_type_names(world_.exclusions[index].types);
         }
+        write_marks();
         return comments_.at_end.empty() ? std::move(out_) : text(out_, '\n', comments_.at_end);
     }
 
@@ -246,10 +250,16 @@ private:
         fields(type_fields(), type, preset ? preset->type : GrassType{});
         if (type.varieties.empty()) key("varieties", RawToml{"[]"});
         for (const Variety& variety : type.varieties)
-            write_variety(variety, text(place, "/varieties/", variety.name), preset);
+            write_variety(type, variety, text(place, "/varieties/", variety.name), preset);
     }
 
-    void write_variety(const Variety& variety, const std::string& place, const std::optional<PresetType>& preset) {
+    std::optional<double> regrowth_of(const GrassType& type, const Variety& variety) const {
+        const auto own = world_.condition.variety_regrowth.find(variety_id(type, variety));
+        return own == world_.condition.variety_regrowth.end() ? std::nullopt : std::optional(own->second);
+    }
+
+    void write_variety(const GrassType& type, const Variety& variety, const std::string& place,
+                       const std::optional<PresetType>& preset) {
         const auto index = static_cast<std::size_t>(variety.look);
         if (index >= world_.appearances.size()) fail("variety \"", variety.name, "\" has no appearance");
         const Appearance& appearance = world_.appearances[index];
@@ -272,6 +282,7 @@ private:
             key("card_count", card->count, CardPlant{}.count);
         }
         fields(variety_fields(), variety, inherited != nullptr ? *inherited : Variety{});
+        key("regrowth", regrowth_of(type, variety));
         table("[types.varieties.look]", place + "/look");
         fields(look_fields(), appearance.look, usual);
         // A preset's variety that is as it came needs no table.
@@ -288,22 +299,50 @@ private:
         if (!plant.texture.empty()) path("texture", plant.texture);
     }
 
-    void write_exclusion(const Exclusion& exclusion) {
-        key("shape", names::shapes[exclusion.shape.index()]);
-        if (const auto* box = std::get_if<RotatedBox>(&exclusion.shape)) {
+    void write_shape(const Shape& shape) {
+        key("shape", names::shapes[shape.index()]);
+        if (const auto* box = std::get_if<RotatedBox>(&shape)) {
             key("centre", box->centre);
             key("size", Vec2d{2 * box->half_size.x, 2 * box->half_size.z});
             key("yaw", box->yaw, 0.0);
-        } else if (const auto* circle = std::get_if<Circle>(&exclusion.shape)) {
+        } else if (const auto* circle = std::get_if<Circle>(&shape)) {
             key("centre", circle->centre);
             key("radius", circle->radius);
-        } else if (const auto* polyline = std::get_if<Polyline>(&exclusion.shape)) {
+        } else if (const auto* polyline = std::get_if<Polyline>(&shape)) {
             key("points", list_of(polyline->points));
             key("width", polyline->width);
         } else {
-            key("points", list_of(std::get<Polygon>(exclusion.shape).points));
+            key("points", list_of(std::get<Polygon>(shape).points));
         }
-        if (!exclusion.types.empty()) key("types", list_of(exclusion.types));
+    }
+
+    void write_type_names(const std::vector<std::string>& types) {
+        if (!types.empty()) key("types", list_of(types));
+    }
+
+    void write_marks() {
+        std::array<std::size_t, names::marks.size()> counts{};
+        for (const Mark& mark : world_.condition.marks) {
+            const auto kind = static_cast<std::size_t>(mark.kind);
+            table(text("[[", names::marks.at(kind), "]]"), text('/', names::marks[kind], '/', counts[kind]++));
+            if (mark.image) {
+                path("image", mark.image->path);
+                write_image_options(mark.image->image);
+                if (const auto& rect = mark.image->region)
+                    key("region", RawToml{list(rect->min.x, rect->min.z, rect->max.x, rect->max.z)});
+            } else {
+                write_shape(mark.shape);
+                key("soft_edge", mark.soft_edge, 0.0);
+                if (mark.kind == MarkKind::tint) key("colour", mark.colour);
+            }
+            const std::string_view amount = amount_key(mark.kind);
+            if (mark.image && mark.kind == MarkKind::height_scale) {
+                key(amount, Range{mark.image->black, mark.amount});
+            } else if (!amount.empty()) {
+                key(amount, mark.amount);
+            }
+            write_type_names(mark.types);
+        }
     }
 
     const WorldDescription& world_;

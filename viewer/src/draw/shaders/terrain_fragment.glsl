@@ -101,10 +101,10 @@ void main() {
     // Far levels are smoother than the ground, so a gentler slope counts as rock there.
     float upright = spot.normal.y + 0.2 * spot.clumps.b + 0.4 * spot.drifts.a - 0.3 - min(range / 30000.0, 0.06);
     float stony = fall(0.76, 0.80, upright);
-    float grassy = smoothstep(0.12, 0.75, cover.a + 0.9 * (spot.clumps.a - 0.5) * min(4.0 * cover.a, 1.0));
-    grassy *= 1.0 - stony * smoothstep(0.8, 2.0, range / scene.grass_distance);
+    vec2 shares = sward_far_shares(cover.a + 0.9 * (spot.clumps.a - 0.5) * min(4.0 * cover.a, 1.0), range, scene.grass_distance);
+    float grassy = shares.x * (1.0 - stony * smoothstep(0.8, 2.0, range / scene.grass_distance));
     // Where the blades give out, the ground stands in for them.
-    float canopy = smoothstep(0.04, 0.5, range / scene.grass_distance);
+    float canopy = shares.y;
     vec3 grass = drifted(cover.rgb * cover.rgb, spot.drifts, spot.normal);
 
     vec3 light = vec3(0.0);

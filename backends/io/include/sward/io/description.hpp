@@ -11,6 +11,7 @@
 #include "sward/exclusion.hpp"
 #include "sward/grass.hpp"
 #include "sward/heightfield.hpp"
+#include "sward/io/condition.hpp"
 #include "sward/io/image_options.hpp"
 #include "sward/look.hpp"
 
@@ -137,6 +138,7 @@ struct WorldDescription {
     /// The preset that a type started from, by the type's name. `types` is complete without it; a save uses it to write
     /// only what differs.
     std::map<std::string, std::string> presets;
+    WorldCondition condition;
 };
 
 }  // namespace sward::io

@@ -1,0 +1,159 @@
+// The brushes that change the condition, and what a world's marks do in the viewer and its commands.
+#include <nlohmann/json.hpp>
+
+#include <sward/canopy.hpp>
+
+#include "scene/pictures.hpp"
+#include "viewer/process.hpp"
+#include "viewer/viewer_test.hpp"
+
+namespace sward::viewer {
+namespace {
+
+class MarkBrushes : public OpenWorldTest {
+protected:
+    void draw(io::MarkKind kind, const std::vector<Vec2d>& points) {
+        tool.lift();
+        for (const Vec2d point : points) must(tool.draw(*world, editor(), kind, point));
+        editor().finish_step();
+    }
+    std::vector<std::byte> condition() const { return must(world->system().condition().save()); }
+    double height_at(Vec2d point) const { return world->canopy_height_at(point).value_or(-1); }
+
+    /// Long enough to take several marks.
+    static std::vector<Vec2d> wave() {
+        std::vector<Vec2d> points(100);
+        for (int i = 0; i < 100; ++i) points[i] = {0.3 * i - 15, 2 * std::sin(0.2 * i)};
+        return points;
+    }
+
+    MarkTool tool;
+};
+
+TEST_F(MarkBrushes, AStrokeCutsAllAlongItsWayAndIsOneStep) {
+    open(write_world(folder));
+    const double whole = height_at({10, 10});
+    EXPECT_GT(whole, 0.2);
+    tool.cut_height = 0.05;
+    draw(io::MarkKind::cut, wave());
+    for (const Vec2d point : wave()) EXPECT_NEAR(height_at(point), 0.05, 0.005) << point.x;
+    EXPECT_EQ(height_at({10, 10}), whole);
+    EXPECT_GT(world->description().condition.marks.size(), 1U);
+    must(editor().undo());
+    EXPECT_EQ(world->system().condition().stats().tiles, 0U);
+    EXPECT_FALSE(editor().unsaved());
+}
+
+TEST_F(MarkBrushes, UndoRedoAndASaveGiveTheSameBytes) {
+    const std::filesystem::path path =
+        write_world(folder, meadow_text + "[[cuts]]\nshape = \"circle\"\ncentre = [0, 0]\nradius = 3\nheight = 0.3\n");
+    open(path);
+    std::vector<std::vector<std::byte>> steps{condition()};
+    for (const io::MarkKind kind : {io::MarkKind::dryness, io::MarkKind::cut, io::MarkKind::tint, io::MarkKind::clear,
+                                    io::MarkKind::burn, io::MarkKind::height_scale}) {
+        tool.radius *= 0.9;
+        draw(kind, wave());
+        EXPECT_NE(condition(), steps.back());
+        steps.push_back(condition());
+    }
+    for (std::size_t i = steps.size() - 1; i > 0; --i) {
+        must(editor().undo());
+        EXPECT_EQ(condition(), steps[i - 1]) << i;
+    }
+    while (editor().can_redo()) must(editor().redo());
+    EXPECT_EQ(condition(), steps.back());
+    must(document->save(path));
+    open(path);
+    EXPECT_EQ(condition(), steps.back());
+}
+
+TEST_F(MarkBrushes, UndoLeavesOlderCutsAsFarGrownAsTheyWere) {
+    open(write_world(folder, meadow_text + "regrowth = 100\n"));
+    draw(io::MarkKind::cut, {{0, 0}});
+    must(world->pass_time(50));
+    const double half_grown = height_at({});
+    draw(io::MarkKind::burn, {{0, 0}});
+    EXPECT_LT(height_at({}), half_grown / 2);
+    must(editor().undo());
+    EXPECT_EQ(height_at({}), half_grown);
+}
+
+TEST_F(MarkBrushes, CutsFollowTheFileOnDisk) {
+    const auto with_cut = [](const std::string& centre) {
+        return meadow_text + "[[cuts]]\nshape = \"circle\"\nradius = 3\nheight = 0\ncentre = " + centre + "\n";
+    };
+    const std::filesystem::path path = write_world(folder, with_cut("[0, 0]"));
+    open(path);
+    EXPECT_EQ(height_at({}), 0);
+    rewrite(path, with_cut("[10, 0]"));
+    Document::Reload outcome = Document::Reload::nothing;
+    for (int i = 0; i < 3 && outcome == Document::Reload::nothing; ++i) outcome = document->follow_files();
+    EXPECT_EQ(outcome, Document::Reload::done);
+    EXPECT_GT(height_at({}), 0.2);
+    EXPECT_EQ(height_at({10, 0}), 0);
+}
+
+TEST_F(MarkBrushes, MarksAndRegrowthFollowTheirTypeAndVariety) {
+    open(write_world(folder, meadow_text + "regrowth = 100\n"));
+    tool.types = {world->description().types[0].name};
+    tool.cut_height = 0;
+    draw(io::MarkKind::cut, {{0, 0}});
+    io::WorldDescription description = world->description();
+    must(rename_type(description, 0, "lea"));
+    duplicate_variety(description, {});
+    must(editor().replant(description));
+    EXPECT_EQ(height_at({}), 0);
+    EXPECT_EQ(description.condition.variety_regrowth.size(), 2U);
+
+    add_type(description, std::nullopt);
+    remove_variety(description, {});
+    remove_variety(description, {});
+    EXPECT_EQ(description.condition, io::WorldCondition{});
+    must(editor().replant(description));
+    EXPECT_GT(height_at({}), 0.2);
+}
+
+TEST_F(MarkBrushes, ARefusedMarkChangesNothing) {
+    open(write_world(folder));
+    draw(io::MarkKind::cut, {{0, 0}});
+    const std::vector<std::byte> before = condition();
+    io::WorldDescription description = world->description();
+    description.condition.marks = {{.kind = io::MarkKind::burn, .shape = Circle{}}, {.shape = Circle{}, .amount = -1}};
+    EXPECT_FALSE(editor().replant(description));
+    EXPECT_EQ(condition(), before);
+}
+
+class MarkPictures : public SessionTest {};
+
+TEST_F(MarkPictures, TheBurnBrushBlackensFarGroundUntilItIsUndone) {
+    ViewerSettings settings = test_settings();
+    settings.draw.grass = false;
+    start(replaced(meadow_text, "density = 4", "density = 60"), {{0, 60, 0}, 0, -89}, settings);
+    const auto still = [&] {
+        return must(stage->renderer().capture(stage->frame({{0, 60, 0}, 0, -89}, picture_size, 0)));
+    };
+    const Picture green = still();
+    session->toolbox().marks.radius = 10;
+    step({.cursor = Cursor{}, .use = {.pressed_at = Cursor{}, .down = true, .released = true}, .tool = Tool::burn});
+    step();
+    // A disc of about 10 pixels' radius.
+    EXPECT_NEAR(count_changes(green, still()), 330, 120);
+    press(Action::undo);
+    step();
+    EXPECT_EQ(count_changes(green, still()), 0);
+}
+
+TEST(MarkCommands, AQuerySeesAWorldsCuts) {
+    const test::Folder folder;
+    write_world(folder, meadow_text + "[[cuts]]\nshape = \"box\"\ncentre = [0, 0]\nsize = [4, 4]\nheight = 0.06\n");
+    const auto height_at = [&](const std::string& point) {
+        return nlohmann::json::parse(run_sward(folder.path(), {"query", "meadow.toml", "--canopy", point}).out)
+            .at("height")
+            .get<double>();
+    };
+    EXPECT_NEAR(height_at("1,1"), 0.06, 0.005);
+    EXPECT_GT(height_at("3,1"), 0.2);
+}
+
+}  // namespace
+}  // namespace sward::viewer
