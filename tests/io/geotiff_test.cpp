@@ -151,6 +151,16 @@ TEST_F(GeoTiffs, AWorldSculptedOnAMisreadingSaysWhatChangedAndCanHaveItsGroundBa
     }
 }
 
+TEST_F(GeoTiffs, FilesBesideItThatWouldChangeItGetANote) {
+    folder.write("a.tif.aux.xml", "<PAMDataset><Metadata/></PAMDataset>");
+    EXPECT_FALSE(mentions(survey({}).notes, "aux.xml"));
+    folder.write("a.tif.aux.xml", "<PAMDataset><Scale>0.1</Scale></PAMDataset>");
+    folder.write("a.tfw", "2\n0\n0\n-2\n0\n0\n");
+    EXPECT_TRUE(mentions(survey({}).notes, "a.tif.aux.xml is not read: set height"));
+    EXPECT_TRUE(mentions(survey({}).notes, "a.tfw is not read: set spacing"));
+    EXPECT_FALSE(mentions(survey({}, units + "spacing = 2").notes, "not read"));
+}
+
 TEST_F(GeoTiffs, AFileThatWasAlwaysReadRightGetsNoNoteAndNoKey) {
     const io::World world = survey(placed_at(4e6, {.geo_keys = {{model_type, 1}, {projection, 32610}}}));
     EXPECT_FALSE(world.description.terrain->image.reading);

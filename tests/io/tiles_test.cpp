@@ -25,6 +25,18 @@ TEST_F(TiledSets, OneTileOpensAloneWithANoteAndAKeyJoinsThemAtTheirSharedEdge) {
     EXPECT_EQ(must(try_set("h_x0_y0.png", "tile_overlap = 0")).terrain.layout().posts.size, (Size2{64, 32}));
 }
 
+TEST_F(TiledSets, EqualEdgesAreSharedUnlessTheGroundThereIsFlat) {
+    const auto columns = [&](double rise) {
+        for (const int tile : {0, 1}) {
+            folder.write("h_x" + std::to_string(tile) + "_y0.png",
+                         png_of(grey_pixels(64, 64, [=](double x, double) { return rise * (63 * tile + x); })));
+        }
+        return must(try_set("h_x0_y0.png")).terrain.layout().posts.size->x;
+    };
+    EXPECT_EQ(columns(500), 127);
+    EXPECT_EQ(columns(0), 128);
+}
+
 TEST_F(TiledSets, TilesMayAbutCountUpwardsAndBeSmallerAtTheEdges) {
     for (const bool upwards : {false, true}) {
         for (const std::uint32_t x : {0U, 1U, 2U}) {

@@ -12,28 +12,36 @@
 namespace sward::io {
 namespace {
 
-/// A tile's outermost pixels, each as one number made of all its channels.
+/// A tile's outermost pixels on one side and those next to them, each as one number made of all its channels.
+struct Edge {
+    std::vector<double> outer;
+    std::vector<double> inner;
+
+    void add(std::size_t depth, std::size_t along, double value) {
+        if (depth < 2) (depth == 0 ? outer : inner)[along] += value;
+    }
+};
+
 struct EdgeSink final : ImageSink {
     bool begin(const ImageHeader& header) override {
         type = header.type;
-        top.resize(header.width);
-        bottom.resize(header.width);
-        left.resize(header.height);
-        right.resize(header.height);
+        top = bottom = {std::vector<double>(header.width), std::vector<double>(header.width)};
+        left = right = {std::vector<double>(header.height), std::vector<double>(header.height)};
         return true;
     }
 
     void write(const Run& run) override {
-        const auto take = [&](std::size_t pixel) {
+        const std::size_t rows_below = left.outer.size() - 1 - run.y;
+        const bool whole = run.y < 2 || rows_below < 2;
+        for (std::size_t pixel = 0; pixel < run.count; ++pixel) {
+            if (!whole && pixel == 2 && run.count > 4) pixel = run.count - 2;
             const double value = value_of(run, pixel);
             const std::size_t x = run.x + pixel * run.step;
-            if (run.y == 0) top[x] += value;
-            if (run.y == left.size() - 1) bottom[x] += value;
-            if (x == 0) left[run.y] += value;
-            if (x == top.size() - 1) right[run.y] += value;
-        };
-        const bool whole = run.y == 0 || run.y == left.size() - 1;
-        for (std::size_t pixel = 0; pixel < run.count; pixel += whole ? 1 : std::max(run.count - 1, 1U)) take(pixel);
+            top.add(run.y, x, value);
+            bottom.add(rows_below, x, value);
+            left.add(x, run.y, value);
+            right.add(top.outer.size() - 1 - x, run.y, value);
+        }
     }
 
     double value_of(const Run& run, std::size_t pixel) const {
@@ -48,18 +56,18 @@ struct EdgeSink final : ImageSink {
     }
 
     SampleType type{};
-    std::vector<double> top, bottom, left, right;
+    Edge top, bottom, left, right;
 };
 
 /// How well the edges that would touch agree.
 struct Seams {
     double difference = 0;
-    bool varied = false;  ///< Flat edges are equal whether or not they are shared.
+    bool varied = false;  ///< On flat ground, edges are equal whether or not they are shared.
 
-    void add(const std::vector<double>& a, const std::vector<double>& b) {
-        for (std::size_t i = 0; i < a.size(); ++i) {
-            difference += std::abs(a[i] - b[i]);
-            varied |= a[i] != a[0];
+    void add(const Edge& a, const Edge& b) {
+        for (std::size_t i = 0; i < a.outer.size(); ++i) {
+            difference += std::abs(a.outer[i] - b.outer[i]);
+            varied |= a.outer[i] != a.outer[0] || a.outer[i] != a.inner[i] || b.outer[i] != b.inner[i];
         }
     }
 };

@@ -143,6 +143,29 @@ void choose_heights(Heightmap& map, const TerrainDescription& terrain) {
     }
 }
 
+/// GIS programs keep beside a file what its format has no room for, or what was changed without rewriting it.
+void note_unread_sidecars(const std::filesystem::path& path, const TerrainDescription& terrain, ImageHeader& header) {
+    if (path.empty()) return;
+    const auto start_of = [](const std::filesystem::path& file) {
+        std::error_code error;
+        return std::filesystem::is_regular_file(file, error) && std::ifstream(file) ? Input(file).start(1 << 20) : "";
+    };
+    const std::filesystem::path auxiliary = from_utf8(text(path, ".aux.xml"));
+    const std::string xml = start_of(auxiliary);
+    const auto has = [&](const char* tag) { return xml.find(tag) != std::string::npos; };
+    if (!terrain.height && (has("<Scale>") || has("<Offset>") || has("<UnitType>")))
+        header.notes.push_back(text("the scale, offset or unit in ", auxiliary.filename(), " is not read: set height"));
+    if (!terrain.no_data && !header.no_data && has("<NoDataValue"))
+        header.notes.push_back(text("the no-data value in ", auxiliary.filename(), " is not read: set no_data"));
+
+    if (terrain.spacing || (header.georeference && header.georeference->spacing)) return;
+    for (const char* extension : {".tfw", ".pgw", ".jgw", ".wld"}) {
+        const std::filesystem::path file = std::filesystem::path(path).replace_extension(extension);
+        if (!start_of(file).empty())
+            header.notes.push_back(text("the pixel size in ", file.filename(), " is not read: set spacing"));
+    }
+}
+
 }  // namespace
 
 Range Heightmap::heights() const {
@@ -155,6 +178,7 @@ Heightmap read_heightmap(Input& input, const TerrainDescription& terrain) {
     Heightmap map{.plane = read_height_plane(input, extension_of(terrain.heightmap), terrain.image)};
     ImageHeader& header = map.plane.header;
     if (header.width < 2 || header.height < 2) fail("a heightmap needs 2 x 2 pixels, and this is ", describe(header));
+    note_unread_sidecars(input.path(), terrain, header);
     const std::optional<double> tagged = terrain.no_data ? terrain.no_data : header.no_data;
     if (tagged)
         map.voids.tagged = static_cast<float>(sward::detail::is_nan(*tagged) ? 1e38 : std::clamp(*tagged, -1e38, 1e38));
