@@ -14,8 +14,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import numpy as np  # type: ignore[import, unused-ignore]
-from osgeo import gdal, osr  # type: ignore[import, unused-ignore]
+import numpy as np
+from osgeo import gdal, osr  # type: ignore[import]
 
 COLUMNS, ROWS = 40, 24
 BAND_UNITS = {"": 1.0, "m": 1.0, "cm": 0.01, "ft": 0.3048, "US survey foot": 1200 / 3937}

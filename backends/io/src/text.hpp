@@ -15,9 +15,9 @@
 // Everything here ignores the locale, so that files and messages are the same on every machine.
 namespace sward::io {
 
-using sward::detail::lower_case;
 using sward::detail::advice_on;
 using sward::detail::british;
+using sward::detail::lower_case;
 
 std::string to_utf8(const std::filesystem::path& path);
 std::filesystem::path from_utf8(std::string_view text);

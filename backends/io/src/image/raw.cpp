@@ -78,7 +78,8 @@ std::string other_channels(std::uint64_t bytes, std::optional<std::size_t> sampl
 /// The length of a header that would leave a map of the given size, or else of a usual one.
 std::optional<std::uint64_t> likely_header(std::uint64_t bytes, const RawLayout& layout, bool sized) {
     constexpr std::uint64_t longest = 4096;
-    const auto side = static_cast<std::uint64_t>(std::sqrt(static_cast<double>(bytes / layout.pixel_bytes())));
+    const std::uint64_t pixels = bytes / layout.pixel_bytes();
+    const auto side = static_cast<std::uint64_t>(std::sqrt(static_cast<double>(pixels)));
     if (!sized && !std::has_single_bit(side) && !std::has_single_bit(side - 1)) return std::nullopt;
     const std::uint64_t used = sized ? layout.row_bytes() * layout.height : side * side * layout.pixel_bytes();
     return used < bytes && bytes - used <= longest ? std::optional(bytes - used + layout.start) : std::nullopt;
