@@ -124,7 +124,7 @@ private:
 
     void add_terrain(const fs::path& heightmap) {
         if (!is_image_extension(extension_of(heightmap))) {
-            within(heightmap, [&] {
+            within(text(heightmap, ": cannot be a heightmap"), [&] {
                 Input input(heightmap);
                 inspect_image(input, extension_of(heightmap), {});
             });
