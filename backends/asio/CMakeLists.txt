@@ -21,3 +21,5 @@ list(REMOVE_DUPLICATES names)
 list(TRANSFORM names REPLACE ".+" "\\0=sward_\\0")
 # The path of Boost's user configuration would be renamed too.
 target_compile_definitions(sward_asio PRIVATE ${names} BOOST_NO_USER_CONFIG BOOST_ASIO_HEADER_ONLY)
+# Boost 1.74 would otherwise use std::result_of, which C++20 and libc++ don't have.
+target_compile_definitions(sward_asio PRIVATE BOOST_ASIO_HAS_STD_INVOKE_RESULT)

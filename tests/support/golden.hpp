@@ -4,7 +4,7 @@
 #include <array>
 #include <string>
 
-#include "support/random_cell.hpp"
+#include "support/random_ground.hpp"
 
 namespace sward::testing {
 
@@ -72,7 +72,14 @@ inline std::vector<GoldenWorld> golden_worlds() {
 
     GoldenWorld mixed{"200 random cells", 0x97497cf9a1fe3774};
     for (std::uint64_t seed = 0; seed < 200; ++seed) mixed.cells.push_back(random_cell(seed, 3000));
-    return {hills, far, cliffs, dense, mixed};
+
+    GoldenWorld layered{"60 cells of bands and flipping diagonals", 0x90274b3f20065b5a};
+    GoldenWorld meshes{"60 cells of meshes", 0x0754abf5e09785d2};
+    for (std::uint64_t seed = 0; seed < 60; ++seed) {
+        layered.cells.push_back(layered_cell(seed, 3000));
+        meshes.cells.push_back(mesh_cell(seed, 3000));
+    }
+    return {hills, far, cliffs, dense, mixed, layered, meshes};
 }
 
 }  // namespace sward::testing

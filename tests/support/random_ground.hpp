@@ -95,7 +95,8 @@ inline CellCase mesh_cell(std::uint64_t seed, double most_slots = 20'000) {
     const int paint = dice.pick({0, 1, 1});
     TestMesh mesh;
     const auto add = [&](Vec3d at) {
-        return mesh.add(at, paint == 0 ? 255 : dice.pick({0, 40, 150, 255, 255}), dice.pick({0.0, 0.0, 0.6, 1.0}));
+        const int byte = paint == 0 ? 255 : dice.pick({0, 40, 150, 255, 255});
+        return mesh.add(at, byte, dice.pick({0.0, 0.0, 0.6, 1.0}));
     };
     mesh.add_sheet(quads, quads, [&](int i, int j) {
         const auto along = [&](int index) { return ((index + dice.between(-0.2, 0.2)) / quads - 0.5) * width; };

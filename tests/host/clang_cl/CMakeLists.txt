@@ -6,6 +6,7 @@ file(CREATE_LINK ${COMPILER} ${CMAKE_CXX_COMPILER} SYMBOLIC)
 set(CMAKE_CXX_COMPILER_WORKS ON)
 set(CMAKE_CXX_ABI_COMPILED ON)
 project(clang_cl CXX)
+set(CMAKE_CXX_COMPILE_FEATURES cxx_std_20)  # CMake would have to link a program to find them
 
 include(../../../cmake/targets.cmake)
 file(CONFIGURE OUTPUT sum.cpp CONTENT "double sum(double a, double b, double c) { return a * b + c; }\n")
