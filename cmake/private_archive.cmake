@@ -21,7 +21,7 @@ function(sward_add_private_archive target)
     get_property(archive GLOBAL PROPERTY sward_${arg_DEPENDENCY}_target)
     set(object ${CMAKE_CURRENT_BINARY_DIR}/${caller}.o)
     list(TRANSFORM arg_SYMBOLS PREPEND --localize-symbol=)
-    # With clang, CMAKE_LINKER is lld wherever that is installed, and it can't dissolve section groups before version 19.
+    # With clang, CMAKE_LINKER is lld wherever that is installed, and Debian 12's can't dissolve section groups.
     execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-prog-name=ld.bfd OUTPUT_VARIABLE gnu_linker
                     OUTPUT_STRIP_TRAILING_WHITESPACE)
     add_custom_command(

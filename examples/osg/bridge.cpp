@@ -26,7 +26,7 @@ osg::ref_ptr<osg::Geometry> make_bridge() {
     const osg::ref_ptr indices = new osg::DrawElementsUShort(GL_TRIANGLES);
     constexpr auto row = static_cast<unsigned>(profile.size());
     for (int section = 0; section <= sections; ++section) {
-        const auto x = static_cast<float>(section - sections / 2);
+        const float x = static_cast<float>(section) - sections / 2.0F;
         for (const osg::Vec3& point : profile) {
             const auto first = static_cast<unsigned>(vertices->size());
             vertices->push_back({x, point.x(), point.y() - x * x / 20});
