@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -102,7 +103,12 @@ struct Sampler {
     Lit lit = Lit::no_comparison;
     std::array<Wrap, 2> wrap{Wrap::clamp, Wrap::clamp};
 
-    auto operator<=>(const Sampler&) const = default;
+    bool operator==(const Sampler&) const = default;
+    /// Spelt out, since libc++ 16's arrays have no <=>.
+    auto operator<=>(const Sampler& other) const {
+        return std::tie(filter, lit, wrap[0], wrap[1]) <=>
+               std::tie(other.filter, other.lit, other.wrap[0], other.wrap[1]);
+    }
 };
 
 /// All that the passes bind.
