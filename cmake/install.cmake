@@ -59,6 +59,9 @@ write_basic_package_version_file(sward-config-version.cmake COMPATIBILITY SameMa
 install(FILES ${PROJECT_BINARY_DIR}/sward-config.cmake ${PROJECT_BINARY_DIR}/sward-config-version.cmake
         DESTINATION ${package_dir})
 install(DIRECTORY ${SWARD_SHADER_DIR}/ DESTINATION ${shader_dir})
+if(TARGET sward_vulkan)
+    install(DIRECTORY ${SWARD_SPIRV_DIR}/ DESTINATION ${shader_dir}/renderer)
+endif()
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/sward)
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -13,3 +13,8 @@ if(SWARD_GL)
     sward_configure_target(osg_host)
     sward_configure_target(sward_osg)
 endif()
+
+if(SWARD_VULKAN AND SWARD_ASIO)
+    add_subdirectory(vulkan)
+    sward_configure_target(sward_vulkan_example)
+endif()

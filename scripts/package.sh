@@ -3,7 +3,7 @@
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 
-need_product package test
+need_product package test vulkan
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 prefix="$work/moved here"

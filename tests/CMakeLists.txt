@@ -1,9 +1,9 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
-# sward_add_test(<name> SOURCES ... [LIBRARIES ...]) makes the program <name> and registers its cases with CTest.
+# sward_add_test(<name> [PREFIX <of its cases>] SOURCES ... [LIBRARIES ...]) makes the program <name> and registers its cases with CTest.
 function(sward_add_test name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "PREFIX" "SOURCES;LIBRARIES")
     add_executable(${name} ${arg_SOURCES})
     sward_configure_target(${name})
     target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
@@ -16,7 +16,7 @@ function(sward_add_test name)
             target_precompile_headers(${name} PRIVATE <gmock/gmock.h> <gtest/gtest.h>)
         endif()
     endif()
-    gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES LABELS ${name})
+    gtest_discover_tests(${name} TEST_PREFIX "${arg_PREFIX}" DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES LABELS ${name})
 endfunction()
 
 add_subdirectory(core/support)
@@ -27,6 +27,10 @@ add_subdirectory(core/canopy)
 add_subdirectory(core/look)
 if(SWARD_ASIO)
     add_subdirectory(asio)
+endif()
+include(picture/sources.cmake)
+if(SWARD_VULKAN)
+    add_subdirectory(vulkan)
 endif()
 if(SWARD_GL)
     # A test that is given Zink by name fails on any other driver. Leaks are looked for on llvmpipe alone, since the Vulkan

@@ -21,3 +21,12 @@ if(TARGET osg_host)
     add_test(NAME example.osg COMMAND ${SWARD_XVFB_RUN} --auto-servernum --server-num=170
              "--server-args=-screen 0 640x480x24 -noreset" $<TARGET_FILE:osg_tests>)
 endif()
+
+if(TARGET sward_vulkan_example)
+    add_test(NAME example.vulkan COMMAND ${SWARD_XVFB_RUN} --auto-servernum --server-num=210
+             $<TARGET_FILE:sward_vulkan_example> 6 160)
+    set_tests_properties(example.vulkan PROPERTIES
+        ENVIRONMENT "VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation;VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT"
+        PASS_REGULAR_EXPRESSION "drew [1-9][0-9][0-9][0-9]+ plants, and showed [1-9][0-9]* edits"
+        FAIL_REGULAR_EXPRESSION "Validation (Error|Warning|Performance)")
+endif()

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "gl/rig.hpp"
+#include "picture/rig.hpp"
 
 namespace sward::testing {
 namespace {

@@ -2,7 +2,7 @@
 #include <cmath>
 #include <string>
 
-#include "gl/rig.hpp"
+#include "picture/rig.hpp"
 #include "support/must.hpp"
 #include "sward/canopy.hpp"
 #include "sward/condition.hpp"
@@ -69,10 +69,10 @@ const std::string far_terrain_glsl = R"(
     }
 )";
 
-class FarGround : public GlTest {
+class FarGround : public GpuTest {
 protected:
     void SetUp() override {
-        GlTest::SetUp();
+        GpuTest::SetUp();
         test::must(system.add_chunk(ChunkId{1}, Terrain{.spacing = {4, 4}, .quads = {64, 64}}.whole()));
         texture.emplace();
     }

@@ -2,7 +2,8 @@
 #include <new>
 
 #include "gl/driver.hpp"
-#include "gl/streamed_ground.hpp"
+#include "picture/field.hpp"
+#include "picture/streamed_ground.hpp"
 
 namespace {
 
@@ -27,7 +28,7 @@ thread_local int allocations_until_failure = 0;
 namespace sward::testing {
 namespace {
 
-using Faults = GlTest;
+using Faults = GpuTest;
 
 const gl::CameraView over_the_chunks = view_from({0, 4, 9}, {0, 0, 0}, {.depth = fine_depth});
 
@@ -177,6 +178,18 @@ TEST_F(Faults, AfterALostContextANewBackendIsFilledAgain) {
     ASSERT_TRUE(succeeded(status));
     EXPECT_EQ(differing(before, settled_picture(system, backend, camera)), 0);
     EXPECT_EQ(system.stats().handles, backend.stats().patches);
+}
+
+TEST_F(Faults, TheConditionComesBackAfterTheGpuHadNoMemoryForIt) {
+    Driver driver;
+    GrownField field(even_blades(), {grass_type(30)}, 8, {}, driver.options());
+    (void)field.picture(in_profile());
+    ASSERT_TRUE(field.condition().cut({Circle{{0, 0}, 50}}, 0.5));
+    ASSERT_TRUE(succeeded(field.system.tick()));
+    driver.out_of_memory = [] { return true; };
+    EXPECT_TRUE(refused(field.backend.update({}), "out of GPU memory"));
+    driver.out_of_memory = {};
+    EXPECT_NEAR(height_in(field.picture(in_profile())), 0.5, 0.03);
 }
 
 }  // namespace

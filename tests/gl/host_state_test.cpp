@@ -2,7 +2,7 @@
 #include <map>
 
 #include "gl/driver.hpp"
-#include "gl/rig.hpp"
+#include "picture/rig.hpp"
 
 namespace sward::testing {
 namespace {
@@ -181,7 +181,7 @@ void draw_everything(const gl::BackendOptions& options, const std::function<void
     check("the colour pass");
 }
 
-class OddState : public GlTest, public ::testing::WithParamInterface<bool> {
+class OddState : public GpuTest, public ::testing::WithParamInterface<bool> {
 protected:
     void SetUp() override { open({.debug = true, .compatibility = GetParam()}); }
 };
@@ -234,7 +234,7 @@ TEST_P(OddState, DoesNotChangeThePictureAndIsLeftAsItWas) {
 INSTANTIATE_TEST_SUITE_P(, OddState, ::testing::Bool(),
                          [](const auto& test) { return test.param ? "Compatibility" : "Core"; });
 
-using HostContext = GlTest;
+using HostContext = GpuTest;
 
 TEST_F(HostContext, AHostThatWaivesRestoringGetsTheSamePicture) {
     std::vector<Image> images;

@@ -3,7 +3,7 @@
 #include <mutex>
 #include <thread>
 
-#include "gl/streamed_ground.hpp"
+#include "picture/streamed_ground.hpp"
 
 namespace sward::testing {
 namespace {
@@ -42,7 +42,7 @@ private:
     std::size_t taken_ = 0;
 };
 
-using RenderThread = GlTest;
+using RenderThread = GpuTest;
 
 TEST_F(RenderThread, TwoFramesBehindShowsEachEditWholeAndWithItsGround) {
     for (const bool gpu_scatter : {true, false}) {

@@ -1,12 +1,12 @@
 // The code of docs/scenes.md: a ship, split screen and a scope.
 #include <cmath>
 
-#include "gl/field.hpp"
+#include "picture/field.hpp"
 
 namespace sward::testing {
 namespace {
 
-using Scenes = GlTest;
+using Scenes = GpuTest;
 
 struct Ship {
     gl::GroundId ground;

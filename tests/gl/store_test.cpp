@@ -1,51 +1,10 @@
-#include <cmath>
-
 #include "gl/driver.hpp"
-#include "gl/rig.hpp"
+#include "picture/uneven_ground.hpp"
 
 namespace sward::testing {
 namespace {
 
-using Store = GlTest;
-
-const gl::CameraView overlook = view_from({0, 5, 14}, {0, 0, 0}, {.depth = fine_depth});
-
-/// Rolling, with a hole, and painted from nothing on one side to fully on the other.
-Terrain uneven_ground() {
-    Terrain terrain = level_ground(30, {1, 0, 1});
-    terrain.height = [](int i, int j) { return std::sin(i * 0.5) + std::cos(j * 0.4); };
-    terrain.hole = [](int i, int j) { return i == 15 && j == 22; };
-    terrain.paints = {{LayerId{0}, [](int i, int) { return i * 8; }}};
-    return terrain;
-}
-
-/// Runs frames until spare memory has been given back.
-gl::BackendStats once_settled(Meadow& meadow) {
-    for (int frame = 0; frame < 70; ++frame) {
-        meadow.update();
-        EXPECT_TRUE(succeeded(meadow.backend.finish()));
-    }
-    return meadow.backend.stats();
-}
-
-TEST_F(Store, BothScatterPathsGiveTheSameImage) {
-    std::vector<Image> images;
-    std::vector<gl::CameraStats> counts;
-    for (const char* on_gpu : {"true", "false"}) {
-        Meadow meadow;
-        meadow.set("render.gpu_scatter", on_gpu);
-        meadow.frame = {.time = 5, .wind = {}};
-        meadow.sow(uneven_ground(), {.density = 25, .scale = {0.5, 2}, .align_to_normal = 0.7}, {},
-                   {.layer = LayerId{0}});
-        meadow.sow(uneven_ground(), {.density = 0.2}, plain_look(panel(0.3F, 1)));
-        images.push_back(meadow.picture(overlook));
-        EXPECT_EQ(meadow.backend.stats().pending_patches > 0, images.size() == 1);
-        counts.push_back(meadow.stats());
-    }
-    EXPECT_GT(images[0].covered(), 2000);
-    EXPECT_EQ(differing(images[0], images[1]), 0);
-    EXPECT_EQ(counts[0].drawn, counts[1].drawn);
-}
+using Store = GpuTest;
 
 TEST_F(Store, DrawsWithoutWaitingForCountsAndShrinksWhenTheyCome) {
     Driver driver;
@@ -79,20 +38,6 @@ TEST_F(Store, DrawsWithoutWaitingForCountsAndShrinksWhenTheyCome) {
     for (const PatchReport& report : reports) reported += report.count;
     EXPECT_EQ(reports.size(), pending.patches);
     EXPECT_EQ(reported, plants);
-}
-
-TEST_F(Store, APatchInWhichNothingGrewIsFreedAndNeverDrawn) {
-    Meadow meadow;
-    Terrain terrain = level_ground();
-    terrain.paints = {{LayerId{0}, [](int, int) { return 1; }}};
-    meadow.sow(terrain, {.density = 4}, {}, {.layer = LayerId{0}});
-    meadow.update();
-    ASSERT_GT(meadow.backend.stats().patches, 0U);
-    const gl::BackendStats stats = once_settled(meadow);
-    EXPECT_EQ(stats.patches, 0U);
-    EXPECT_EQ(stats.instance_bytes, 0U);
-    meadow.picture(overlook);
-    EXPECT_EQ(meadow.stats().draw_calls, 0U);
 }
 
 TEST_F(Store, DrawCallsDoNotDependOnTheNumberOfCells) {

@@ -85,7 +85,7 @@ TEST_F(CommandLine, ABadValueIsRefusedWithItsFlagAndTheCause) {
     expect_refusal("view meadow.toml --out flat.png", {"--out", "flat.png"});
     expect_refusal("render --out a.png --time=-1", {"--time"});
     expect_refusal("scatter --region 4,0,0,4", {"--region", "empty"});
-    expect_refusal("scatter --region 0,0,4,4 --path gpu", {"--path", "reference, simd and gl"});
+    expect_refusal("scatter --region 0,0,4,4 --path gpu", {"--path", "reference, simd, gl and vulkan"});
     expect_refusal("scatter --region 0,0,4,4 --threads 0", {"--threads"});
 }
 

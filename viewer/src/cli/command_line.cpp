@@ -129,7 +129,7 @@ Flags declare(CLI::App& program, ScatterCommandOptions& options) {
     flags.world(options.world);
     flags.value("--region", "X0,Z0,X1,Z1", "A half-open rectangle, in metres", options.region, parse_region)
         ->required();
-    flags.value("--path", "reference|simd|gl", "Which scatter to run (simd)", options.path, parse_path);
+    flags.value("--path", "reference|simd|gl|vulkan", "Which scatter to run (simd)", options.path, parse_path);
     flags.value("--threads", "N", "Worker threads (one to a core)", options.threads, parse_threads);
     flags.toggle("--digest", "Also print a hash of the instances that ignores their order", options.digest);
     flags.file("--out", "Write the instances to a .csv or a .glb", options.out);

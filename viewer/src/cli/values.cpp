@@ -69,7 +69,8 @@ Result<ScatterPath> parse_path(std::string_view text) {
     if (text == "reference") return ScatterPath::reference;
     if (text == "simd") return ScatterPath::simd;
     if (text == "gl") return ScatterPath::gl;
-    return refuse(text, "is not one of reference, simd and gl");
+    if (text == "vulkan") return ScatterPath::vulkan;
+    return refuse(text, "is not one of reference, simd, gl and vulkan");
 }
 
 Result<Vec2d> parse_point(std::string_view text) {

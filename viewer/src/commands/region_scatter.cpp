@@ -187,7 +187,7 @@ private:
 
     Status deliver(const Block& block) {
         if (!tiles_.empty()) {
-            auto instances = job_.gpu->scatter(tiles_, &result_.tally);
+            auto instances = job_.gpu(tiles_, &result_.tally);
             if (!instances) return instances.error();
             for (std::size_t i = 0; i < tiles_.size(); ++i)
                 built_[tile_owners_[i]].instances = std::move((*instances)[i]);

@@ -2,9 +2,10 @@
 
 #include <functional>
 #include <span>
+#include <vector>
 
-#include <sward/gl/scatter.hpp>
 #include <sward/io/export.hpp>
+#include <sward/patch.hpp>
 
 #include "commands/variety_placement.hpp"
 
@@ -14,7 +15,7 @@ struct RegionJob {
     Rect region;
     Path path = Path::simd;
     /// Takes the place of `path`. The work then stays on the calling thread, which has the context.
-    gl::Scatterer* gpu = nullptr;
+    std::function<Result<std::vector<std::vector<Instance>>>(std::span<const GroundTile>, Tally*)> gpu;
     unsigned threads = 1;
     bool digest = false;
     io::Exporter* exporter = nullptr;      ///< Gets the same instances in the same order, whatever `threads` is.

@@ -4,6 +4,8 @@
 #include <cstdio>
 #include <thread>
 
+#include <sward/gl/scatter.hpp>
+
 #include "commands/progress.hpp"
 #include "commands/region_scatter.hpp"
 #include "headless_context.hpp"
@@ -12,26 +14,45 @@
 #include "world/open.hpp"
 #include "world/text.hpp"
 
+#ifdef SWARD_WITH_VULKAN
+#include <sward/vulkan/scatter.hpp>
+
+#include "headless_device.hpp"
+#endif
+
 namespace sward::viewer {
 namespace {
 
-Result<RegionResult> scatter_on_path(const io::World& world, std::span<const VarietyPlacement> varieties,
-                                     ScatterPath path, RegionJob job) {
-    std::optional<gl::HeadlessContext> context;
-    std::optional<gl::Scatterer> gpu;
-    if (path == ScatterPath::gl) {
-        Result<gl::HeadlessContext> made = gl::HeadlessContext::create();
-        if (!made) return made.error();
-        log_info("scattering on " + context.emplace(std::move(*made)).renderer());
-        Result<gl::Scatterer> scatterer =
-            gl::Scatterer::create({.get_proc_address = gl::HeadlessContext::get_proc_address});
-        if (!scatterer) return scatterer.error();
-        job.gpu = &gpu.emplace(std::move(*scatterer));
-    }
-    job.path = path == ScatterPath::reference ? Path::reference : Path::simd;
+Result<RegionResult> run_job(const io::World& world, std::span<const VarietyPlacement> varieties, RegionJob job) {
     Progress progress("scattering");
     job.progress = [&progress](double done) { progress.update(done); };
     return scatter_region(world, varieties, job);
+}
+
+Result<RegionResult> scatter_on_path(const io::World& world, std::span<const VarietyPlacement> varieties,
+                                     ScatterPath path, RegionJob job) {
+    const auto run_on = [&](const std::string& device, auto scatterer) -> Result<RegionResult> {
+        if (!scatterer) return scatterer.error();
+        log_info("scattering on " + device);
+        job.gpu = [&](std::span<const GroundTile> tiles, Tally* tally) { return scatterer->scatter(tiles, tally); };
+        return run_job(world, varieties, job);
+    };
+    job.path = path == ScatterPath::reference ? Path::reference : Path::simd;
+    if (path == ScatterPath::gl) {
+        const Result<gl::HeadlessContext> context = gl::HeadlessContext::create();
+        if (!context) return context.error();
+        return run_on(context->renderer(),
+                      gl::Scatterer::create({.get_proc_address = gl::HeadlessContext::get_proc_address}));
+    }
+    if (path != ScatterPath::vulkan) return run_job(world, varieties, job);
+#ifdef SWARD_WITH_VULKAN
+    const auto made = vulkan::HeadlessDevice::create();
+    if (!made) return made.error();
+    const vulkan::HeadlessDevice& device = **made;
+    return run_on(device.name(), vulkan::Scatterer::create(device.host(), device.queue(), device.queue_family()));
+#else
+    return Error{"--path vulkan needs a build with sward::vulkan, whose packages docs/vulkan.md lists"};
+#endif
 }
 
 void print(const RegionResult& result, bool digest) {

@@ -9,7 +9,7 @@
 
 namespace sward::viewer {
 
-enum class ScatterPath { reference, simd, gl };
+enum class ScatterPath { reference, simd, gl, vulkan };
 
 struct ScatterCommandOptions {
     std::filesystem::path world;  ///< empty for the procedural world
