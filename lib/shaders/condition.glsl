@@ -87,12 +87,12 @@ SWARD_SHARED float sward_condition_colour(SwardCondition state, uint now, float 
     float shortened = smoothstep(0.0f, 0.6f, lost);
     float charred = sward_charred(state, now, rate);
     // A cut lays bare the pale lower stems.
-    colour = mix(colour, sward_channel(channel, 0.25f, 0.33f, 0.08f), 0.55f * shortened * (1.0f - young));
+    colour = mix(colour, sward_channel(channel, 0.24f, 0.3f, 0.085f), 0.55f * shortened * (1.0f - young));
     colour = mix(colour, sward_channel(channel, 0.13f, 0.38f, 0.035f), 0.75f * shortened * young);
     colour = mix(colour, dry, sward_dryness(state));
     colour = mix(colour, sward_tint(state, channel), sward_tint_amount(state));
     // A little fire scorches, and more chars.
     colour = mix(colour, sward_channel(channel, 0.17f, 0.09f, 0.025f), smoothstep(0.0f, 0.35f, charred));
-    float burnt = mix(sward_channel(channel, 0.014f, 0.012f, 0.011f), sward_channel(channel, 0.2f, 0.195f, 0.19f), ash);
+    float burnt = mix(sward_channel(channel, 0.024f, 0.02f, 0.016f), sward_channel(channel, 0.29f, 0.28f, 0.265f), ash);
     return mix(colour, burnt, smoothstep(0.25f, 0.75f, charred));
 }

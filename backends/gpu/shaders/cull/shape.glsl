@@ -43,6 +43,7 @@ struct Plant {
     float detail;
     float lean;  // of a blade in still air: its tilt at the root, and how much further its tip tilts
     float curve;
+    float clump_hold;  // how far its clump and the wind choose its direction
     Wear wear;
 };
 
@@ -111,6 +112,12 @@ Plant grow(uvec4 instance, PatchRecord record, LookRecord look) {
     // A blade is made shorter. A mesh keeps its size, and loses the fragments above the cut.
     plant.site.height *= plant.wear.length_left;
     if (is_blade) plant.size *= plant.wear.length_left;
+    // Stubble is the narrow foot of the blade, and no longer has its neighbours to hold it up. Far blades stand for many,
+    // and keep their width.
+    float stubble = is_blade ? 1.0 - smoothstep(0.05, 0.5, plant.wear.length_left) : 0.0;
+    plant.width = mix(plant.width, max(0.6 * plant.width, min(plant.width, dot(cull.min_width, vec4(root, 1.0)))), stubble * min(kept, 1.0));
+    plant.lean += stubble * 0.7 * plant.draws.z * plant.draws.z;
+    plant.clump_hold = 1.0 - 0.85 * stubble;
     // The last level draws even stubble as triangles, and this gives the area back.
     plant.width *= 1.0 + 0.45 * (1.0 - plant.wear.outline_left) * smoothstep(2.45, 3.0, plant.detail);
     return plant;
@@ -131,8 +138,9 @@ vec3 thickened(vec3 side, vec3 chord, vec3 to_eye, float widening) {
 void pose_blade(inout Pose pose, Plant plant, LookRecord look, Forces forces, vec3 to_eye) {
     vec2 own = unit(plant.frame[2].xz);
     // The wind combs them, so that their flat sides face it.
-    vec2 facing = unit(own * (1.0 - look.clump_lean) + direction_of(plant.clump.draws.y) * look.clump_lean * 0.9 +
-                       plant.clump.outward * look.tufting * 3.0 + forces.sway * (0.9 * plant.wear.length_left));
+    vec2 combed = own * (1.0 - look.clump_lean) + direction_of(plant.clump.draws.y) * look.clump_lean * 0.9 +
+                  plant.clump.outward * look.tufting * 3.0 + forces.sway * 0.9;
+    vec2 facing = unit(mix(own, combed, plant.clump_hold));
     // Stubble has only the start of the curve, and gives the wind little to take hold of.
     float left = plant.wear.length_left;
     vec2 root_tilt = limited(facing * plant.lean + forces.sway * (0.36 * left), 1.25);
@@ -267,8 +275,8 @@ Finish finish_of(Plant plant, LookRecord look, Forces forces, uint level) {
     vec2 dome = plant.clump.outward * (look.mesh_levels == 0u ? 1.4 * look.tufting * (1.0 - plant.fade) : 0.0);
     finish.ground_normal = mat3(look.ground.rotation) * normalize(plant.ground_normal + vec3(dome.x, 0.0, dome.y));
     finish.occlusion = mix(look.occlusion * (1.0 - 0.25 * farness), 0.36, plant.fade) * (1.0 - 0.7 * forces.trampled) *
-                       mix(0.45, 1.0, plant.wear.length_left);
-    finish.translucency = look.translucency * (1.0 - plant.wear.charred);
+                       mix(0.7, 1.0, plant.wear.length_left);
+    finish.translucency = look.translucency * mix(0.5, 1.0, plant.wear.outline_left) * (1.0 - plant.wear.charred);
     finish.glow = plant.wear.glow;
     // The selection decides the level. Where rounding puts this a hair to the other side, so does the morph.
     finish.morph = look.mesh_levels == 0u && level != uint(plant.detail) ? float(level < uint(plant.detail))

@@ -2,6 +2,7 @@
 
 #include "cull/common.glsl"
 #include "condition.glsl"
+#include "field.glsl"
 
 struct Wear {
     float scale;
@@ -85,6 +86,9 @@ Wear wear_of(PatchRecord record, LookRecord look, vec2 local, float height, floa
     float whole = height * rise_of(peak, lean, curve);
     float standing = sward_standing_height(state, now, rate, whole);
     float lost = 1.0 - standing / whole;
+    // No blade is cut quite as its neighbours are.
+    float ragged = smoothstep(0.0, 0.3, lost) * fract(draws.z * 16.0);
+    standing -= ragged * min(0.04, 0.45 * standing);
     // The length at which it reaches that height. What droops beyond a blade's peak comes back last.
     float share = standing / height;
     for (int i = 0; i < 3; ++i) share = min(standing / height / cos(lean + 0.5 * curve * share), peak);
@@ -93,7 +97,9 @@ Wear wear_of(PatchRecord record, LookRecord look, vec2 local, float height, floa
     wear.charred = sward_charred(state, now, rate);
     float cut_age = state.cuts != 0u ? sward_regrown(state.cut_time, now, rate) : 1.0;
     wear.outline_left = mix(wear.length_left, 1.0, max(smoothstep(0.03, 0.35, cut_age), 0.8 * wear.charred));
-    float ash = pow(draws.w, 5.0);
+    // Ash lies in drifts about a metre across.
+    vec2 drift = (vec2(record.texel & 4095) + record.texel_fraction) / 16.0 + local;
+    float ash = draws.w * draws.w * smoothstep(0.3, 0.7, sward_noise(drift));
     for (uint channel = 0u; channel < 3u; ++channel) {
         wear.colour_added[channel] = sward_condition_colour(state, now, rate, channel, 0.0, look.dry_colour[channel], lost, ash);
     }
