@@ -13,6 +13,9 @@ layout(std140, SWARD_UNIFORMS) uniform SwardTrample { TrampleUniforms map; };
 
 const uint group_threads = trample_group_side * trample_group_side;
 
+// Of a bend. A spring that moves less has settled.
+const float least_swing = 0.004;
+
 // A bit for each trampler of the current round that touches this group's tile. Bits keep their order, as a list
 // appended to by atomics would not.
 shared uint touching[group_threads / 32u];
@@ -34,9 +37,10 @@ Imprint stamp(Imprint old, TramplerRecord trampler, vec2 plan) {
     float bend = smoothstep(0.0, 0.8, strength);
     float old_bend = max(bend_of(old), 0.0);
     float underside = centre.y - trampler.radius;
-    // Of two imprints the deeper stays, so something that flies over a trail does not wipe it.
+    // Of two imprints the deeper stays, so something that flies over a trail does not wipe it. One that is as
+    // deep changes nothing, so a frame that is updated twice looks the same.
     bool is_marked = old.trail > 0.0 || old.spring != vec2(0.0);
-    if (strength == 0.0 || (is_marked && bend - underside < old_bend - old.underside - 0.002)) return old;
+    if (strength == 0.0 || (is_marked && bend - underside < old_bend - old.underside + least_swing)) return old;
     // Grass that is already down stays the way it fell.
     float same_level = clamp(1.0 - (old.underside - underside), 0.0, 1.0);
     vec2 push = mix(away / max(length(away), 1e-4), old.push, min(old_bend, 1.0) * same_level);
@@ -52,8 +56,7 @@ Imprint recover(Imprint imprint) {
     imprint.underside -= map.rise;
     imprint.trail = max(imprint.trail - map.recovered, 0.0);
     vec2 spring = vec2(bend - bend_at_rest(imprint.trail), imprint.spring.y);
-    spring = spring.x * map.ring + spring.y * vec2(-map.ring.y, map.ring.x);
-    imprint.spring = length(spring) < 0.004 ? vec2(0.0) : spring;
+    imprint.spring = spring.x * map.ring + spring.y * vec2(-map.ring.y, map.ring.x);
     return imprint;
 }
 
@@ -84,6 +87,7 @@ void main() {
         }
         barrier();
     }
+    if (length(imprint.spring) < least_swing) imprint.spring = vec2(0.0);
     bool stands = imprint.trail == 0.0 && imprint.spring == vec2(0.0);
     imageStore(next_map, map.target + at, stands ? uvec4(0u) : pack_imprint(imprint));
 }
