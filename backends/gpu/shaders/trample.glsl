@@ -39,7 +39,7 @@ Imprint stamp(Imprint old, TramplerRecord trampler, vec2 plan) {
     float underside = centre.y - trampler.radius;
     // Of two imprints the deeper stays, so something that flies over a trail does not wipe it. One that is as
     // deep changes nothing, so a frame that is updated twice looks the same.
-    bool is_marked = old.trail > 0.0 || old.spring != vec2(0.0);
+    bool is_marked = old.trail > 0.0 || length(old.spring) >= least_swing;
     if (strength == 0.0 || (is_marked && bend - underside < old_bend - old.underside + least_swing)) return old;
     // Grass that is already down stays the way it fell.
     float same_level = clamp(1.0 - (old.underside - underside), 0.0, 1.0);

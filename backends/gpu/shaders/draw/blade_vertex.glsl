@@ -20,7 +20,8 @@ vec4 blade_vertex(ShapedPlant blade, uint level, uint corner) {
     float t = even * (1.3 - 0.3 * even);  // rows crowd towards the tip, where the blade curves most
     float edge = row < segments ? float(corner & 1u) * 2.0 - 1.0 : 0.0;
     float outline = t * finish.left;
-    float across = 0.5 * edge * (1.0 - outline * mix(outline * outline, 1.0, finish.taper));
+    // The tip lies on a corner of a square end. In its middle it would make a sliver, whose varyings can be anything.
+    float across = (edge > 0.0 ? 0.5 : -0.5) * (1.0 - outline * mix(outline * outline, 1.0, finish.taper));
 
     vec3 position = point_of(pose, t, across);
     vec4 clip = emit_position(position, point_of(blade.before, t, across));

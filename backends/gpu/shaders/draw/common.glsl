@@ -21,7 +21,7 @@ SWARD_CENTROID(0) vec3 sward_v_position;
 SWARD_CENTROID(1) vec3 sward_v_normal;
 SWARD_CENTROID(2) vec3 sward_v_albedo;
 SWARD_CENTROID(3) vec4 sward_v_light;     // shares of the sun: reflected, through, highlight; share of the sky
-SWARD_CENTROID(4) vec2 sward_v_leaf;      // the share of the sky that it mirrors, or less than 0 its glow; how far it is from the midrib
+SWARD_CENTROID(4) vec2 sward_v_leaf;      // the share of the sky that it mirrors, or -1 less its glow; how far it is from the midrib
 SWARD_CENTROID(5) vec3 sward_v_material;  // occlusion, roughness, translucency
 SWARD_CENTROID(6) vec3 sward_v_previous;  // clip x, y and w
 SWARD_CENTROID(7) vec3 sward_v_current;

@@ -58,7 +58,7 @@ vec3 sward_lamp(SwardFragment fragment, SwardLamp lamp) {
 
 // From the varyings. A mesh's texture is still to be applied.
 SwardFragment sward_fragment() {
-    float glow = max(-sward_v_leaf.x, 0.0);
+    float glow = max(-1.0 - sward_v_leaf.x, 0.0);
     return SwardFragment(sward_v_position, normalize(sward_v_normal), sward_v_albedo, 1.0, sward_v_material.x,
                          sward_v_material.y, sward_v_material.z,
                          sward_view.to_texture * (sward_v_current.xy / sward_v_current.z - sward_v_previous.xy / sward_v_previous.z),

@@ -58,7 +58,7 @@ void emit_light(vec3 normal, vec3 across, vec3 to_eye, float along, Finish finis
     sward_v_light = vec4(direct.x * sunny, direct.y * finish.translucency * sunny, highlight * open * sunny,
                          open * mix(0.85, 0.85 + 0.3 * normal.y, nearness));
     float embers = finish.glow * finish.glow * (0.15 + 0.85 * along * along);
-    sward_v_leaf = vec2(finish.glow > 0.0 ? -embers : mirrored * open * open, 0.0);
+    sward_v_leaf = vec2(finish.glow > 0.0 ? -1.0 - embers : mirrored * open * open, 0.0);
     sward_v_normal = soft;
     sward_v_material = vec3(open, roughness, finish.translucency);
 }
