@@ -14,6 +14,7 @@ function(sward_add_private_archive target)
     sward_configure_target(${caller})
     sward_use(${caller} ${arg_DEPENDENCY})
     target_include_directories(${caller} PRIVATE $<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>)
+    # g++'s unique symbols would clash with other objects' once the link below has dissolved their groups.
     target_compile_options(${caller} PRIVATE -fno-lto $<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique>)
     set_target_properties(${caller} PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden
                           VISIBILITY_INLINES_HIDDEN ON)

@@ -5,6 +5,7 @@ source "$(dirname "$0")/common.sh"
 
 work=$root/build/importers
 sward=${1:-$root/build/bin/sward}
+# shellcheck disable=SC2119  # Neither takes this script's argument.
 if (($# == 0)); then
     need_product
     configure_release

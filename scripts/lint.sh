@@ -44,6 +44,7 @@ else
     configure lint -B $build -DCMAKE_UNITY_BUILD=ON
 fi
 generate_sources $build
+sed -i 's/ -fno-gnu-unique//' $build/compile_commands.json  # Clang refuses it.
 mapfile -t units < <(sed -n 's/^ *"file": "\(.*\.c[px][px]\)",\?$/\1/p' $build/compile_commands.json | sort -u)
 covered=$(printf '#include "%s"\n' "${units[@]}" && find $build -path '*/Unity/*.cxx' -exec cat {} +)
 

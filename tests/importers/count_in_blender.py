@@ -5,8 +5,8 @@ import struct
 import sys
 from pathlib import Path
 
-import bpy  # type: ignore[import-not-found, unused-ignore]
-import numpy  # type: ignore[import-not-found, unused-ignore]
+import bpy  # type: ignore[import, unused-ignore]
+import numpy  # type: ignore[import, unused-ignore]
 
 
 def triangles_per_plant(instanced: Path) -> dict[str, int]:

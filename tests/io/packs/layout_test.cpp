@@ -71,6 +71,13 @@ TEST_F(Packs, VariantsWhoseTransformsWereAppliedAreRootedAtTheirBases) {
     EXPECT_FALSE(is_rooted_card(mesh("variants = true\nroot = 'origin'"), 1, 1));
 }
 
+TEST_F(Packs, AQuantisedVariantIsNotRootedAtTheCornerOfItsBounds) {
+    file.floats({0, 0, 0, 0.5F, 0, 0, 0.25F, 0.5F, 0}, 3);
+    write(
+        R"("nodes":[{"mesh":0},{"mesh":0,"translation":[2,0,0]}],"meshes":[{"primitives":[{"attributes":{"POSITION":3}}]}])");
+    EXPECT_TRUE(is_rooted_card(mesh("variants = true"), 1, 1));
+}
+
 TEST_F(Packs, BlendersCopiesOfLevelsAreLevelsOfTheirOwnPlant) {
     write(
         green +

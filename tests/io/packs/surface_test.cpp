@@ -180,6 +180,8 @@ TEST_F(Packs, MeshoptViewsAreReadAndTheirSizesAreHeldToTheLimits) {
     EXPECT_TRUE(says(refused(), {"1024000000000 bytes", "134217728"}));
     packed(false, R"("count":4,"byteStride":12,"filter":"QUATERNION")");
     EXPECT_TRUE(says(refused(), {"meshopt", "don't agree"}));
+    packed(false, R"("count":4,"byteStride":4,"filter":"COLOR")");
+    EXPECT_TRUE(says(refused(), {"newer form", "gltfpack -cc"}));
     packed(false, R"("count":400,"byteStride":12)");
     EXPECT_TRUE(says(refused(), {"meshopt", "cannot be unpacked"}));
 }

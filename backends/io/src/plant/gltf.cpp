@@ -76,7 +76,8 @@ void refuse_other_formats(Input& input, std::string_view extension) {
 void check_extensions(const Json& root) {
     constexpr std::string_view understood[] = {"KHR_texture_transform", "KHR_mesh_quantization", "MSFT_lod",
                                                "EXT_mesh_gpu_instancing", "KHR_draco_mesh_compression",
-                                               "EXT_meshopt_compression", "EXT_texture_webp", "KHR_lights_punctual",
+                                               "EXT_meshopt_compression", "KHR_meshopt_compression", "EXT_texture_webp",
+                                               "KHR_lights_punctual",
                                                // These are refused if a base colour needs them.
                                                "KHR_texture_basisu", "MSFT_texture_dds", "EXT_texture_avif"};
     for (const Json& required : list_in(root, "extensionsRequired")) {
@@ -152,7 +153,8 @@ std::string_view GltfFile::slice(const Json& range, std::size_t view) {
 
 std::string_view GltfFile::bytes_of_view(std::size_t index) {
     const Json& view = item("bufferViews", index, "buffer view");
-    const Json& packed = extension_in(view, "EXT_meshopt_compression");
+    const Json& older = extension_in(view, "EXT_meshopt_compression");
+    const Json& packed = older.is_null() ? extension_in(view, "KHR_meshopt_compression") : older;
     if (packed.is_null()) return slice(view, index);
     if (const auto known = unpacked_views_.find(index); known != unpacked_views_.end()) return known->second;
     std::string bytes = unpack_meshopt(packed, slice(packed, index), limits::max_mesh_file_bytes - unpacked_bytes_);

@@ -122,8 +122,8 @@ private:
             move_root(levels, scene_[std::ranges::min(plants_[plant].tops, {}, level_of)].transform[3]);
         }
         // A pack whose transforms were applied has all its plants' origins in one place.
-        const bool at_base =
-            source_.root ? source_.root == PlantRoot::base : !is_whole_scene() && stands_away(levels.front());
+        const bool is_astray = !is_whole_scene() && (stands_away(levels.front()) || hangs_from_corner(levels.front()));
+        const bool at_base = source_.root ? source_.root == PlantRoot::base : is_astray;
         if (at_base) move_root(levels, base_of(levels.front()));
     }
 

@@ -10,6 +10,11 @@ std::string unpack_meshopt(const Json& extension, std::string_view packed, std::
     const std::string_view mode = string_in(extension, "mode");
     const std::string_view filter = string_in(extension, "filter");
 
+    constexpr const char* too_new =
+        "its meshopt data is in a newer form than can be read here: pack it with EXT_meshopt_compression (gltfpack "
+        "-cc)";
+    if (filter == "COLOR") fail(too_new);
+
     // The library asserts all this.
     const bool attributes = mode == "ATTRIBUTES";
     const bool indices = mode == "INDICES" || (mode == "TRIANGLES" && count % 3 == 0);
@@ -30,6 +35,7 @@ std::string unpack_meshopt(const Json& extension, std::string_view packed, std::
                       : mode == "INDICES"
                           ? meshopt_decodeIndexSequence(words.data(), count, stride, bytes, packed.size())
                           : meshopt_decodeIndexBuffer(words.data(), count, stride, bytes, packed.size());
+    if (error != 0 && attributes && packed.starts_with('\xA1')) fail(too_new);
     if (error != 0) corrupt("a meshopt view cannot be unpacked");
     if (filter == "OCTAHEDRAL") meshopt_decodeFilterOct(words.data(), count, stride);
     if (filter == "QUATERNION") meshopt_decodeFilterQuat(words.data(), count, stride);

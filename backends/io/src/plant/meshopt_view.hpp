@@ -4,7 +4,7 @@
 
 namespace sward::io {
 
-/// The bytes of a buffer view with EXT_meshopt_compression, which is `extension`.
+/// The bytes of a buffer view with EXT_ or KHR_meshopt_compression, which is `extension`.
 std::string unpack_meshopt(const Json& extension, std::string_view packed, std::uint64_t most_bytes);
 
 }  // namespace sward::io

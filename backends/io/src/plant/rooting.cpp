@@ -67,6 +67,11 @@ bool stands_away(const MeshLevel& level) {
     return std::hypot(nearest.x, nearest.z) > 0.15F * size || extent.low.y > 0.2F * size || buried;
 }
 
+bool hangs_from_corner(const MeshLevel& level) {
+    const Extent extent = extent_of(level);
+    return std::hypot(extent.low.x, extent.low.z) < 0.01F * extent.width();
+}
+
 bool levels_stand_apart(std::span<const MeshLevel> levels) {
     const Extent first = extent_of(levels.front());
     return std::ranges::any_of(levels, [&](const MeshLevel& level) { return way_back(level, first) != glm::vec3(0); });

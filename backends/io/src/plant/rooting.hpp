@@ -27,6 +27,8 @@ glm::vec3 base_of(const MeshLevel& level);
 
 /// Beside the origin, well above it or half buried.
 bool stands_away(const MeshLevel& level);
+/// The origin is the least corner of its bounds, where quantising a mesh leaves its node.
+bool hangs_from_corner(const MeshLevel& level);
 /// They are laid out side by side, as for a catalogue.
 bool levels_stand_apart(std::span<const MeshLevel> levels);
 

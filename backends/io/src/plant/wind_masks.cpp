@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <glm/common.hpp>
 #include <glm/exponential.hpp>
+#include <glm/vec4.hpp>
 
 #include "plant/rooting.hpp"
 
