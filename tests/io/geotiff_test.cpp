@@ -93,6 +93,26 @@ TEST_F(GeoTiffs, WebMercatorIsKnownHoweverItIsCoded) {
     EXPECT_EQ(spacing_of(placed_at(8399737.89, on_a_sphere)), (Vec2d{2, 2}));
 }
 
+TEST_F(GeoTiffs, CompoundAndEsriCodesAreLookedUpToo) {
+    const auto coded = [](int code, double northing) {
+        return placed_at(northing, {.geo_keys = {{model_type, 1}, {projection, static_cast<std::uint16_t>(code)}}});
+    };
+    // Long Island's plane and its heights, both in feet; ESRI's code for that plane; and its World Mercator.
+    EXPECT_TRUE(has_heights(survey(coded(8767, 2e5)), [](double x, double y) { return ramp8(x, y) * survey_foot; }));
+    EXPECT_EQ(spacing_of(coded(8767, 2e5)), (Vec2d{1.2192, 1.2192}));
+    EXPECT_EQ(spacing_of(coded(102718, 2e5)), (Vec2d{1.2192, 1.2192}));
+    EXPECT_EQ(spacing_of(coded(54004, 8362698.5)), (Vec2d{2.005, 2.005}));
+
+    TiffStyle cited = coded(32767, 8399737.89);
+    cited.citation = "EPSG:102100";
+    EXPECT_EQ(spacing_of(cited), (Vec2d{2, 2}));
+}
+
+TEST_F(GeoTiffs, AVerticalCrsInFeetWithAUnitOfMetresGetsANote) {
+    EXPECT_TRUE(mentions(survey({.geo_keys = {{vertical_crs, 6360}, {vertical_unit, 9001}}}).notes, "not in metres"));
+    EXPECT_FALSE(mentions(survey({.geo_keys = {{vertical_crs, 5703}, {vertical_unit, 9001}}}).notes, "not in metres"));
+}
+
 TEST_F(GeoTiffs, OtherMercatorsAreUndoneAndOtherDistortionsGetANote) {
     // On the ellipsoid, 60 degrees north is at 8,362,698.5 m, where the scale is 1.99497.
     EXPECT_EQ(spacing_of(placed_at(8362698.5, {.geo_keys = {{model_type, 1}, {projection, 3395}}})),

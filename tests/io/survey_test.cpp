@@ -78,6 +78,21 @@ TEST_F(Surveys, AnAsciiGridsUnitsComeFromItsPrjOrFromHowItsNumbersLook) {
     EXPECT_EQ(feet.files.back(), prj);
 }
 
+TEST_F(Surveys, AnAsciiGridMayBeAFineScanOrHaveArcInfosOlderPrj) {
+    const auto spacing = [&](const char* keys) {
+        return terrain("a.asc", ascii_grid_of(image(metres), keys)).terrain.layout().posts.spacing.x;
+    };
+    EXPECT_EQ(spacing("xllcorner 0\nyllcorner 0\ncellsize 0.04\n"), 0.04);
+
+    folder.write("a.prj", "Projection GEOGRAPHIC\nDatum WGS84\nZunits NO\nUnits DS\nParameters\n");
+    EXPECT_NEAR(spacing("xllcorner 32400\nyllcorner 215962.2\ncellsize 3.6\n"), 55.800, 0.001);
+
+    folder.write("a.prj", "Projection    STATEPLANE\r\nFipszone 3104\r\nZunits 100.0\r\nUnits FEET\r\nParameters\r\n");
+    const io::World feet = terrain("a.asc", ascii_grid_of(image(metres)));
+    EXPECT_EQ(feet.terrain.layout().posts.spacing, (Vec2d{3.048, 3.048}));
+    EXPECT_TRUE(has_heights(feet, [](double x, double y) { return metres(x, y) / 100; }));
+}
+
 TEST_F(Surveys, AFaultInAnAsciiGridIsNamedWithItsLine) {
     const auto refused = [&](const std::string& bytes) { return refusal_of(try_terrain("a.asc", bytes)); };
     const std::string head = "ncols 2\nnrows 2\ncellsize 1\n";
@@ -189,6 +204,8 @@ TEST_F(Surveys, AJpegThatLibjpegWarnsOfButDecodesExactlyIsRead) {
         return must(io::load_plant(io::CardPlant{folder.write("a.jpg", bytes)})).mesh.textures.at(0).pixels;
     };
     EXPECT_EQ(pixels(std::string(clean).insert(scan, "xy")), pixels(clean));
+    EXPECT_EQ(pixels(clean.substr(0, clean.size() - 2)), pixels(clean));
+    EXPECT_TRUE(says(refusal_of(try_terrain("a.jpg", clean.substr(0, clean.size() - 6))), {"corrupt"}));
     EXPECT_EQ(pixels(std::string(clean).replace(scan + 12, 1, 1, '\0')), pixels(clean));
     EXPECT_TRUE(says(refusal_of(try_terrain("a.jpg", std::string(clean).insert(scan + 40, "\xFF\xD9"))), {"corrupt"}));
 }
@@ -212,6 +229,7 @@ TEST_F(Surveys, AFileThatCannotBeReadIsNamedForWhatItIs) {
     EXPECT_TRUE(try_bare("download", png_of(image(ramp16))));
     EXPECT_TRUE(try_bare("a.dem", some_grass + "[terrain]\nheightmap = \"download\""));
     EXPECT_TRUE(says(refusal_of(try_bare("a.txt", "seed = = 1")), {"a.txt:1", "TOML"}));
+    EXPECT_TRUE(says(refusal_of(try_bare("a.toml", "cellsize = 16")), {"a.toml:1", "cellsize"}));
 }
 
 TEST_F(Surveys, EveryKeyOfAnImageSurvivesASave) {

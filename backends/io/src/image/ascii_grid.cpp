@@ -8,6 +8,7 @@
 #include <cmath>
 #include <limits>
 #include <map>
+#include <sstream>
 
 #include "failure.hpp"
 #include "image/decoder.hpp"
@@ -121,23 +122,53 @@ public:
         return (*this)[text(axis, "llcorner")].value_or(0) + cell * cells / 2;
     }
 
+    /// As a scan's or a terrain tool's does. In degrees, that is open sea.
+    bool starts_at_origin() const {
+        return std::ranges::all_of(std::array{"xllcorner", "yllcorner", "xllcenter", "yllcenter"},
+                                   [this](const char* keyword) { return (*this)[keyword].value_or(0) == 0; });
+    }
+
 private:
     std::map<std::string, double> values_;
 };
 
+/// Arc/Info's older .prj, which PROJ does not read: lines of a keyword and a value.
+std::optional<Crs> crs_of_arc_info(const std::string& prj) {
+    std::map<std::string, std::string> values;
+    std::istringstream lines(lower_case(prj));
+    for (std::string line, keyword; std::getline(lines, line);) {
+        if (std::istringstream words(line); words >> keyword) words >> values[keyword];
+    }
+    const auto length = [](const std::string& unit) -> std::optional<double> {
+        if (unit == "meters") return 1.0;
+        if (unit == "feet") return metres_per_survey_foot;
+        const double per_metre = parse_number(unit).value_or(0);
+        return per_metre > 0 ? std::optional(1 / per_metre) : std::nullopt;
+    };
+    const std::string& projection = values["projection"];
+    if (projection.empty() || projection == "mercator") return std::nullopt;  // Its stretch would go unnoticed.
+    Crs crs{.unit = length(values["units"]), .height_unit = length(values["zunits"])};
+    if (projection == "geographic") {
+        crs.geographic.emplace();
+        crs.unit = values["units"] == "ds" ? 1.0 / 3600 : 1.0;
+    }
+    return crs;
+}
+
 /// From the .prj file beside the grid, or failing that from the grid's own numbers.
-Crs crs_of_grid(const std::filesystem::path& path, const PixelGrid& grid, ImageHeader& header) {
+Crs crs_of_grid(const std::filesystem::path& path, const GridHeader& keys, const PixelGrid& grid, ImageHeader& header) {
     const std::filesystem::path prj = locate(path.parent_path(), text(path.stem(), ".prj"));
     if (std::error_code error; !path.empty() && std::filesystem::exists(prj, error)) {
         header.files.push_back(prj);
         const std::string wkt = within(prj, [&] { return Input(prj).read_all(1 << 16); });
         if (const auto crs = crs_of_text(wkt.substr(wkt.starts_with(utf8_mark) ? utf8_mark.size() : 0))) return *crs;
+        if (const auto crs = crs_of_arc_info(wkt)) return *crs;
         header.notes.push_back(text(prj.filename(), " is not well-known text, and is ignored"));
     }
     constexpr double finest_in_metres = 0.05;
     const bool degrees =
         grid.size[1] < finest_in_metres && std::abs(grid.centre_easting) <= 360 && std::abs(grid.centre_northing) < 90;
-    if (!degrees) return {};
+    if (!degrees || keys.starts_at_origin()) return {};
     header.notes.emplace_back("no .prj file names its unit; its cellsize and corner look like degrees");
     return {.geographic = Ellipsoid{}};
 }
@@ -166,7 +197,7 @@ void decode_ascii_grid(Input& input, const ImageOptions&, ImageSink& sink) {
     PixelGrid grid{.size = {keys.cell("dx"), keys.cell("dy")}};
     grid.centre_easting = keys.centre('x', grid.size[0], header.width);
     grid.centre_northing = keys.centre('y', grid.size[1], header.height);
-    const Crs crs = crs_of_grid(input.path(), grid, header);
+    const Crs crs = crs_of_grid(input.path(), keys, grid, header);
     header.georeference = georeference_of(grid, crs, "its header");
     header.georeference->scale = crs.height_unit.value_or(1);
     note_unit_of_heights(crs, header.notes);

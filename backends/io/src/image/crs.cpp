@@ -51,8 +51,10 @@ std::string bare_words(std::string_view name) {
 /// Its keys often describe a Mercator on the ellipsoid, and only its name says that it is on the sphere.
 bool names_web_mercator(std::string_view citation) {
     const std::string bare = bare_words(citation);
-    constexpr std::array marks{"pseudomercator", "webmercator",    "mercatorauxiliarysphere", "popularvisuali",
-                               "googlemaps",     "googlemercator", "sphericalmercator"};
+    constexpr std::array marks{"pseudomercator",    "webmercator", "mercatorauxiliarysphere",
+                               "popularvisuali",    "googlemaps",  "googlemercator",
+                               "sphericalmercator", "epsg3857",    "epsg900913",
+                               "epsg102100",        "esri102100"};
     return std::ranges::any_of(marks, [&](const char* mark) { return bare.find(mark) != std::string::npos; });
 }
 
@@ -156,6 +158,21 @@ std::optional<Crs> parse_crs(const Proj& proj, const std::string& wkt) {
     return crs;
 }
 
+/// libgeotiff knows only EPSG's projected CRSs. Writers also put a compound's code in that key, or one of ESRI's, or
+/// what 16 bits hold of it.
+std::optional<Crs> crs_of_other_code(const Proj& proj, int code) {
+    for (const auto& [authority, full] : {std::pair{"EPSG", code}, {"ESRI", code}, {"ESRI", code + 65536}}) {
+        const ProjObject object(
+            proj_create_from_database(proj.get(), authority, text(full).c_str(), PJ_CATEGORY_CRS, 0, nullptr));
+        const PJ_TYPE type = object ? proj_get_type(object.get()) : PJ_TYPE_UNKNOWN;
+        if (type != PJ_TYPE_PROJECTED_CRS && type != PJ_TYPE_COMPOUND_CRS) continue;
+        Crs crs;
+        describe_crs(proj, object.get(), crs);
+        if (!crs.geographic) return crs;
+    }
+    return std::nullopt;
+}
+
 /// libgeotiff over copies of the tags. Its own way of reading them changes libtiff for the whole process.
 class KeyReader {
 public:
@@ -251,6 +268,9 @@ Crs plan_of(const Proj& proj, const KeyReader& keys) {
         crs.unit = crs.unit.value_or(1);
     } else if (definition->CTProjection == CT_Mercator) {
         crs.mercator = mercator_of(*definition);
+    } else if (auto other = has_code && !known ? crs_of_other_code(proj, code) : std::nullopt) {
+        if (crs.unit) other->unit = crs.unit;
+        return *other;
     } else {
         crs.projection = projection_of(*definition);
     }
@@ -288,11 +308,10 @@ std::optional<Crs> crs_of_keys(const GeoKeys& keys) {
     crs.has_vertical |=
         vertical != KvUndefined || reader.code(VerticalDatumGeoKey) != KvUndefined || (revised && unit != KvUndefined);
     // Surveys in feet often pair the unit with the code of a datum in metres, so the unit comes first.
-    if (const auto named = proj.length_unit(unit)) {
-        crs.height_unit = named;
-    } else if (const auto implied = vertical != KvUndefined ? proj.height_unit(vertical) : std::nullopt) {
-        crs.height_unit = implied;
-    }
+    const std::optional<double> named = proj.length_unit(unit);
+    const std::optional<double> implied = vertical != KvUndefined ? proj.height_unit(vertical) : std::nullopt;
+    if (named || implied) crs.height_unit = named ? named : implied;
+    crs.height_unit_is_doubtful = named == 1.0 && implied.value_or(1) != 1;
     return crs;
 }
 

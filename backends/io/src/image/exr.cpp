@@ -87,7 +87,8 @@ Imath::Box2i frame_of(const Imf::Header& file, const ImageOptions& options, Imag
     header.width = static_cast<std::uint32_t>(frame.max.x - frame.min.x + 1);
     header.height = static_cast<std::uint32_t>(frame.max.y - frame.min.y + 1);
     if (frame == data) return frame;
-    if (!frame.intersects(data)) fail("none of the EXR's pixels is inside its display window");
+    if (!frame.intersects(data))
+        fail("none of the EXR's pixels is inside its display window; reading = 1 ignores that window");
     const std::string stored = text(data.size().x + 1, " x ", data.size().y + 1, " stored pixels");
     header.first_reading = {{}, text("its ", stored, " were taken for the whole image")};
     if (!data.intersects(frame.min) || !data.intersects(frame.max)) {

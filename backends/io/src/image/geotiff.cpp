@@ -127,6 +127,10 @@ public:
             const std::optional<double> unit = metres_per_unit(*name);
             if (unit) crs.height_unit = unit;
             if (!unit) notes.push_back(text("its unit, ", excerpt(*name), ", is not a known length, and is ignored"));
+        } else if (crs.height_unit_is_doubtful) {
+            notes.emplace_back(
+                "its vertical CRS is not in metres, and its vertical unit is; assumed metres, unless height says "
+                "otherwise");
         }
         note_unit_of_heights(crs, notes);
 

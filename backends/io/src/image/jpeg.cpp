@@ -16,7 +16,13 @@ namespace sward::io {
 namespace {
 
 /// Whether a warning is about the file's wrapping, and every pixel is decoded all the same.
-bool is_harmless(const jpeg_error_mgr& warning) {
+bool is_harmless(const jpeg_decompress_struct& state) {
+    const jpeg_error_mgr& warning = *state.err;
+    if (warning.msg_code == JWRN_JPEG_EOF) {
+        // Only the end marker may be missing. If pixels are too, a single Huffman scan warns of that as well.
+        return state.comps_in_scan > 0 && state.comps_in_scan == state.num_components &&
+               state.progressive_mode == FALSE && state.arith_code == FALSE;
+    }
     if (warning.msg_code == JWRN_EXTRANEOUS_DATA) {
         // Bytes left over before a restart marker mean that the decoder lost its place in the pixels.
         const int marker = warning.msg_parm.i[1];
@@ -34,7 +40,7 @@ public:
         errors_.error_exit = on_error;
         // libjpeg only warns of missing or damaged data, and fills in grey.
         errors_.emit_message = [](j_common_ptr common, int level) {
-            if (level < 0 && !is_harmless(*common->err)) on_error(common);
+            if (level < 0 && !is_harmless(static_cast<JpegReader*>(common->client_data)->state)) on_error(common);
         };
     }
     JpegReader(const JpegReader&) = delete;

@@ -370,7 +370,9 @@ Result<World> open_world(const fs::path& path, const WorldOptions& options) {
             description = parse_description(bytes, path, options);
         } catch (const Failure& failure) {
             lock.release();
-            if (has_image_signature(input)) return open_bare_heightmap(path, options);
+            // A misspelt key, such as cellsize, can make a world look like an ASCII grid.
+            const bool misspelt = extension == ".toml" && starts_ascii_grid(bytes);
+            if (!misspelt && has_image_signature(input)) return open_bare_heightmap(path, options);
             within(path, [&] { refuse_foreign_file(input, failure.what()); });
             throw;
         }
