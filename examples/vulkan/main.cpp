@@ -192,8 +192,13 @@ struct Screen {
         check(vkCreateImage(device, &image, nullptr, &depth.image));
         VkMemoryRequirements needs{};
         vkGetImageMemoryRequirements(device, depth.image, &needs);
-        const VkMemoryAllocateInfo request{TYPE(MEMORY_ALLOCATE_INFO), nullptr, needs.size,
-                                           static_cast<std::uint32_t>(std::bit_width(needs.memoryTypeBits)) - 1};
+        VkPhysicalDeviceMemoryProperties kinds{};
+        vkGetPhysicalDeviceMemoryProperties(gpu.host.physical_device, &kinds);
+        std::uint32_t kind = 0;  // Vulkan promises a device-local one for every image.
+        while ((needs.memoryTypeBits >> kind & 1U) == 0 ||
+               (kinds.memoryTypes[kind].propertyFlags & VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT) == 0)
+            ++kind;
+        const VkMemoryAllocateInfo request{TYPE(MEMORY_ALLOCATE_INFO), nullptr, needs.size, kind};
         VkDeviceMemory memory{};
         check(vkAllocateMemory(device, &request, nullptr, &memory));
         check(vkBindImageMemory(device, depth.image, memory, 0));

@@ -141,6 +141,7 @@ TEST_F(Refusals, NameWhatIsWrongWithATargetOrAnImage) {
     EXPECT_TRUE(refused(prepare([](Scope& scope) { scope.viewport.maxDepth = 0; }), "maxDepth"));
     EXPECT_TRUE(refused(prepare([](Scope& scope) { scope.viewport.x = std::numeric_limits<float>::quiet_NaN(); }),
                         "target.viewport"));
+    EXPECT_TRUE(refused(prepare([](Scope& scope) { scope.depth_bias.clamp = 0.01F; }), "depthBiasClamp"));
     EXPECT_TRUE(refused(prepare([](Scope& scope) { scope.depth_texture = 99; }), "depth_texture is not a texture"));
     EXPECT_TRUE(refused(prepare([](Scope&) {}, {.antialias = true}), "set target.depth_texture"));
     EXPECT_TRUE(refused(prepare([](Scope&) {}, {.shadows = {.texture = 1}}), "shadows.depth.zero_to_one"));

@@ -11,7 +11,8 @@ layout(std430, SWARD_STORAGE(3)) readonly restrict buffer SwardSamples { uint ke
 #endif
 
 void main() {
-    ivec2 pixel = ivec2(gl_FragCoord.xy) - sward_raster.band_start;
+    // Helper invocations can lie outside the band, and Vulkan doesn't bound what they read.
+    ivec2 pixel = clamp(ivec2(gl_FragCoord.xy) - sward_raster.band_start, ivec2(0), sward_raster.band_size - 1);
 #ifdef SWARD_OUTPUTS
     uint at = sward_raster.first_record + (sward_record_at(pixel) + uint(gl_SampleID)) * sward_raster.record_step;
     uvec4 head = records[at];

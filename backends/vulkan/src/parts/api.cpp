@@ -55,6 +55,7 @@ Status Api::open_device(const HostDevice& host) {
     if (host.device == VK_NULL_HANDLE) return Error{"device is null"};
     device = host.device;
     pipeline_cache = host.pipeline_cache;
+    clamps_depth_bias = host.features.core.depthBiasClamp == VK_TRUE;
     if (host.debug_utils) {
         Loader loader(host.get_instance_proc_addr, host.instance);
         SWARD_LOAD(CmdBeginDebugUtilsLabelEXT)

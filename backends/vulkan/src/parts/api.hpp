@@ -48,6 +48,7 @@ struct Api {
     VkPipelineCache pipeline_cache = VK_NULL_HANDLE;
     VkPhysicalDeviceProperties properties{};
     mutable bool lost = false;
+    bool clamps_depth_bias = false;  ///< The device was made with depthBiasClamp.
 
     /// Enough to ask about the physical device. A refusal names what is null.
     Status open_instance(PFN_vkGetInstanceProcAddr get, VkInstance instance, VkPhysicalDevice physical);

@@ -70,6 +70,8 @@ Status check_area(const Api& api, const Target& target) {
     const DepthBias& bias = target.depth_bias;
     if (!gpu::is_finite(glm::vec3(bias.constant, bias.clamp, bias.slope)))
         return Error{"target.depth_bias is not finite"};
+    if (bias.clamp != 0 && !api.clamps_depth_bias)
+        return Error{"target.depth_bias.clamp needs the depthBiasClamp feature", ErrorKind::unsupported};
     return {};
 }
 

@@ -92,7 +92,7 @@ struct HostImage {
 /// As vkCmdSetDepthBias takes it.
 struct DepthBias {
     float constant = 0.0F;
-    float clamp = 0.0F;
+    float clamp = 0.0F;  ///< Any other value needs the depthBiasClamp feature.
     float slope = 0.0F;
 };
 
