@@ -2,8 +2,8 @@ sward_add_test(host_tests SOURCES space_test.cpp LIBRARIES sward::core)
 
 include(public_headers.cmake)
 
-# A shared library hides all but its own exports, which `./dev package` checks.
-if(NOT BUILD_SHARED_LIBS AND NOT MSVC)
+# A shared library hides all but its own exports, which `./dev package` checks. nm misreads many of clang's names.
+if(NOT BUILD_SHARED_LIBS AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
     find_package(Python3 REQUIRED COMPONENTS Interpreter)
     list(TRANSFORM libraries REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE files)
     add_test(NAME Host.NoThirdPartySymbolMeetsTheHosts
