@@ -84,7 +84,7 @@ Status Descriptors::keep_spare_page() {
     Status status = page.pool.create(api_, api_.CreateDescriptorPool, api_.DestroyDescriptorPool, info, "descriptors");
     if (status) {
         status = gpu::assign(page.uniforms, memory_.make_buffer(page_uniform_bytes, VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT,
-                                                                Placed::for_writing));
+                                                                Placed::for_shaders_to_read));
     }
     if (status) spare_.push_back(std::move(page));
     return status;

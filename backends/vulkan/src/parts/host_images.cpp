@@ -96,7 +96,10 @@ Status check_formats(const Api& api, const Target& target, const gpu::DrawOption
         return wrong_format("target.stencil_format", target.stencil_format, "has no stencil or is not depth_format");
     if (target.stencil && target.stencil_format == VK_FORMAT_UNDEFINED)
         return Error{"target.stencil needs a stencil_format"};
-    if (!is_sample_count(target.samples) || (api.properties.limits.framebufferDepthSampleCounts & target.samples) == 0)
+    const VkPhysicalDeviceLimits& limits = api.properties.limits;
+    VkSampleCountFlags offered = limits.framebufferDepthSampleCounts;
+    if (!target.colour_formats.empty()) offered &= limits.framebufferColorSampleCounts;
+    if (!is_sample_count(target.samples) || (offered & target.samples) == 0)
         return Error{"target.samples is " + std::to_string(target.samples) + ", which this device can't draw with"};
     return {};
 }

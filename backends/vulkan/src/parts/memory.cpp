@@ -82,6 +82,7 @@ Result<BufferObject> Memory::make_buffer(std::size_t bytes, VkBufferUsageFlags u
     MemoryRequest request{.required = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT};
     if (placed != Placed::on_device)
         request.required = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+    if (placed == Placed::for_shaders_to_read) request.preferred = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
     if (placed == Placed::for_reading) request.preferred = VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
     api_.GetBufferMemoryRequirements(api_.device, made.buffer.get(), &request.requirements);
     status = gpu::assign(made.memory, allocate(request, "buffer"));

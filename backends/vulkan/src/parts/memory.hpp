@@ -45,7 +45,7 @@ struct TextureObject {
     VkImageSubresourceRange whole{};
 };
 
-enum class Placed : std::uint8_t { on_device, for_writing, for_reading };
+enum class Placed : std::uint8_t { on_device, for_writing, for_reading, for_shaders_to_read };
 
 class Memory {
 public:
