@@ -187,6 +187,25 @@ TEST_F(Commands, ScatterSaysWhenTheRegionIsOffTheTerrain) {
     EXPECT_TRUE(says(outcome.log, {"off the terrain", "-40,-20,40,20"}));
 }
 
+TEST_F(Commands, ScatterSaysThatAnExportLeavesOutCuts) {
+    folder.write("mown.toml", R"(
+        [terrain]
+        heightmap = "hills.png"
+        height = [0, 1]
+        [[types]]
+        name = "lawn"
+        [[types.varieties]]
+        name = "grass"
+        [[cuts]]
+        shape = "polyline"
+        points = [[0, 0], [4, 4]]
+        width = 1.5
+        height = 0.06
+    )");
+    EXPECT_TRUE(says(succeed("scatter mown.toml --region 0,0,2,2 --out mown.csv").log, {"leaves out", "cuts"}));
+    EXPECT_FALSE(says(succeed("scatter mown.toml --region 0,0,2,2").log, {"leaves out"}));
+}
+
 TEST_F(Commands, CheckPrintsWhatWasUnderstood) {
     EXPECT_TRUE(
         says(succeed("check hills.toml").out,

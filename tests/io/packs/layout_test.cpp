@@ -132,6 +132,18 @@ TEST_F(Packs, ASkinnedMeshIsPlacedByItsJointsAndNotByItsNode) {
     EXPECT_TRUE(is_rooted_card(mesh(), 2));
 }
 
+TEST_F(Packs, SkinsAreHeldToALimitTogether) {
+    const int matrices = file.accessor(R"("componentType":5126,"type":"MAT4","count":100000)");
+    std::string skins;
+    std::string nodes;
+    for (int n = 0; n < 6; ++n) {
+        skins += R"({"joints":[6],"inverseBindMatrices":)" + std::to_string(matrices) + "},";
+        nodes += R"({"mesh":0,"skin":)" + std::to_string(n) + "},";
+    }
+    write(green + R"(,"skins":[)" + skins + R"({}],"nodes":[)" + nodes + "{}]");
+    EXPECT_TRUE(says(refused(), {"skins", "500000 matrices"}));
+}
+
 TEST_F(Packs, InitProposesAScaleForCentimetresAndTheNoteThenGoes) {
     write(green + R"(,"nodes":[{"mesh":0,"scale":[100,100,100]}])");
     EXPECT_TRUE(mentions(plant().notes, "scale = 0.01"));
@@ -162,6 +174,10 @@ TEST_F(Packs, TheKeysAreCheckedAndSurviveASave) {
     for (int n = 0; n < 64; ++n) many += R"(,{"mesh":0})";
     write(green + many + "]");
     EXPECT_TRUE(says(refused("variants = true"), {"65 variants", "64"}));
+
+    std::string names = "node = ['#0'";
+    for (int n = 1; n <= 64; ++n) names += ", '#" + std::to_string(n) + "'";
+    EXPECT_TRUE(says(refused(names + "]"), {"world.toml", "the limit is 64 variants"}));
 }
 
 }  // namespace

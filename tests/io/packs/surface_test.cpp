@@ -73,6 +73,13 @@ TEST_F(Packs, ASamplersWrapModesAreKept) {
     EXPECT_EQ(mesh().materials[0].wrap, (std::array{Wrap::repeat, Wrap::repeat}));
 }
 
+TEST_F(Packs, ASamplerThatIsNotThereGetsANote) {
+    folder.write("leaf.png", flat_png(1));
+    write(with_image("leaf.png", R"("source":0,"sampler":0)"));
+    EXPECT_TRUE(mentions(plant().notes, "lacks sampler 0"));
+    EXPECT_EQ(mesh().materials.at(0).wrap, (std::array{Wrap::repeat, Wrap::repeat}));
+}
+
 TEST_F(Packs, AnImageIsFoundHoweverItsNameWasEscaped) {
     folder.write("a+b.png", flat_png(1));
     folder.write("a b.png", flat_png(2));

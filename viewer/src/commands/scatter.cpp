@@ -89,6 +89,8 @@ Status run_scatter(const ScatterCommandOptions& options) {
         exporter = std::move(*made);
     }
     log_notes(*world);
+    if (exporter && !world->description.condition.marks.empty())
+        log_warning("an export leaves out the world's cuts, burns and paint: its plants are as they grow untouched");
     if (const Rect ground = world->terrain.bounds(); !ground.overlaps(options.region)) {
         log_warning(formatted("--region is off the terrain, which covers %.10g,%.10g,%.10g,%.10g", ground.min.x,
                               ground.min.z, ground.max.x, ground.max.z));

@@ -14,6 +14,8 @@
 namespace sward::io {
 namespace {
 
+constexpr std::size_t max_skin_matrices = 500'000;
+
 enum class Mode : std::uint8_t { points_or_lines, triangles, strip, fan };
 
 Mode mode_of(const Json& primitive) {
@@ -252,6 +254,9 @@ std::vector<glm::mat4> GeometryReader::joints_of(const Json& skin) {
     const auto accessor = whole_in(skin, "inverseBindMatrices");
     std::vector<glm::mat4> joints =
         accessor ? read_matrices(file_, *accessor, max_scene_nodes) : std::vector(nodes.size(), glm::mat4(1));
+    // Every skin is kept, and an accessor without data costs the file nothing.
+    if (skin_matrices_ += joints.size(); skin_matrices_ > max_skin_matrices)
+        fail("its skins have more than the limit of ", max_skin_matrices, " matrices in all");
     if (joints.size() < nodes.size()) corrupt("a skin has fewer matrices than joints");
     joints.resize(nodes.size());
     for (std::size_t i = 0; i < nodes.size(); ++i) {

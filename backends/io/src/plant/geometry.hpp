@@ -25,6 +25,7 @@ private:
     LoadedPlant& plant_;
     std::map<std::size_t, glm::mat4> transforms_;  ///< By the file's node.
     std::map<std::size_t, std::vector<glm::mat4>> skins_;
+    std::size_t skin_matrices_ = 0;
     std::size_t vertices_ = 0;
     std::size_t triangles_ = 0;
 };

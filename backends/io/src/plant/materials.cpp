@@ -132,7 +132,10 @@ MeshMaterial Materials::own_material(std::size_t index) {
     if (const auto texture_index = whole_in(*base.texture, "index")) {
         const Json& texture = file_.item("textures", *texture_index, "texture");
         material.texture = texture_for(texture);
-        if (const auto sampler_index = whole_in(texture, "sampler")) {
+        const auto sampler_index = whole_in(texture, "sampler");
+        if (sampler_index && *sampler_index >= list_in(file_.root(), "samplers").size()) {
+            note_once(plant_, text("it lacks sampler ", *sampler_index, ", so the textures that name it repeat"));
+        } else if (sampler_index) {
             const Json& sampler = file_.item("samplers", *sampler_index, "sampler");
             material.wrap = {wrap_in(sampler, "wrapS"), wrap_in(sampler, "wrapT")};
         }

@@ -19,6 +19,7 @@ MeshPlant parse_mesh_plant(const Value& table) {
     if (const auto nodes = table["node"]) {
         if (plant.variants) nodes->refuse("variants = true takes every node: leave it out, or leave out node");
         for (const Value& node : one_or_many(*nodes)) {
+            if (plant.nodes.size() == max_mesh_variants) node.refuse("the limit is ", max_mesh_variants, " variants");
             if (std::ranges::count(plant.nodes, node.string()) > 0)
                 node.refuse("node has ", excerpt(node.string()), " twice");
             plant.nodes.push_back(node.string());
