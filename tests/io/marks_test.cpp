@@ -1,4 +1,6 @@
 // [[cuts]], the tables like it, and regrowth.
+#include <algorithm>
+
 #include "io/world_test.hpp"
 #include "sward/condition.hpp"
 #include "sward/io/host_grass.hpp"
@@ -113,6 +115,13 @@ TEST_F(Marks, ASaveKeepsThemAllWithTheirComments) {
     const io::World reopened = must(io::open_world(folder.path() / "world.toml", host_options()));
     EXPECT_EQ(must(system_of(reopened).condition().save()), must(system_of(world).condition().save()));
     EXPECT_TRUE(says(folder.read("world.toml"), {"# the green\n[[cuts]]"}));
+}
+
+TEST_F(Marks, DrynessPutsTheDryColourOfItsTypesToUse) {
+    const std::string green = two_types + "look = { dryness = 0, dry_colour = '#ffffff' }\n";
+    EXPECT_FALSE(mentions(open(green + circle("dryness", "")).notes, "dry_colour"));
+    EXPECT_FALSE(mentions(open(green + circle("dryness", "types = 'moss'")).notes, "dry_colour"));
+    EXPECT_TRUE(mentions(open(green + circle("dryness", "types = 'meadow'")).notes, "dry_colour"));
 }
 
 TEST_F(Marks, BadOnesAreRefusedWithTheirLine) {

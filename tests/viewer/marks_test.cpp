@@ -93,6 +93,19 @@ TEST_F(MarkBrushes, CutsFollowTheFileOnDisk) {
     EXPECT_EQ(height_at({10, 0}), 0);
 }
 
+TEST_F(MarkBrushes, AReloadPaintsNoUnchangedImageAgain) {
+    folder.write("dry.r8", std::string(16, 'x'));
+    const std::string text = meadow_text + "[[dryness]]\nimage = \"dry.r8\"\nregion = [0, 0, 4, 4]\n";
+    const std::filesystem::path path = write_world(folder, text);
+    open(path);
+    must(world->pass_time(50));
+    rewrite(path, text + "# a remark\n");
+    Document::Reload outcome = Document::Reload::nothing;
+    for (int i = 0; i < 3 && outcome == Document::Reload::nothing; ++i) outcome = document->follow_files();
+    EXPECT_EQ(outcome, Document::Reload::done);
+    EXPECT_EQ(world->system().condition().time(), 50);
+}
+
 TEST_F(MarkBrushes, MarksAndRegrowthFollowTheirTypeAndVariety) {
     open(write_world(folder, meadow_text + "regrowth = 100\n"));
     tool.types = {world->description().types[0].name};
@@ -153,6 +166,15 @@ TEST(MarkCommands, AQuerySeesAWorldsCuts) {
     };
     EXPECT_NEAR(height_at("1,1"), 0.06, 0.005);
     EXPECT_GT(height_at("3,1"), 0.2);
+}
+
+TEST(MarkCommands, ACheckMakesTheMarksAndSaysWhatTheyCost) {
+    const test::Folder folder;
+    write_world(folder, meadow_text + "[[cuts]]\nshape = \"box\"\ncentre = [0, 0]\nsize = [100, 100]\nheight = 0\n");
+    const Outcome checked = run_sward(folder.path(), {"check", "meadow.toml"});
+    EXPECT_EQ(checked.status, 0) << checked.log;
+    EXPECT_NE(checked.out.find("tables of cuts, burns and paint: 1\n"), std::string::npos) << checked.out;
+    EXPECT_EQ(checked.out.find("0.0 MiB; tables"), std::string::npos) << checked.out;
 }
 
 }  // namespace

@@ -6,8 +6,11 @@
 #include <numbers>
 #include <set>
 
+#include <sward/system.hpp>
+
 #include "commands/variety_placement.hpp"
 #include "stage/settings.hpp"
+#include "world/marked_grass.hpp"
 #include "world/open.hpp"
 #include "world/planting.hpp"
 #include "world/text.hpp"
@@ -109,6 +112,15 @@ double plant_bytes(const io::WorldDescription& world) {
     return static_cast<double>(bytes);
 }
 
+/// Only making the marks tells whether they fit in memory.
+Result<std::size_t> bytes_of_marks(const io::WorldDescription& world) {
+    if (world.condition.marks.empty()) return std::size_t{0};
+    Result<System> system = System::create({.grid = world.grid, .types = world.types});
+    if (!system) return system.error();
+    if (const auto marked = MarkedGrass::create(system->condition(), world.condition); !marked) return marked.error();
+    return system->condition().stats().memory_bytes;
+}
+
 void print_memory(const io::World& world, std::span<const VarietyPlacement> varieties,
                   std::span<const VarietyStats> sampled, const Settings& settings) {
     const Rect bounds = world.terrain.bounds();
@@ -150,6 +162,8 @@ Status run_check(const CheckOptions& options) {
     if (!varieties) return varieties.error();
     const Result<std::vector<VarietyStats>> sampled = sample(*world, *varieties);
     if (!sampled) return sampled.error();
+    const Result<std::size_t> mark_bytes = bytes_of_marks(description);
+    if (!mark_bytes) return mark_bytes.error();
 
     print("world", formatted("seed %" PRIu64 ", cells of %g m, quality %d", description.grid.seed,
                              description.grid.cell_size, settings->grass.quality));
@@ -159,6 +173,10 @@ Status run_check(const CheckOptions& options) {
         print_variety(*world, (*varieties)[index], (*sampled)[index], settings->grass.quality);
     }
     if (!description.exclusions.empty()) print("exclusions", std::to_string(description.exclusions.size()));
+    if (!description.condition.marks.empty()) {
+        print("condition", formatted("%.1f MiB; tables of cuts, burns and paint: %zu",
+                                     mebibytes(static_cast<double>(*mark_bytes)), description.condition.marks.size()));
+    }
     print_memory(*world, *varieties, *sampled, settings->grass);
     for (const std::string& note : world->notes) print("note", note);
     return {};

@@ -32,6 +32,18 @@ bool edits_fit(const io::TerrainEdits& edits, const io::TerrainLayout& from, con
     return from.posts == to.posts && std::all_of(from.layers.begin(), from.layers.end(), carries_over);
 }
 
+/// Images are compared by address, so one that was only read again would be painted again, and restart the clock.
+void share_unchanged_images(io::WorldCondition& next, const io::WorldCondition& now) {
+    for (std::size_t i = 0; i < std::min(next.marks.size(), now.marks.size()); ++i) {
+        std::optional<io::MarkImage>& image = next.marks[i].image;
+        const std::optional<io::MarkImage>& old = now.marks[i].image;
+        if (!image || !old || !image->pixels || !old->pixels) continue;
+        const io::MarkPixels& read = *image->pixels;
+        if (read.rect == old->pixels->rect && read.size == old->pixels->size && read.bytes == old->pixels->bytes)
+            image->pixels = old->pixels;
+    }
+}
+
 }  // namespace
 
 Document::Document(World& world, fs::path source, std::vector<fs::path> files, Replace replace, std::string preset)
@@ -162,6 +174,7 @@ Document::Reload Document::take(io::World loaded, bool same_ground, bool keeps_e
     if (same_ground) {
         // In place, so that the grass doesn't blink while its numbers are tuned in a text editor.
         editor_.finish_step();
+        share_unchanged_images(loaded.description.condition, world_->description().condition);
         if (Status set = editor_.replant(loaded.description); !set)
             return hold_back(Reload::failed, set.error().message);
     } else {

@@ -91,13 +91,20 @@ private:
                               " is a new variety, and changes none of the preset's; ", advice_on(name, names)));
     }
 
+    bool is_dried(const GrassType& type) const {
+        return std::ranges::any_of(world_.condition.marks, [&](const Mark& mark) {
+            return mark.kind == MarkKind::dryness &&
+                   (mark.types.empty() || std::ranges::count(mark.types, type.name) > 0);
+        });
+    }
+
     void check_look(const std::optional<Value>& table, const GrassType& type, const Variety& variety) {
         const Look& look = world_.appearances[static_cast<std::size_t>(variety.look)].look;
         if (look.mesh) check_mesh_look(table, look);
         if (is_everywhere(type)) idle(table, {"edge_height"}, without_layers);
         if (look.sheen == 0) idle(table, {"roughness"}, " while sheen is 0");
         if (look.thinning == 0) idle(table, {"thin_distance"}, " while thinning is 0");
-        if (look.dryness == 0) idle(table, {"dry_colour"}, " on green grass while dryness is 0");
+        if (look.dryness == 0 && !is_dried(type)) idle(table, {"dry_colour"}, " on green grass while dryness is 0");
         if (look.dryness == 1) idle(table, {"tip_colour"}, " while dryness is 1");
         if (std::ranges::all_of(variety.cull.levels, [](const Cull& cull) { return cull.end == 0; }))
             idle(table, {"far_ground_blend"}, " on a variety that is never culled");
