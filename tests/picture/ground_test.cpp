@@ -234,14 +234,42 @@ TEST_F(SeveralGrounds, ASecondSystemOnOneRendererIsReported) {
     const Image alone = field.picture(in_profile());
     {
         System second = level_system(field.backend.renderer(), {grass_type(5, meadow_look, "moss")});
-        for (int frame = 0; frame < 3; ++frame) {
+        for (int frame = 0; frame < 11; ++frame) {
             ASSERT_TRUE(field.system.tick() && second.tick());
-            EXPECT_TRUE(refused(field.backend.update({}), "two systems are using one renderer"));
+            const Status status = field.backend.update({});
+            EXPECT_TRUE(frame < 8 ? succeeded(status) : refused(status, "two systems are using one renderer")) << frame;
         }
     }
     ASSERT_TRUE(succeeded(field.system.tick()));
     EXPECT_TRUE(refused(field.backend.update({}), "add_ground"));
     EXPECT_EQ(differing(alone, field.picture(in_profile())), 0);
+}
+
+TEST_F(SeveralGrounds, TwoSystemsOfTheSameGrassMayShareARendererUntilOneIsCut) {
+    GrownField field(even_blades());
+    System second = level_system(field.backend.renderer(), {grass_type(30)}, 8, {0, 1, 0});
+    for (int frame = 0; frame < 11; ++frame) {
+        ASSERT_TRUE(field.system.tick() && second.tick());
+        EXPECT_TRUE(succeeded(field.backend.update({}))) << frame;
+    }
+    ASSERT_TRUE(second.condition().cut({Circle{{0, 0}, 7}}, 0.5));
+    ASSERT_TRUE(second.tick() && field.system.tick());
+    EXPECT_TRUE(refused(field.backend.update({}), "two systems are using one renderer"));
+}
+
+TEST_F(SeveralGrounds, ASystemThatReplacesAnotherMayOverlapItAndKeepsItsOwnCuts) {
+    GrownField field(even_blades());
+    for (int round = 0; round < 12; ++round) {
+        const double height = round % 2 == 0 ? 0.8 : 0.5;
+        {
+            System next = level_system(field.backend.renderer(), {grass_type(30)});
+            ASSERT_TRUE(next.condition().cut({Circle{{0, 0}, 7}}, height));
+            ASSERT_TRUE(next.tick() && field.system.tick());
+            EXPECT_TRUE(succeeded(field.backend.update({})));
+            field.system = std::move(next);
+        }
+        EXPECT_NEAR(height_in(field.picture(in_profile())), height, 0.05) << round;
+    }
 }
 
 TEST_F(SeveralGrounds, BadTransformsAndIdsAreRefusedByNameAndMoveNothing) {

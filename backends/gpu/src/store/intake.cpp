@@ -98,8 +98,8 @@ Result<Prepared> Intake::prepare(const PatchInfo& info, Patch&& patch) {
 void Intake::commit(Changes&& changes) noexcept {
     const std::lock_guard lock(mutex_);
     // One system's ticks follow one another, and it leaves no patch behind for the next.
-    const bool other_varieties = changes.varieties && changes.varieties != newest_varieties_;
-    const bool out_of_turn = !shown_.empty() && other_varieties && changes.tick != newest_tick_ + 1;
+    if (changes.varieties && changes.varieties != newest_varieties_)
+        sharing_.note_switch(newest_varieties_, changes.varieties, !shown_.empty() && changes.tick != newest_tick_ + 1);
     if (changes.tick < newest_tick_) {
         // A new system counts from the start again. What the old one left is overdue.
         for (Event& event : events_) event.tick = 0;
@@ -123,8 +123,9 @@ void Intake::commit(Changes&& changes) noexcept {
         enqueue(ticket.show, ticket.show.begin());
         shown_.splice(shown_.end(), ticket.release);
     }
+    if (changes.condition && !sharing_.admits(*changes.condition, changes.varieties, !shown_.empty()))
+        changes.condition.reset();
     note_varieties(changes.tick, std::move(changes.varieties));
-    is_shared_ = is_shared_ || (out_of_turn && !shown_.empty());
     if (closed_) {
         events_.clear();
     } else {
@@ -227,7 +228,7 @@ void Intake::describe_detail(std::span<const VarietyInfo> varieties, Detail& det
 
 Status Intake::take_fault() {
     const std::lock_guard lock(mutex_);
-    if (std::exchange(is_shared_, false)) {
+    if (sharing_.take_is_shared()) {
         return Error{
             "two systems are using one renderer, and each hides the other's grass: get the second a renderer of "
             "its own from add_ground"};

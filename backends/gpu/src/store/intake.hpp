@@ -11,13 +11,12 @@
 
 #include "condition/condition_changes.hpp"
 #include "cull/detail_requests.hpp"
+#include "store/sharing.hpp"
 #include "support/layout.hpp"
 #include "support/rigid_transform.hpp"
 #include "sward/renderer.hpp"
 
 namespace sward::gpu {
-
-using Varieties = std::shared_ptr<const std::vector<VarietyInfo>>;
 
 using ByteCount = std::shared_ptr<std::atomic<std::uint64_t>>;
 
@@ -148,7 +147,7 @@ private:
     std::uint64_t newest_tick_ = 0;
     std::vector<Report> reports_;
     ConditionQueue condition_;
-    bool is_shared_ = false;  ///< Commits have come from two systems at once.
+    Sharing sharing_;
     bool closed_ = false;
 };
 
