@@ -102,6 +102,20 @@ TEST_F(DrawnCondition, ABurnIsBlackAndItsEdgeGlowsInTheDarkUntilItCools) {
     EXPECT_LT(night.crop(48, 32, 32, 32).mean().x, 0.1 * edge.x);
     EXPECT_EQ(night.crop(104, 0, 24, 96).mean().x, 0);
 
+    // A fragment that the host constructs from its eight members glows too.
+    const gl::Shading embers = value_of(field.backend.add_shading(R"(
+        layout(location = 0) out vec4 colour;
+        void sward_shade(SwardFragment f) {
+            SwardFragment own = SwardFragment(f.position, f.normal, f.albedo, f.alpha, f.occlusion, f.roughness,
+                                              f.translucency, f.motion);
+            colour = vec4(sward_light(own, 1.0).r, sward_emission().r, 0.0, f.alpha);
+        })"));
+    gl::DrawOptions hosts = dark;
+    hosts.shading = embers;
+    const glm::vec4 hosts_edge = field.picture(above, hosts).crop(93, 38, 3, 20).mean();
+    EXPECT_NEAR(hosts_edge.x, edge.x, 0.05 * edge.x);
+    EXPECT_NEAR(hosts_edge.y, edge.x, 0.05 * edge.x);
+
     ASSERT_TRUE(succeeded(field.condition().set_time(13)));
     EXPECT_EQ(field.picture(above, dark).mean().x, 0);
     const glm::vec4 ashes = field.picture(above, unlit(field.backend)).crop(48, 32, 32, 32).mean();

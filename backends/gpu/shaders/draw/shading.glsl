@@ -11,6 +11,7 @@
 layout(SWARD_TEXTURE(0)) uniform sampler2DArrayShadow sward_shadow_layers;
 layout(SWARD_TEXTURE(2)) uniform sampler2DShadow sward_shadow_atlas;
 
+// A host may construct one, so its members can't change.
 struct SwardFragment {
     vec3 position;  // from the camera's position, in Sward's axes and metres
     vec3 normal;    // of unit length
@@ -20,7 +21,6 @@ struct SwardFragment {
     float roughness;
     float translucency;
     vec2 motion;  // this frame's texture coordinate less the last frame's
-    vec3 emission;  // the light of embers
 };
 
 // How much of the sun reaches a position, by the cascades in the draw's options.
@@ -37,6 +37,12 @@ float sward_shadow(vec3 position) {
     return 1.0;
 }
 
+// The light of embers at this fragment.
+vec3 sward_emission() {
+    float glow = max(-1.0 - sward_v_leaf.x, 0.0);
+    return glow * vec3(4.0, 0.3 + 0.7 * glow, 0.03);
+}
+
 // Sward's own lighting, with `sunlight` of the sun reaching the fragment.
 vec3 sward_light(SwardFragment fragment, float sunlight) {
     vec3 sun = sward_view.sun_colour * sunlight;
@@ -46,7 +52,7 @@ vec3 sward_light(SwardFragment fragment, float sunlight) {
     // A blade is folded along its midrib, so one half is the brighter.
     float fold = 1.0 + clamp(sward_v_leaf.y * 1.6, -0.11, 0.11);
     return (fragment.albedo * (sun * leaf + ambient) + sun * sward_v_light.z + sward_view.sky_colour * max(sward_v_leaf.x, 0.0)) * fold +
-           fragment.emission;
+           sward_emission();
 }
 
 // What a point or a spot light adds to that. Its position is from the camera's, as the fragment's is.
@@ -58,11 +64,9 @@ vec3 sward_lamp(SwardFragment fragment, SwardLamp lamp) {
 
 // From the varyings. A mesh's texture is still to be applied.
 SwardFragment sward_fragment() {
-    float glow = max(-1.0 - sward_v_leaf.x, 0.0);
     return SwardFragment(sward_v_position, normalize(sward_v_normal), sward_v_albedo, 1.0, sward_v_material.x,
                          sward_v_material.y, sward_v_material.z,
-                         sward_view.to_texture * (sward_v_current.xy / sward_v_current.z - sward_v_previous.xy / sward_v_previous.z),
-                         glow * vec3(4.0, 0.3 + 0.7 * glow, 0.03));
+                         sward_view.to_texture * (sward_v_current.xy / sward_v_current.z - sward_v_previous.xy / sward_v_previous.z));
 }
 
 #ifdef SWARD_MESH
