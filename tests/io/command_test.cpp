@@ -213,6 +213,24 @@ TEST_F(Commands, CheckPrintsWhatWasUnderstood) {
               "meadow/fescue: 4 a square metre on meadow, slopes 0 to 30", "3 triangles", "exclusions  1", "MiB"}));
 }
 
+TEST_F(Commands, CheckNamesEachLayerAndBandThatATypeGrowsOn) {
+    folder.write("biomes.toml", R"(
+        [terrain]
+        heightmap = "hills.png"
+        height = [0, 1]
+        [layers.lawn]
+        fill = 0.5
+        [layers.ids]
+        fill = 0
+        [[types]]
+        name = "t"
+        layer = ["lawn", { name = "ids", band = [3, 4] }]
+        [[types.varieties]]
+        name = "v"
+    )");
+    EXPECT_TRUE(says(succeed("check biomes.toml").out, {"on lawn and ids [3, 4], slopes"}));
+}
+
 TEST_F(Commands, CheckExpectsAboutAsManyInstancesAsGrow) {
     const std::string out = succeed("check hills.toml").out;
     const auto placed = static_cast<double>(succeed("scatter hills.toml" + everything).count("placed"));

@@ -1,4 +1,7 @@
 // Which ground a world file's types grow on.
+#include <algorithm>
+#include <array>
+
 #include "io/world_test.hpp"
 #include "sward/system.hpp"
 
@@ -58,6 +61,13 @@ TEST_F(TypeLayers, ABandThatTheMapLacksGetsANote) {
     EXPECT_FALSE(mentions(must(try_type("layer = 'ids'\nband = 40")).notes, "band"));
 }
 
+TEST_F(TypeLayers, AMapOfTheNumbers0And1IsNotTakenForAnEmptyOne) {
+    folder.write("two.png", png_of(grey_pixels(16, 16, [](double x, double) { return x < 8 ? 0 : 1; }), {.bits = 8}));
+    const std::string layer = "\n[layers.two]\nimage = 'two.png'";
+    EXPECT_FALSE(mentions(must(try_type("layer = 'two'\nband = 1" + layer)).notes, "0 everywhere"));
+    EXPECT_TRUE(mentions(must(try_type("layer = 'two'" + layer)).notes, "0 everywhere"));
+}
+
 TEST_F(TypeLayers, AWrongOneIsRefusedByName) {
     const std::pair<const char*, const char*> faults[] = {
         {"band = 3", "band needs a layer"},
@@ -66,6 +76,7 @@ TEST_F(TypeLayers, AWrongOneIsRefusedByName) {
         {"layer = 'ids'\nband = [9, 3]", "from low to high"},
         {"layer = 'ids'\nband = [1, 2, 3]", "[lowest, highest]"},
         {"layer = []", "empty list"},
+        {"layer = [{ name = 'ids', band = 40 }]\nband = 80", "band has no effect"},
         {"layer = ['ids', 'ids']", "twice"},
         {"layer = ['ids', { band = 3 }]", "name"},
         {"layer = ['ids', 'lawn']\nsuppressed_by = 'lawn'", "own layer"},

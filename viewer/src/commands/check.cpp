@@ -76,11 +76,20 @@ void print_terrain(const io::World& world) {
     }
 }
 
+std::string where_it_grows(const GrassType& type, const io::WorldDescription& world) {
+    if (!type.layer) return "everywhere";
+    const auto named = [&](const LayerBand& one) {
+        const std::string& name = world.layers[static_cast<std::size_t>(one.layer)].name;
+        return one.band ? formatted("%s [%d, %d]", name.c_str(), int{one.band->min}, int{one.band->max}) : name;
+    };
+    std::string where = "on " + named({*type.layer, type.band});
+    for (const LayerBand& more : type.also_on) where += " and " + named(more);
+    return where;
+}
+
 void print_variety(const io::World& world, const VarietyPlacement& growing, const VarietyStats& sampled, int quality) {
     const Variety& variety = *growing.variety;
-    const auto& layer = growing.type->layer;
-    const std::string where =
-        layer ? "on " + world.description.layers[static_cast<std::size_t>(*layer)].name : "everywhere";
+    const std::string where = where_it_grows(*growing.type, world.description);
     const Cull cull = variety.cull[quality];
     print("variety",
           formatted("%s: %g a square metre %s, slopes %g to %g, %s; id \"0x%016" PRIx64 "\"",

@@ -221,7 +221,8 @@ private:
         const double mean = static_cast<double>(sum) / 255 / static_cast<double>(plane.size());
         world_.findings.push_back(text(image.path, ": ", describe(plane.header), ", layer \"", layer.name,
                                        "\" has a mean weight of ", hundredths(mean)));
-        if (most <= 1 && !world_.edits.paint.contains(layer.name)) {
+        const bool of_numbers = has_band(world_.description, static_cast<LayerId>(index));
+        if (most <= (of_numbers ? 0 : 1) && !world_.edits.paint.contains(layer.name)) {
             plane.header.notes.push_back(
                 text("layer \"", layer.name,
                      "\" is 0 everywhere, or nearly: is it the right channel, with white for full weight?"));

@@ -45,12 +45,15 @@ void parse_type_layers(const Value& table, const WorldDescription& world, GrassT
     type.band = band;
     if (const auto list = table["layer"]) {
         std::vector<LayerBand> entries;
+        bool band_is_read = false;
         for (const Value& entry : list->node().kind == Node::Kind::array ? list->items() : std::vector{*list}) {
             if (entries.size() == limits::max_varieties)
                 entry.refuse("the limit is ", limits::max_varieties, " layers to a type");
             entries.push_back(entry_of(entry));
+            band_is_read |= entry.node().kind != Node::Kind::table || !entry["band"];
         }
         if (entries.empty()) list->refuse("layer is an empty list: leave it out to grow everywhere");
+        if (band && !band_is_read) table["band"]->refuse("band has no effect: each of the type's layers has its own");
         type.layer = entries.front().layer;
         type.band = entries.front().band;
         type.also_on.assign(entries.begin() + 1, entries.end());
@@ -64,6 +67,13 @@ void parse_type_layers(const Value& table, const WorldDescription& world, GrassT
             type.suppressed_by.push_back(layer);
         }
     }
+}
+
+bool has_band(const WorldDescription& world, LayerId layer) {
+    const auto is_band = [layer](const LayerBand& entry) { return entry.layer == layer && entry.band; };
+    return std::ranges::any_of(world.types, [&](const GrassType& type) {
+        return (type.layer == layer && type.band) || std::ranges::any_of(type.also_on, is_band);
+    });
 }
 
 std::vector<std::string> notes_on_bands(const WorldDescription& world, LayerId layer,
