@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include "support/painted_ground.hpp"
+#include "support/random_ground.hpp"
 #include "sward/patch.hpp"
 
 namespace sward::testing {
@@ -41,6 +42,39 @@ TEST(Diff, PaintDirtiesOnlyTheTypesThatReadItsLayer) {
               (Cells{{2, 0}}));
     repainted.paints.pop_back();
     EXPECT_EQ(dirty_cells(*before, *repainted.whole(), {.layer = other_paint}).size(), 9U);
+}
+
+TEST(Diff, PaintDirtiesATypeThatAlsoGrowsOnItsLayer) {
+    Terrain repainted = rough();
+    repainted.paints[1].weight = [](int i, int j) { return i == 40 && j == 3 ? 0 : 100; };
+    EXPECT_EQ(dirty_cells(*rough().whole(), *repainted.whole(),
+                          {.layer = paint, .also_on = {{other_paint, ValueBand{100, 100}}}}),
+              (Cells{{2, 0}}));
+}
+
+TEST(Diff, AnArrayThatRunsBackwardsIsComparedWhereItsPostsLie) {
+    constexpr std::uint32_t side = 49;
+    const std::vector<float> level(std::size_t{side} * side);
+    std::vector<float> raised = level;
+    raised[2 * side + 3] = 1;
+    const auto field = [](const std::vector<float>& heights, bool reverse_x, bool reverse_z) {
+        const Samples<float> samples{.values = heights, .reverse_x = reverse_x, .reverse_z = reverse_z};
+        return value_of(Heightfield::create({.posts = {side, side}, .heights = samples}));
+    };
+    EXPECT_EQ(dirty_cells(*field(level, false, true), *field(raised, false, true)), (Cells{{0, 2}}));
+    EXPECT_EQ(dirty_cells(*field(level, true, false), *field(raised, true, false)), (Cells{{2, 0}}));
+    // One array, read two ways.
+    EXPECT_EQ(dirty_cells(*field(raised, false, false), *field(raised, true, true)), (Cells{{0, 0}, {2, 2}}));
+}
+
+TEST(Diff, OfTwoMeshesItTrustsTheHostsRectangleOrDirtiesEverything) {
+    const auto sheet = [](double bump) {
+        TestMesh mesh;
+        mesh.add_sheet(12, 12, [&](int i, int j) { mesh.add({i * 4.0, i == 6 && j == 2 ? bump : 0, j * 4.0}); });
+        return value_of(MeshSurface::create(mesh.describe()));
+    };
+    EXPECT_EQ(dirty_cells(*sheet(0), *sheet(1), painted, {Rect{{20, 4}, {28, 12}}}), (Cells{{1, 0}}));
+    EXPECT_EQ(dirty_cells(*sheet(0), *sheet(1)).size(), 9U);
 }
 
 TEST(Diff, WithoutPostsItTrustsTheHostsRectangleOrDirtiesEverything) {
