@@ -266,6 +266,24 @@ TEST_F(Commands, InitMakesLayersAndVarietiesOfTheUsersFiles) {
     EXPECT_TRUE(says(succeed("check world.toml").out, {"grey: from an image"}));
 }
 
+TEST_F(Commands, InitWritesTheKeysThatAHeightmapNeeds) {
+    // In Terrarium's encoding, a slope from 0 to 15 m.
+    const Pixels colours{16, 16, 3, [](auto x, auto, int c) { return c == 0 ? 128.0 : c == 1 ? 1.0 * x : 0.0; }};
+    folder.write("rgb.png", png_of(colours, {.bits = 8}));
+    EXPECT_TRUE(says(run("init --heightmap rgb.png").log, {"encoding = ", "--heightmap-key"}));
+    succeed("init --heightmap rgb.png --heightmap-key encoding=terrarium");
+    EXPECT_TRUE(says(folder.read("world.toml"), {"encoding = \"terrarium\"", "spacing = 4 "}));
+    EXPECT_TRUE(says(succeed("check world.toml").out, {"heights 0 to 15 m"}));
+
+    folder.write("rgb.raw", raw_of(colours, Number::u8));
+    succeed("init raw.toml --heightmap rgb.raw --heightmap-key channels=3 --heightmap-key 'channel = \"g\"'");
+    EXPECT_TRUE(says(succeed("check raw.toml").out, {"values 0 to 15,"}));
+
+    folder.write("named.exr", exr_of(colours, {.channels = {"flow", "height", "wear"}}));
+    succeed("init exr.toml --heightmap named.exr --heightmap-key channel=height");
+    EXPECT_TRUE(says(succeed("check exr.toml").out, {"heights 0 to 15 m"}));
+}
+
 TEST_F(Commands, InitReplacesAFileOnlyWhenForced) {
     EXPECT_TRUE(says(run("init hills.toml").log, {"hills.toml", "--force"}));
     EXPECT_EQ(folder.read("hills.toml"), hills_world);
@@ -300,6 +318,10 @@ TEST_F(Commands, BadInputGivesOneMessageExitCodeTwoAndNoFile) {
         {"init gone/world.toml", {"gone/world.toml", "folder"}},
         {"init --heightmap short.png", {"short.png", "truncated"}},
         {"init --heightmap hills.toml", {"hills.toml", "heightmap"}},
+        {"init --heightmap hills.png --heightmap-key encodng=mapbox", {"did you mean \"encoding\""}},
+        {"init --heightmap hills.png --heightmap-key bits", {"KEY=VALUE"}},
+        {"init --heightmap hills.png --heightmap-key bits=9", {"8, 16 or 32"}},
+        {"init --heightmap-key bits=8", {"need a heightmap"}},
         {"init --splat splat.png", {"splat.png", "heightmap"}},
         {"init --preset weat", {"--preset", "\"weat\"", "did you mean \"wheat\""}},
         {"render hills.png --out a.png --preset jungle", {"--preset", "\"jungle\"", "\"steppe\""}},

@@ -83,6 +83,12 @@ TEST_F(PresetFiles, ASaveKeepsThePresetAndWritesOnlyWhatDiffers) {
     EXPECT_TRUE(open(text).description.types == world.description.types);
 }
 
+TEST_F(PresetFiles, ATypeWithNoNameOfItsOwnKeepsItsCommentsInASave) {
+    const io::World world =
+        open("# the front\n[[types]]\npreset = 'stylized'  # for now\nlayer = 'lush'  # by the door");
+    EXPECT_TRUE(says(saved(world.description), {"# the front\n[[types]]", "# for now", "# by the door"}));
+}
+
 TEST_F(PresetFiles, AnyEditOfAPresetsTypeSurvivesASave) {
     using Edit = void (*)(io::WorldDescription&, std::vector<Variety>&);
     const Edit edits[] = {
@@ -184,6 +190,18 @@ TEST_F(HostGrass, ALayerThatTheHostLacksIsRefusedUnlessItSaysSo) {
     EXPECT_TRUE(!type.layer && type.suppressed_by.empty());
 }
 
+TEST_F(HostGrass, EachLayerOfAListIsMappedAndKeepsItsBand) {
+    const auto list = folder.write(
+        "list.toml",
+        "[[types]]\npreset = 'lawn'\nlayer = ['a', { name = 'b', band = 3 }, { name = 'c', band = [7, 9] }]");
+    const GrassType type = must(io::load_grass(list, {.layers = {{"a", {}}, {"b", LayerId{40}}, {"c", LayerId{50}}}}))
+                               .planting.types.at(0);
+    EXPECT_EQ(type.layer, LayerId{40});
+    EXPECT_TRUE(type.band == (ValueBand{3, 3}));
+    ASSERT_EQ(type.also_on.size(), 1U);
+    EXPECT_TRUE(type.also_on[0] == (LayerBand{LayerId{50}, ValueBand{7, 9}}));
+}
+
 TEST_F(HostGrass, AFileForAHostAloneDeclaresNoGround) {
     const auto alone = folder.write("alone.toml", "[[types]]\npreset = 'reeds'\nlayer = 'bank'");
     const Planting planting =
@@ -218,6 +236,10 @@ TEST_F(Keys, EachThatHasNoEffectGetsOneNoteWithItsLineAndItsCause) {
         {"[[types]]\npreset = 'meadow'\nvarieties = [{ name = 'fescu' }]", "did you mean \"fescue\""},
         {"wind = { strength = 0, gustiness = 0 }", ":1: gustiness has no effect while strength is 0"},
         {"wind = { gustiness = 0, gust_size = 3 }", ":1: gust_size has no effect while gustiness is 0"},
+        {"[[types]]\npreset = 'lawn'\nlayer = [{ name = 'lush', band = 1 }]\nband = 2", ":4: band has no effect"},
+        {"regrowth = 9\n" + some_grass + "regrowth = 5", ":1: regrowth has no effect"},
+        {"clears = [{ shape = 'circle', centre = [0, 0], radius = 1 }]", ":1: [[clears]] has no effect"},
+        {on_layer + "mesh = 'builtin:poppy'\nlook.dry_colour = '#ffffff'", ":7: dry_colour has no effect on a mesh"},
         {"layers.x.fill = 1", ":1: layer \"x\" has no effect"},
         {"layers.x = { fill = 0, slope = [0, 9] }" + on_x, ":1: slope has no effect while fill is 0"},
         {"layers.x = { slope = [0, 90], slope_blend = 9 }" + on_x, ":1: slope_blend has no effect"},
@@ -231,6 +253,11 @@ TEST_F(Keys, EachThatHasNoEffectGetsOneNoteWithItsLineAndItsCause) {
                     .notes.empty());
 }
 
+TEST_F(Keys, AMeshsDryColourHasAnEffectWhereAMarkDriesIt) {
+    const std::string dried = "\n[[dryness]]\nshape = 'circle'\ncentre = [0, 0]\nradius = 1\n";
+    EXPECT_TRUE(open(some_grass + "mesh = 'builtin:poppy'\nlook.dry_colour = '#ffffff'" + dried).notes.empty());
+}
+
 TEST_F(Keys, ThoseOfAFileThatCannotUseThemGetANoteToo) {
     const std::string grey = png_of(grey_pixels(9, 9, [](double x, double) { return 700 * x; }));
     EXPECT_TRUE(mentions(terrain("a.png", grey, "channel = 'g'").notes, "channel has no effect"));
@@ -238,6 +265,11 @@ TEST_F(Keys, ThoseOfAFileThatCannotUseThemGetANoteToo) {
         mentions(terrain("a.png", grey, "[layers.a]\nimage = 'a.png'\nchannel = 'b'").notes, "channel has no effect"));
     EXPECT_TRUE(mentions(terrain("a.raw", std::string(81, 'a'), "bits = 8\nbyte_order = 'big'").notes,
                          "byte_order has no effect"));
+    EXPECT_TRUE(
+        mentions(terrain("a.r8", std::string(81, 'a'), "byte_order = 'big'").notes, "byte_order has no effect"));
+    EXPECT_TRUE(mentions(terrain("a.png", grey, "reading = 1").notes, "reading has no effect"));
+    EXPECT_TRUE(
+        mentions(terrain("a.png", grey, "[[dryness]]\nimage = 'a.png'\nchannel = 'g'").notes, "channel has no effect"));
 }
 
 TEST_F(Keys, OneIsSuggestedOnlyIfItIsCloseAndOtherwiseAllAreListed) {

@@ -162,6 +162,8 @@ Flags declare(CLI::App& program, InitOptions& options) {
     Flags flags(program, "init", "Write a commented world file to start from", options.settings);
     flags.file("FILE", "The file to write (world.toml)", options.file);
     flags.file("--heightmap", "The terrain's heights; without it, the procedural landscape", options.heightmap);
+    flags.each("--heightmap-key", "KEY=VALUE", "How to read the heightmap, such as encoding=mapbox; may be repeated",
+               [&options](const auto& text) { options.heightmap_keys.push_back(text); });
     flags.file("--splat", "A weight map, whose channels become layers", options.splat);
     flags.each("--plant", "FILE", "A glTF plant or a PNG card; may be repeated",
                [&options](const auto& text) { options.plants.emplace_back(text); });

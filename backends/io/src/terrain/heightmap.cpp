@@ -196,7 +196,8 @@ void assume_scale(Heightmap& map, TerrainDescription& terrain) {
         map.spacing = {(*header.georeference->spacing)[0], (*header.georeference->spacing)[1]};
     } else {
         // Heights in metres with nothing to say how wide the map is: wide enough that they aren't all cliffs.
-        const double relief = holds_metres(header) ? map.samples.max - map.samples.min : 0;
+        const double step = terrain.image.encoding ? header.georeference->scale : 1;
+        const double relief = holds_metres(header) ? step * (map.samples.max - map.samples.min) : 0;
         const double spacing = std::clamp(std::ceil(4 * relief / std::max(header.width, header.height)), 1.0, 100.0);
         terrain.spacing = map.spacing = {spacing, spacing};
         header.notes.push_back(text("assumed spacing = ", spacing, " m between posts"));

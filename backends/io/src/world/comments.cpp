@@ -8,6 +8,13 @@ namespace {
 /// The key or header that each line starts with.
 using Anchors = std::map<std::uint32_t, Comment*>;
 
+/// As the writer knows the table. A type with no name of its own has its preset's.
+std::string name_in_list(const Node& table, std::size_t index) {
+    if (const Node* name = table.find("name")) return name->string;
+    const Node* preset = table.find("preset");
+    return preset != nullptr ? british(preset->string) : text(index);
+}
+
 void visit(const Node& node, const std::string& path, bool starts_line, Comments& comments, Anchors& anchors) {
     Comment& comment = comments.of_keys[path];
     // In `[layers.meadow]` and `look.height = 1` several nodes share the line, and it is the innermost one's.
@@ -19,9 +26,7 @@ void visit(const Node& node, const std::string& path, bool starts_line, Comments
             const std::string key = path == "/layers" ? child.key : british(child.key);
             visit(child, text(path, '/', key), child_starts_line, comments, anchors);
         } else if (child.kind == Node::Kind::table) {
-            const Node* name = child.find("name");
-            visit(child, text(path, '/', name != nullptr ? name->string : text(index)), child_starts_line, comments,
-                  anchors);
+            visit(child, text(path, '/', name_in_list(child, index)), child_starts_line, comments, anchors);
         }
     }
 }

@@ -2,8 +2,10 @@
 #include "world/idle_keys.hpp"
 
 #include <algorithm>
+#include <array>
 #include <set>
 
+#include "world/names.hpp"
 #include "world/parse.hpp"
 #include "world/preset_types.hpp"
 
@@ -22,6 +24,7 @@ public:
         if (const auto wind = root["wind"]) check_wind(*wind);
         const std::vector<Value> types = root["types"]->items();
         for (std::size_t index = 0; index < types.size(); ++index) check_type(types[index], world_.types[index]);
+        check_condition(root);
     }
 
 private:
@@ -68,6 +71,12 @@ private:
 
     void check_type(const Value& table, const GrassType& type) {
         if (is_everywhere(type)) idle(table, {"weight"}, without_layers);
+        if (const auto layer = table["layer"]; layer && layer->node().kind != Node::Kind::string) {
+            const auto has_band = [](const Value& entry) { return entry["band"].has_value(); };
+            if (layer->node().kind == Node::Kind::array ? std::ranges::all_of(layer->items(), has_band)
+                                                        : has_band(*layer))
+                idle(table, {"band"}, ", since each of the type's layers has its own");
+        }
         const auto varieties = table["varieties"];
         for (const Value& one : varieties ? varieties->items() : std::vector<Value>{}) {
             const Variety& variety = *std::ranges::find(type.varieties, one["name"]->string(), &Variety::name);
@@ -91,20 +100,17 @@ private:
                               " is a new variety, and changes none of the preset's; ", advice_on(name, names)));
     }
 
-    bool is_dried(const GrassType& type) const {
-        return std::ranges::any_of(world_.condition.marks, [&](const Mark& mark) {
-            return mark.kind == MarkKind::dryness &&
-                   (mark.types.empty() || std::ranges::count(mark.types, type.name) > 0);
-        });
-    }
-
     void check_look(const std::optional<Value>& table, const GrassType& type, const Variety& variety) {
         const Look& look = world_.appearances[static_cast<std::size_t>(variety.look)].look;
         if (look.mesh) check_mesh_look(table, look);
         if (is_everywhere(type)) idle(table, {"edge_height"}, without_layers);
         if (look.sheen == 0) idle(table, {"roughness"}, " while sheen is 0");
         if (look.thinning == 0) idle(table, {"thin_distance"}, " while thinning is 0");
-        if (look.dryness == 0 && !is_dried(type)) idle(table, {"dry_colour"}, " on green grass while dryness is 0");
+        if (!is_dried(type)) {
+            if (look.mesh) idle(table, {"dry_colour"}, " on a mesh or a card until [[dryness]] or a host dries it");
+            if (look.dryness == 0)
+                idle(table, {"dry_colour"}, " while dryness is 0, until [[dryness]] or a host dries the grass");
+        }
         if (look.dryness == 1) idle(table, {"tip_colour"}, " while dryness is 1");
         if (std::ranges::all_of(variety.cull.levels, [](const Cull& cull) { return cull.end == 0; }))
             idle(table, {"far_ground_blend"}, " on a variety that is never culled");
@@ -113,13 +119,42 @@ private:
     void check_mesh_look(const std::optional<Value>& table, const Look& look) {
         idle(table, {"height", "width"}, " on a mesh or a card; the variety's scale sizes it");
         for (const Field<Look>& field : look_fields()) {
-            if (std::string_view(field.help).starts_with("Blades:"))
+            if (std::string_view(field.help).starts_with("Blades:") && std::string_view(field.name) != "dry_colour")
                 idle(table, {field.name}, " on a mesh or a card, only on blades");
         }
         if (look.clump_height == 0 && look.clump_colour == 0)
             idle(table, {"clump_size"}, " while clump_height and clump_colour are 0");
         if (look.mesh->levels.size() < 2)
             idle(table, {"detail_distance", "detail_ratio"}, " on a plant with one level of detail");
+    }
+
+    void check_condition(const Value& root) {
+        const WorldCondition& condition = world_.condition;
+        if (!world_.appearances.empty() && condition.variety_regrowth.size() == world_.appearances.size())
+            idle(root, {"regrowth"}, ", since every variety has its own");
+
+        // The marks are in the file's order, so each kind's are in that of its tables.
+        std::array<std::vector<Value>, names::marks.size()> tables;
+        std::array<std::size_t, names::marks.size()> counts{};
+        for (std::size_t kind = 0; kind < tables.size(); ++kind) {
+            if (const auto list = root[names::marks[kind]]) tables[kind] = list->items();
+        }
+        bool marked = false;
+        for (const Mark& mark : condition.marks) {
+            const auto kind = static_cast<std::size_t>(mark.kind);
+            const Value& table = tables[kind].at(counts[kind]++);
+            if (mark.image) check_image(table, mark.image->image);
+            marked = marked || mark.kind != MarkKind::clear;
+            if (!marked)
+                notes_.push_back(text(table.place(), ": [[clears]] has no effect, since no cut or paint is above it"));
+        }
+    }
+
+    bool is_dried(const GrassType& type) const {
+        return std::ranges::any_of(world_.condition.marks, [&](const Mark& mark) {
+            return mark.kind == MarkKind::dryness && mark.amount > 0 &&
+                   (mark.types.empty() || std::ranges::count(mark.types, type.name) > 0);
+        });
     }
 
     static bool is_everywhere(const GrassType& type) { return !type.layer && type.suppressed_by.empty(); }
@@ -131,6 +166,18 @@ private:
 };
 
 }  // namespace
+
+std::vector<std::string> notes_on_idle_options(const ImageOptions& options, const ImageHeader& header) {
+    std::vector<std::string> notes;
+    if (options.channel && options.channel != Channel::a && header.channels < 3)
+        notes.emplace_back("channel has no effect, since the image is grey");
+    // With bits = 8 the world file shows it, and the note has a line.
+    if (options.byte_order && !options.bits && header.type == SampleType::u8)
+        notes.emplace_back("byte_order has no effect on samples of 8 bits");
+    if (options.reading && header.format.find("TIFF") == std::string::npos && !header.format.starts_with("EXR"))
+        notes.emplace_back("reading has no effect, since only TIFF and EXR files were ever read another way");
+    return notes;
+}
 
 void note_idle_keys(std::string_view toml, const WorldDescription& world, std::vector<std::string>& notes) {
     const SourceFile origin{world.path.empty() ? "world" : to_utf8(world.path), {}};

@@ -104,8 +104,7 @@ private:
 
     void take_notes(const fs::path& path, const ImageOptions& options, const ImageHeader& header) {
         note(path, header.notes);
-        if (options.channel && options.channel != Channel::a && header.channels < 3)
-            note(path, {"channel has no effect, since the image is grey"});
+        note(path, notes_on_idle_options(options, header));
         for (const fs::path& file : header.files) depend_on(file);
     }
 
@@ -348,6 +347,13 @@ void refuse_foreign_file(Input& input, std::string_view problem) {
 }
 
 }  // namespace
+
+TerrainDescription with_assumed_scale(TerrainDescription terrain) {
+    WorldDescription description;
+    description.terrain = std::move(terrain);
+    const WorldOptions options;
+    return *Loader(std::move(description), options).load(Scale::assumed).description.terrain;
+}
 
 World open_without_ground(const fs::path& path, const WorldOptions& options) {
     const std::string toml = within(path, [&] { return Input(path).read_all(limits::max_world_file_bytes); });

@@ -5,6 +5,7 @@
 
 #include "image/plane.hpp"
 #include "sward/condition.hpp"
+#include "world/idle_keys.hpp"
 #include "world/names.hpp"
 #include "world/parse.hpp"
 
@@ -152,6 +153,8 @@ void load_mark_images(WorldCondition& condition, const std::optional<Rect>& terr
             const ImageHeader header = inspect_image(first, extension_of(image.path), image.image);
             Input input = open(image.path);
             MarkPixels pixels = read_mark_pixels(input, mark, header, notes);
+            for (const std::string& note : notes_on_idle_options(image.image, header))
+                notes.push_back(text(image.path, ": ", note));
             pixels.rect = image.region ? *image.region : *terrain;
             if (terrain && !terrain->overlaps(pixels.rect))
                 notes.push_back(text(image.path, ": its region is off the terrain"));

@@ -4,6 +4,7 @@
 #include "image/plane.hpp"
 #include "image/tile_names.hpp"
 #include "output.hpp"
+#include "world/load.hpp"
 #include "world/names.hpp"
 #include "world/parse.hpp"
 #include "world/plant_keys.hpp"
@@ -94,6 +95,26 @@ std::vector<PaintedChannel> painted_channels(const fs::path& splat) {
     return painted;
 }
 
+/// Makes a line of TOML of KEY=VALUE, where a word needs no quotes.
+std::string heightmap_key(std::string_view given) {
+    const auto trimmed = [](std::string_view part) {
+        part.remove_prefix(std::min(part.find_first_not_of(' '), part.size()));
+        return part.substr(0, part.find_last_not_of(' ') + 1);
+    };
+    const std::size_t equals = given.find('=');
+    const std::string_view key = trimmed(given.substr(0, equals));
+    const std::string_view value = equals == std::string_view::npos ? "" : trimmed(given.substr(equals + 1));
+    if (value.empty() || value.find_first_of("\r\n") != std::string_view::npos)
+        fail("a heightmap key is KEY=VALUE, not ", excerpt(given));
+    constexpr auto words = names::list("encoding", "channel", "byte_order");
+    constexpr auto keys = names::list("encoding", "channel", "byte_order", "size", "bits", "channels", "header",
+                                      "flip_rows", "no_data", "tiles", "tile_overlap", "flip_tiles");
+    if (std::ranges::count(keys, key) == 0)
+        fail(excerpt(key), " is not a key that says how to read a heightmap; ", advice_on(key, keys));
+    const bool bare_word = std::ranges::count(words, key) > 0 && !value.starts_with('"') && !value.starts_with('\'');
+    return text(key, " = ", bare_word ? in_quotes(value) : std::string(value), '\n');
+}
+
 class Starter {
 public:
     explicit Starter(const fs::path& path) : path_(path) {}
@@ -101,9 +122,10 @@ public:
     std::string write(const StarterFiles& files) && {
         if (files.heightmap.empty()) {
             if (!files.splat.empty()) fail(files.splat, ": a splat map needs a heightmap to cover");
+            if (!files.heightmap_keys.empty()) fail("heightmap keys need a heightmap");
             text_ += no_terrain;
         } else {
-            add_terrain(files.heightmap);
+            add_terrain(files.heightmap, files.heightmap_keys);
         }
         if (files.splat.empty()) {
             text_ += rule_layer;
@@ -122,16 +144,21 @@ private:
         text_ += text(code, " # ", comment, '\n');
     }
 
-    void add_terrain(const fs::path& heightmap) {
+    void add_terrain(const fs::path& heightmap, const std::vector<std::string>& keys) {
+        std::string table = text("[terrain]\nheightmap = ", spell_path(path_, heightmap), '\n');
+        for (const std::string& key : keys) table += heightmap_key(key);
+        TerrainDescription given = *parse_description("types = []\n" + table, "heightmap keys", {}).terrain;
+        given.heightmap = heightmap;
         if (!is_image_extension(extension_of(heightmap))) {
             within(text(heightmap, ": cannot be a heightmap"), [&] {
                 Input input(heightmap);
-                inspect_image(input, extension_of(heightmap), {});
+                inspect_image(input, extension_of(heightmap), given.image);
             });
         }
-        const TerrainDescription terrain = *value_of(open_world(heightmap)).description.terrain;
-        text_ += text("\n[terrain]\nheightmap = ", spell_path(path_, heightmap), '\n');
-        if (find_tiles(heightmap).size() > 1) line("# tiles = true", "joins it with the other tiles beside it");
+        const TerrainDescription terrain = with_assumed_scale(std::move(given));
+        text_ += '\n' + table;
+        if (!terrain.image.tiles && find_tiles(heightmap).size() > 1)
+            line("# tiles = true", "joins it with the other tiles beside it");
         if (terrain.spacing) {
             line(text("spacing = ", terrain.spacing->x),
                  "a guess: the distance between posts; [x, z] when they differ");
@@ -141,7 +168,7 @@ private:
         if (terrain.height) {
             line(text("height = [0, ", terrain.height->max, ']'),
                  "a guess: what 0 and the largest value (1.0 in a float file) mean");
-        } else {
+        } else if (!terrain.image.encoding) {
             line("# height = [0.0, 120.0]",
                  "what 0 and the largest value (1.0 in a float file) mean; without it, metres");
         }

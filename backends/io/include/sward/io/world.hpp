@@ -60,6 +60,8 @@ struct StarterFiles {
     std::filesystem::path splat;                ///< Each of its painted channels becomes a layer.
     std::vector<std::filesystem::path> plants;  ///< glTF files and card images.
     std::string preset;                         ///< What grows beside `plants`. Empty: plain grass.
+    /// Keys of [terrain] that say how to read the heightmap, each as KEY=VALUE: "encoding=mapbox".
+    std::vector<std::string> heightmap_keys = {};
 };
 
 /// Reads the files and writes a commented world file for them at `path`, replacing any that is there.
