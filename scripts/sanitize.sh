@@ -7,10 +7,13 @@ source "$(dirname "$0")/common.sh"
 configure_with_clang() { configure "$1" -DCMAKE_CXX_COMPILER="$(clang_cxx)"; }
 
 asan() {
-    need_product test clang
+    need_product test clang vulkan vulkan-test
     configure_with_clang asan
     compile "$root/build-asan"
-    UBSAN_OPTIONS=print_stacktrace=1 run_tests "$root/build-asan" "$@"
+    export UBSAN_OPTIONS=print_stacktrace=1
+    run_tests "$root/build-asan" --exclude-regex '[Vv]ulkan' "$@"
+    # The Vulkan loader unloads drivers before their leaks can be told from ours. Its validation finds leaked objects.
+    (($#)) || ASAN_OPTIONS=detect_leaks=0 run_tests "$root/build-asan" --tests-regex '[Vv]ulkan'
 }
 
 tsan() {

@@ -45,10 +45,6 @@ sward_add_viewer_part(commands
             src/commands/scatter.cpp src/commands/settings.cpp src/commands/variety_placement.cpp src/commands/view.cpp
     LIBRARIES sward_headless sward_viewer_bench sward_viewer_still sward_viewer_window)
 sward_use(sward_viewer_commands json)
-if(SWARD_VULKAN)
-    target_link_libraries(sward_viewer_commands PUBLIC sward_headless_vulkan)
-    target_compile_definitions(sward_viewer_commands PUBLIC SWARD_WITH_VULKAN)
-endif()
 
 sward_add_viewer_part(cli SOURCES src/cli/command_line.cpp src/cli/values.cpp LIBRARIES sward_viewer_commands)
 sward_use(sward_viewer_cli cli11)

@@ -1,6 +1,12 @@
+# The sanitizers see the shared passes through the OpenGL tests, and here take only what is Vulkan's own.
+set(pictures ${picture_tests})
+if(CMAKE_CXX_FLAGS MATCHES SWARD_SANITIZED)
+    list(FILTER pictures EXCLUDE REGEX "_test\\.cpp$")
+endif()
+
 # They run under the validation layers, with synchronisation validation, and any message fails them.
 sward_add_test(vulkan_tests PREFIX Vulkan. LIBRARIES sward::vulkan sward_headless_vulkan SOURCES
-    ${picture_tests}
+    ${pictures}
     ../shader_scatter/parity_test.cpp
     faults_test.cpp
     frames_test.cpp
@@ -14,8 +20,10 @@ if(SWARD_GL)
     target_link_libraries(vulkan_tests PRIVATE sward::gl sward_headless OpenGL::OpenGL)
 endif()
 
-add_test(NAME Compute.vulkan_tests COMMAND vulkan_tests --gtest_filter=${pictures_by_compute})
-set_tests_properties(Compute.vulkan_tests PROPERTIES ENVIRONMENT SWARD_TEST_RASTERISER=compute LABELS vulkan_tests)
+if(pictures STREQUAL picture_tests)
+    add_test(NAME Compute.vulkan_tests COMMAND vulkan_tests --gtest_filter=${pictures_by_compute})
+    set_tests_properties(Compute.vulkan_tests PROPERTIES ENVIRONMENT SWARD_TEST_RASTERISER=compute LABELS vulkan_tests)
+endif()
 
 find_program(SWARD_SPIRV_CROSS spirv-cross)
 if(SWARD_SPIRV_CROSS OR DEFINED ENV{CI})

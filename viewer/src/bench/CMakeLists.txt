@@ -26,3 +26,8 @@ sward_add_viewer_part(bench
     LIBRARIES sward_viewer_stage sward_headless)
 target_link_libraries(sward_viewer_bench PRIVATE sward_glad)
 sward_use(sward_viewer_bench json)
+if(SWARD_VULKAN)
+    target_sources(sward_viewer_bench PRIVATE backends.cpp gl_host.cpp vulkan_host.cpp)
+    target_link_libraries(sward_viewer_bench PUBLIC sward_headless_vulkan)
+    target_compile_definitions(sward_viewer_bench PUBLIC SWARD_WITH_VULKAN)
+endif()

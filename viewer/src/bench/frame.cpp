@@ -7,16 +7,6 @@
 namespace sward::viewer {
 namespace {
 
-struct NamedCamera {
-    const char* name;
-    Camera camera;
-};
-
-/// On the default world. The first is where the viewer starts.
-constexpr std::array<NamedCamera, 3> landscape_cameras{{{"eye_height", {{0, 28.6, -64}, 270, -7.2}},
-                                                        {"hilltop", {{-110, 57, -360}, 215, -10}},
-                                                        {"facing_a_slope", {{0, 28.6, -64}, 340, 0}}}};
-
 constexpr std::array<NamedCamera, 1> field_camera{{{"at_its_edge", {{0, eye_height, 20}, 0, -8}}}};
 
 constexpr std::string_view wide_blades = R"(

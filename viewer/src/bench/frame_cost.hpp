@@ -4,6 +4,16 @@
 
 namespace sward::viewer {
 
+struct NamedCamera {
+    const char* name;
+    Camera camera;
+};
+
+/// On the default world. The first is where the viewer starts.
+inline constexpr std::array<NamedCamera, 3> landscape_cameras{{{"eye_height", {{0, 28.6, -64}, 270, -7.2}},
+                                                               {"hilltop", {{-110, 57, -360}, 215, -10}},
+                                                               {"facing_a_slope", {{0, 28.6, -64}, 340, 0}}}};
+
 struct FrameCost {
     Report report;
     double cull_and_colour_ms = 0;

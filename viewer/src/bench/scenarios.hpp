@@ -23,6 +23,8 @@ Result<Report> bench_fly(const BenchOptions& options);
 Result<Report> bench_frame(const BenchOptions& options);
 /// The part of bench_cut that needs OpenGL.
 Result<Report> bench_cut_frames(const BenchOptions& options);
+/// Only in a build with Vulkan.
+Result<Report> bench_backends(const BenchOptions& options);
 Result<Report> bench_flicker(const BenchOptions& options);
 Result<Report> bench_memory(const BenchOptions& options);
 Result<Report> bench_gl_soak(const BenchOptions& options);

@@ -20,6 +20,9 @@ constexpr Scenario scenarios[] = {
     {"teleport", bench_teleport}, {"edit", bench_edit},       {"frame", bench_frame},
     {"memory", bench_memory},     {"soak", bench_soak},       {"gl-soak", bench_gl_soak},
     {"flicker", bench_flicker},   {"cut", bench_cut},
+#ifdef SWARD_WITH_VULKAN
+    {"backends", bench_backends},
+#endif
 };
 
 }  // namespace
