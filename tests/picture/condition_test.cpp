@@ -211,7 +211,7 @@ TEST_F(DrawnCondition, PlantHooksSetSizeAndColourBeforeItActs) {
         GrownField field(look);
         ASSERT_TRUE(succeeded(field.backend.set_plant_hooks(R"(
             float sward_host_size(SwardPlant plant) { return plant.root.x > 0.0 ? 1.5 : 0.5; }
-            vec4 sward_host_colour(SwardPlant plant) { return vec4(0.0, 0.0, 1.0, float(plant.look == 1u)); })",
+            vec4 sward_host_colour(SwardPlant plant) { return vec4(0.0, 0.0, 1.0, float(sward_look() == 1u)); })",
                                                             0.5F)));
         const gl::DrawOptions albedo = unlit(field.backend);
         const Image image = field.picture(in_profile(), albedo);

@@ -19,9 +19,12 @@ struct SwardPlant {
     float stiffness;
     float phase;
     bool previous;  // this is for its pose one frame ago
-    uint look;      // the low 32 bits of its LookHandle
-    uint ground;    // its GroundId
 };
+
+// Of the plant that the hooks are asked about. They are no members, since a hook may construct a SwardPlant.
+uvec2 sward_identity;
+uint sward_look() { return sward_identity.x; }    // the low 32 bits of its LookHandle
+uint sward_ground() { return sward_identity.y; }  // its GroundId
 
 #include "host"
 
@@ -100,7 +103,8 @@ Plant grow(uvec4 instance, PatchRecord record, LookRecord look) {
     }
     plant.site = SwardPlant(root, mat3(look.ground.rotation) * plant.ground_normal,
                             look.mesh_levels == 0u ? plant.size : plant.size * look.height, look.stiffness,
-                            sward_draw(instance, sward_stream_phase), false, look.handle, look.ground.id);
+                            sward_draw(instance, sward_stream_phase), false);
+    sward_identity = uvec2(look.handle, look.ground.id);
 #ifdef SWARD_HOST_SIZE
     sward_resize(plant, max(sward_host_size(plant.site), 0.0));
 #endif

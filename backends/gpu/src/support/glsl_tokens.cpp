@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cctype>
 #include <cstddef>
-#include <optional>
 #include <span>
+#include <utility>
 
 namespace sward::gpu {
 namespace {
@@ -20,10 +20,10 @@ void mark_directive(std::span<Token> line) {
 
 std::vector<Token> tokens_of(std::string_view glsl) {
     std::vector<Token> tokens;
-    std::optional<std::size_t> directive;  // Its first token.
+    bool in_directive = false;
+    std::size_t directive = 0;  // Its first token.
     const auto end_line = [&] {
-        if (directive) mark_directive(std::span(tokens).subspan(*directive));
-        directive.reset();
+        if (std::exchange(in_directive, false)) mark_directive(std::span(tokens).subspan(directive));
     };
     int conditions = 0;
     for (std::string_view rest = glsl; !rest.empty();) {
@@ -39,10 +39,10 @@ std::vector<Token> tokens_of(std::string_view glsl) {
         } else if (std::isspace(static_cast<unsigned char>(rest[0])) == 0) {
             while (in_word(rest[0]) && length < rest.size() && in_word(rest[length])) ++length;
             const std::string_view text = rest.substr(0, length);
-            if (directive && *directive + 1 == tokens.size()) {
+            if (in_directive && directive + 1 == tokens.size()) {
                 conditions += static_cast<int>(text.starts_with("if")) - static_cast<int>(text == "endif");
             }
-            if (text == "#" && !directive) directive = tokens.size();
+            if (text == "#" && !std::exchange(in_directive, true)) directive = tokens.size();
             tokens.push_back({text, {}, conditions > 0});
         }
         rest.remove_prefix(std::min(length, rest.size()));
