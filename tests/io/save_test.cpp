@@ -181,6 +181,26 @@ TEST_F(Saving, SourceImagesAreNeverOverwritten) {
     EXPECT_EQ(folder.read("art/hill.png"), hill);
 }
 
+TEST_F(Saving, ThroughALinkTheEditsGoBesideItsTargetAndThoseBesideTheLinkStillOpen) {
+    io::World world = edited("[[types]]\nname = 'meadow'\nlayer = 'lush'\nvarieties = [{name = 'a'}]");
+    fs::create_directory(folder.path() / "links");
+    must(save(world, "links/link.toml"));
+    // As the first release left a save through a link.
+    const fs::path old_edits = world.description.edits_file;
+    fs::rename(folder.path() / "links/link.toml", folder.path() / "world.toml");
+    fs::create_symlink("../world.toml", folder.path() / "links/link.toml");
+    EXPECT_TRUE(reopen("links/link.toml").edits == world.edits);
+
+    world.edits.holes.set(1, 1, 1);
+    must(save(world, "links/link.toml"));
+    EXPECT_TRUE(fs::is_symlink(folder.path() / "links/link.toml"));
+    EXPECT_TRUE(fs::equivalent(world.description.edits_file.parent_path(), folder.path()));
+    EXPECT_FALSE(fs::exists(old_edits));
+    EXPECT_TRUE(reopen().edits == world.edits);
+    EXPECT_TRUE(reopen("links/link.toml").edits == world.edits);
+    EXPECT_EQ(reopen("links/link.toml").description.edits_file, world.description.edits_file);
+}
+
 TEST_F(Saving, OldEditsAreRemovedUnlessACopyOfTheWorldNeedsThem) {
     io::World world = edited(from_files);
     must(save(world));

@@ -19,6 +19,16 @@
 
 namespace sward::io {
 
+std::filesystem::path target_of(const std::filesystem::path& file) {
+    std::error_code error;
+    if (!std::filesystem::is_symlink(file, error)) return file;
+    const std::filesystem::path target = std::filesystem::canonical(file, error);
+    if (error) return file;
+    // Paths are compared as they are spelt, so one folder keeps one spelling.
+    const bool beside = std::filesystem::equivalent(folder_of(file), target.parent_path(), error);
+    return beside ? file.parent_path() / target.filename() : target;
+}
+
 #ifdef _WIN32
 // A folder cannot be locked here, so a file that only one may open stands for it, and goes when it is closed.
 FolderLock::FolderLock(const std::filesystem::path& folder, Use) {

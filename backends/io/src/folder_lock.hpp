@@ -10,6 +10,9 @@ inline std::filesystem::path folder_of(const std::filesystem::path& file) {
     return file.has_parent_path() ? file.parent_path() : ".";
 }
 
+/// The file that a symbolic link leads to. Any other path, and a link that leads nowhere, is returned as it is.
+std::filesystem::path target_of(const std::filesystem::path& file);
+
 /// Makes the threads and processes that use a folder take turns. It ends with its process, however that ends.
 class FolderLock {
 public:

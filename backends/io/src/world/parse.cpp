@@ -1,5 +1,7 @@
 #include "world/parse.hpp"
 
+#include "folder_lock.hpp"
+#include "input.hpp"
 #include "sward/io/limits.hpp"
 #include "world/marks.hpp"
 #include "world/names.hpp"
@@ -39,6 +41,13 @@ Shape parse_shape_of_kind(const Value& table, std::string_view kind, std::vector
     }
     expect({"shape", "points"});
     return Polygon{parse_points(need("points"))};
+}
+
+/// A save through a link writes it beside the link's target. The first release wrote it beside the link.
+std::filesystem::path locate_side_file(const Value& name, const std::filesystem::path& world) {
+    std::filesystem::path beside = name.path();
+    std::error_code error;
+    return std::filesystem::exists(beside, error) ? beside : locate(target_of(world).parent_path(), name.string());
 }
 
 }  // namespace
@@ -87,7 +96,7 @@ WorldDescription parse_description(std::string_view bytes, const std::filesystem
     if (const auto size = root["cell_size"]) world.grid.cell_size = size->number(limits::cell_size);
     if (const auto corner = root["grid_origin"]) world.grid.origin = corner->point();
     within(origin.name, [&] { require(validate(world.grid)); });
-    if (const auto edits = root["edits"]) world.edits_file = edits->path();
+    if (const auto edits = root["edits"]) world.edits_file = locate_side_file(*edits, path);
     parse_ground(root, options, world);
     parse_grass(root, options, world);
     if (const auto list = root["exclusions"]) {

@@ -60,9 +60,10 @@ void save(const fs::path& path, WorldDescription& description, std::span<const S
     refuse_overwriting(path, sources_of(description));
     WorldDescription saved = description;
     saved.path = path;
-    name_side_files(saved, side_files);
+    const fs::path target = target_of(path);
+    name_side_files(target, saved, side_files);
 
-    const FolderLock lock(folder_of(path), FolderLock::Use::writing);
+    const FolderLock lock(folder_of(target), FolderLock::Use::writing);
     std::string toml;
     within(text(path, ": not saved"), [&] {
         toml = write_description(saved, comments_in(description.path.empty() ? path : description.path));
@@ -70,8 +71,9 @@ void save(const fs::path& path, WorldDescription& description, std::span<const S
     });
     const auto clear_away = [&] {
         if (!lock.held()) return;
-        remove_unused_side_files(path);
-        remove_abandoned_temporaries(folder_of(path));
+        remove_unused_side_files(target);
+        if (target != path) remove_unused_side_files(path);  // The first release wrote them beside the link.
+        remove_abandoned_temporaries(folder_of(target));
     };
 
     Output world_file(path);

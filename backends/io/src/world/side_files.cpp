@@ -37,20 +37,21 @@ bool is_side_file_of(const fs::path& world, const fs::path& file) {
            std::ranges::any_of(side_file_kinds, is_kind);
 }
 
-/// Another world file, or a backup of this one under a name like world.bak.
+/// This world file, another, or a backup of this one under a name like world.bak.
 bool may_name_side_files(const fs::path& world, const fs::directory_entry& entry) {
     const std::string name = lower_case(to_utf8(entry.path().filename()));
     std::error_code error;
-    return (name.find(".toml") != std::string::npos || name.starts_with(lower_case(text(world.stem(), '.')))) &&
+    return (entry.path().filename() == world.filename() || name.find(".toml") != std::string::npos ||
+            name.starts_with(lower_case(text(world.stem(), '.')))) &&
            entry.is_regular_file(error) && entry.file_size(error) <= limits::max_world_file_bytes;
 }
 
 }  // namespace
 
-void name_side_files(WorldDescription& world, std::span<const SideFile> files) {
+void name_side_files(const fs::path& file, WorldDescription& world, std::span<const SideFile> files) {
     for (const auto& [kind, bytes] : files) {
-        const std::string name = text(world.path.stem(), '.', content_mark(bytes), kind.extension);
-        world.*kind.path = bytes.empty() ? fs::path() : world.path.parent_path() / from_utf8(name);
+        const std::string name = text(file.stem(), '.', content_mark(bytes), kind.extension);
+        world.*kind.path = bytes.empty() ? fs::path() : file.parent_path() / from_utf8(name);
     }
 }
 

@@ -23,8 +23,8 @@ struct SideFile {
     std::string bytes;  ///< Empty: the save has no file of this kind.
 };
 
-/// Names each in `world`, beside `world.path`. A kind that is not among them keeps the name that it has.
-void name_side_files(WorldDescription& world, std::span<const SideFile> files);
+/// Names each in `world`, beside `file`. A kind that is not among them keeps the name that it has.
+void name_side_files(const std::filesystem::path& file, WorldDescription& world, std::span<const SideFile> files);
 /// Writes those that aren't on the disk already.
 void write_side_files(const WorldDescription& world, std::span<const SideFile> files);
 

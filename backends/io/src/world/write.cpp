@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "failure.hpp"
+#include "folder_lock.hpp"
 #include "input.hpp"
 #include "sward/io/fields.hpp"
 #include "world/marks.hpp"
@@ -79,7 +80,7 @@ public:
         key("cell_size", world_.grid.cell_size, Grid{}.cell_size);
         key("grid_origin", world_.grid.origin, Grid{}.origin);
         key("regrowth", world_.condition.regrowth);
-        if (!world_.edits_file.empty()) path("edits", world_.edits_file);
+        if (!world_.edits_file.empty()) key("edits", RawToml{spell_path(target_of(world_.path), world_.edits_file)});
         if (world_.types.empty()) key("types", RawToml{"[]"});
         if (world_.terrain) write_terrain(*world_.terrain);
         for (const LayerDescription& layer : world_.layers) {
