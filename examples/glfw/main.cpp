@@ -127,6 +127,11 @@ void run(GLFWwindow* window, const char* out) {
     attach(program, GL_VERTEX_SHADER, vertex_code.c_str());
     attach(program, GL_FRAGMENT_SHADER, fragment_code.c_str());
     glLinkProgram(program);
+    GLint linked = GL_FALSE;
+    glGetProgramiv(program, GL_LINK_STATUS, &linked);
+    std::array<char, 4096> log{};
+    glGetProgramInfoLog(program, GLsizei(log.size()), nullptr, log.data());
+    check(linked == GL_TRUE ? sward::Status() : sward::Error{std::string("the shaders don't link: ") + log.data()});
     glUseProgram(program);
     glUniform3fv(8, 3, std::bit_cast<std::array<float, 12>>(options.lighting).data());
     glEnable(GL_DEPTH_TEST);
