@@ -27,9 +27,16 @@ TEST_F(Packs, WindMasksGetANoteAndAKeyIgnoresThem) {
     EXPECT_TRUE(coloured({0, 0, 0}, {1, 0, 0}, "0.1,0.4,0.05,1"));
 
     EXPECT_FALSE(mentions(plant("vertex_colours = true").notes, "wind"));
+    EXPECT_FALSE(mentions(plant("vertex_colours = false").notes, "no effect"));
     for (const Mesh& plain : {mesh("vertex_colours = false"), *starter().description.appearances.back().look.mesh}) {
         for (const MeshVertex& vertex : plain.levels[0].parts[0].vertices) EXPECT_EQ(vertex.colour, (Rgb{1, 1, 1}));
     }
+}
+
+TEST_F(Packs, TheKeyForVertexColoursGetsANoteWhereThereAreNone) {
+    write(R"("nodes":[{"mesh":0}],)" + card_mesh());
+    EXPECT_FALSE(mentions(plant().notes, "vertex_colours"));
+    EXPECT_TRUE(mentions(plant("vertex_colours = false").notes, "vertex_colours has no effect"));
 }
 
 TEST_F(Packs, ABareMeshTakesATexture) {
@@ -152,6 +159,11 @@ TEST_F(Packs, DracoIsReadAndItsHeaderIsHeldToTheLimits) {
         EXPECT_EQ(read.levels[0].parts[0].indices.size(), 6);
         EXPECT_EQ(read.levels[0].parts[0].vertices[0].colour, (Rgb{0.2F, 0.2F, 0.2F}));
 
+        packed(draco_of(card, 51, method, 30));
+        EXPECT_TRUE(is_rooted_card(mesh()));
+        packed(draco_of(card, 51, method, 31));
+        EXPECT_TRUE(says(refused(), {"33 attributes", "32"}));
+
         packed(bytes.substr(0, bytes.size() / 2));
         EXPECT_TRUE(says(refused(), {"corrupt", "Draco"}));
         // The count of triangles, as a varint.
@@ -191,6 +203,24 @@ TEST_F(Packs, MeshoptViewsAreReadAndTheirSizesAreHeldToTheLimits) {
     EXPECT_TRUE(says(refused(), {"newer form", "gltfpack -cc"}));
     packed(false, R"("count":400,"byteStride":12)");
     EXPECT_TRUE(says(refused(), {"meshopt", "cannot be unpacked"}));
+}
+
+TEST_F(Packs, OptionalMeshoptDataThatCannotBeUnpackedGivesWayToItsFallback) {
+    const std::array<float, 9> corners{-0.25F, 0, 0, 0.25F, 0, 0, 0, 0.5F, 0};
+    folder.write("plain.bin", std::string(reinterpret_cast<const char*>(corners.data()), sizeof corners));
+    folder.write("packed.bin", "\xA1 newer!");
+    const auto with_extension_as = [&](const std::string& list) {
+        folder.write("plant.glb", R"({"asset":{"version":"2.0"},")" + list + R"(":["KHR_meshopt_compression"],
+            "nodes":[{"mesh":0}],"meshes":[{"primitives":[{"attributes":{"POSITION":0}}]}],
+            "accessors":[{"bufferView":0,"componentType":5126,"type":"VEC3","count":3}],
+            "buffers":[{"uri":"packed.bin","byteLength":8},{"uri":"plain.bin","byteLength":36}],
+            "bufferViews":[{"buffer":1,"byteLength":36,"extensions":{"KHR_meshopt_compression":{
+                "buffer":0,"byteLength":8,"mode":"ATTRIBUTES","count":3,"byteStride":12}}}]})");
+    };
+    with_extension_as("extensionsUsed");
+    EXPECT_EQ(mesh().levels.at(0).parts.at(0).indices.size(), 3);
+    with_extension_as("extensionsRequired");
+    EXPECT_TRUE(says(refused(), {"newer form"}));
 }
 
 TEST_F(Packs, OtherFormatsAreRefusedByNameWithWhatToDo) {

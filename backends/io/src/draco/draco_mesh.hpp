@@ -20,7 +20,7 @@ struct DracoMesh {
     std::map<std::uint32_t, Attribute> attributes;  ///< By their ids.
 };
 
-/// Decodes the attributes with these ids. The counts in the stream's header are held to the limits first.
+/// Decodes the attributes with these ids. The counts that the stream states are held to the limits first.
 DracoMesh decode_draco_mesh(std::string_view bytes, std::span<const std::uint32_t> ids, std::size_t most_vertices,
                             std::size_t most_triangles);
 

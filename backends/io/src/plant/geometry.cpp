@@ -200,6 +200,7 @@ MeshPart GeometryReader::read_part(const Json& primitive, std::span<const glm::m
 
     const std::vector<glm::vec4> normals = from.attribute("NORMAL", 3);
     const std::vector<glm::vec4> uvs = from.attribute(uv_name, 2);
+    met_colours_ = met_colours_ || member_of(primitive, "attributes").contains("COLOR_0");
     const std::vector<glm::vec4> colours = with_colours_ ? from.attribute("COLOR_0", 3) : std::vector<glm::vec4>{};
     part.vertices.resize(from.positions().size());
     for (std::size_t i = 0; i < part.vertices.size(); ++i) {

@@ -12,6 +12,8 @@ public:
 
     /// A part for each primitive, in the scene's space, with all of the node's instances.
     std::vector<MeshPart> parts_of(const SceneNode& node);
+    /// Whether a part so far had vertex colours, used or not.
+    bool met_colours() const { return met_colours_; }
 
 private:
     MeshPart read_part(const Json& primitive, std::span<const glm::mat4> places, std::span<const glm::mat4> joints);
@@ -22,6 +24,7 @@ private:
     GltfFile& file_;
     Materials& materials_;
     bool with_colours_;
+    bool met_colours_ = false;
     LoadedPlant& plant_;
     std::map<std::size_t, glm::mat4> transforms_;  ///< By the file's node.
     std::map<std::size_t, std::vector<glm::mat4>> skins_;

@@ -151,15 +151,30 @@ std::string_view GltfFile::slice(const Json& range, std::size_t view) {
     return all.substr(offset, length);
 }
 
+bool GltfFile::has_fallback(const Json& view) const {
+    for (const Json& required : list_in(root_, "extensionsRequired")) {
+        if (required.get_ref<const std::string&>().ends_with("_meshopt_compression")) return false;
+    }
+    const std::size_t buffer = required_in(view, "buffer");
+    return !string_in(item("buffers", buffer, "buffer"), "uri").empty() || (buffer == 0 && binary_chunk_.has_value());
+}
+
 std::string_view GltfFile::bytes_of_view(std::size_t index) {
     const Json& view = item("bufferViews", index, "buffer view");
     const Json& older = extension_in(view, "EXT_meshopt_compression");
     const Json& packed = older.is_null() ? extension_in(view, "KHR_meshopt_compression") : older;
     if (packed.is_null()) return slice(view, index);
     if (const auto known = unpacked_views_.find(index); known != unpacked_views_.end()) return known->second;
-    std::string bytes = unpack_meshopt(packed, slice(packed, index), limits::max_mesh_file_bytes - unpacked_bytes_);
-    unpacked_bytes_ += bytes.size();
-    return unpacked_views_[index] = std::move(bytes);
+    std::string_view bytes;
+    try {
+        bytes = loaded_.emplace_back(
+            unpack_meshopt(packed, slice(packed, index), limits::max_mesh_file_bytes - unpacked_bytes_));
+        unpacked_bytes_ += bytes.size();
+    } catch (const Failure&) {
+        if (!has_fallback(view)) throw;
+        bytes = slice(view, index);
+    }
+    return unpacked_views_[index] = bytes;
 }
 
 }  // namespace sward::io

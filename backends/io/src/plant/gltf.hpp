@@ -30,6 +30,8 @@ private:
     std::string_view bytes_of_buffer(std::size_t index);
     /// What a view, or its compression extension, points to.
     std::string_view slice(const Json& range, std::size_t view);
+    /// Whether a view that is packed with meshopt is also stored plainly.
+    bool has_fallback(const Json& view) const;
 
     std::filesystem::path folder_;
     std::vector<std::filesystem::path>& files_;
@@ -38,7 +40,7 @@ private:
     Json root_;
     std::list<std::string> loaded_;
     std::map<std::size_t, std::string_view> buffers_;
-    std::map<std::size_t, std::string> unpacked_views_;
+    std::map<std::size_t, std::string_view> unpacked_views_;
     std::uint64_t external_bytes_ = 0;
     std::uint64_t unpacked_bytes_ = 0;
 };

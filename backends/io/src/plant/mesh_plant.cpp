@@ -47,6 +47,8 @@ public:
         mesh.levels = merge(variants);
         require(validate(mesh));
         if (is_whole_scene()) review_layout();
+        if (source_.vertex_colours.has_value() && !geometry_.met_colours())
+            note("vertex_colours has no effect, since it has none");
         if (!source_.vertex_colours && has_wind_masks(mesh)) {
             out_.mended.vertex_colours = false;
             note(
