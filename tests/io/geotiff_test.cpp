@@ -64,6 +64,15 @@ TEST_F(GeoTiffs, TheUnitOfHeightsComesFromTheBandOrTheKeyOrTheVerticalCrs) {
     EXPECT_TRUE(mentions(survey(placed_at(0, {.gdal_metadata = band_item("unittype", "K")})).notes, "\"K\""));
 }
 
+TEST_F(GeoTiffs, AUnitInPlainMetadataGetsANoteUnlessItAgrees) {
+    const auto with_units = [&](const std::string& unit) {
+        return survey(placed_at(0, {.gdal_metadata = "<Item name=\"units\" sample=\"0\">" + unit + "</Item>"}));
+    };
+    EXPECT_TRUE(has_heights(with_units("ft"), ramp8));
+    EXPECT_TRUE(mentions(with_units("ft").notes, "units = \"ft\", which is not read"));
+    EXPECT_FALSE(mentions(with_units("metres").notes, "not read"));
+}
+
 TEST_F(GeoTiffs, EachBandHasItsOwnScale) {
     const TiffStyle style = placed_at(0, {.gdal_metadata = band_item("scale", "2") + band_item("scale", "0.5", 1)});
     EXPECT_TRUE(has_heights(terrain("a.tif", tiff_of(image(ramp8, 3), style), "channel = \"g\""),

@@ -236,7 +236,6 @@ TEST_F(Keys, EachThatHasNoEffectGetsOneNoteWithItsLineAndItsCause) {
         {"[[types]]\npreset = 'meadow'\nvarieties = [{ name = 'fescu' }]", "did you mean \"fescue\""},
         {"wind = { strength = 0, gustiness = 0 }", ":1: gustiness has no effect while strength is 0"},
         {"wind = { gustiness = 0, gust_size = 3 }", ":1: gust_size has no effect while gustiness is 0"},
-        {"[[types]]\npreset = 'lawn'\nlayer = [{ name = 'lush', band = 1 }]\nband = 2", ":4: band has no effect"},
         {"regrowth = 9\n" + some_grass + "regrowth = 5", ":1: regrowth has no effect"},
         {"clears = [{ shape = 'circle', centre = [0, 0], radius = 1 }]", ":1: [[clears]] has no effect"},
         {on_layer + "mesh = 'builtin:poppy'\nlook.dry_colour = '#ffffff'", ":7: dry_colour has no effect on a mesh"},
@@ -270,6 +269,23 @@ TEST_F(Keys, ThoseOfAFileThatCannotUseThemGetANoteToo) {
     EXPECT_TRUE(mentions(terrain("a.png", grey, "reading = 1").notes, "reading has no effect"));
     EXPECT_TRUE(
         mentions(terrain("a.png", grey, "[[dryness]]\nimage = 'a.png'\nchannel = 'g'").notes, "channel has no effect"));
+}
+
+TEST_F(Keys, ANoDataValueThatNoSampleCanHaveGetsANote) {
+    const std::string grey = png_of(grey_pixels(9, 9, [](double x, double) { return 700 * x; }));
+    for (const std::string value : {"-9999", "65536", "0.5"})
+        EXPECT_TRUE(mentions(terrain("a.png", grey, "no_data = " + value).notes, "from 0 to 65535")) << value;
+    EXPECT_FALSE(mentions(terrain("a.png", grey, "no_data = 65535").notes, "no effect"));
+}
+
+TEST_F(Keys, AShapeThatIsOffTheTerrainGetsANote) {
+    const std::string grey = png_of(grey_pixels(9, 9, [](double x, double) { return 700 * x; }));
+    for (const std::string table : {"[[exclusions]]", "[[burns]]"}) {
+        const std::string circle = table + "\nshape = 'circle'\ncentre = [20, 4]\nradius = ";
+        EXPECT_TRUE(
+            mentions(terrain("a.png", grey, circle + "11").notes, table + " has no effect, since its shape is off"));
+        EXPECT_FALSE(mentions(terrain("a.png", grey, circle + "13").notes, "off the terrain"));
+    }
 }
 
 TEST_F(Keys, OneIsSuggestedOnlyIfItIsCloseAndOtherwiseAllAreListed) {

@@ -64,6 +64,25 @@ TEST_F(TiledSets, AMissingTileIsAHoleAndInALayerHasNoWeight) {
     EXPECT_EQ(posts_of(world).layers[0][15], 0);
 }
 
+TEST_F(TiledSets, KeysThatTheSetCannotUseGetANote) {
+    const std::string keys = "tile_overlap = 0\nflip_tiles = false";
+    folder.write("a_x0_y0.png", png_of(part(0, 0, 8, 8)));
+    EXPECT_FALSE(mentions(must(try_set("a_x0_y0.png")).notes, "no effect"));
+    EXPECT_TRUE(mentions(must(try_set("a_x0_y0.png", keys)).notes, "tile_overlap has no effect"));
+    EXPECT_TRUE(mentions(must(try_set("a_x0_y0.png", keys)).notes, "flip_tiles has no effect"));
+    folder.write("a_x0_y1.png", png_of(part(0, 8, 8, 8)));
+    EXPECT_FALSE(mentions(must(try_set("a_x0_y0.png", keys)).notes, "no effect"));
+}
+
+TEST_F(TiledSets, TilesMustAgreeInSpacingAndEachOnesNotesAreKept) {
+    const std::string kelvin = R"(<Item name="X" sample="0" role="unittype">K</Item>)";
+    folder.write("a_x0_y0.tif", tiff_of(part(0, 0, 8, 8), {.pixel_scale = {2, 2, 0}, .gdal_metadata = kelvin}));
+    folder.write("a_x1_y0.tif", tiff_of(part(8, 0, 8, 8), {.pixel_scale = {2, 2, 0}}));
+    EXPECT_TRUE(mentions(must(try_set("a_x1_y0.tif")).notes, "a_x0_y0.tif: its unit, \"K\""));
+    folder.write("a_x1_y0.tif", tiff_of(part(8, 0, 8, 8), {.pixel_scale = {2, 3, 0}}));
+    EXPECT_TRUE(says(refusal_of(try_set("a_x0_y0.tif")), {"a_x1_y0.tif", "spacing differs"}));
+}
+
 TEST_F(TiledSets, TilesThatDoNotFitTogetherOrWithinTheLimitsAreRefused) {
     const auto beside = [&](const std::string& name, const std::string& bytes, const Pixels& first = part(0, 0, 8, 8)) {
         folder.write("a_x0_y0.png", png_of(first));

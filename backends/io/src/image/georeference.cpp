@@ -54,6 +54,7 @@ std::string advice_on_stretch(const PixelGrid& grid, const Crs& crs, const std::
 Georeference georeference_of(const PixelGrid& grid, const Crs& crs, std::string_view source) {
     Georeference georeference{.spacing_source = std::string(source), .rows_run_north = grid.rows_run_north};
     const double unit = crs.unit.value_or(1);
+    georeference.pixel_size = {grid.size[0] * unit, grid.size[1] * unit};
     std::array<double, 2> shrink{1, 1};
     if (crs.geographic) {
         shrink = metres_per_degree(*crs.geographic, grid.centre_northing * unit);

@@ -18,6 +18,7 @@ struct Georeference {
     bool rows_run_north = false;
     double scale = 1.0;  ///< metres = offset + scale * sample
     double offset = 0.0;
+    std::array<double, 2> pixel_size{};  ///< On the map, in metres or degrees, so the same at every latitude.
 };
 
 /// In the units of the file's CRS.

@@ -45,9 +45,10 @@ std::string_view string_of(TIFF* tiff, Tag tag) {
     return {letters.data(), letters.size()};
 }
 
-/// The text in GDAL's <Item sample="BAND" role="ROLE">text</Item>; of any band, if none is asked for.
-std::optional<std::string_view> gdal_item(std::string_view xml, std::string_view role, std::optional<int> band) {
-    const std::string mark = text("role=\"", role, '"');
+/// The text in GDAL's <Item sample="BAND" ATTRIBUTE="VALUE">text</Item>; of any band, if none is asked for.
+std::optional<std::string_view> gdal_item(std::string_view xml, std::string_view attribute, std::string_view value,
+                                          std::optional<int> band) {
+    const std::string mark = text(attribute, "=\"", value, '"');
     for (std::size_t at = xml.find(mark); at != std::string_view::npos; at = xml.find(mark, at)) {
         const std::size_t end = xml.find('>', at);
         if (end == std::string_view::npos) break;
@@ -63,7 +64,7 @@ std::optional<std::string_view> gdal_item(std::string_view xml, std::string_view
 }
 
 std::optional<double> gdal_number(std::string_view xml, std::string_view role, std::optional<int> band) {
-    return parse_number(gdal_item(xml, role, band).value_or(""));
+    return parse_number(gdal_item(xml, "role", role, band).value_or(""));
 }
 
 std::optional<PixelGrid> pixel_grid(TIFF* tiff, const ImageHeader& header) {
@@ -123,7 +124,7 @@ public:
         const std::optional<Crs> found = crs_of_keys(keys_);
         if (!found) notes.emplace_back("its GeoTIFF keys are damaged, and only some were read");
         Crs crs = found.value_or(crs_of_plain_keys(keys_));
-        if (const auto name = gdal_item(metadata_, "unittype", band); name && !name->empty()) {
+        if (const auto name = gdal_item(metadata_, "role", "unittype", band); name && !name->empty()) {
             const std::optional<double> unit = metres_per_unit(*name);
             if (unit) crs.height_unit = unit;
             if (!unit) notes.push_back(text("its unit, ", excerpt(*name), ", is not a known length, and is ignored"));
@@ -133,6 +134,7 @@ public:
                 "otherwise");
         }
         note_unit_of_heights(crs, notes);
+        note_plain_unit(band, crs, notes);
 
         std::optional<HeightRule> rule = rule_of_band(band);
         if (!rule && crs.has_vertical) rule = model_;
@@ -145,6 +147,20 @@ public:
     }
 
 private:
+    /// Files converted from netCDF and the like keep such an item. GDAL doesn't take it for the band's unit either.
+    void note_plain_unit(int band, const Crs& crs, std::vector<std::string>& notes) const {
+        for (const char* key : {"units", "UNITS", "Units"}) {
+            const auto name = gdal_item(metadata_, "name", key, band);
+            if (!name || name->empty()) continue;
+            const std::optional<double> unit = metres_per_unit(*name);
+            if (!unit || std::abs(*unit / crs.height_unit.value_or(1) - 1) > 1e-4) {
+                notes.push_back(text("its metadata has ", key, " = ", excerpt(*name),
+                                     ", which is not read: if that is the unit of its heights, set height"));
+            }
+            return;
+        }
+    }
+
     std::optional<HeightRule> rule_of_band(std::optional<int> band) const {
         const std::optional<double> scale = gdal_number(metadata_, "scale", band);
         const std::optional<double> offset = gdal_number(metadata_, "offset", band);

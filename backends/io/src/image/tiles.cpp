@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <set>
 #include <utility>
 
 #include "failure.hpp"
@@ -135,6 +136,12 @@ bool same_samples(const ImageHeader& a, const ImageHeader& b) {
     return meaning(a) == meaning(b);
 }
 
+bool same_pixel_size(const ImageHeader& a, const ImageHeader& b) {
+    const auto size = [](const ImageHeader& header) { return header.georeference.value_or(Georeference{}).pixel_size; };
+    return std::ranges::equal(size(a), size(b),
+                              [](double x, double y) { return !(std::abs(x - y) > 1e-3 * std::abs(x)); });
+}
+
 class TiledImage {
 public:
     TiledImage(const std::filesystem::path& path, std::string_view extension, const ImageOptions& options)
@@ -155,6 +162,9 @@ public:
                 fail(paths_.at(place).filename(), " is too small for an overlap of ", most_overlap);
         }
         check_image_size(columns_.length(most_overlap), rows_.length(most_overlap));
+        if (layout_.overlap && paths_.size() == 1)
+            notes_.emplace_back("tile_overlap has no effect on a set of one tile");
+        if (layout_.flipped && rows_.count() == 1) notes_.emplace_back("flip_tiles has no effect on one row of tiles");
         if (!layout_.overlap || (!layout_.flipped && rows_.count() > 1)) compare_edges();
     }
 
@@ -195,6 +205,9 @@ private:
                 if (!same_samples(header, headers_.begin()->second))
                     fail("its samples, channels, scale or no-data value differ from ",
                          paths_.begin()->second.filename());
+                if (!same_pixel_size(header, headers_.begin()->second))
+                    fail("its spacing differs from that of ", paths_.begin()->second.filename(),
+                         ": resample the tiles to one");
                 columns_.add(tile.first.x, header.width, "wide");
                 rows_.add(tile.first.z, header.height, "high");
             });
@@ -226,6 +239,20 @@ private:
         if (!layout_.overlap) layout_.overlap = equal || std::has_single_bit(width - 1) ? 1 : 0;
     }
 
+    /// Adds what only other tiles say, each under the name of the first that does.
+    void add_notes_of_tiles(std::vector<std::string>& notes) const {
+        constexpr int most_shown = 8;
+        std::set<std::string> seen(notes.begin(), notes.end());
+        int count = 0;
+        for (const auto& [place, header] : headers_) {
+            for (const std::string& note : header.notes) {
+                if (seen.insert(note).second && ++count <= most_shown)
+                    notes.push_back(text(paths_.at(place).filename(), ": ", note));
+            }
+        }
+        if (count > most_shown) notes.push_back(text("its tiles have ", count - most_shown, " more notes"));
+    }
+
     ImageHeader joined_header() const {
         const std::int64_t width = columns_.length(*layout_.overlap);
         const std::int64_t height = rows_.length(*layout_.overlap);
@@ -236,6 +263,8 @@ private:
         whole.height = static_cast<std::uint32_t>(height);
         whole.format += text(" in ", paths_.size(), " tiles");
         whole.first_reading.reset();
+        add_notes_of_tiles(whole.notes);
+        whole.notes.insert(whole.notes.end(), notes_.begin(), notes_.end());
         whole.notes.push_back(text("joined ", columns_.count(), " x ", rows_.count(),
                                    " tiles, with tile_overlap = ", *layout_.overlap,
                                    rows_.count() == 1        ? ""
@@ -258,6 +287,7 @@ private:
     std::map<TileKey, ImageHeader> headers_;
     TileAxis columns_;
     TileAxis rows_;
+    std::vector<std::string> notes_;  ///< On keys that do nothing.
 };
 
 }  // namespace

@@ -166,6 +166,21 @@ void note_unread_sidecars(const std::filesystem::path& path, const TerrainDescri
     }
 }
 
+void note_idle_no_data(double no_data, ImageHeader& header) {
+    with_type(header.type, [&]<class T>(T) {
+        if constexpr (std::is_integral_v<T>) {
+            const std::int64_t least = std::numeric_limits<T>::min() + 0;
+            const std::int64_t most = std::numeric_limits<T>::max() + 0;
+            // Samples are compared with it as floats.
+            const auto value = static_cast<float>(std::clamp(no_data, -1e38, 1e38));
+            if (value >= static_cast<float>(least) && value <= static_cast<float>(most) && value == std::floor(value))
+                return;
+            header.notes.push_back(
+                text("no_data has no effect, since the samples are whole numbers from ", least, " to ", most));
+        }
+    });
+}
+
 }  // namespace
 
 Range Heightmap::heights() const {
@@ -179,6 +194,7 @@ Heightmap read_heightmap(Input& input, const TerrainDescription& terrain) {
     ImageHeader& header = map.plane.header;
     if (header.width < 2 || header.height < 2) fail("a heightmap needs 2 x 2 pixels, and this is ", describe(header));
     note_unread_sidecars(input.path(), terrain, header);
+    if (terrain.no_data) note_idle_no_data(*terrain.no_data, header);
     const std::optional<double> tagged = terrain.no_data ? terrain.no_data : header.no_data;
     if (tagged)
         map.voids.tagged = static_cast<float>(sward::detail::is_nan(*tagged) ? 1e38 : std::clamp(*tagged, -1e38, 1e38));

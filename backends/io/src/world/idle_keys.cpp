@@ -14,7 +14,8 @@ namespace {
 
 class IdleKeys {
 public:
-    IdleKeys(const WorldDescription& world, std::vector<std::string>& notes) : world_(world), notes_(notes) {}
+    IdleKeys(const WorldDescription& world, const std::optional<Rect>& terrain, std::vector<std::string>& notes)
+        : world_(world), terrain_(terrain), notes_(notes) {}
 
     void check(const Value& root) {
         if (const auto terrain = root["terrain"]) check_image(*terrain, world_.terrain->image);
@@ -24,6 +25,11 @@ public:
         if (const auto wind = root["wind"]) check_wind(*wind);
         const std::vector<Value> types = root["types"]->items();
         for (std::size_t index = 0; index < types.size(); ++index) check_type(types[index], world_.types[index]);
+        if (const auto list = root["exclusions"]) {
+            const std::vector<Value> tables = list->items();
+            for (std::size_t index = 0; index < tables.size(); ++index)
+                check_shape(tables[index], "exclusions", world_.exclusions[index].shape, 0);
+        }
         check_condition(root);
     }
 
@@ -71,12 +77,6 @@ private:
 
     void check_type(const Value& table, const GrassType& type) {
         if (is_everywhere(type)) idle(table, {"weight"}, without_layers);
-        if (const auto layer = table["layer"]; layer && layer->node().kind != Node::Kind::string) {
-            const auto has_band = [](const Value& entry) { return entry["band"].has_value(); };
-            if (layer->node().kind == Node::Kind::array ? std::ranges::all_of(layer->items(), has_band)
-                                                        : has_band(*layer))
-                idle(table, {"band"}, ", since each of the type's layers has its own");
-        }
         const auto varieties = table["varieties"];
         for (const Value& one : varieties ? varieties->items() : std::vector<Value>{}) {
             const Variety& variety = *std::ranges::find(type.varieties, one["name"]->string(), &Variety::name);
@@ -128,6 +128,16 @@ private:
             idle(table, {"detail_distance", "detail_ratio"}, " on a plant with one level of detail");
     }
 
+    void check_shape(const Value& table, std::string_view name, const Shape& shape, double soft_edge) {
+        if (!terrain_) return;
+        const Rect reach{{terrain_->min.x - soft_edge, terrain_->min.z - soft_edge},
+                         {terrain_->max.x + soft_edge, terrain_->max.z + soft_edge}};
+        if (value_of(Area::create(shape)).touches(reach)) return;
+        notes_.push_back(text(table.place(), ": [[", name,
+                              "]] has no effect, since its shape is off the terrain, which covers [", terrain_->min.x,
+                              ", ", terrain_->min.z, "] to [", terrain_->max.x, ", ", terrain_->max.z, ']'));
+    }
+
     void check_condition(const Value& root) {
         const WorldCondition& condition = world_.condition;
         if (!world_.appearances.empty() && condition.variety_regrowth.size() == world_.appearances.size())
@@ -143,7 +153,11 @@ private:
         for (const Mark& mark : condition.marks) {
             const auto kind = static_cast<std::size_t>(mark.kind);
             const Value& table = tables[kind].at(counts[kind]++);
-            if (mark.image) check_image(table, mark.image->image);
+            if (mark.image) {
+                check_image(table, mark.image->image);
+            } else {
+                check_shape(table, names::marks[kind], mark.shape, mark.soft_edge);
+            }
             marked = marked || mark.kind != MarkKind::clear;
             if (!marked)
                 notes_.push_back(text(table.place(), ": [[clears]] has no effect, since no cut or paint is above it"));
@@ -161,6 +175,7 @@ private:
     static constexpr std::string_view without_layers = " in a type with no layer, whose weight is always full";
 
     const WorldDescription& world_;
+    std::optional<Rect> terrain_;  ///< None if it has no edges, or was not read.
     std::vector<std::string>& notes_;
     std::set<const Node*> noted_;
 };
@@ -179,10 +194,11 @@ std::vector<std::string> notes_on_idle_options(const ImageOptions& options, cons
     return notes;
 }
 
-void note_idle_keys(std::string_view toml, const WorldDescription& world, std::vector<std::string>& notes) {
+void note_idle_keys(std::string_view toml, const WorldDescription& world, const std::optional<Rect>& terrain,
+                    std::vector<std::string>& notes) {
     const SourceFile origin{world.path.empty() ? "world" : to_utf8(world.path), {}};
     const Node document = parse_document(normalise_text(toml), origin.name);
-    IdleKeys(world, notes).check(Value(document, "the world", origin));
+    IdleKeys(world, terrain, notes).check(Value(document, "the world", origin));
 }
 
 }  // namespace sward::io

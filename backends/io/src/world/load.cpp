@@ -328,7 +328,9 @@ World open_bare_heightmap(const fs::path& path, const WorldOptions& options) {
 }
 
 World with_idle_keys_noted(std::string_view toml, World world) {
-    note_idle_keys(toml, world.description, world.notes);
+    const bool has_edges = world.terrain.layout().posts.size.has_value();
+    note_idle_keys(toml, world.description, has_edges ? std::optional(world.terrain.bounds()) : std::nullopt,
+                   world.notes);
     return world;
 }
 
@@ -364,7 +366,7 @@ Result<World> open_world(const fs::path& path, const WorldOptions& options) {
     return without_exceptions([&]() -> Result<World> {
         const std::string extension = extension_of(path);
         if (is_image_extension(extension)) return open_bare_heightmap(path, options);
-        FolderLock lock(folder_of(path), FolderLock::Use::reading);
+        FolderLock lock(folder_of(target_of(path)), FolderLock::Use::reading);
         Input input = within(path, [&] {
             if (extension == ".glb" || extension == ".gltf")
                 fail("a plant is not a world: name it in one, as mesh = \"...\"");
