@@ -1,5 +1,6 @@
 #include "world/editor.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -59,10 +60,30 @@ void Editor::forget_history() {
     redo_.clear();
 }
 
+void Editor::push(std::vector<Snapshot>& stack, Snapshot whole) {
+    if (!stack.empty()) {
+        std::vector<io::Mark>& marks = stack.back().description.condition.marks;
+        const auto own = std::ranges::mismatch(marks, whole.description.condition.marks).in1;
+        stack.back().shared_marks = static_cast<std::size_t>(own - marks.begin());
+        marks = std::vector<io::Mark>(own, marks.end());
+    }
+    stack.push_back(std::move(whole));
+}
+
+void Editor::pop(std::vector<Snapshot>& stack) {
+    std::vector<io::Mark> marks = std::move(stack.back().description.condition.marks);
+    stack.pop_back();
+    if (stack.empty()) return;
+    std::vector<io::Mark>& own = stack.back().description.condition.marks;
+    marks.resize(std::exchange(stack.back().shared_marks, 0));
+    marks.insert(marks.end(), own.begin(), own.end());
+    own = std::move(marks);
+}
+
 Editor::Snapshot& Editor::record(Snapshot before) {
     if (!std::exchange(step_open_, true)) {
         if (undo_.size() == max_steps) undo_.erase(undo_.begin());
-        undo_.push_back(std::move(before));
+        push(undo_, std::move(before));
         redo_.clear();
         state_ = ++states_made_;
     }
@@ -85,8 +106,8 @@ Status Editor::travel(std::vector<Snapshot>& from, std::vector<Snapshot>& to) {
     }
     state_ = target.state;
     planting_ = target.planting;
-    from.pop_back();
-    to.push_back(std::move(here));
+    pop(from);
+    push(to, std::move(here));
     return {};
 }
 

@@ -53,9 +53,13 @@ private:
         std::uint64_t planting = 0;
         std::optional<Rect> changed_ground;
         bool replanted = false;
+        /// How many of its first marks are left out, being those of the next snapshot. The last of a stack is whole.
+        std::size_t shared_marks = 0;
     };
 
     Snapshot snapshot() const { return {world_->description(), world_->ground().edits, state_, planting_}; }
+    static void push(std::vector<Snapshot>& stack, Snapshot whole);
+    static void pop(std::vector<Snapshot>& stack);
     Snapshot& record(Snapshot before);
     Status travel(std::vector<Snapshot>& from, std::vector<Snapshot>& to);
 
