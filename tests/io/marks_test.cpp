@@ -1,5 +1,6 @@
 // [[cuts]], the tables like it, and regrowth.
 #include <algorithm>
+#include <limits>
 
 #include "io/world_test.hpp"
 #include "sward/condition.hpp"
@@ -75,6 +76,49 @@ TEST_F(Marks, AVarietyGrowsBackInItsOwnTimeOrTheWorlds) {
     EXPECT_NEAR(at(system, {}, "moss").cut, 0.75, 1e-6);
 }
 
+TEST_F(Marks, TheyOpenAsOldAsTheirAges) {
+    io::World world = open("regrowth = 20\n" + two_types + circle("cuts", "height = 0\ntypes = 'meadow'") +
+                           circle("cuts", "height = 0\ntypes = 'moss'\nage = 5") + circle("burns", "age = 2") +
+                           circle("dryness", ""));
+    must(io::save_world(folder.path() / "world.toml", world.description, world.edits));
+    const System system = system_of(must(io::open_world(folder.path() / "world.toml", host_options())));
+    EXPECT_EQ(system.condition().time(), 5);
+    EXPECT_NEAR(at(system, {}).cut, 0.5, 1e-6);  // as old as the next that has an age
+    EXPECT_NEAR(at(system, {}, "moss").cut, 0.75, 1e-6);
+    EXPECT_EQ(at(system, {}).burn_age, 2);
+}
+
+TEST_F(Marks, AHostsBadAgesAreRefusedByName) {
+    System system = system_of(open(some_grass));
+    const io::Mark old{.shape = Circle{{}, 1}, .age = 5};
+    EXPECT_FALSE(io::apply_mark(old, system.condition()));
+    for (const double age : {-1.0, 4.0, std::numeric_limits<double>::quiet_NaN()}) {
+        const Status applied =
+            io::apply_condition({.marks = {{.shape = Circle{{}, 1}, .age = age}, old}}, system.condition());
+        ASSERT_FALSE(applied) << age;
+        EXPECT_TRUE(says(applied.error().message, {"[[cuts]] number", "age"}));
+    }
+    EXPECT_EQ(system.condition().stats().tiles, 0U);
+    EXPECT_EQ(system.condition().time(), 0);
+}
+
+TEST_F(Marks, ACutsAgeIsNotedWhileNothingGrowsBack) {
+    const std::string cut = circle("cuts", "height = 0\nage = 5");
+    EXPECT_TRUE(mentions(open(some_grass + cut).notes, "age has no effect"));
+    EXPECT_FALSE(mentions(open(two_types + cut).notes, "age has no effect"));
+    EXPECT_FALSE(mentions(open(some_grass + circle("burns", "age = 5")).notes, "age has no effect"));
+}
+
+TEST_F(Marks, ThoseFarFromARegionAreLeftOut) {
+    const io::World world = open(two_types + circle("cuts", "height = 0\nsoft_edge = 2\nage = 5"));
+    for (const double x : {3.0, 5.0}) {
+        System system = must(System::create({.types = world.description.types}));
+        must(io::apply_condition(world.description.condition, system.condition(), Rect{{x, 0}, {x + 1, 1}}));
+        EXPECT_EQ(system.condition().stats().tiles > 0, x == 3);
+        EXPECT_EQ(system.condition().time(), 5);
+    }
+}
+
 TEST_F(Marks, ImagesSetDrynessHeightAndTint) {
     const io::World world = open(two_types + images);
     const System system = system_of(world);
@@ -133,6 +177,10 @@ TEST_F(Marks, BadOnesAreRefusedWithTheirLine) {
         {circle("cuts", "height = 0\ntypes = \"medow\""), {"world.toml:10", "meadow"}},
         {circle("cuts", "height = 0\nimage = \"ramp.png\""), {"image"}},
         {circle("burns", "soft_edge = -1"), {"soft_edge"}},
+        {circle("burns", "age = -1"), {"world.toml:9", "age"}},
+        {circle("burns", "age = nan"), {"world.toml:9", "age"}},
+        {circle("burns", "age = 1") + circle("burns", "age = 2"), {"world.toml:14", "age", "oldest first"}},
+        {circle("dryness", "age = 1"), {"age"}},
         {circle("tints", ""), {"colour"}},
         {circle("dryness", "image = \"ramp.png\""), {"a shape or an image"}},
         {"[[clears]]\nshape = \"circle\"\ncentre = [0, 0]\nradius = 600\n", {"world.toml:5", "1000 m"}},

@@ -78,6 +78,57 @@ TEST_F(MarkBrushes, UndoLeavesOlderCutsAsFarGrownAsTheyWere) {
     EXPECT_EQ(height_at({}), half_grown);
 }
 
+TEST_F(MarkBrushes, ASaveReopensAsFarGrownAsItWas) {
+    const std::filesystem::path path = write_world(folder, meadow_text + "regrowth = 100\n");
+    open(path);
+    const auto heights = [&] { return std::vector{height_at({0, 0}), height_at({5, 0}), height_at({10, 0})}; };
+    must(world->pass_time(7));
+    draw(io::MarkKind::cut, {{0, 0}});
+    const double fresh = height_at({});
+    must(world->pass_time(30));
+    draw(io::MarkKind::burn, {{5, 0}});
+    must(world->pass_time(10));
+    draw(io::MarkKind::cut, {{10, 0}});
+    for (int saves = 0; saves < 2; ++saves) {
+        must(world->pass_time(12.5));
+        const std::vector<double> before = heights();
+        EXPECT_GT(before[0], fresh + 0.01);
+        must(document->save(path));
+        EXPECT_EQ(heights(), before);
+        open(path);
+        EXPECT_EQ(heights(), before);
+    }
+    EXPECT_EQ(world->description().condition.marks.at(0).age, 65.0);
+}
+
+TEST_F(MarkBrushes, TakingAwayAFilesLastMarkLeavesTheOthersAsOld) {
+    const std::string cut = "[[cuts]]\nshape = \"circle\"\nradius = 3\nheight = 0\n";
+    open(write_world(
+        folder, meadow_text + "regrowth = 100\n" + cut + "centre = [0, 0]\nage = 20\n" + cut + "centre = [10, 0]\n"));
+    must(world->pass_time(30));
+    const double half_grown = height_at({});
+    io::WorldDescription description = world->description();
+    description.condition.marks.pop_back();
+    must(editor().replant(description));
+    EXPECT_EQ(height_at({}), half_grown);
+    EXPECT_EQ(world->aged_condition().marks.at(0).age, 50.0);
+}
+
+TEST_F(MarkBrushes, AWorldTooLargeToSaveIsWarnedOf) {
+    const std::filesystem::path path = write_world(folder);
+    open(path);
+    draw(io::MarkKind::cut, {{0, 0}});
+    EXPECT_FALSE(world->size_warning());
+    // Each point takes more than 40 bytes.
+    std::vector<Vec2d> points(1000);
+    for (int i = 0; i < 1000; ++i) points[i] = {-1e-4 * std::sqrt(i + 2.5), -1e-4 * std::cbrt(i + 2.5)};
+    io::WorldDescription description = world->description();
+    description.condition.marks.assign(60, {.shape = Polyline{points, 0.1}});
+    must(editor().replant(description));
+    EXPECT_NE(world->size_warning().value_or("").find("undone"), std::string::npos);
+    EXPECT_FALSE(document->save(path));
+}
+
 TEST_F(MarkBrushes, CutsFollowTheFileOnDisk) {
     const auto with_cut = [](const std::string& centre) {
         return meadow_text + "[[cuts]]\nshape = \"circle\"\nradius = 3\nheight = 0\ncentre = " + centre + "\n";

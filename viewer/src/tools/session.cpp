@@ -250,6 +250,8 @@ void Session::use_tool(const Input& input, double seconds) {
         if (pressed || !from) toolbox_.marks.lift();
         if (pressed) report(toolbox_.marks.draw(world(), editor, *kind, plan_of(*pressed)));
         if (at) report(toolbox_.marks.draw(world(), editor, *kind, *at));
+        if (auto warning = input.use.released ? world().size_warning() : std::nullopt)
+            report(Error{*std::move(warning)});
     } else if (toolbox_.tool == Tool::exclude) {
         if (pressed) toolbox_.exclusions.press(world(), plan_of(*pressed));
         if (at) report(toolbox_.exclusions.move(world(), editor, *at));

@@ -151,6 +151,7 @@ Document::Reload Document::revert() {
 }
 
 Status Document::rebuild(io::WorldDescription description) {
+    description.condition = world_->aged_condition();
     auto loaded = io::load_world(std::move(description), world_options());
     if (!loaded) return loaded.error();
     if (loaded->terrain.layout().posts.size != world_->ground().terrain.layout().posts.size) {

@@ -1,31 +1,30 @@
 #include "world/marked_grass.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
+
+#include <sward/condition_tiles.hpp>
 
 namespace sward::viewer {
 namespace {
 
-/// Images over a whole terrain need more than a game's cuts do.
-constexpr std::size_t condition_bytes = std::size_t{1} << 30;
+/// An undo that reaches back past these makes all the marks again.
+constexpr std::size_t max_under_bytes = std::size_t{64} << 20;
 
-Result<Rect> ground_under(const io::Mark& mark) {
-    if (mark.image && mark.image->pixels) return mark.image->pixels->rect;
-    const Result<Area> area = Area::create(mark.shape);
-    if (!area) return area.error();
-    const auto [low, high] = area->bounds();
-    const double margin = mark.soft_edge + 0.125;  // paint is smoothed over a texel
-    return Rect{{low.x - margin, low.z - margin}, {high.x + margin, high.z + margin}};
+/// As the condition counts it.
+double in_whole_steps(double seconds) {
+    return std::floor(seconds * condition_steps_per_second) / condition_steps_per_second;
 }
 
 }  // namespace
 
 Result<MarkedGrass> MarkedGrass::create(Condition& condition, const io::WorldCondition& wanted) {
-    if (Status set = condition.set_limits({.memory_bytes = condition_bytes}); !set) return set.error();
+    if (Status set = condition.set_limits(condition_limits); !set) return set.error();
     Result<Bytes> untouched = condition.save();
     if (!untouched) return untouched.error();
-    if (Status applied = io::apply_condition(wanted, condition); !applied) return applied.error();
     MarkedGrass marked(condition, *std::move(untouched));
+    if (Status made = marked.make_all(wanted); !made) return made.error();
     marked.made_ = wanted;
     return marked;
 }
@@ -38,35 +37,74 @@ Status MarkedGrass::set(const io::WorldCondition& wanted) {
     return changed;
 }
 
+io::WorldCondition MarkedGrass::aged() const {
+    io::WorldCondition world = made_;
+    if (!is_made_) return world;
+    const bool grows_back = io::grows_back(world);
+    for (std::size_t i = 0; i < world.marks.size(); ++i) {
+        io::Mark& mark = world.marks[i];
+        const double age = in_whole_steps(condition_->time()) - in_whole_steps(made_at_[i]);
+        // A burn's embers go out even where nothing grows back.
+        const bool shows = mark.kind == io::MarkKind::burn || (mark.kind == io::MarkKind::cut && grows_back);
+        if (mark.age || (shows && age > 0)) mark.age = std::clamp(age, 0.0, io::max_mark_age);
+    }
+    return world;
+}
+
 Status MarkedGrass::change_to(const io::WorldCondition& wanted) {
     const auto kept =
         static_cast<std::size_t>(std::ranges::mismatch(made_.marks, wanted.marks).in1 - made_.marks.begin());
+    const std::span<const io::Mark> added = std::span(wanted.marks).subspan(kept);
     if (!is_made_ || wanted.regrowth != made_.regrowth || wanted.variety_regrowth != made_.variety_regrowth ||
-        made_.marks.size() - kept > under_.size()) {
-        return start_afresh(wanted);
+        std::ranges::any_of(added, [](const io::Mark& mark) { return mark.age.has_value(); })) {
+        return start_afresh(wanted, 0);
     }
-    for (; made_.marks.size() > kept; made_.marks.pop_back(), under_.pop_back()) {
+    if (made_.marks.size() - kept > under_.size()) return start_afresh(wanted, kept);
+    for (; made_.marks.size() > kept; made_.marks.pop_back(), made_at_.pop_back(), under_.pop_back()) {
         if (Status loaded = condition_->load(under_.back()); !loaded) return loaded;
+        under_bytes_ -= under_.back().size();
     }
-    for (const io::Mark& mark : std::span(wanted.marks).subspan(kept)) {
-        const Result<Rect> rect = ground_under(mark);
+    for (const io::Mark& mark : added) {
+        const Result<Rect> rect = io::ground_under(mark);
         Result<Bytes> under = rect ? condition_->save(*rect) : rect.error();
         if (!under) return under.error();
         if (Status applied = io::apply_mark(mark, *condition_); !applied) return applied;
         made_.marks.push_back(mark);
-        under_.push_back(*std::move(under));
+        made_at_.push_back(condition_->time());
+        remember(*std::move(under));
     }
     return {};
 }
 
-Status MarkedGrass::start_afresh(const io::WorldCondition& wanted) {
+Status MarkedGrass::start_afresh(const io::WorldCondition& wanted, std::size_t kept) {
+    io::WorldCondition dated = wanted;
+    std::ranges::copy_n(aged().marks.begin(), static_cast<std::ptrdiff_t>(kept), dated.marks.begin());
     is_made_ = false;
     under_.clear();
+    under_bytes_ = 0;
     if (Status loaded = condition_->load(untouched_); !loaded) return loaded;
-    if (Status applied = io::apply_condition(wanted, *condition_); !applied) return applied;
+    if (Status made = make_all(dated); !made) return made;
     made_ = wanted;
     is_made_ = true;
     return {};
+}
+
+Status MarkedGrass::make_all(const io::WorldCondition& world) {
+    if (Status applied = io::apply_condition(world, *condition_); !applied) return applied;
+    made_at_.resize(world.marks.size());
+    double age = 0;
+    for (std::size_t i = world.marks.size(); i-- > 0;) {
+        age = world.marks[i].age.value_or(age);
+        made_at_[i] = condition_->time() - age;
+    }
+    return {};
+}
+
+void MarkedGrass::remember(Bytes under) {
+    under_bytes_ += under.size();
+    under_.push_back(std::move(under));
+    for (; under_bytes_ > max_under_bytes && under_.size() > 1; under_.pop_front())
+        under_bytes_ -= under_.front().size();
 }
 
 }  // namespace sward::viewer

@@ -30,8 +30,12 @@ Result<System> serve(const io::WorldDescription& description, const Ground& grou
     Result<System> system = System::create({.grid = description.grid, .types = description.types});
     if (!system) return system;
     if (const Status set = set_canopy_looks(description, *system); !set) return set.error();
-    if (const auto marked = MarkedGrass::create(system->condition(), description.condition); !marked)
-        return marked.error();
+    if (const Status set = system->condition().set_limits(condition_limits); !set) return set.error();
+    const auto [low, high] = area->bounds();
+    constexpr double margin = 2;  // a query reads the condition a little way around itself
+    const Rect asked{{low.x - margin, low.z - margin}, {high.x + margin, high.z + margin}};
+    if (const Status made = io::apply_condition(description.condition, system->condition(), asked); !made)
+        return made.error();
     for (std::size_t i = 0; i < description.exclusions.size(); ++i) {
         if (const Status set = system->set_exclusion(ExclusionId{i}, description.exclusions[i]); !set)
             return set.error();

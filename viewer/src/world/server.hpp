@@ -13,7 +13,7 @@ bool same_look(const Look& a, const Look& b);
 Status set_canopy_looks(const io::WorldDescription& description, System& system,
                         std::span<const io::Appearance> before = {});
 
-/// With the chunks that an area touches.
+/// With the chunks that an area touches, and the marks that come near it.
 Result<System> serve(const io::WorldDescription& description, const Ground& ground, const Shape& resident);
 
 }  // namespace sward::viewer

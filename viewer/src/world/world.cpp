@@ -7,6 +7,7 @@
 
 #include <sward/asio/thread_pool.hpp>
 #include <sward/canopy.hpp>
+#include <sward/io/limits.hpp>
 
 #include "world/log.hpp"
 #include "world/server.hpp"
@@ -240,7 +241,25 @@ Status World::replant(const io::WorldDescription& description) {
     return {};
 }
 
-Status World::save(const std::filesystem::path& path) { return io::save_world(path, description_, ground_->edits); }
+Status World::save(const std::filesystem::path& path) {
+    // The history holds the marks with the ages that they came with, and an undo has to find them unchanged.
+    io::WorldCondition as_set = std::exchange(description_.condition, aged_condition());
+    Status saved = io::save_world(path, description_, ground_->edits);
+    description_.condition = std::move(as_set);
+    return saved;
+}
+
+std::optional<std::string> World::size_warning() const {
+    io::WorldDescription saved = description_;
+    saved.condition = aged_condition();
+    const Result<std::uint64_t> bytes = io::world_file_bytes(std::move(saved));
+    constexpr std::uint64_t limit = limits::max_world_file_bytes;
+    if (!bytes || *bytes < limit / 10 * 9) return std::nullopt;
+    return formatted(
+        "the world file would take %.0f%% of its limit of 2 MiB, %s",
+        100 * static_cast<double>(*bytes) / static_cast<double>(limit),
+        *bytes > limit ? "so it can't be saved until some strokes are undone" : "and past that it can't be saved");
+}
 
 Status World::update_residency() {
     const io::TerrainLayout& layout = ground_->terrain.layout();

@@ -7,6 +7,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include <sward/far_map.hpp>
@@ -35,6 +36,8 @@ public:
     static Result<std::unique_ptr<World>> create(io::World loaded, Hosting hosting);
 
     const io::WorldDescription& description() const { return description_; }
+    /// The description's condition, with the ages that its cuts and burns have reached.
+    io::WorldCondition aged_condition() const { return marked_->aged(); }
     /// The newest revision. The reference lasts until the next edit.
     const Ground& ground() const { return *ground_; }
     /// As Ground::height_at, and much quicker on resident ground.
@@ -78,6 +81,8 @@ public:
     std::uint64_t look_changes() const { return look_changes_; }
 
     Status save(const std::filesystem::path& path);
+    /// Nothing until a save would come near the limit of a world file, or pass it.
+    std::optional<std::string> size_warning() const;
 
 private:
     World(io::World loaded, std::shared_ptr<Executor> executor, System system);

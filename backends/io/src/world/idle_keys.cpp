@@ -158,6 +158,7 @@ private:
             } else {
                 check_shape(table, names::marks[kind], mark.shape, mark.soft_edge);
             }
+            if (mark.kind == MarkKind::cut && !grows_back(condition)) idle(table, {"age"}, " while nothing grows back");
             marked = marked || mark.kind != MarkKind::clear;
             if (!marked)
                 notes_.push_back(text(table.place(), ": [[clears]] has no effect, since no cut or paint is above it"));

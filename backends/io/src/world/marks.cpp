@@ -1,6 +1,7 @@
 #include "world/marks.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 #include "image/plane.hpp"
@@ -64,8 +65,10 @@ void parse_mark_shape(const Value& table, Mark& mark) {
     if (!key.empty()) keys.push_back(key);
     if (mark.kind == MarkKind::tint) keys.emplace_back("colour");
     if (takes_image(mark.kind)) keys.emplace_back("image");
+    if (takes_age(mark.kind)) keys.emplace_back("age");
     mark.shape = parse_shape(table, keys, what);
     check_mark_shape(table, mark.shape);
+    if (const auto age = table["age"]) mark.age = age->number({0, max_mark_age});
     if (const auto edge = table["soft_edge"]) mark.soft_edge = edge->number({0, 100});
     if (mark.kind == MarkKind::tint) mark.colour = parse_colour(table.required("colour", what));
     if (!key.empty() && (key != "amount" || table[key]))
@@ -115,6 +118,34 @@ Status paint_mark(const Mark& mark, Condition& condition) {
     }
 }
 
+void make_mark(const Mark& mark, Condition& condition) {
+    if (mark.image) {
+        within(mark.image->path, [&] { require(paint_mark(mark, condition)); });
+        return;
+    }
+    const Footprint where{mark.shape, mark.soft_edge, mark.types};
+    switch (mark.kind) {
+        case MarkKind::cut: value_of(condition.cut(where, mark.amount)); return;
+        case MarkKind::burn: return require(condition.burn(where, mark.amount));
+        case MarkKind::dryness: return require(condition.set_dryness(where, mark.amount));
+        case MarkKind::tint: return require(condition.set_tint(where, mark.colour, mark.amount));
+        case MarkKind::height_scale: return require(condition.set_height_scale(where, mark.amount));
+        case MarkKind::clear: return require(condition.clear(where));
+    }
+    fail("a mark is of no known kind");
+}
+
+constexpr std::string_view oldest_first =
+    "age is more than an age above it; tables act in order, so put the oldest first";
+
+/// `above` is the last age before this mark.
+void check_mark_age(const Mark& mark, std::optional<double> above) {
+    if (!mark.age) return;
+    if (!takes_age(mark.kind)) fail("only a cut or a burn can have an age");
+    if (std::isnan(*mark.age) || *mark.age < 0 || *mark.age > max_mark_age) fail("age must be from 0 to 100000000 s");
+    if (above && *mark.age > *above) fail(oldest_first);
+}
+
 }  // namespace
 
 std::string_view amount_key(MarkKind kind) {
@@ -136,7 +167,12 @@ void parse_condition(const Value& root, WorldDescription& world) {
             tables.emplace_back(table, static_cast<MarkKind>(kind));
     }
     std::ranges::stable_sort(tables, {}, [](const auto& table) { return table.first.node().line; });
-    for (const auto& [table, kind] : tables) world.condition.marks.push_back(parse_mark(table, kind, world));
+    double above = max_mark_age;
+    for (const auto& [table, kind] : tables) {
+        const Mark& mark = world.condition.marks.emplace_back(parse_mark(table, kind, world));
+        if (mark.age && *mark.age > above) table["age"]->refuse(oldest_first);
+        above = mark.age.value_or(above);
+    }
 }
 
 void load_mark_images(WorldCondition& condition, const std::optional<Rect>& terrain,
@@ -164,37 +200,62 @@ void load_mark_images(WorldCondition& condition, const std::optional<Rect>& terr
     }
 }
 
+bool grows_back(const WorldCondition& world) {
+    return (world.regrowth && std::isfinite(*world.regrowth)) ||
+           std::ranges::any_of(world.variety_regrowth, [](const auto& own) { return std::isfinite(own.second); });
+}
+
+Result<Rect> ground_under(const Mark& mark) {
+    if (mark.image && mark.image->pixels) return mark.image->pixels->rect;
+    const Result<Area> area = Area::create(mark.shape);
+    if (!area) return area.error();
+    const auto [low, high] = area->bounds();
+    const double margin = mark.soft_edge + 0.125;  // paint is smoothed over a texel
+    return Rect{{low.x - margin, low.z - margin}, {high.x + margin, high.z + margin}};
+}
+
 Status apply_mark(const Mark& mark, Condition& condition) {
     return without_exceptions([&]() -> Status {
-        if (mark.image) {
-            within(mark.image->path, [&] { require(paint_mark(mark, condition)); });
-            return {};
-        }
-        const Footprint where{mark.shape, mark.soft_edge, mark.types};
-        switch (mark.kind) {
-            case MarkKind::cut: value_of(condition.cut(where, mark.amount)); return {};
-            case MarkKind::burn: return condition.burn(where, mark.amount);
-            case MarkKind::dryness: return condition.set_dryness(where, mark.amount);
-            case MarkKind::tint: return condition.set_tint(where, mark.colour, mark.amount);
-            case MarkKind::height_scale: return condition.set_height_scale(where, mark.amount);
-            case MarkKind::clear: return condition.clear(where);
-        }
-        return Error{"a mark is of no known kind"};
+        check_mark_age(mark, std::nullopt);
+        if (mark.age.value_or(0) > 0) fail("a mark with an age can't be made now: give it to apply_condition");
+        make_mark(mark, condition);
+        return {};
     });
 }
 
-Status apply_condition(const WorldCondition& world, Condition& condition) {
+Status apply_condition(const WorldCondition& world, Condition& condition, const std::optional<Rect>& region) {
     return without_exceptions([&]() -> Status {
         if (world.regrowth) require(condition.set_regrowth(*world.regrowth));
         for (const auto& [variety, seconds] : world.variety_regrowth) require(condition.set_regrowth(variety, seconds));
-        for (auto mark = world.marks.begin(); mark != world.marks.end(); ++mark) {
-            const Status made = apply_mark(*mark, condition);
-            if (made) continue;
-            if (mark->kind > MarkKind::clear) return made;
+
+        const auto end = world.marks.end();
+        const auto has_age = [](const Mark& mark) { return mark.age.has_value(); };
+        auto dated = std::find_if(world.marks.begin(), end, has_age);  // the next that has an age
+        const double oldest = dated == end ? 0 : *dated->age;
+        const double start = condition.time();
+        std::optional<double> above;
+        const auto for_mark = [&](auto mark, const auto& step) {
+            const Status done = without_exceptions([&]() -> Status {
+                step();
+                return {};
+            });
+            if (done || mark->kind > MarkKind::clear) return require(done);
             const auto number = std::ranges::count(world.marks.begin(), mark + 1, mark->kind, &Mark::kind);
-            within(text(mark_header(mark->kind), " number ", number), [&] { require(made); });
+            within(text(mark_header(mark->kind), " number ", number), [&] { require(done); });
+        };
+        for (auto mark = world.marks.begin(); mark != end; ++mark) {
+            for_mark(mark, [&] { check_mark_age(*mark, above); });
+            if (mark->age) above = mark->age;
         }
-        return {};
+        for (auto mark = world.marks.begin(); mark != end; ++mark) {
+            if (dated < mark) dated = std::find_if(mark, end, has_age);
+            for_mark(mark, [&] {
+                const double time = start + (oldest - (dated == end ? 0 : *dated->age));
+                if (time > condition.time()) require(condition.set_time(time));
+                if (!region || value_of(ground_under(*mark)).overlaps(*region)) make_mark(*mark, condition);
+            });
+        }
+        return oldest > 0 ? condition.set_time(start + oldest) : Status{};
     });
 }
 

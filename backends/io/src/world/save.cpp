@@ -104,4 +104,11 @@ Status save_world(const fs::path& path, WorldDescription& description, const Ter
     });
 }
 
+Result<std::uint64_t> world_file_bytes(WorldDescription description) {
+    return without_exceptions([&]() -> Result<std::uint64_t> {
+        if (description.path.empty()) description.path = "world.toml";
+        return std::uint64_t{write_description(description, {}).size()};
+    });
+}
+
 }  // namespace sward::io

@@ -342,6 +342,7 @@ private:
             } else if (!amount.empty()) {
                 key(amount, mark.amount);
             }
+            key("age", mark.age);
             write_type_names(mark.types);
         }
     }

@@ -26,6 +26,10 @@ namespace sward::io {
 
 enum class MarkKind : std::uint8_t { cut, burn, dryness, tint, height_scale, clear };
 
+inline constexpr double max_mark_age = 100'000'000;
+
+constexpr bool takes_age(MarkKind kind) { return kind == MarkKind::cut || kind == MarkKind::burn; }
+
 /// As a ConditionImage has them.
 struct MarkPixels {
     Rect rect;
@@ -52,6 +56,9 @@ struct Mark {
     double amount = 1;               ///< A cut's height, a height scale, or else a share.
     Rgb colour;                      ///< Of a tint.
     std::optional<MarkImage> image;  ///< In place of the shape and the colour.
+    /// Of a cut or a burn: the seconds since it was made. It is no less than any age later in the list. A mark without
+    /// one is as old as the next that has one, or else fresh.
+    std::optional<double> age;
     bool operator==(const Mark&) const = default;
 };
 
@@ -62,9 +69,18 @@ struct WorldCondition {
     bool operator==(const WorldCondition&) const = default;
 };
 
-/// Sets the regrowth, and makes the marks at the condition's present time. Its system needs the world's types, and no
-/// ground. A refusal names the mark, and leaves those before it made.
-SWARD_API Status apply_condition(const WorldCondition& world, Condition& condition);
+/// Whether it has a regrowth time that is finite.
+SWARD_API bool grows_back(const WorldCondition& world);
+/// The ground that a mark can change.
+SWARD_API Result<Rect> ground_under(const Mark& mark);
+
+/// Sets the regrowth, and makes the marks. Time can't run backwards, so the oldest is made at the condition's present
+/// time, and **the time moves on by its age**: count the game's time from `condition.time()` afterwards.
+/// The system needs the world's types, and no ground. Marks that can't reach `region` are left out.
+/// A refusal names the mark, and leaves those before it made.
+SWARD_API Status apply_condition(const WorldCondition& world, Condition& condition,
+                                 const std::optional<Rect>& region = std::nullopt);
+/// Makes it now, so one with an age above 0 is refused.
 SWARD_API Status apply_mark(const Mark& mark, Condition& condition);
 
 }  // namespace sward::io

@@ -53,6 +53,8 @@ SWARD_API Result<World> load_world(WorldDescription description, const WorldOpti
 /// that it replaces stay with their keys. On success it updates the description's `path` and `edits_file`.
 SWARD_API Status save_world(const std::filesystem::path& path, WorldDescription& description,
                             const TerrainEdits& edits);
+/// The size of the world file that a save would write, without comments. `limits::max_world_file_bytes` bounds it.
+SWARD_API Result<std::uint64_t> world_file_bytes(WorldDescription description);
 
 /// What a new world is made from. Any may be left out.
 struct StarterFiles {
