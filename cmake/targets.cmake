@@ -33,6 +33,13 @@ function(sward_configure_target target)
     set_property(GLOBAL APPEND PROPERTY sward_targets ${target})
 endfunction()
 
+# A program in strict C99. The C++ driver links it, since the libraries may need its sanitizers.
+function(sward_configure_c_program target)
+    sward_configure_target(${target})
+    set_target_properties(${target} PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF LINKER_LANGUAGE CXX)
+    target_compile_options(${target} PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-pedantic>)
+endfunction()
+
 # Under CMAKE_UNITY_BUILD, each folder of a target is one unit. Unlike batches of a fixed size, that never changes which
 # files meet when one is added. Call it once, when every target has its sources.
 function(sward_group_units_by_folder)

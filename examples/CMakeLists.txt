@@ -4,6 +4,11 @@ sward_configure_target(hello)
 add_subdirectory(fire)
 sward_configure_target(fire)
 
+if(SWARD_C)
+    add_subdirectory(c)
+    sward_configure_c_program(hello_c)
+endif()
+
 if(SWARD_GL)
     if(SWARD_ASIO)
         add_subdirectory(glfw)

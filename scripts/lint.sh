@@ -17,7 +17,7 @@ if (($#)); then
         files+=("$(realpath "$file")")
     done
 else
-    mapfile -t files < <(find "$root"/{lib,backends,viewer,tests,examples} -name '*.[ch]pp' -not -path '*/build/*')
+    mapfile -t files < <(find "$root"/{lib,backends,viewer,tests,examples} -regex '.*\.[ch]\(pp\)?' -not -path '*/build/*')
 fi
 cd "$root"
 

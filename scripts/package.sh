@@ -25,6 +25,8 @@ use_installed() {
     if grep -rlF "$root" "$prefix" --include='*.cmake'; then fail "the installed package names the checkout"; fi
     build_host hello "$root/examples/hello" "${core_only[@]}"
     "$work/hello/build/hello"
+    build_host c "$root/examples/c" "${core_only[@]}" -DCMAKE_DISABLE_FIND_PACKAGE_hwy=ON
+    "$work/c/build/hello_c"
     build_host glfw "$root/examples/glfw"
     quietly xvfb-run --auto-servernum "$work/glfw/build/sward_glfw" "$work/meadow.ppm" 160
     build_host compat "$root/tests/compat" -DCMAKE_UNITY_BUILD=ON -DCMAKE_CXX_FLAGS="-fno-exceptions -fno-rtti"
@@ -32,10 +34,20 @@ use_installed() {
     # It includes the first host's header, whose copy lies beside its own.
     build_host compat2 "$root/tests/compat2" -DCMAKE_CXX_FLAGS="-fno-exceptions -fno-rtti"
     quietly run_tests "$work/compat2/build"
+    check_c_exports
     (cd "$work" && quietly "$prefix/bin/sward" render --size 160x90 --set grass.quality=0 --out frame.png)
 }
 
 symbols() { nm --dynamic --demangle --format=just-symbols "$@" | sort -u; }
+
+check_c_exports() {
+    local exported unused
+    exported=$(symbols --defined-only "$(find "$prefix" -name libsward_c.so)")
+    diff <(grep -ohP '^SWARD_C .*?\Ksward_\w+(?=\()' "$prefix/include/sward/sward.h" | sort) - <<<"$exported" ||
+        fail "libsward_c must export the functions of sward.h, and nothing else"
+    unused=$(comm -23 - <(symbols "$work"/compat2/build/compat2_c_*) <<<"$exported")
+    [[ -z $unused ]] || fail "no C host in tests/compat2 calls these functions:"$'\n'"$unused"
+}
 
 check_exports() {
     local libraries exported unused
@@ -51,7 +63,7 @@ check_exports() {
 static() {
     say "The .tar.gz and the .deb"
     configure_release
-    compile "$root/build" sward
+    compile "$root/build" sward sward_c
     rm -rf "$root/build/packages"
     quietly cpack --config "$root/build/CPackConfig.cmake"
     dpkg-deb --field "$root"/build/packages/*.deb Package Version Depends
@@ -67,9 +79,9 @@ static() {
 shared() {
     say "The shared package, installed and then moved"
     # Both kinds are made of the same objects, so switching build/ over and back only links.
-    trap 'configure_release -DBUILD_SHARED_LIBS=OFF; quietly compile "$root/build" sward; rm -rf "$work"' EXIT
+    trap 'configure_release -DBUILD_SHARED_LIBS=OFF; quietly compile "$root/build" sward sward_c; rm -rf "$work"' EXIT
     configure_release -DBUILD_SHARED_LIBS=ON
-    quietly compile "$root/build" sward
+    quietly compile "$root/build" sward sward_c
     quietly cmake --install "$root/build" --prefix "$work/installed"
     rm -rf "$prefix"
     mv "$work/installed" "$prefix"

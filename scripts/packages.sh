@@ -24,6 +24,7 @@ packages_of() {
     libc++) echo 'libc++-16-dev|libc++-18-dev' 'libc++abi-16-dev|libc++abi-18-dev' libx11-dev ;;
     package) echo dpkg-dev file git ;;
     importers) echo blender python3-numpy ;;
+    mono) echo mono-mcs mono-runtime ;;
     npm) echo npm ;;
     aarch64) echo g++-aarch64-linux-gnu qemu-user ;;
     windows) echo g++-mingw-w64-x86-64-posix wine wine64 ;;

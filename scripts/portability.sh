@@ -4,7 +4,8 @@
 source "$(dirname "$0")/common.sh"
 
 work=$root/build-portability
-checks=(gcc-O0 gcc-O3 clang-O0 clang-O3 libc++ clang-cl aarch64 windows windows-backends mesa conda-mesa conda-libraries)
+checks=(gcc-O0 gcc-O3 clang-O0 clang-O3 libc++ clang-cl aarch64 windows windows-backends mono mesa conda-mesa
+    conda-libraries)
 
 # on_core FLAGS [CMAKE_ARGUMENT...]: builds the core inside a host that uses -ffast-math, and runs the golden program and hello.
 on_core() {
@@ -89,6 +90,14 @@ run_check() {
     windows-backends)
         need asio gl
         on_windows "-O0 -Wa,-mbig-obj" -DSWARD_{ASIO,GL}=ON
+        ;;
+    mono)
+        need_product mono
+        configure_release
+        compile "$root/build" sward_c
+        mkdir -p "$work"
+        mcs -warnaserror -out:"$work/digest.exe" "$root/tests/portability/digest.cs"
+        LD_LIBRARY_PATH=$root/build/backends/c mono "$work/digest.exe" "$root/tests/compat/format1/imported.toml"
         ;;
     mesa)
         build_gl_tests

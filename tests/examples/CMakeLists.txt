@@ -1,5 +1,8 @@
 add_test(NAME example.hello COMMAND hello)
 add_test(NAME example.fire COMMAND fire)
+if(TARGET hello_c)
+    add_test(NAME example.c COMMAND hello_c)
+endif()
 
 find_program(SWARD_XVFB_RUN xvfb-run REQUIRED)
 

@@ -1,0 +1,75 @@
+#include "arguments.hpp"
+
+#include "objects.hpp"
+
+namespace sward::c {
+namespace {
+
+thread_local std::string failure_text;
+thread_local const char* latest_failure = "";
+
+sward_result code_of(ErrorKind kind) {
+    switch (kind) {
+        case ErrorKind::bad_input: return SWARD_BAD_INPUT;
+        case ErrorKind::unsupported: return SWARD_UNSUPPORTED;
+        case ErrorKind::out_of_memory: return SWARD_OUT_OF_MEMORY;
+        case ErrorKind::failed: break;
+    }
+    return SWARD_FAILED;
+}
+
+}  // namespace
+
+sward_result note_failure(const char* function) noexcept {
+    const Error error = detail::current_error();
+    try {
+        failure_text = std::string(function) + ": " + error.message;
+        latest_failure = failure_text.c_str();
+    } catch (...) {
+        latest_failure = "out of memory";
+        return SWARD_OUT_OF_MEMORY;
+    }
+    try {
+        throw;
+    } catch (const BadHandle&) {
+        return SWARD_BAD_HANDLE;
+    } catch (...) {
+        return code_of(error.kind);
+    }
+}
+
+void check_size(std::size_t size, std::size_t newest, const char* name) {
+    if (size == 0 || size % sizeof(std::size_t) != 0) {
+        throw Failure(std::string(name) + "->size is " + std::to_string(size) + ": set it to the struct's sizeof");
+    }
+    if (size > newest) {
+        throw Failure(std::string(name) + " has " + std::to_string(size) + " bytes, so it is from a newer sward.h: " +
+                          "version " SWARD_VERSION " knows " + std::to_string(newest),
+                      ErrorKind::unsupported);
+    }
+}
+
+void check_choice(std::int32_t value, std::int32_t last, const char* name) {
+    if (value >= 0 && value <= last) return;
+    throw Failure(std::string(name) + " must be 0 to " + std::to_string(last) + ", not " + std::to_string(value));
+}
+
+void check_flags(std::uint32_t flags, std::uint32_t known, const char* name) {
+    if ((flags & ~known) == 0) return;
+    throw Failure(std::string(name) + " has unknown flags: " + std::to_string(flags & ~known));
+}
+
+std::vector<std::string> strings_of(const char* const* first, std::size_t count, const char* name) {
+    std::vector<std::string> strings;
+    for (const char* text : array_of(first, count, name)) {
+        if (text == nullptr) throw Failure(std::string(name) + "[" + std::to_string(strings.size()) + "] is null");
+        strings.emplace_back(text);
+    }
+    return strings;
+}
+
+}  // namespace sward::c
+
+const char* sward_version() { return SWARD_VERSION; }
+
+const char* sward_error() { return sward::c::latest_failure; }

@@ -1,0 +1,11 @@
+sward_add_test(c_tests SOURCES boundary_test.cpp LIBRARIES sward::c)
+sward_use(c_tests threads)
+foreach(backend GL VULKAN IO)
+    target_compile_definitions(c_tests PRIVATE HAS_${backend}=$<BOOL:${SWARD_${backend}}>)
+endforeach()
+
+add_library(c_header OBJECT header.c)
+target_link_libraries(c_header PRIVATE sward::c)
+if(NOT MSVC)
+    target_compile_options(c_header PRIVATE -std=c99 -pedantic -Wall -Wextra -Wstrict-prototypes -Werror)
+endif()
