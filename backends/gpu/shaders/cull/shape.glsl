@@ -22,7 +22,7 @@ struct SwardPlant {
 };
 
 // Of the plant that the hooks are asked about. They are no members, since a hook may construct a SwardPlant.
-uvec2 sward_identity;
+uvec2 sward_identity = uvec2(0u);
 uint sward_look() { return sward_identity.x; }    // the low 32 bits of its LookHandle
 uint sward_ground() { return sward_identity.y; }  // its GroundId
 
