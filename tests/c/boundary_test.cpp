@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cmath>
+#include <cstdlib>
 #include <string>
 #include <thread>
 #include <vector>
@@ -104,6 +105,8 @@ TEST_F(CInterface, RefusesANewerStructAndOneWithNoSize) {
     EXPECT_REFUSED(sward_system_create(&desc, &system), SWARD_BAD_INPUT, "desc->size is 0");
     desc.size = 13;
     EXPECT_REFUSED(sward_system_create(&desc, &system), SWARD_BAD_INPUT, "desc->size is 13");
+    desc.size = sizeof(void*);
+    EXPECT_REFUSED(sward_system_create(&desc, &system), SWARD_BAD_INPUT, "the struct's sizeof");
     EXPECT_EQ(system, 0U);
 }
 
@@ -227,6 +230,35 @@ TEST_F(CInterface, EachThreadHasItsOwnError) {
     EXPECT_EQ(sward_tick(0), SWARD_BAD_HANDLE);
     std::thread([] { EXPECT_REFUSED(sward_destroy(0), SWARD_BAD_HANDLE, "sward_destroy"); }).join();
     EXPECT_THAT(sward_error(), HasSubstr("sward_tick"));
+}
+
+TEST_F(CInterface, AMessageLastsUntilTheNextIsAskedFor) {
+    EXPECT_EQ(sward_tick(0), SWARD_BAD_HANDLE);
+    const char* const first = sward_error();
+    EXPECT_EQ(sward_destroy(0), SWARD_BAD_HANDLE);
+    EXPECT_STREQ(first, "sward_tick: the system handle is null");
+    EXPECT_THAT(sward_error(), HasSubstr("sward_destroy"));
+    EXPECT_THAT(sward_error(), HasSubstr("sward_destroy"));
+}
+
+TEST_F(CInterface, AHostMaySaveInAnExitHandler) {
+    static sward_system saved = 0;
+    const auto save = [] {
+        const void* bytes = nullptr;
+        size_t size = 0;
+        if (sward_condition_save(saved, nullptr, &bytes, &size) != SWARD_OK ||
+            sward_condition_load(saved, bytes, size) != SWARD_OK || sward_tick(0) != SWARD_BAD_HANDLE) {
+            std::_Exit(1);
+        }
+    };
+    plant();
+    saved = system;
+    EXPECT_EXIT(
+        {
+            save();
+            std::exit(std::atexit(save));
+        },
+        testing::ExitedWithCode(0), "");
 }
 
 TEST_F(CInterface, ABackendSaysWhatItLacksOrThatItWasNotBuilt) {

@@ -5,8 +5,13 @@
 namespace sward::c {
 namespace {
 
-thread_local std::string failure_text;
-thread_local const char* latest_failure = "";
+/// The host may still hold `returned` when a later call fails.
+struct Messages {
+    std::string unread;
+    std::string returned;
+};
+
+Messages& messages() noexcept { return kept_for_thread<Messages, sward_error>(); }
 
 sward_result code_of(ErrorKind kind) {
     switch (kind) {
@@ -23,10 +28,9 @@ sward_result code_of(ErrorKind kind) {
 sward_result note_failure(const char* function) noexcept {
     const Error error = detail::current_error();
     try {
-        failure_text = std::string(function) + ": " + error.message;
-        latest_failure = failure_text.c_str();
+        messages().unread = std::string(function) + ": " + error.message;
     } catch (...) {
-        latest_failure = "out of memory";
+        messages().unread = "out of memory";  // short enough to need none
         return SWARD_OUT_OF_MEMORY;
     }
     try {
@@ -39,7 +43,8 @@ sward_result note_failure(const char* function) noexcept {
 }
 
 void check_size(std::size_t size, std::size_t newest, const char* name) {
-    if (size == 0 || size % sizeof(std::size_t) != 0) {
+    // The sizeof of a pointer to the struct would pass for one in which every member has its default.
+    if (size <= sizeof(std::size_t) || size % sizeof(std::size_t) != 0) {
         throw Failure(std::string(name) + "->size is " + std::to_string(size) + ": set it to the struct's sizeof");
     }
     if (size > newest) {
@@ -72,4 +77,11 @@ std::vector<std::string> strings_of(const char* const* first, std::size_t count,
 
 const char* sward_version() { return SWARD_VERSION; }
 
-const char* sward_error() { return sward::c::latest_failure; }
+const char* sward_error() {
+    auto& [unread, returned] = sward::c::messages();
+    if (!unread.empty()) {
+        returned.swap(unread);
+        unread.clear();
+    }
+    return returned.c_str();
+}

@@ -1,7 +1,9 @@
 // What every call does at the boundary: checks its arguments, and turns what is thrown into a code and a message.
 #pragma once
 
+#include <cstddef>
 #include <cstring>
+#include <new>
 #include <span>
 #include <string>
 #include <vector>
@@ -13,6 +15,25 @@
 namespace sward::c {
 
 using detail::Failure;
+
+/// What `call` last returned to this thread. The thread's end empties it but doesn't destroy it, since a host's exit
+/// handlers and destructors run later still, and may call Sward.
+template <class T, auto call>
+T& kept_for_thread() noexcept {
+    alignas(T) thread_local std::byte room[sizeof(T)];
+    thread_local T* const kept = new (room) T();
+    thread_local bool emptied = false;
+    struct Emptier {
+        ~Emptier() {
+            emptied = true;
+            const T freed = std::move(*kept);
+        }
+    };
+    if (!emptied) {
+        thread_local const Emptier emptier;
+    }
+    return *kept;
+}
 
 /// Keeps the message of the exception in flight for `sward_error`.
 sward_result note_failure(const char* function) noexcept;

@@ -141,7 +141,7 @@ sward_result sward_condition_at(sward_system system, double x, double z, uint64_
 
 sward_result sward_condition_save(sward_system system, const sward_rect* rect, const void** bytes, size_t* size) {
     return guarded("sward_condition_save", [&] {
-        thread_local std::vector<std::byte> saved;
+        auto& saved = kept_for_thread<std::vector<std::byte>, sward_condition_save>();
         const auto object = find<SystemObject>(system);
         saved = require(rect != nullptr ? object->condition().save(from_c(*rect)) : object->condition().save());
         *given(bytes, "bytes") = saved.data();
@@ -156,7 +156,7 @@ sward_result sward_condition_load(sward_system system, const void* bytes, size_t
 
 sward_result sward_condition_changes(sward_system system, uint64_t version[2], const void** bytes, size_t* size) {
     return guarded("sward_condition_changes", [&] {
-        thread_local std::vector<std::byte> changes;
+        auto& changes = kept_for_thread<std::vector<std::byte>, sward_condition_changes>();
         const auto object = find<SystemObject>(system);
         if (given(version, "version")[1] > UINT32_MAX) throw Failure("version is not one that Sward gave out");
         changes = require(object->condition().changes_since({version[0], static_cast<uint32_t>(version[1])}));
@@ -175,7 +175,7 @@ sward_result sward_condition_apply(sward_system system, const void* bytes, size_
 sward_result sward_plants_in(sward_system system, const sward_shape* shape, int32_t quality, const sward_plant** plants,
                              size_t* count) {
     return guarded("sward_plants_in", [&] {
-        thread_local std::vector<sward_plant> kept;
+        auto& kept = kept_for_thread<std::vector<sward_plant>, sward_plants_in>();
         sward::Footprint where = sharp_footprint_of(shape);
         const auto found = require(
             find<SystemObject>(system)->plants_in(where.shape, {.types = std::move(where.types), .quality = quality}));

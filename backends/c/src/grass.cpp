@@ -108,7 +108,7 @@ sward_result sward_grass_add_preset(sward_grass grass, const char* preset, const
 
 sward_result sward_grass_notes(sward_grass grass, const char** notes) {
     return guarded("sward_grass_notes", [&] {
-        thread_local std::string lines;
+        auto& lines = kept_for_thread<std::string, sward_grass_notes>();
         lines = lines_of(find<GrassObject>(grass)->notes);
         *given(notes, "notes") = lines.c_str();
     });

@@ -103,8 +103,8 @@ sward_result sward_destroy(sward_handle object) {
 
 sward_result sward_names(sward_handle object, const char** names) {
     return guarded("sward_names", [&] {
-        thread_local std::string lines;
-        NameAccess access{.act = [](const sward::NamedSettings& list) {
+        auto& lines = kept_for_thread<std::string, sward_names>();
+        NameAccess access{.act = [&](const sward::NamedSettings& list) {
             lines.clear();
             for (const sward::NamedSetting& setting : list) lines += setting.name + '\n';
         }};
@@ -124,7 +124,7 @@ sward_result sward_set(sward_handle object, const char* name, const char* value)
 
 sward_result sward_get(sward_handle object, const char* name, const char** value) {
     return guarded("sward_get", [&] {
-        thread_local std::string text;
+        auto& text = kept_for_thread<std::string, sward_get>();
         text = read_named(object, name);
         *given(value, "value") = text.c_str();
     });

@@ -2,8 +2,8 @@
 //  - A call returns SWARD_OK or a code, and sward_error() then says why. Results go through its last arguments.
 //  - Set a struct's `size` to its sizeof. A member that is 0 takes its default.
 //  - Arguments are read during the call only. Text is UTF-8. Text and arrays that a call returns are Sward's, and last
-//    until the same thread makes that call again.
-//  - One thread at a time may use an object. A callback must return, and may not call its own system.
+//    until the same thread makes that call again, or ends.
+//  - One thread at a time may use an object. A callback must return, and may not call or destroy its own system.
 //  - Metres, degrees and linear colours; right-handed, with Y up.
 #ifndef SWARD_SWARD_H
 #define SWARD_SWARD_H
@@ -152,7 +152,8 @@ typedef struct sward_system_desc {
     sward_grass grass;      ///< A world file's exclusions come with it, with ids from 2^63, and so do its marks.
     sward_backend backend;  ///< Sward's renderer; or else the three callbacks of the host's own
     void* user;             ///< for every callback. None is called after the system is destroyed.
-    /// On workers, several at once. Copy the patch and name it. After a failure it is built again later.
+    /// On workers, several at once, and inside a tick. Copy the patch and name it. After a failure it is built again
+    /// later. Destroying the system waits for those that are running.
     sward_result (*prepare)(void* user, const sward_patch* patch, uint64_t* name);
     /// These two are called in a tick, and all that one tick says belongs in one frame. Every name that `prepare` gave
     /// is released once, at the latest as the system is destroyed.
