@@ -8,7 +8,7 @@ if [[ ${1:-} == --fix ]]; then
     fix=true
     shift
 fi
-need_product test bench osg lint
+need_product test bench osg lint vulkan
 
 files=()
 if (($#)); then

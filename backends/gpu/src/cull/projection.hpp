@@ -5,6 +5,7 @@
 
 #include "support/layout.hpp"
 #include "sward/gpu/camera.hpp"
+#include "sward/result.hpp"
 
 namespace sward::gpu {
 
