@@ -139,7 +139,7 @@ Status FrontEnd::update(const Frame& frame) {
         detail_requests_->advance(elapsed);
         pages_.poll();
         pages_.timed = settings_.timers;
-        const Status stored = store_.update(frame.tick);
+        Status stored = store_.update(frame.tick);
         timing.start_gpu();
         const Status trampled = trample_.advance(frame, elapsed, settings_, store_.grounds());
         const Status conditioned = update_condition();

@@ -11,8 +11,10 @@ namespace {
 
 bool in_word(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
 
-void mark_directive(std::span<Token> line) {
-    const std::string_view whole(line.front().text.data(), line.back().text.data() + line.back().text.size());
+void mark_directive(std::string_view glsl, std::span<Token> line) {
+    const auto start_of = [&](const Token& token) { return static_cast<std::size_t>(token.text.data() - glsl.data()); };
+    const std::size_t start = start_of(line.front());
+    const std::string_view whole = glsl.substr(start, start_of(line.back()) + line.back().text.size() - start);
     for (Token& token : line) token.directive = whole;
 }
 
@@ -23,7 +25,7 @@ std::vector<Token> tokens_of(std::string_view glsl) {
     bool in_directive = false;
     std::size_t directive = 0;  // Its first token.
     const auto end_line = [&] {
-        if (std::exchange(in_directive, false)) mark_directive(std::span(tokens).subspan(directive));
+        if (std::exchange(in_directive, false)) mark_directive(glsl, std::span(tokens).subspan(directive));
     };
     int conditions = 0;
     for (std::string_view rest = glsl; !rest.empty();) {
