@@ -73,6 +73,7 @@ run_check() {
         need clang libc++ asio gl io
         # io is only compiled: OpenEXR and its other libraries are built on libstdc++.
         on_core "-O0 -nostdinc++ -isystem $(libcxx_folder)/include/c++/v1" -DCMAKE_CXX_COMPILER="$(clang_cxx)" \
+            -DCMAKE_C_COMPILER="$(clang_cxx | sed 's/clang++/clang/')" \
             -DCMAKE_EXE_LINKER_FLAGS="-stdlib=libc++ -L$(libcxx_folder)/lib" -DSWARD_{ASIO,GL,IO}=ON
         ;;
     clang-cl)
