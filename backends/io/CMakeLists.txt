@@ -57,6 +57,7 @@ sward_add_library(io
     src/world/parse.cpp
     src/world/parse_grass.cpp
     src/world/parse_ground.cpp
+    src/world/parse_shot.cpp
     src/world/plant_keys.cpp
     src/world/preset_types.cpp
     src/world/save.cpp

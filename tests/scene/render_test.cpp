@@ -97,21 +97,21 @@ TEST_F(Render, StartsAtEyeHeightAndCountsWhatIsResidentAndDrawn) {
 }
 
 TEST_F(Render, YawZeroLooksAlongMinusZAndTheSkyIsAtTheTop) {
-    options.camera = Camera{.position = {0, 1.5, 18}};
+    options.cameras = {io::NamedCamera{.position = {0, 1.5, 18}}};
     Picture ahead = picture();
     EXPECT_EQ(ahead.size, (FrameSize{80, 60}));
     EXPECT_GT(count_pixels(ahead, is_marker), 800);
     ahead.pixels.resize(ahead.pixels.size() / 2);
     EXPECT_EQ(count_pixels(ahead, is_marker), 0);
 
-    options.camera->yaw = 180;
+    options.cameras = {io::NamedCamera{.position = {0, 1.5, 18}, .yaw = 180}};
     const nlohmann::json behind = report();
     EXPECT_EQ(behind["drawn"].get<int>(), 0);
     EXPECT_GT(behind["resident"].get<int>(), 0);
 }
 
 TEST_F(Render, RepeatsItselfOnBothScatterPathsButTimeAndTrailsMoveTheGrass) {
-    options.camera = Camera{.position = {0, 2, 4}, .pitch = -35};
+    options.cameras = {io::NamedCamera{.position = {0, 2, 4}, .pitch = -35}};
     const Picture first = picture();
     options.settings.push_back({"render.gpu_scatter", "false"});
     EXPECT_LT(count_changes(first, picture()), 5);

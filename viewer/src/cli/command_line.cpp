@@ -28,6 +28,10 @@
 namespace sward::viewer {
 namespace {
 
+constexpr const char* camera_type = "NAME|X,Y,Z,YAW,PITCH";
+constexpr const char* camera_help =
+    "One of the world's, or metres and degrees; Y may be ground+1.7, and yaw 0 looks along -z (eye height over grass)";
+
 /// Declares one subcommand's flags. Every value arrives as text, so that our own parsers word the errors.
 class Flags {
 public:
@@ -81,10 +85,17 @@ public:
     }
 
     template <class Size>
-    void picture(Size& size, std::optional<Camera>& camera) {
-        value("--size", "WxH", "Pixels (1280x720)", size, parse_size);
-        value("--camera", "X,Y,Z,YAW,PITCH", "Metres and degrees; yaw 0 looks along -z (eye height over grass)", camera,
-              parse_camera);
+    void size(Size& target) {
+        value("--size", "WxH", "Pixels (1280x720)", target, parse_size);
+    }
+
+    void camera(std::optional<CameraChoice>& target) {
+        value("--camera", camera_type, camera_help, target, parse_camera);
+    }
+
+    void cameras(std::vector<CameraChoice>& target) {
+        each("--camera", camera_type, (std::string(camera_help) + ". Repeat it for the path of --frames").c_str(),
+             [&target](const auto& text) { target.push_back(checked("--camera", parse_camera(text))); });
     }
 
     bool chosen() const { return command_->parsed(); }
@@ -105,7 +116,8 @@ Flags declare(CLI::App& program, ViewOptions& options) {
     Flags flags(program, "view", "Fly over a world, edit it and save it", options.settings);
     flags.world(options.world);
     flags.preset(options.preset);
-    flags.picture(options.size, options.camera);
+    flags.size(options.size);
+    flags.camera(options.camera);
     flags.file("--save-as", "The world file that Save writes (WORLD itself, if it is one)", options.save_as);
     flags.file("--out", "The PNG to write when there is no display (sward.png)", options.out);
     flags.toggle("--report", "Print a line of JSON for each frame", options.report);
@@ -117,7 +129,8 @@ Flags declare(CLI::App& program, RenderOptions& options) {
     flags.world(options.world);
     flags.preset(options.preset);
     flags.file("--out", "The PNG to write", options.out)->required();
-    flags.picture(options.size, options.camera);
+    flags.size(options.size);
+    flags.cameras(options.cameras);
     flags.value("--time", "SECONDS", "The clock of the wind and of regrowth (0)", options.time, parse_seconds);
     flags.value("--trail", "X,Z,X,Z,...", "Roll a ball through the grass along these points", options.trail,
                 parse_trail);

@@ -56,13 +56,20 @@ Result<Assignment> parse_assignment(std::string_view text) {
     return Assignment{std::string(trimmed(text.substr(0, equals))), std::string(trimmed(text.substr(equals + 1)))};
 }
 
-Result<Camera> parse_camera(std::string_view text) {
-    const auto values = parse_list<double, 5>(text, ",");
-    if (!values) return refuse(text, "is not five finite numbers, X,Y,Z,YAW,PITCH");
+Result<CameraChoice> parse_camera(std::string_view text) {
+    const std::size_t comma = text.find(',');
+    if (comma == std::string_view::npos) return CameraChoice(std::string(text));
+    constexpr std::string_view ground = "ground";
+    const std::string_view rest = trimmed(text.substr(comma + 1));
+    const bool above_ground = rest.starts_with(ground);
+    const std::string_view height = above_ground ? trimmed(rest.substr(ground.size())) : rest;
+    const auto values = parse_list<double, 5>(std::string(text.substr(0, comma + 1)).append(height), ",");
+    if (!values) return refuse(text, "is not five finite numbers, X,Y,Z,YAW,PITCH, of which Y may be ground+METRES");
     const auto [x, y, z, yaw, pitch] = *values;
     if (!in_range(x) || !in_range(y) || !in_range(z)) return refuse(text, "is over 1,000 km from the origin");
     if (std::abs(pitch) > 90) return refuse(text, "has a pitch outside -90 to 90 degrees");
-    return Camera{.position = {x, y, z}, .yaw = std::fmod(yaw, 360), .pitch = pitch};
+    return CameraChoice(
+        io::NamedCamera{.position = {x, y, z}, .above_ground = above_ground, .yaw = yaw, .pitch = pitch});
 }
 
 Result<ScatterPath> parse_path(std::string_view text) {

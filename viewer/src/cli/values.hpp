@@ -11,12 +11,12 @@
 #include "commands/picture_size.hpp"
 #include "commands/scatter.hpp"
 #include "world/assignment.hpp"
-#include "world/camera.hpp"
+#include "world/cameras.hpp"
 
 namespace sward::viewer {
 
 Result<Assignment> parse_assignment(std::string_view text);
-Result<Camera> parse_camera(std::string_view text);
+Result<CameraChoice> parse_camera(std::string_view text);
 Result<std::uint64_t> parse_length(std::string_view text);
 Result<ScatterPath> parse_path(std::string_view text);
 Result<Vec2d> parse_point(std::string_view text);

@@ -58,6 +58,15 @@ Status run_render(const RenderOptions& options) {
     if (!world) return world.error();
     if (Status usable = check_png_path(options.out, world->files); !usable)
         return Error{"--out " + usable.error().message};
+    if (options.cameras.size() > 1) return Error{"--camera: one frame takes one camera"};
+    std::optional<Camera> chosen;
+    if (!options.cameras.empty()) {
+        const Result<io::NamedCamera> found = find_camera(world->description.shot, options.cameras[0]);
+        if (!found) return found.error();
+        const Viewpoint viewpoint = viewpoint_of(*found, {world->terrain, world->edits}, settings->view.fov);
+        chosen = viewpoint.camera;
+        if (!sets_fov(options.settings)) settings->view.fov = static_cast<float>(viewpoint.fov);
+    }
     log_notes(*world);
 
     const Result<gl::HeadlessContext> context = gl::HeadlessContext::create();
@@ -68,8 +77,7 @@ Status run_render(const RenderOptions& options) {
     Stage& stage = **made;
 
     if (const Status aged = stage.world().pass_time(options.time); !aged) return aged;
-    const Camera camera =
-        options.camera ? *options.camera : start_camera(stage.world().description(), stage.world().ground());
+    const Camera camera = chosen ? *chosen : start_camera(stage.world().description(), stage.world().ground());
     const Result<SettleEnd> end = grow_grass(stage, camera, {options.size.width, options.size.height});
     if (!end) return end.error();
     const Result<Picture> picture = take_picture(stage, camera, options);

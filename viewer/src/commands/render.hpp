@@ -8,7 +8,7 @@
 
 #include "commands/picture_size.hpp"
 #include "world/assignment.hpp"
-#include "world/camera.hpp"
+#include "world/cameras.hpp"
 
 namespace sward::viewer {
 
@@ -17,7 +17,7 @@ struct RenderOptions {
     Assignments settings;
     std::filesystem::path out;
     PictureSize size;
-    std::optional<Camera> camera;
+    std::vector<CameraChoice> cameras;
     double time = 0;           ///< seconds
     std::vector<Vec2d> trail;  ///< along which a ball has just rolled
     std::string preset;        ///< empty for none

@@ -48,7 +48,7 @@ Status write_picture_instead(const ViewOptions& options, const std::string& reas
                                  .settings = options.settings,
                                  .out = options.out,
                                  .size = options.size.value_or(PictureSize{}),
-                                 .camera = options.camera,
+                                 .cameras = options.camera ? std::vector{*options.camera} : std::vector<CameraChoice>{},
                                  .preset = options.preset});
     if (written) {
         log_info("there is no display (" + reason + "), so one frame went to " + absolute(options.out).string());
@@ -163,16 +163,25 @@ Status run_view(const ViewOptions& options) {
     if (!display) return write_picture_instead(options, display.error().message);
     auto loaded = open_world_or_default(options.world, options.preset);
     if (!loaded) return loaded.error();
+    std::optional<Viewpoint> chosen;
+    if (options.camera) {
+        const Result<io::NamedCamera> found = find_camera(loaded->description.shot, *options.camera);
+        if (!found) return found.error();
+        chosen = viewpoint_of(*found, {loaded->terrain, loaded->edits}, ViewSettings{}.fov);
+    }
     const std::vector<std::string> notes = loaded->notes;
     const auto window = Window::open(**display);
     if (!window) return window.error();
 
     const std::string renderer = (*window)->renderer();
     const bool software = is_software(renderer);
-    const auto settings = with_assignments(software ? software_settings() : ViewerSettings{}, options.settings);
+    ViewerSettings defaults = software ? software_settings() : ViewerSettings{};
+    if (chosen) defaults.view.fov = static_cast<float>(chosen->fov);
+    const auto settings = with_assignments(defaults, options.settings);
     if (!settings) return settings.error();
 
-    Session::Start start{options.world, loaded->files, options.save_as, options.camera, options.preset};
+    Session::Start start{options.world, loaded->files, options.save_as, std::nullopt, options.preset};
+    if (chosen) start.camera = chosen->camera;
     const auto stage = Stage::create(*std::move(loaded), {Window::get_proc_address, *settings});
     if (!stage) return stage.error();
     Session session(**stage, std::move(start));

@@ -7,7 +7,7 @@
 
 #include "commands/picture_size.hpp"
 #include "world/assignment.hpp"
-#include "world/camera.hpp"
+#include "world/cameras.hpp"
 
 namespace sward::viewer {
 
@@ -15,7 +15,7 @@ struct ViewOptions {
     std::filesystem::path world;  ///< empty for the procedural world
     Assignments settings;
     std::optional<PictureSize> size;
-    std::optional<Camera> camera;
+    std::optional<CameraChoice> camera;
     std::filesystem::path save_as;            ///< empty to choose from the world's name
     std::filesystem::path out = "sward.png";  ///< written instead when there is no display
     bool report = false;                      ///< print a line of JSON for each frame

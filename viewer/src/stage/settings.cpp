@@ -49,6 +49,10 @@ double ViewSettings::lens() const {
     return scope ? 2 * to_degrees(std::atan(std::tan(to_radians(fov) / 2) / scope_zoom)) : fov;
 }
 
+bool sets_fov(const Assignments& assignments) {
+    return std::ranges::count(assignments, "view.fov", &Assignment::name) > 0;
+}
+
 ViewerSettings software_settings() {
     ViewerSettings settings{.draw = cheap_draw_settings()};
     settings.grass.quality = 0;

@@ -43,6 +43,9 @@ struct ViewerSettings {
     ViewSettings view;
 };
 
+/// Whether `--set` gave the field of view, which then holds for cameras that have their own too.
+bool sets_fov(const Assignments& assignments);
+
 /// Low enough to keep a window usable on a software renderer.
 ViewerSettings software_settings();
 

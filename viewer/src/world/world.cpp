@@ -238,6 +238,7 @@ Status World::replant(const io::WorldDescription& description) {
     description_.appearances = description.appearances;
     description_.exclusions = description.exclusions;
     description_.wind = description.wind;
+    description_.shot = description.shot;
     return {};
 }
 

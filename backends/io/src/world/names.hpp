@@ -20,6 +20,7 @@ inline constexpr auto triangulations =
          "alternating_rows_anti", "alternating_columns", "alternating_columns_anti");
 inline constexpr auto shapes = list("box", "circle", "polyline", "polygon");
 inline constexpr auto marks = list("cuts", "burns", "dryness", "tints", "height_scales", "clears");
+inline constexpr auto stroke_tools = list("raise", "lower", "cut", "burn");
 inline constexpr std::string_view builtin_prefix = "builtin:";
 
 }  // namespace sward::io::names

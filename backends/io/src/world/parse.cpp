@@ -87,7 +87,7 @@ WorldDescription parse_description(std::string_view bytes, const std::filesystem
     }
     root.expect_table(
         {"format", "seed", "cell_size", "grid_origin", "edits", "terrain", "layers", "types", "exclusions", "wind",
-         "regrowth", "cuts", "burns", "dryness", "tints", "height_scales", "clears"},
+         "regrowth", "cuts", "burns", "dryness", "tints", "height_scales", "clears", "cameras", "strokes"},
         "the world");
 
     WorldDescription world;
@@ -104,6 +104,7 @@ WorldDescription parse_description(std::string_view bytes, const std::filesystem
             world.exclusions.push_back({parse_shape(table, {"types"}, "an exclusion"), parse_type_names(table, world)});
     }
     parse_condition(root, world);
+    world.shot = parse_shot(root);
     return world;
 }
 

@@ -12,6 +12,9 @@ WorldDescription parse_description(std::string_view bytes, const std::filesystem
 void parse_ground(const Value& root, const WorldOptions& options, WorldDescription& world);
 /// [[types]] and [wind]. The layers must have been read.
 void parse_grass(const Value& root, const WorldOptions& options, WorldDescription& world);
+/// [[cameras]] and [[strokes]].
+Shot parse_shot(const Value& root);
+inline std::string_view stroke_amount_key(StrokeTool tool) { return tool == StrokeTool::cut ? "height" : "strength"; }
 
 /// An exclusion's shape keys, in a table that may have the others too. `what` it describes is for messages.
 Shape parse_shape(const Value& table, const std::vector<std::string_view>& other_keys, std::string_view what);

@@ -8,6 +8,7 @@
 #include "sward/io/fields.hpp"
 #include "world/marks.hpp"
 #include "world/names.hpp"
+#include "world/parse.hpp"
 #include "world/plant_keys.hpp"
 #include "world/preset_types.hpp"
 
@@ -98,6 +99,7 @@ public:
             write_type_names(world_.exclusions[index].types);
         }
         write_marks();
+        write_shot();
         return comments_.at_end.empty() ? std::move(out_) : text(out_, '\n', comments_.at_end);
     }
 
@@ -344,6 +346,27 @@ private:
             }
             key("age", mark.age);
             write_type_names(mark.types);
+        }
+    }
+
+    void write_shot() {
+        for (const NamedCamera& camera : world_.shot.cameras) {
+            table("[[cameras]]", text("/cameras/", camera.name));
+            key("name", camera.name);
+            key("position", RawToml{list(camera.position.x, camera.position.y, camera.position.z)});
+            key("above_ground", camera.above_ground, false);
+            key("yaw", camera.yaw, 0.0);
+            key("pitch", camera.pitch, 0.0);
+            key("fov", camera.fov);
+        }
+        for (std::size_t index = 0; index < world_.shot.strokes.size(); ++index) {
+            const TimedStroke& stroke = world_.shot.strokes[index];
+            table("[[strokes]]", text("/strokes/", index));
+            key("tool", name_of(std::optional(stroke.tool), names::stroke_tools));
+            key("points", list_of(stroke.points));
+            key("time", stroke.time);
+            key("radius", stroke.radius);
+            key(stroke_amount_key(stroke.tool), stroke.amount);
         }
     }
 

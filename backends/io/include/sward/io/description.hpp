@@ -13,6 +13,7 @@
 #include "sward/heightfield.hpp"
 #include "sward/io/condition.hpp"
 #include "sward/io/image_options.hpp"
+#include "sward/io/shot.hpp"
 #include "sward/look.hpp"
 
 // What a world file says. docs/world-files.md explains each key. Paths here are ready to open: they are no longer
@@ -139,6 +140,7 @@ struct WorldDescription {
     /// only what differs.
     std::map<std::string, std::string> presets;
     WorldCondition condition;
+    Shot shot = {};
 };
 
 }  // namespace sward::io
