@@ -27,6 +27,12 @@ void use_a_rank_limit(const sward::Placement& placement) {
     REQUIRE(tile.capacity == patch.instances.size() && tile.leaf_shift == 1 && tile.leaves() == 1);
 }
 
+void use_a_falloff() {
+    const sward::Polyline path{{{0, 0}, {8, 8}, {16, 0}}, 1, true};
+    const sward::Area area = value_of(sward::Area::of({.shape = path, .falloff = 2}));
+    REQUIRE(area.falloff() == 2 && area.contains({8, 8}) && !area.contains({8, 10}) && area.bounds().contains({8, 10}));
+}
+
 }  // namespace
 
 int main() {
@@ -34,4 +40,5 @@ int main() {
     const sward::Placement placement = value_of(sward::make_placement({}, type, type.varieties[0]));
     use_named_draws(placement);
     use_a_rank_limit(placement);
+    use_a_falloff();
 }

@@ -24,9 +24,10 @@ io::Posts rolling_ground(std::uint64_t seed, const io::Window& window) {
 
 std::vector<Area> areas_for(const GrassType& type, const std::vector<Exclusion>& exclusions) {
     std::vector<Area> areas;
-    for (const auto& [shape, types] : exclusions) {
+    for (const Exclusion& exclusion : exclusions) {
+        const std::vector<std::string>& types = exclusion.types;
         if (types.empty() || std::count(types.begin(), types.end(), type.name) > 0) {
-            areas.push_back(must(Area::create(shape)));
+            areas.push_back(must(Area::of(exclusion)));
         }
     }
     return areas;

@@ -32,22 +32,30 @@ struct Circle {
 struct Polyline {
     std::vector<Vec2d> points;
     double width = 1;
+    bool smooth = false;  ///< the line is a curve through the points
     bool operator==(const Polyline&) const = default;
 };
 
 /// Closed, in either winding, convex or not. Where it crosses itself the even-odd rule decides.
 struct Polygon {
     std::vector<Vec2d> points;
+    bool smooth = false;  ///< its edge is a curve through the points
     bool operator==(const Polygon&) const = default;
 };
 
 /// A part of the ground plan.
 using Shape = std::variant<RotatedBox, Circle, Polyline, Polygon>;
 
+namespace limits {
+inline constexpr double max_falloff = 100;  ///< metres
+}  // namespace limits
+
 /// A shape in which no root grows.
 struct Exclusion {
     Shape shape;
     std::vector<std::string> types;  ///< the names of the types that it keeps out; none means all
+    /// Metres outside the shape over which the grass thins and shortens as it does at the edge of its paint.
+    double falloff = 0;
     bool operator==(const Exclusion&) const = default;
 };
 
@@ -55,11 +63,15 @@ struct Exclusion {
 class SWARD_API Area {
 public:
     static Result<Area> create(Shape shape);
+    /// Its shape, with its falloff.
+    static Result<Area> of(const Exclusion& exclusion);
 
     const Shape& shape() const noexcept;
+    double falloff() const noexcept;
+    /// Of the shape, and all that its falloff can change.
     const Rect& bounds() const noexcept;
     bool contains(Vec2d point) const noexcept;
-    /// Whether any point of the rectangle is in the shape, or within a hair of it.
+    /// Whether any point of the rectangle is in the shape, within a hair of it, or in reach of its falloff.
     bool touches(const Rect& rect) const noexcept;
 
     /// For Sward's own use.

@@ -94,6 +94,15 @@ struct LayerBand {
     bool operator==(const LayerBand&) const = default;
 };
 
+/// Sows a type in straight, parallel rows. They hold all its plants, so the mean density stays what was asked for.
+struct Rows {
+    double spacing = 0;    ///< metres from one row to the next, 0.1 to 100; 0: no rows
+    double direction = 0;  ///< degrees, as the wind's: at 0 they run along z, at 90 along x
+    double width = 0;      ///< of a row's band of roots, from 0.01 m to 0.8 of the spacing; 0: a fifth of the spacing
+    double offset = 0;     ///< metres from the grid's origin to a row: along +x at a direction of 0, along +z at 90
+    bool operator==(const Rows&) const = default;
+};
+
 /// A named set of varieties that grows on painted layers.
 struct GrassType {
     std::string name;
@@ -105,6 +114,7 @@ struct GrassType {
     std::optional<ValueBand> band;  ///< of `layer`
     /// Their weights are added to `layer`'s, up to 1, before those that suppress it are taken off. Needs a `layer`.
     std::vector<LayerBand> also_on;
+    Rows rows;
     bool operator==(const GrassType&) const = default;
 };
 

@@ -39,6 +39,9 @@ struct Placement {
     bool density_scaling = true;
     std::optional<ValueBand> band;
     std::vector<LayerBand> also_on;
+    /// With rows, the slot grid is finer and only the slots that they sow hold a candidate.
+    Rows rows;
+    double sown_share = 1;  ///< of the slots; `fill` is then of those
     bool operator==(const Placement&) const = default;
 };
 
@@ -106,7 +109,8 @@ struct Density {
 };
 
 SWARD_API Candidate candidate_at(const Placement& placement, Cell cell, std::uint32_t slot);
-/// Those rooted in the region, of any rank. A Tally counts those below a rank limit.
+/// Those rooted in the region, of any rank. A Tally counts those below a rank limit. Neither counts a slot between
+/// rows, which `consider` refuses for `density`.
 SWARD_API std::uint64_t count_candidates(const Placement& placement, Cell cell, const Rect& region);
 SWARD_API Density density_at(const Placement& placement, const Surface& surface, Vec2d point,
                              const ScatterOptions& options = {});

@@ -1,4 +1,5 @@
 target_sources(sward_core PRIVATE
+    curve.cpp
     diff.cpp
     exclusion.cpp
     exclusion_index.cpp

@@ -7,6 +7,7 @@
 
 #include "ground/outline.hpp"
 #include "support/checks.hpp"
+#include "support/rectangles.hpp"
 #include "support/trigonometry.hpp"
 #include "sward/detail/finite.hpp"
 
@@ -23,15 +24,6 @@ constexpr Range extent_range{0, limits::max_coordinate};
 Vec2d operator-(Vec2d a, Vec2d b) { return {a.x - b.x, a.z - b.z}; }
 double dot(Vec2d a, Vec2d b) { return a.x * b.x + a.z * b.z; }
 double cross(Vec2d a, Vec2d b) { return a.x * b.z - a.z * b.x; }
-
-double squared_distance(Vec2d point, Vec2d a, Vec2d b) {
-    const Vec2d along = b - a;
-    const Vec2d offset = point - a;
-    const double length = dot(along, along);
-    const double t = length > 0 ? std::clamp(dot(offset, along) / length, 0.0, 1.0) : 0;
-    const Vec2d apart{offset.x - along.x * t, offset.z - along.z * t};
-    return dot(apart, apart);
-}
 
 double squared_distance(Vec2d point, const Rect& rect) {
     const Vec2d apart =
@@ -53,7 +45,7 @@ bool comes_within(Vec2d a, Vec2d b, const Rect& rect, double reach) {
     if (squared_distance(a, rect) <= limit || squared_distance(b, rect) <= limit) return true;
     int left = 0;
     for (const Vec2d corner : {rect.min, rect.max, Vec2d{rect.min.x, rect.max.z}, Vec2d{rect.max.x, rect.min.z}}) {
-        if (squared_distance(corner, a, b) <= limit) return true;
+        if (detail::squared_distance(corner, a, b) <= limit) return true;
         left += cross(b - a, corner - a) > 0 ? 1 : 0;
     }
     return left % 4 != 0 && bounds_of(std::array{a, b}, hair).overlaps(rect);
@@ -99,7 +91,8 @@ Result<Chain> chain_of(const Polyline& line) {
     checks.within("width", line.width, extent_range);
     checks.require(line.width > 0, "width must be above 0");
     if (!checks.status()) return checks.status().error();
-    return Chain{line.points, line.width / 2};
+    const Chain chain{line.points, line.width / 2};
+    return line.smooth ? detail::smoothed(chain) : chain;
 }
 
 Result<Chain> chain_of(const Polygon& polygon) {
@@ -107,7 +100,42 @@ Result<Chain> chain_of(const Polygon& polygon) {
     if (!checks.status()) return checks.status().error();
     Chain chain{polygon.points, 0, true};
     chain.points.push_back(polygon.points[0]);
-    return chain;
+    return polygon.smooth ? detail::smoothed(chain) : chain;
+}
+
+/// The power of two that gives a falloff four to eight texels, within what a tile can afford.
+double texel_for(double falloff) {
+    constexpr int finest = -4;
+    return falloff > 0 ? std::ldexp(1.0, std::max(std::ilogb(falloff) - 2, finest)) : 0;
+}
+
+std::vector<std::vector<Rect>> runs_of(std::span<const Vec2d> points, double margin) {
+    std::vector<std::vector<Rect>> levels(1);
+    for (std::size_t first = 0; first + 1 < points.size(); first += edges_per_run) {
+        levels[0].push_back(
+            bounds_of(points.subspan(first, std::min(edges_per_run + 1, points.size() - first)), margin));
+    }
+    while (levels.back().size() > edges_per_run) {
+        std::vector<Rect> above;
+        for (std::size_t run = 0; run < levels.back().size(); ++run) {
+            const Rect& box = levels.back()[run];
+            if (run % edges_per_run == 0) above.push_back(box);
+            above.back() = detail::enclosing(above.back(), box);
+        }
+        levels.push_back(std::move(above));
+    }
+    return levels;
+}
+
+Result<std::shared_ptr<const Outline>> outline_of(Shape shape, double falloff) {
+    Result<Chain> chain = std::visit([](const auto& kind) { return chain_of(kind); }, shape);
+    if (!chain) return chain.error();
+    auto outline = std::make_shared<Outline>(Outline{std::move(shape), std::move(*chain), falloff, texel_for(falloff)});
+    // A texel counts as far as its diagonal.
+    outline->reach = outline->chain.radius + hair + (falloff + 1.5 * outline->falloff_texel);
+    outline->bounds = bounds_of(outline->chain.points, outline->reach);
+    outline->runs = runs_of(outline->chain.points, outline->reach);
+    return std::shared_ptr<const Outline>(std::move(outline));
 }
 
 }  // namespace
@@ -115,20 +143,23 @@ Result<Chain> chain_of(const Polygon& polygon) {
 Area::Area(std::shared_ptr<const Outline> outline) : outline_(std::move(outline)) {}
 
 Result<Area> Area::create(Shape shape) {
-    Result<Chain> chain = std::visit([](const auto& kind) { return chain_of(kind); }, shape);
-    if (!chain) return chain.error();
-    auto outline = std::make_shared<Outline>(Outline{std::move(shape), std::move(*chain)});
-    const std::span<const Vec2d> points = outline->chain.points;
-    const double margin = outline->chain.radius + hair;
-    outline->bounds = bounds_of(points, margin);
-    for (std::size_t first = 0; first + 1 < points.size(); first += edges_per_run) {
-        outline->runs.push_back(
-            bounds_of(points.subspan(first, std::min(edges_per_run + 1, points.size() - first)), margin));
+    auto outline = outline_of(std::move(shape), 0);
+    if (!outline) return outline.error();
+    return Area(*std::move(outline));
+}
+
+Result<Area> Area::of(const Exclusion& exclusion) {
+    if (!(exclusion.falloff >= 0 && exclusion.falloff <= limits::max_falloff)) {
+        return Error{"falloff must be between 0 and " + detail::text_of(limits::max_falloff) + ", not " +
+                     detail::text_of(exclusion.falloff)};
     }
-    return Area(std::move(outline));
+    auto outline = outline_of(exclusion.shape, exclusion.falloff);
+    if (!outline) return outline.error();
+    return Area(*std::move(outline));
 }
 
 const Shape& Area::shape() const noexcept { return outline_->shape; }
+double Area::falloff() const noexcept { return outline_->falloff; }
 const Rect& Area::bounds() const noexcept { return outline_->bounds; }
 
 bool Area::contains(Vec2d point) const noexcept {
@@ -136,7 +167,7 @@ bool Area::contains(Vec2d point) const noexcept {
     if (!outline_->chain.closed) {
         const double limit = outline_->chain.radius * outline_->chain.radius;
         return outline_->any_edge({point, point},
-                                  [&](Vec2d a, Vec2d b) { return squared_distance(point, a, b) <= limit; });
+                                  [&](Vec2d a, Vec2d b) { return detail::squared_distance(point, a, b) <= limit; });
     }
     bool inside = false;
     outline_->any_edge({point, {outline_->bounds.max.x, point.z}}, [&](Vec2d a, Vec2d b) {
@@ -148,8 +179,7 @@ bool Area::contains(Vec2d point) const noexcept {
 
 bool Area::touches(const Rect& rect) const noexcept {
     if (!outline_->bounds.overlaps(rect)) return false;
-    const double reach = outline_->chain.radius + hair;
-    return outline_->any_edge(rect, [&](Vec2d a, Vec2d b) { return comes_within(a, b, rect, reach); }) ||
+    return outline_->any_edge(rect, [&](Vec2d a, Vec2d b) { return comes_within(a, b, rect, outline_->reach); }) ||
            contains(rect.min);
 }
 

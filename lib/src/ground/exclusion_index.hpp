@@ -17,6 +17,7 @@ struct CheckedExclusion {
     std::uint64_t serial = 0;  // no two share one
 
     bool applies_to(const std::string& type) const;
+    Exclusion as_given() const { return {area.shape(), types, area.falloff()}; }
 };
 
 using ExclusionPtr = std::shared_ptr<const CheckedExclusion>;

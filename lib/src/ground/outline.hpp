@@ -20,18 +20,46 @@ struct Chain {
     bool closed = false;
 };
 
+/// The chain that stands for a curve through a chain's points, as docs/placement.md gives it.
+Chain smoothed(Chain chain);
+
+inline double squared_distance(Vec2d point, Vec2d a, Vec2d b) {
+    const Vec2d along{b.x - a.x, b.z - a.z};
+    const Vec2d offset{point.x - a.x, point.z - a.z};
+    const double length = along.x * along.x + along.z * along.z;
+    const double t = length > 0 ? std::clamp((offset.x * along.x + offset.z * along.z) / length, 0.0, 1.0) : 0;
+    const Vec2d apart{offset.x - along.x * t, offset.z - along.z * t};
+    return apart.x * apart.x + apart.z * apart.z;
+}
+
 /// What an Area holds.
 struct Outline {
     Shape shape;
     Chain chain;
+    double falloff = 0;
+    double falloff_texel = 0;  // how far apart the falloff is sampled
+    double reach = 0;          // from the chain, of all that the area changes
     Rect bounds;
-    std::vector<Rect> runs;  // the bounds of each run of edges, so that a long road costs only its nearby part
+    /// The bounds of each run of edges, then of each run of those, and so on. So a long road costs only its nearby
+    /// part.
+    std::vector<std::vector<Rect>> runs;
 
     /// Visits the edges that may reach into a rectangle, until the visitor returns true.
     template <class Visitor>
     bool any_edge(const Rect& near, Visitor visit) const {
-        for (std::size_t run = 0; run < runs.size(); ++run) {
-            if (!runs[run].overlaps(near)) continue;
+        return any_edge_under(runs.size() - 1, 0, near, visit);
+    }
+
+private:
+    template <class Visitor>
+    bool any_edge_under(std::size_t level, std::size_t first, const Rect& near, Visitor& visit) const {
+        const std::vector<Rect>& boxes = runs[level];
+        for (std::size_t run = first; run < std::min(first + edges_per_run, boxes.size()); ++run) {
+            if (!boxes[run].overlaps(near)) continue;
+            if (level > 0) {
+                if (any_edge_under(level - 1, run * edges_per_run, near, visit)) return true;
+                continue;
+            }
             const std::size_t end = std::min((run + 1) * edges_per_run, chain.points.size() - 1);
             for (std::size_t edge = run * edges_per_run; edge < end; ++edge) {
                 if (visit(chain.points[edge], chain.points[edge + 1])) return true;

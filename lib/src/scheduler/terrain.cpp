@@ -149,9 +149,9 @@ Result<Terrain::Proposal> Terrain::new_exclusion(ExclusionId id, const Exclusion
     Proposal proposal{.revision = revision_};
     if (exclusion) {
         if (const Status names = check_type_names(types, exclusion->types); !names) return refuse(names.error());
-        Result<Area> area = Area::create(exclusion->shape);
+        Result<Area> area = Area::of(*exclusion);
         if (!area) return refuse(area.error());
-        if (going && going->area.shape() == exclusion->shape && going->types == exclusion->types) return proposal;
+        if (going && going->as_given() == *exclusion) return proposal;
         proposal.exclusion = std::make_shared<const CheckedExclusion>(
             CheckedExclusion{*std::move(area), exclusion->types, exclusion_serial_ + 1});
     } else if (!going) {
@@ -195,7 +195,7 @@ void Terrain::apply(Proposal& proposal, Batch batch) {
 std::vector<ListedExclusion> Terrain::exclusions() const {
     std::vector<ListedExclusion> listed;
     listed.reserve(exclusions_.size());
-    for (const auto& [id, exclusion] : exclusions_) listed.push_back({id, {exclusion->area.shape(), exclusion->types}});
+    for (const auto& [id, exclusion] : exclusions_) listed.push_back({id, exclusion->as_given()});
     std::ranges::sort(listed, {}, &ListedExclusion::id);
     return listed;
 }

@@ -8,9 +8,10 @@ Result<std::vector<VarietyPlacement>> what_grows(const io::WorldDescription& wor
     std::vector<VarietyPlacement> all;
     for (const GrassType& type : world.types) {
         std::vector<Area> areas;
-        for (const auto& [shape, types] : world.exclusions) {
+        for (const Exclusion& exclusion : world.exclusions) {
+            const std::vector<std::string>& types = exclusion.types;
             if (!types.empty() && std::find(types.begin(), types.end(), type.name) == types.end()) continue;
-            const Result<Area> area = Area::create(shape);
+            const Result<Area> area = Area::of(exclusion);
             if (!area) return area.error();
             areas.push_back(*area);
         }

@@ -25,7 +25,7 @@ std::vector<Area> areas_for(const GrassType& type, const std::vector<Exclusion>&
     for (const Exclusion& exclusion : exclusions) {
         const auto& names = exclusion.types;
         if (!names.empty() && std::find(names.begin(), names.end(), type.name) == names.end()) continue;
-        if (auto area = Area::create(exclusion.shape)) areas.push_back(*std::move(area));
+        if (auto area = Area::of(exclusion)) areas.push_back(*std::move(area));
     }
     return areas;
 }
