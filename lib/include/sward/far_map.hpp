@@ -29,10 +29,17 @@ struct FarTexel {
     float thickness = 0;  ///< the share, 0 to 1, of the ground that grass hides from a low angle
 };
 
-/// Both are in rows along +z.
+/// The flowers in a texel, whose colour has them mixed in. Four floats, as a FarTexel is.
+struct FarBloom {
+    Rgb colour;       ///< Linear, and multiplied by the share, so that it can be filtered.
+    float share = 0;  ///< of the plants that show, 0 to 1
+};
+
+/// All are in rows along +z.
 struct FarMap {
     std::vector<FarTexel> texels;
     std::vector<float> heights;  ///< of the plants that show, in metres above the ground
+    std::vector<FarBloom> blooms;
 };
 
 /// Names the grass that a far map was baked from. The default is older than any.

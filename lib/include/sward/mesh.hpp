@@ -35,12 +35,22 @@ inline constexpr std::int32_t no_texture = -1;
 /// What a texture shows beyond 0 and 1. Coordinates that overshoot by less than 0.02 are clamped whatever this says.
 enum class Wrap : std::uint8_t { repeat, clamp, mirror };
 
+/// How light meets a material. The look's `translucency` scales what comes through.
+enum class Tissue : std::uint8_t {
+    foliage,  ///< Normals stand for a mass of leaves, as on a card.
+    leaf,     ///< Thin, and lit by its own normal on either side.
+    solid,    ///< Stems, buds and ears. Normals point outwards, and little light comes through.
+    petal,    ///< As a leaf, but light that comes through keeps its colour. It counts among a far map's blooms.
+    down,     ///< Fluff, which scatters light all round and glows against the sun. It counts there too.
+};
+
 /// Both sides of every triangle are drawn.
 struct MeshMaterial {
     Rgb colour{1.0F, 1.0F, 1.0F};       ///< Multiplies the texture and the vertex colours.
     std::int32_t texture = no_texture;  ///< An index into Mesh::textures.
     float alpha_cutoff = 0.0F;          ///< Texels with less alpha are cut out. 0 is opaque.
     std::array<Wrap, 2> wrap{};         ///< Along u and v.
+    Tissue tissue = Tissue::foliage;
 };
 
 /// The root is at the origin and Y is up. Metres, before the instance's scale.
@@ -51,12 +61,22 @@ struct MeshVertex {
     Rgb colour{1.0F, 1.0F, 1.0F};
 };
 
+/// How a vertex keeps its stem, leaf or head in sight from afar. The renderer lengthens `offset` to make up for plants
+/// that are thinned out, and until the part is as wide on screen as a blade has to be.
+struct MeshSpread {
+    Vec3f offset{};  ///< To the vertex, from the middle of its stem or head.
+    /// Unless it is zero, the part is round about this axis, though modelled flat: `offset` is turned to face the eye.
+    Vec3f axis{};
+};
+
 /// A triangle list with one material.
 struct MeshPart {
     std::vector<MeshVertex> vertices;
     std::vector<std::uint32_t> indices;
     std::uint32_t material = 0;  ///< An index into Mesh::materials.
     std::uint32_t variant = 0;   ///< Only the plants for which variant_of gives this show the part.
+    /// None, or one for each vertex. A mesh with none in any part grows whole as it is thinned, and only a little.
+    std::vector<MeshSpread> spreads;
 };
 
 /// The whole plant at one level of detail, in each of its variants.

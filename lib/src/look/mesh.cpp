@@ -36,6 +36,7 @@ std::string fault_of(const MeshMaterial& material, const Mesh& mesh) {
     }
     if (!(material.alpha_cutoff >= 0 && material.alpha_cutoff <= 1)) return "alpha_cutoff must be from 0 to 1";
     if (std::max(material.wrap[0], material.wrap[1]) > Wrap::mirror) return "wrap must be repeat, clamp or mirror";
+    if (material.tissue > Tissue::down) return "tissue must be foliage, leaf, solid, petal or down";
     if (!finite({material.colour.r, material.colour.g, material.colour.b})) return "its colour is not finite";
     return {};
 }
@@ -62,6 +63,15 @@ std::string fault_of(const MeshPart& part, const Mesh& mesh) {
                      v.colour.r, v.colour.g, v.colour.b})) {
             return "vertex " + to_string(i) + " is not finite";
         }
+    }
+    if (!part.spreads.empty() && part.spreads.size() != part.vertices.size()) {
+        return "it has " + to_string(part.spreads.size()) + " spreads, but must have none or one for each of its " +
+               to_string(part.vertices.size()) + " vertices";
+    }
+    for (std::size_t i = 0; i < part.spreads.size(); ++i) {
+        const auto& [offset, axis] = part.spreads[i];
+        if (!finite({offset.x, offset.y, offset.z, axis.x, axis.y, axis.z}))
+            return "spread " + to_string(i) + " is not finite";
     }
     return {};
 }
