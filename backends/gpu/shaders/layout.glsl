@@ -111,7 +111,8 @@ struct LookRecord {
     uint handle;       // the low half
     uint variant;      // a mesh has a record for each of its variants, which draws only those plants
     uint variants;
-    uvec2 variant_padding;
+    float spread;  // the longest MeshSpread::offset, over the mesh's radius. With 0 a mesh grows whole as it is thinned.
+    uint variant_padding;
     GroundRecord ground;
 };
 
@@ -271,16 +272,28 @@ SWARD_SHARED float kept_rank(LookRecord look, float range) {
 // The greatest kept rank at which a patch that holds the plants below `rank_limit` lacks none that are drawn.
 SWARD_SHARED float most_kept_of(float rank_limit) { return rank_limit < 1.0f ? rank_limit / thinning_band : 1e9f; }
 
-// What makes up for the plants that have dropped out. A mesh grows whole, and only a little.
+// What makes up for the plants that have dropped out. A mesh's stems and heads swell, and one that has no spreads grows
+// whole, and only a little.
 const float max_blade_widening = 48.0f;
+const float max_mesh_swelling = 8.0f;
 const float max_mesh_growth = 1.6f;
 SWARD_SHARED float widening_of(LookRecord look, float kept) {
     float widening = max(2.0f / (kept * (1.0f + thinning_band)), 1.0f);
-    return look.mesh_levels == 0u ? min(widening, max_blade_widening) : min(sqrt(widening), max_mesh_growth);
+    if (look.mesh_levels == 0u) return min(widening, max_blade_widening);
+    return min(sqrt(widening), look.spread > 0.0f ? max_mesh_swelling : max_mesh_growth);
 }
 
 // No part of a plant of scale 1 is further than this from its root, however it bends: plants keep their length.
 SWARD_SHARED float reach_at(LookRecord look, float kept) {
     float widening = widening_of(look, kept);
-    return look.mesh_levels == 0u ? look.reach + look.width * widening * 1.5f : look.reach * widening;
+    if (look.mesh_levels == 0u) return look.reach + look.width * widening * 1.5f;
+    return look.spread > 0.0f ? look.reach * (1.0f + look.spread * widening) : look.reach * widening;
 }
+
+// A baked vertex's kind is its sward::Tissue, plus `turned_kind` if it faces the eye.
+const uint tissue_foliage = 0u;
+const uint tissue_leaf = 1u;
+const uint tissue_solid = 2u;
+const uint tissue_petal = 3u;
+const uint tissue_down = 4u;
+const uint turned_kind = 8u;

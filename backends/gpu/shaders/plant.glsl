@@ -5,7 +5,7 @@
 
 // A blade is the quadratic curve root, root + size * a, root + size * b, with `side` across it.
 // A mesh has `a` as its up axis and `side` as its x axis, is scaled by `size`, and bends about `b` by its length
-// times max_tilt radians.
+// times max_tilt radians. Its stems and heads swell by 1 / length(a), and are at least `width` wide.
 struct Pose {
     vec3 root;
     float size;

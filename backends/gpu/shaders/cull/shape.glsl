@@ -98,8 +98,8 @@ Plant grow(uvec4 instance, PatchRecord record, LookRecord look) {
         plant.width = max(width, dot(cull.min_width, vec4(root, 1.0))) * presence * min(standing * 4.0, 1.0);
         plant.size *= look.height;
     } else {
-        plant.width = 0.0;
-        plant.size *= widening_of(look, kept) * presence;
+        plant.width = dot(cull.min_width, vec4(root, 1.0)) * presence * min(standing * 4.0, 1.0);
+        plant.size *= (look.spread > 0.0 ? 1.0 : widening_of(look, kept)) * presence;
     }
     plant.site = SwardPlant(root, mat3(look.ground.rotation) * plant.ground_normal,
                             look.mesh_levels == 0u ? plant.size : plant.size * look.height, look.stiffness,
@@ -217,6 +217,7 @@ Pose pose_at(Plant plant, LookRecord look, Motion motion, bool previous, out For
         pose_blade(pose, plant, look, forces, to_eye);
     } else {
         pose_mesh(pose, plant, forces);
+        if (look.spread > 0.0) pose.a /= widening_of(look, plant.kept);
     }
     pose.a = rotation * pose.a;
     pose.b = rotation * pose.b;

@@ -40,7 +40,7 @@ vec4 sward_corner(SwardTriangle triangle, uint corner, bool is_mesh) {
     if (!is_mesh) return blade_vertex(triangle.plant, triangle.draw.bin, triangle.number + corner);
     uint at = triangle.draw.vertices + 4u * sward_pool_words[triangle.draw.indices + 3u * triangle.number + corner];
     return mesh_vertex(triangle.plant, uintBitsToFloat(sward_pool[at]), uintBitsToFloat(sward_pool[at + 1u]),
-                       uintBitsToFloat(sward_pool[at + 2u].xyz), uintBitsToFloat(sward_pool[at + 3u].xy));
+                       uintBitsToFloat(sward_pool[at + 2u]), uintBitsToFloat(sward_pool[at + 3u]));
 }
 
 // Triangles are set up in homogeneous coordinates, which need no clipping: one that passes behind the eye has edges like

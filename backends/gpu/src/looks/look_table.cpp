@@ -49,6 +49,7 @@ layout::LookRecord StoredLook::record() const {
             .handle = 0,
             .variant = 0,
             .variants = mesh ? mesh->variants : 1,
+            .spread = mesh && mesh->spread > 0 ? mesh->spread / mesh->radius : 0,
             .ground = {}};
 }
 

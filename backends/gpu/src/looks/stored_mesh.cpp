@@ -14,13 +14,34 @@
 namespace sward::gpu {
 namespace {
 
-BakedVertex bake(const MeshVertex& vertex, const MeshMaterial& material, float height) {
-    const glm::vec3 normal = to_glm(vertex.normal);
-    const float length = glm::length(normal);
-    return {{to_glm(vertex.position), std::clamp(vertex.position.y / height, 0.0F, 1.0F)},
-            {length > 1e-6F ? normal / length : glm::vec3(0, 1, 0), material.alpha_cutoff},
-            to_glm(vertex.colour) * to_glm(material.colour),
-            {vertex.uv[0], vertex.uv[1]}};
+static_assert(Tissue{layout::tissue_foliage} == Tissue::foliage && Tissue{layout::tissue_leaf} == Tissue::leaf &&
+              Tissue{layout::tissue_solid} == Tissue::solid && Tissue{layout::tissue_petal} == Tissue::petal &&
+              Tissue{layout::tissue_down} == Tissue::down);
+
+glm::vec3 unit_or(const glm::vec3& v, const glm::vec3& fallback) {
+    const float length = glm::length(v);
+    return length > 1e-6F ? v / length : fallback;
+}
+
+MeshSpread spread_of(const MeshPart& part, std::size_t vertex) {
+    return part.spreads.empty() ? MeshSpread{} : part.spreads[vertex];
+}
+
+BakedVertex bake(const MeshVertex& vertex, const MeshSpread& spread, const MeshMaterial& material, float height) {
+    glm::vec3 normal = unit_or(to_glm(vertex.normal), {0, 1, 0});
+    glm::vec3 offset = to_glm(spread.offset);
+    const glm::vec3 core = to_glm(vertex.position) - offset;
+    auto kind = static_cast<std::uint32_t>(material.tissue);
+    if (const glm::vec3 axis = unit_or(to_glm(spread.axis), {}); axis != glm::vec3(0)) {
+        const glm::vec3 across = unit_or(glm::cross(axis, normal), {});
+        offset = {glm::dot(offset, across), glm::dot(offset, axis), glm::dot(offset, glm::cross(across, axis))};
+        normal = axis;
+        kind += layout::turned_kind;
+    }
+    return {{core, std::clamp(vertex.position.y / height, 0.0F, 1.0F)},
+            {normal, material.alpha_cutoff + 2 * static_cast<float>(kind)},
+            {to_glm(vertex.colour) * to_glm(material.colour), vertex.uv[0]},
+            {offset, vertex.uv[1]}};
 }
 
 /// A texture is clamped unless its coordinates clearly tile it: wrapped, a card's bottom row would show at its top.
@@ -38,9 +59,12 @@ std::vector<float> measure(StoredMesh& stored, const Mesh& mesh) {
     std::vector<float> heights(stored.variants, 1e-3F);
     for (const MeshLevel& level : mesh.levels) {
         for (const MeshPart& part : level.parts) {
-            for (const MeshVertex& vertex : part.vertices) {
-                heights[part.variant] = std::max(heights[part.variant], vertex.position.y);
-                stored.radius = std::max(stored.radius, glm::length(to_glm(vertex.position)));
+            for (std::size_t i = 0; i < part.vertices.size(); ++i) {
+                const glm::vec3 position = to_glm(part.vertices[i].position);
+                const glm::vec3 offset = to_glm(spread_of(part, i).offset);
+                heights[part.variant] = std::max(heights[part.variant], position.y);
+                stored.radius = std::max({stored.radius, glm::length(position), glm::length(position - offset)});
+                stored.spread = std::max(stored.spread, glm::length(offset));
             }
         }
     }
@@ -67,8 +91,8 @@ BakedMesh bake_mesh(const Mesh& mesh) {
             group.commands.push_back({static_cast<std::uint32_t>(part.indices.size()), 0,
                                       static_cast<std::uint32_t>(indices.size()), static_cast<int>(vertices.size()),
                                       part.variant * layout::detail_levels + level});
-            for (const MeshVertex& vertex : part.vertices)
-                vertices.push_back(bake(vertex, material, heights[part.variant]));
+            for (std::size_t i = 0; i < part.vertices.size(); ++i)
+                vertices.push_back(bake(part.vertices[i], spread_of(part, i), material, heights[part.variant]));
             indices.insert(indices.end(), part.indices.begin(), part.indices.end());
         }
     }

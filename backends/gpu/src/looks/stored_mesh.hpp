@@ -34,18 +34,20 @@ struct StoredMesh {
     std::uint32_t variants = 1;
     float height = 0;
     float radius = 0;  ///< About the root.
+    float spread = 0;  ///< The longest MeshSpread::offset.
 };
 
 /// The inputs of draw/mesh.glsl. A material's colour and cutoff are baked in, so parts differ only by texture.
 struct BakedVertex {
-    glm::vec4 position_along;
-    glm::vec4 normal_cutoff;
-    glm::vec3 colour;
-    glm::vec2 uv;
+    glm::vec4 core_along;  ///< The position less its spread.
+    /// The normal, or a turned vertex's axis; and the alpha cutoff plus twice its kind, as layout.glsl has that.
+    glm::vec4 normal_traits;
+    glm::vec4 colour_u;
+    glm::vec4 spread_v;  ///< A turned vertex's spread is across its axis, along it, and towards the eye.
 };
 
 /// In each of its members.
-inline constexpr std::array<std::uint32_t, 4> baked_vertex_floats{4, 4, 3, 2};
+inline constexpr std::array<std::uint32_t, 4> baked_vertex_floats{4, 4, 4, 4};
 
 /// All that a backend uploads for a mesh.
 struct BakedMesh {

@@ -55,8 +55,7 @@ void pack_mesh(BakedMesh& baked) {
     auto& [words, draws, most_triangles] = baked.stored.packed;
     most_triangles = most_triangles_of(baked.stored);
     for (const BakedVertex& vertex : baked.vertices) {
-        for (const glm::vec4& four :
-             {vertex.position_along, vertex.normal_cutoff, glm::vec4(vertex.colour, 0), glm::vec4(vertex.uv, 0, 0)}) {
+        for (const glm::vec4& four : {vertex.core_along, vertex.normal_traits, vertex.colour_u, vertex.spread_v}) {
             for (int i = 0; i < 4; ++i) words.push_back(std::bit_cast<std::uint32_t>(four[i]));
         }
     }
