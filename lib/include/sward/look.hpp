@@ -17,6 +17,8 @@
 
 namespace sward {
 
+class BladeTexture;
+
 /// One variety's appearance. look_fields() has each field's help text and range.
 struct Look {
     /// Null draws blades. A mesh takes no notice of the fields marked "blades".
@@ -64,6 +66,15 @@ struct Look {
     float thin_distance = 18.0F;    ///< Beyond it instances drop out by rank and the survivors widen.
     float thinning = 1.25F;         ///< (thin_distance / distance) to this power survive. 0 keeps all.
     float shadow_distance = 30.0F;  ///< Casts no shadow beyond it. 0 casts none.
+
+    // A blade's surface.
+    float veins = 0.6F;          ///< Blades: how clearly the midrib and the veins show, close up.
+    float ragged = 0.5F;         ///< Blades: how many have torn tips and nicked edges, close up.
+    float dry_tips = 0.5F;       ///< Blades: how far their tips have died back, close up.
+    float flatness = 0.0F;       ///< Blades: 1 lights each as the ground under it, for a painted style.
+    float texture_blend = 1.0F;  ///< Blades: 1 takes the texture's colours, and 0 only its pattern.
+    /// Blades: a picture that is stretched over each, or null. See sward/blade_texture.hpp.
+    std::shared_ptr<const BladeTexture> blade_texture{};
 };
 
 /// A Look with the defaults that suit a mesh: later thinning and levels, and less shading of its own.
@@ -109,7 +120,7 @@ Status check_fields(std::string_view prefix, std::span<const Field<Owner>> field
     return {};
 }
 
-/// Every member but `mesh`.
+/// Every member but `mesh` and `blade_texture`.
 SWARD_API std::span<const Field<Look>> look_fields();
 SWARD_API std::span<const Field<Wind>> wind_fields();
 

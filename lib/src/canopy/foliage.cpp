@@ -6,6 +6,7 @@
 
 #include "canopy/shared_rules.hpp"
 #include "support/trigonometry.hpp"
+#include "sward/blade_texture.hpp"
 
 namespace sward::detail {
 namespace {
@@ -141,9 +142,9 @@ float add_blade(std::vector<Slice>& slices, const Look& look, int i, float scale
 
 PlantForm PlantForm::of(const Look& look) {
     PlantForm form{.look = look, .colour = field_colour(look)};
-    form.stubble_colour = {glsl::mix(look.root_colour.r, form.colour.r, 0.6F),
-                           glsl::mix(look.root_colour.g, form.colour.g, 0.6F),
-                           glsl::mix(look.root_colour.b, form.colour.b, 0.6F)};
+    const Rgb root = blade_colours(look).root;
+    form.stubble_colour = {glsl::mix(root.r, form.colour.r, 0.6F), glsl::mix(root.g, form.colour.g, 0.6F),
+                           glsl::mix(root.b, form.colour.b, 0.6F)};
     if (look.mesh) measure_mesh(*look.mesh, form);
     form.look.mesh = nullptr;
     return form;

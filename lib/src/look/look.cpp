@@ -2,6 +2,8 @@
 
 #include <cstdio>
 
+#include "sward/blade_texture.hpp"
+
 namespace sward {
 namespace {
 
@@ -37,6 +39,11 @@ constexpr Field<Look> look_table[] = {
     {"thin_distance", &Look::thin_distance, 0.5F, 10000, "Metres beyond which instances drop out and the rest widen"},
     {"thinning", &Look::thinning, 0, 2, "(thin_distance / distance) to this power survive; 0 keeps all"},
     {"shadow_distance", &Look::shadow_distance, 0, 10000, "Metres beyond which it casts no shadow; 0 casts none"},
+    {"veins", &Look::veins, 0, 1, "Blades: how clearly the midrib and the veins show, close up"},
+    {"ragged", &Look::ragged, 0, 1, "Blades: how many have torn tips and nicked edges, close up"},
+    {"dry_tips", &Look::dry_tips, 0, 1, "Blades: how far their tips have died back, close up"},
+    {"flatness", &Look::flatness, 0, 1, "Blades: 1 lights each as the ground under it, for a painted style"},
+    {"texture_blend", &Look::texture_blend, 0, 1, "Blades: 1 takes the texture's colours, and 0 only its pattern"},
 };
 
 constexpr Field<Wind> wind_table[] = {
@@ -91,7 +98,8 @@ Status validate(const Wind& wind) { return check_fields("wind.", wind_fields(), 
 Rgb field_colour(const Look& look) {
     // From afar one sees mostly the upper parts of blades.
     constexpr float tip_share = 0.75F;
-    return mix(look.root_colour, mix(look.tip_colour, look.dry_colour, look.dryness), tip_share);
+    const BladeColours colours = blade_colours(look);
+    return mix(colours.root, mix(colours.tip, look.dry_colour, look.dryness), tip_share);
 }
 
 }  // namespace sward

@@ -5,6 +5,7 @@
 #include <numbers>
 #include <string>
 
+#include "look/mesh_texture.hpp"
 #include "sward/detail/finite.hpp"
 #include "sward/hash.hpp"
 #include "sward/instance.hpp"
@@ -19,16 +20,7 @@ bool finite(std::initializer_list<float> values) {
 }
 
 /// Each of these returns what is wrong, or nothing.
-std::string fault_of(const MeshTexture& texture) {
-    const std::string size = to_string(texture.width) + " x " + to_string(texture.height);
-    if (std::min(texture.width, texture.height) == 0 ||
-        std::max(texture.width, texture.height) > max_mesh_texture_size) {
-        return "it is " + size + ", but each side must be from 1 to " + to_string(max_mesh_texture_size);
-    }
-    const std::size_t bytes = std::size_t{4} * texture.width * texture.height;
-    if (texture.pixels.size() == bytes) return {};
-    return size + " needs " + to_string(bytes) + " bytes, but it has " + to_string(texture.pixels.size());
-}
+std::string fault_of(const MeshTexture& texture) { return texture_fault(texture); }
 
 std::string fault_of(const MeshMaterial& material, const Mesh& mesh) {
     if (material.texture != no_texture && static_cast<std::size_t>(material.texture) >= mesh.textures.size()) {
@@ -86,6 +78,17 @@ Status check_each(const std::string& what, const std::vector<Item>& items, const
 }
 
 }  // namespace
+
+std::string texture_fault(const MeshTexture& texture) {
+    const std::string size = to_string(texture.width) + " x " + to_string(texture.height);
+    if (std::min(texture.width, texture.height) == 0 ||
+        std::max(texture.width, texture.height) > max_mesh_texture_size) {
+        return "it is " + size + ", but each side must be from 1 to " + to_string(max_mesh_texture_size);
+    }
+    const std::size_t bytes = std::size_t{4} * texture.width * texture.height;
+    if (texture.pixels.size() == bytes) return {};
+    return size + " needs " + to_string(bytes) + " bytes, but it has " + to_string(texture.pixels.size());
+}
 
 Status validate(const Mesh& mesh) {
     if (mesh.levels.empty() || mesh.levels.size() > max_detail_levels) {

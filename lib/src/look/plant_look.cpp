@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "canopy/shared_rules.hpp"
+#include "sward/blade_texture.hpp"
 
 namespace sward {
 namespace {
@@ -48,11 +49,12 @@ PlantLook look_of(const Look& look, const PatchFrame& frame, const Instance& ins
         rules::sward_dryness(look.dryness, rules::sward_dry_drift(drift), look.clump_colour, byte_draw(clump_draws, 3));
     const float dead = rules::sward_is_dead(look.dryness, byte_draw(draws, 3)) ? 1 : 0;
     brightness *= rules::sward_stature_shade(stature);
+    const BladeColours colours = blade_colours(look);
     return {.size = size,
             .width = plant.scale * rules::sward_width_factor(plant.tint),
             .brightness = brightness,
-            .root_colour = scaled(blend(look.root_colour, scaled(look.dry_colour, 0.5F), dead * 0.7F), brightness),
-            .tip_colour = scaled(blend(look.tip_colour, look.dry_colour, rules::max(dryness, dead)), brightness)};
+            .root_colour = scaled(blend(colours.root, scaled(look.dry_colour, 0.5F), dead * 0.7F), brightness),
+            .tip_colour = scaled(blend(colours.tip, look.dry_colour, rules::max(dryness, dead)), brightness)};
 }
 
 }  // namespace sward

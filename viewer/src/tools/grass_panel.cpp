@@ -37,8 +37,8 @@ bool edit_layers(GrassType& type, const std::vector<io::LayerDescription>& layer
 
 /// Where each group of the look's fields begins.
 constexpr std::pair<std::string_view, const char*> look_groups[] = {
-    {"height", "Shape"},    {"clump_size", "Clumps"}, {"root_colour", "Colour"},
-    {"occlusion", "Light"}, {"stiffness", "Motion"},  {"detail_distance", "Distance"}};
+    {"height", "Shape"},     {"clump_size", "Clumps"},        {"root_colour", "Colour"}, {"occlusion", "Light"},
+    {"stiffness", "Motion"}, {"detail_distance", "Distance"}, {"veins", "Surface"}};
 
 bool edit_look(Look& look) {
     bool changed = false;

@@ -184,6 +184,7 @@ Result<std::vector<std::filesystem::path>> set_plant(io::WorldDescription& world
     } else if (!plant->mesh && appearance.look.mesh) {
         appearance.look = {};
     }
+    appearance.look.blade_texture = nullptr;
     appearance.look.mesh = std::move(plant->mesh);
     appearance.plant = std::move(plant->source);
     return std::move(plant->files);

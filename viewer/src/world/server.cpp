@@ -9,7 +9,8 @@
 namespace sward::viewer {
 
 bool same_look(const Look& a, const Look& b) {
-    return a.mesh == b.mesh && std::ranges::all_of(look_fields(), [&](const Field<Look>& field) {
+    return a.mesh == b.mesh && a.blade_texture == b.blade_texture &&
+           std::ranges::all_of(look_fields(), [&](const Field<Look>& field) {
                return std::visit([&](auto member) { return a.*member == b.*member; }, field.member);
            });
 }

@@ -3,6 +3,7 @@
 #include <numbers>
 
 #include "support/to_glm.hpp"
+#include "sward/blade_texture.hpp"
 
 namespace sward::gpu {
 
@@ -10,9 +11,10 @@ layout::LookRecord StoredLook::record() const {
     constexpr float radians = std::numbers::pi_v<float> / 180;
     // The most that shape.glsl's height_factor can be, and a little for the rounding of packed plants.
     const float tallest = (1 + look.clump_height) * (1 + look.height_variation) * 1.01F;
-    return {.root_colour = to_glm(look.root_colour),
+    const BladeColours colours = blade_colours(look);
+    return {.root_colour = to_glm(colours.root),
             .height = mesh ? mesh->height : look.height,
-            .tip_colour = to_glm(look.tip_colour),
+            .tip_colour = to_glm(colours.tip),
             .width = look.width,
             .dry_colour = to_glm(look.dry_colour),
             .dryness = look.dryness,

@@ -1,7 +1,6 @@
 #include "looks/mipmaps.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include <glm/common.hpp>
@@ -9,30 +8,14 @@
 #include <glm/vec2.hpp>
 #include <glm/vec4.hpp>
 
+#include "sward/detail/srgb.hpp"
+
 namespace sward::gpu {
 namespace {
 
 constexpr std::uint32_t least_side = 4;
 
-float to_linear(std::uint8_t value) {
-    static const std::array<float, 256> table = [] {
-        std::array<float, 256> linear{};
-        for (std::size_t i = 0; i < linear.size(); ++i) {
-            const float v = static_cast<float>(i) / 255;
-            linear[i] = v <= 0.04045F ? v / 12.92F : std::pow((v + 0.055F) / 1.055F, 2.4F);
-        }
-        return linear;
-    }();
-    return table[value];
-}
-
-std::uint8_t to_byte(float value) {
-    return static_cast<std::uint8_t>(std::lround(std::clamp(value, 0.0F, 1.0F) * 255));
-}
-
-std::uint8_t to_srgb(float v) {
-    return to_byte(v <= 0.0031308F ? v * 12.92F : 1.055F * std::pow(v, 1 / 2.4F) - 0.055F);
-}
+using detail::to_byte, detail::to_linear, detail::to_srgb;
 
 std::size_t offset_of(const MeshTexture& texture, std::uint32_t x, std::uint32_t y) {
     return (std::size_t{y} * texture.width + x) * 4;

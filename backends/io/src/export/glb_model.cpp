@@ -6,6 +6,7 @@
 
 #include "plant/detail_levels.hpp"
 #include "plant/vectors.hpp"
+#include "sward/blade_texture.hpp"
 #include "text.hpp"
 
 namespace sward::io {
@@ -21,6 +22,7 @@ Rgb colour_along(Rgb root, Rgb tip, std::size_t vertex) {
 
 /// A blade exists only in the vertex shader, so the file gets a still one of the look's size, bend and colours.
 Mesh still_blade(const Look& look) {
+    const BladeColours colours = blade_colours(look);
     MeshPart part;
     Vec3f spine;
     for (std::uint32_t joint = 0; joint <= blade_segments; ++joint) {
@@ -29,7 +31,7 @@ Mesh still_blade(const Look& look) {
         for (const float side : {-0.5F, 0.5F}) {
             part.vertices.push_back({.position = {side * look.width * (1 - t * t), spine.y, spine.z},
                                      .normal = {0, std::sin(tilt), -std::cos(tilt)},
-                                     .colour = colour_along(look.root_colour, look.tip_colour, part.vertices.size())});
+                                     .colour = colour_along(colours.root, colours.tip, part.vertices.size())});
         }
         spine.y += std::cos(tilt) * look.height / blade_segments;
         spine.z += std::sin(tilt) * look.height / blade_segments;
@@ -59,7 +61,7 @@ std::vector<GlbModel> GlbModel::of(const ExportedVariety& variety) {
         GlbModel& model = models[variant];
         model.name_ = models.size() == 1 ? variety.name : text(variety.name, '#', variant);
         model.mesh_ = mesh;
-        if (!look.mesh) model.blade_tip_ = look.tip_colour;
+        if (!look.mesh) model.blade_tip_ = blade_colours(look).tip;
         model.brightest_ = look.mesh ? 1 + look.colour_variation + look.clump_colour / 2 : 1;
     }
     for (const MeshPart& part : mesh->levels.at(0).parts) {

@@ -1,5 +1,6 @@
 #include "failure.hpp"
 #include "plant/textures.hpp"
+#include "sward/blade_texture.hpp"
 #include "sward/io/limits.hpp"
 #include "sward/io/plants.hpp"
 
@@ -26,6 +27,15 @@ LoadedPlant load_card(const CardPlant& plant) {
 Result<LoadedPlant> load_plant(const CardPlant& plant) {
     return without_exceptions(
         [&]() -> Result<LoadedPlant> { return within(plant.path, [&] { return load_card(plant); }); });
+}
+
+Result<std::shared_ptr<const BladeTexture>> load_blade_texture(const std::filesystem::path& path) {
+    return without_exceptions([&]() -> Result<std::shared_ptr<const BladeTexture>> {
+        return within(path, [&] {
+            Input input(path);
+            return value_of(BladeTexture::create(read_plant_texture(input, limits::max_texture_bytes)));
+        });
+    });
 }
 
 }  // namespace sward::io

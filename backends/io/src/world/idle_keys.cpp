@@ -111,6 +111,9 @@ private:
             if (look.dryness == 0)
                 idle(table, {"dry_colour"}, " while dryness is 0, until [[dryness]] or a host dries the grass");
         }
+        if (!look.mesh && !look.blade_texture) idle(table, {"texture_blend"}, " on blades without a texture");
+        if (look.blade_texture && look.texture_blend == 1)
+            idle(table, {"root_colour", "tip_colour"}, " on blades with a texture, while texture_blend is 1");
         if (look.dryness == 1) idle(table, {"tip_colour"}, " while dryness is 1");
         if (std::ranges::all_of(variety.cull.levels, [](const Cull& cull) { return cull.end == 0; }))
             idle(table, {"far_ground_blend"}, " on a variety that is never culled");

@@ -4,6 +4,7 @@
 #include "image/foreign.hpp"
 #include "input.hpp"
 #include "plant/mesh_plant.hpp"
+#include "sward/blade_texture.hpp"
 #include "sward/io/limits.hpp"
 #include "sward/io/plants.hpp"
 #include "sward/presets.hpp"
@@ -263,7 +264,17 @@ private:
             one->look.mesh = same != one
                                  ? same->look.mesh
                                  : std::visit([&](const auto& plant) { return this->mesh_of(plant); }, one->plant);
+            one->look.blade_texture = same != one ? same->look.blade_texture : blade_texture_of(one->plant);
         }
+    }
+
+    std::shared_ptr<const BladeTexture> blade_texture_of(const PlantSource& plant) {
+        const auto* blades = std::get_if<Blades>(&plant);
+        if (blades == nullptr || blades->texture.empty()) return nullptr;
+        if (++blade_textures_ > max_blade_textures)
+            fail(blades->texture, ": the limit is ", max_blade_textures, " blade textures");
+        depend_on(blades->texture);
+        return value_of(load_blade_texture(blades->texture));
     }
 
     static std::shared_ptr<const Mesh> mesh_of(const Blades&) { return nullptr; }
@@ -303,6 +314,7 @@ private:
     std::shared_ptr<detail::TerrainSource> source_ = std::make_shared<detail::TerrainSource>();
     World world_;
     const WorldOptions& options_;
+    std::uint32_t blade_textures_ = 0;
 };
 
 constexpr std::string_view default_grass = R"(

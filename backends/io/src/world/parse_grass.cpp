@@ -131,6 +131,9 @@ void parse_appearance(const Value& table, const WorldOptions& options, Appearanc
         if (std::holds_alternative<Blades>(appearance.plant)) appearance.look = mesh_look(nullptr);
         appearance.plant = std::move(plant);
     }
+    if (auto* blades = std::get_if<Blades>(&appearance.plant)) {
+        if (const auto texture = table["texture"]) blades->texture = texture->path();
+    }
     check_mesh_file_keys(table, appearance.plant);
     if (const auto look = table["look"]) read_table(*look, look_fields(), "a look", appearance.look);
 }

@@ -32,7 +32,10 @@ MeshPlant parse_mesh_plant(const Value& table) {
 void check_mesh_file_keys(const Value& table, const PlantSource& plant) {
     if (std::holds_alternative<MeshPlant>(plant)) return;
     for (const std::string_view key : mesh_file_keys) {
-        if (const auto value = table[key]) value->refuse(key, " needs mesh = \"FILE.glb\"");
+        const bool suits_blades = key == "texture";
+        if (suits_blades && std::holds_alternative<Blades>(plant)) continue;
+        if (const auto value = table[key])
+            value->refuse(key, " needs mesh = \"FILE.glb\"", suits_blades ? ", or a variety of blades" : "");
     }
 }
 

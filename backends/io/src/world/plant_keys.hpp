@@ -15,7 +15,7 @@ inline constexpr std::array<std::string_view, 2> plant_roots{"origin", "base"};
 /// `table` is a variety whose `mesh` is a file.
 MeshPlant parse_mesh_plant(const Value& table);
 
-/// Refuses these keys in a variety whose plant is no glTF file.
+/// Refuses these keys in a variety whose plant is no glTF file. Blades take a `texture` too.
 void check_mesh_file_keys(const Value& table, const PlantSource& plant);
 
 struct StarterKey {

@@ -25,6 +25,8 @@ std::vector<fs::path> sources_of(const WorldDescription& world) {
             sources.push_back(mesh->path);
             if (!mesh->texture.empty()) sources.push_back(mesh->texture);
         }
+        if (const auto* blades = std::get_if<Blades>(&appearance.plant); blades != nullptr && !blades->texture.empty())
+            sources.push_back(blades->texture);
         if (const auto* card = std::get_if<CardPlant>(&appearance.plant)) sources.push_back(card->path);
     }
     for (const Mark& mark : world.condition.marks) {

@@ -279,6 +279,8 @@ private:
             builtin != nullptr && inherited == nullptr)
             key("mesh", text(names::builtin_prefix, builtin->name));
         if (const auto* mesh = std::get_if<MeshPlant>(&appearance.plant)) write_mesh_plant(*mesh);
+        if (const auto* blades = std::get_if<Blades>(&appearance.plant); blades != nullptr && !blades->texture.empty())
+            path("texture", blades->texture);
         if (const auto* card = std::get_if<CardPlant>(&appearance.plant)) {
             path("card", card->path);
             key("card_height", card->height, CardPlant{}.height);

@@ -85,6 +85,7 @@ struct LayerDescription {
 };
 
 struct Blades {
+    std::filesystem::path texture = {};  ///< For Look::blade_texture. Empty for none.
     bool operator==(const Blades&) const = default;
 };
 
@@ -123,7 +124,7 @@ using PlantSource = std::variant<Blades, BuiltinPlant, MeshPlant, CardPlant>;
 
 struct Appearance {
     PlantSource plant;
-    Look look;  ///< Its mesh is null until the world is loaded.
+    Look look;  ///< Its mesh and its blade texture are null until the world is loaded.
 };
 
 struct WorldDescription {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -21,5 +22,7 @@ struct LoadedPlant {
 SWARD_API Result<LoadedPlant> load_plant(const MeshPlant& plant);
 /// An image as crossed cards, cut out by its alpha.
 SWARD_API Result<LoadedPlant> load_plant(const CardPlant& plant);
+/// An image of one blade, for Look::blade_texture.
+SWARD_API Result<std::shared_ptr<const BladeTexture>> load_blade_texture(const std::filesystem::path& path);
 
 }  // namespace sward::io
