@@ -50,6 +50,7 @@ sward_add_library(io
     src/world/document.cpp
     src/world/edits_file.cpp
     src/world/fields.cpp
+    src/world/ground_images.cpp
     src/world/host_grass.cpp
     src/world/idle_keys.cpp
     src/world/load.cpp
@@ -61,6 +62,7 @@ sward_add_library(io
     src/world/plant_keys.cpp
     src/world/preset_types.cpp
     src/world/save.cpp
+    src/world/scenery_keys.cpp
     src/world/side_files.cpp
     src/world/starter.cpp
     src/world/type_layers.cpp

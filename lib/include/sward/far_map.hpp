@@ -40,6 +40,7 @@ struct FarMap {
     std::vector<FarTexel> texels;
     std::vector<float> heights;  ///< of the plants that show, in metres above the ground
     std::vector<FarBloom> blooms;
+    std::vector<float> ground_blends = {};  ///< the mean `Look::ground_blend` of the plants that show
 };
 
 /// Names the grass that a far map was baked from. The default is older than any.

@@ -22,18 +22,21 @@ using detail::VarietyModel;
 
 /// What shows of some plants. Tall ones hide short ones, so each counts by its leaf area times its height.
 struct FarMixture {
-    Rgb colour;  // these two are multiplied by the weight
+    Rgb colour;  // these three are multiplied by the weight
     float height = 0;
+    float ground_blend = 0;
     float weight = 0;
 
-    void add(Rgb its_colour, float its_height, float its_weight) {
+    void add(Rgb its_colour, float its_height, float its_blend, float its_weight) {
         colour = {colour.r + its_colour.r * its_weight, colour.g + its_colour.g * its_weight,
                   colour.b + its_colour.b * its_weight};
         height += its_height * its_weight;
+        ground_blend += its_blend * its_weight;
         weight += its_weight;
     }
     Rgb mean_colour() const { return {colour.r / weight, colour.g / weight, colour.b / weight}; }
     float mean_height() const { return height / weight; }
+    float mean_blend() const { return ground_blend / weight; }
 };
 
 /// Null if nothing grows.
@@ -83,6 +86,7 @@ public:
         const VarietyModel* const usual = most_prominent(stands_.models());
         FarMap map{std::vector(details_.size(), FarTexel{usual ? usual->colour : Rgb{}}),
                    std::vector<float>(details_.size())};
+        map.ground_blends.assign(details_.size(), usual ? usual->look.ground_blend : 0.0F);
         const double spacing = ground_spacing();
         const Sampling plain = sampling_for(spacing);
         const Sampling fine = sampling_for(std::min(spacing, 1.0 / condition_texels_per_metre));
@@ -95,6 +99,7 @@ public:
                 map.texels[index] = {mixture.mean_colour(),
                                      mixture.weight / static_cast<float>(sampling.side * sampling.side)};
                 map.heights[index] = mixture.mean_height();
+                map.ground_blends[index] = mixture.mean_blend();
             }
             ++index;
         });
@@ -223,14 +228,14 @@ private:
                 area *= scale * glsl::mix(0.4F, 1, left);
             }
             leaf_area += area;
-            plants.add(colour, height * edge, area * std::max(height, 0.005F));
+            plants.add(colour, height * edge, model.look.ground_blend, area * std::max(height, 0.005F));
         };
         probe_.for_each_growth(detail.has_exclusion ? &stands_.terrain().exclusion_index() : nullptr,
                                detail.has_tile ? stands_.condition().tile(detail::texel_at(point).tile) : nullptr,
                                add_plants);
         if (!(plants.weight > 0)) return;
         // Seen at a low angle, as far ground mostly is, leaves hide many times their area.
-        mixture.add(plants.mean_colour(), plants.mean_height(),
+        mixture.add(plants.mean_colour(), plants.mean_height(), plants.mean_blend(),
                     static_cast<float>(detail::share_stopped(7 * leaf_area)));
     }
 

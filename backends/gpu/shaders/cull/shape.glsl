@@ -25,6 +25,9 @@ struct SwardPlant {
 uvec2 sward_identity = uvec2(0u);
 uint sward_look() { return sward_identity.x; }    // the low 32 bits of its LookHandle
 uint sward_ground() { return sward_identity.y; }  // its GroundId
+// In sward_host_ground: how much of the plant's blend is its look's ground_blend, and not its far_ground_blend.
+float sward_near_blend = 1.0;
+float sward_near_share() { return sward_near_blend; }
 
 #include "host"
 
@@ -242,8 +245,11 @@ Finish finish_of(Plant plant, LookRecord look, Forces forces, uint level) {
     float farness = mix(plant.range * plant.range / (plant.range * plant.range + 900.0), 1.0, plant.fade);
     float contrast = 1.0 - 0.7 * farness;
     float brightness = sward_brightness(look.colour_variation * contrast, plant.tint, look.clump_colour, plant.clump.draws.z);
+    float ending = smoothstep(0.0, 0.8, plant.fade);
+    float blend = mix(look.ground_blend, look.far_ground_blend, ending);
+    sward_near_blend = look.ground_blend * (1.0 - ending) / max(blend, 1e-6);
     vec4 ground = ground_under(plant.site);
-    float grounded = ground.a * mix(look.ground_blend, look.far_ground_blend, smoothstep(0.0, 0.8, plant.fade));
+    float grounded = ground.a * blend;
     float kept = plant.wear.colour_kept;
     vec3 added = plant.wear.colour_added;
 #ifdef SWARD_HOST_COLOUR

@@ -54,7 +54,7 @@ private:
             return type.layer == id || std::ranges::count(type.also_on, id, &LayerBand::layer) > 0 ||
                    std::ranges::count(type.suppressed_by, id) > 0;
         };
-        if (std::ranges::none_of(world_.types, uses)) {
+        if (std::ranges::none_of(world_.types, uses) && !world_.ground.layers.contains(layer->name)) {
             notes_.push_back(text(table.place(), ": layer ", excerpt(layer->name),
                                   " has no effect on the grass, since no type names it"));
         }

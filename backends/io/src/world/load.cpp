@@ -11,6 +11,7 @@
 #include "terrain/corrections.hpp"
 #include "terrain/source.hpp"
 #include "world/edits_file.hpp"
+#include "world/ground_images.hpp"
 #include "world/idle_keys.hpp"
 #include "world/load.hpp"
 #include "world/marks.hpp"
@@ -74,7 +75,9 @@ public:
             use_procedural_ground();
         }
         load_layers();
-        load_marks(description.terrain ? std::optional(world_.terrain.bounds()) : std::nullopt);
+        const auto bounds = description.terrain ? std::optional(world_.terrain.bounds()) : std::nullopt;
+        load_marks(bounds);
+        load_ground_images(world_, bounds, [this](const fs::path& path) { depend_on(path); });
         return std::move(world_);
     }
 

@@ -21,16 +21,6 @@ Range amounts_of(MarkKind kind) {
 
 bool takes_image(MarkKind kind) { return kind >= MarkKind::dryness && kind <= MarkKind::height_scale; }
 
-Rect parse_region(const Value& value) {
-    if (value.node().kind != Node::Kind::array || value.node().children.size() != 4) value.expected("[x0, z0, x1, z1]");
-    const std::vector<Value> items = value.items();
-    const auto at = [&](std::size_t i) { return items[i].number({-limits::max_coordinate, limits::max_coordinate}); };
-    const Rect rect{{at(0), at(1)}, {at(2), at(3)}};
-    if (std::min(rect.max.x - rect.min.x, rect.max.z - rect.min.z) < 0.1)
-        value.refuse("region must be [x0, z0, x1, z1], with x1 and z1 at least 0.1 m beyond x0 and z0");
-    return rect;
-}
-
 void parse_mark_image(const Value& table, Mark& mark) {
     if (const auto shape = table["shape"]) shape->refuse(mark_header(mark.kind), " has a shape or an image, not both");
     std::vector<std::string_view> keys{"image", "region", "types", "flip_rows", amount_key(mark.kind)};
@@ -147,6 +137,16 @@ void check_mark_age(const Mark& mark, std::optional<double> above) {
 }
 
 }  // namespace
+
+Rect parse_region(const Value& value) {
+    if (value.node().kind != Node::Kind::array || value.node().children.size() != 4) value.expected("[x0, z0, x1, z1]");
+    const std::vector<Value> items = value.items();
+    const auto at = [&](std::size_t i) { return items[i].number({-limits::max_coordinate, limits::max_coordinate}); };
+    const Rect rect{{at(0), at(1)}, {at(2), at(3)}};
+    if (std::min(rect.max.x - rect.min.x, rect.max.z - rect.min.z) < 0.1)
+        value.refuse("region must be [x0, z0, x1, z1], with x1 and z1 at least 0.1 m beyond x0 and z0");
+    return rect;
+}
 
 std::string_view amount_key(MarkKind kind) {
     return names::list("height", "amount", "amount", "amount", "scale", "").at(static_cast<std::size_t>(kind));

@@ -9,6 +9,9 @@
 
 namespace sward::io {
 
+/// [x0, z0, x1, z1]
+Rect parse_region(const Value& value);
+
 /// Seconds, or `inf`.
 double parse_regrowth(const Value& value);
 /// The marks, in the order of the file, and the top level's `regrowth`. The types must have been read.

@@ -5,6 +5,7 @@
 #include "sward/io/limits.hpp"
 #include "world/marks.hpp"
 #include "world/names.hpp"
+#include "world/scenery_keys.hpp"
 
 namespace sward::io {
 namespace {
@@ -85,10 +86,10 @@ WorldDescription parse_description(std::string_view bytes, const std::filesystem
         format->refuse("format ", format->node().number, " is newer than this version of Sward, which reads format ",
                        world_format);
     }
-    root.expect_table(
-        {"format", "seed", "cell_size", "grid_origin", "edits", "terrain", "layers", "types", "exclusions", "wind",
-         "regrowth", "cuts", "burns", "dryness", "tints", "height_scales", "clears", "cameras", "strokes"},
-        "the world");
+    root.expect_table({"format", "seed",          "cell_size", "grid_origin", "edits", "terrain", "layers",
+                       "types",  "exclusions",    "wind",      "regrowth",    "cuts",  "burns",   "dryness",
+                       "tints",  "height_scales", "clears",    "ground",      "light", "cameras", "strokes"},
+                      "the world");
 
     WorldDescription world;
     world.path = path;
@@ -98,6 +99,7 @@ WorldDescription parse_description(std::string_view bytes, const std::filesystem
     within(origin.name, [&] { require(validate(world.grid)); });
     if (const auto edits = root["edits"]) world.edits_file = locate_side_file(*edits, path);
     parse_ground(root, options, world);
+    parse_scenery(root, world);
     parse_grass(root, options, world);
     if (const auto list = root["exclusions"]) {
         for (const Value& table : list->tables("exclusions"))

@@ -4,6 +4,7 @@
 #include "sward/io/limits.hpp"
 #include "world/names.hpp"
 #include "world/parse.hpp"
+#include "world/scenery_keys.hpp"
 
 namespace sward::io {
 namespace {
@@ -93,12 +94,19 @@ LayerDescription parse_layer(const Value& table, const WorldDescription& world) 
     if (table.node().kind != Node::Kind::table) table.refuse("each layer is a table of its own: [layers.NAME]");
     std::vector<std::string_view> keys(image_keys.begin(), image_keys.end());
     keys.insert(keys.end(), rule_keys.begin(), rule_keys.end());
+    const bool has_source = std::ranges::any_of(keys, [&](std::string_view key) { return table[key].has_value(); });
+    keys.insert(keys.end(), material_keys.begin(), material_keys.end());
     const std::string what = text("layer ", excerpt(name));
     table.expect_table(keys, what);
     if (name.empty() || name.size() > limits::max_name_bytes) {
         table.refuse("a layer's name has 1 to ", limits::max_name_bytes, " bytes");
     }
-    if (table.node().children.empty()) table.refuse(what, " needs an image, a rule or a fill");
+    if (!has_source) {
+        // A layer of the procedural ground can be given a colour, and keep its weights.
+        const bool supplied = std::ranges::count(world.layers, name, &LayerDescription::name) > 0;
+        if (!supplied || table.node().children.empty()) table.refuse(what, " needs an image, a rule or a fill");
+        return {name, SuppliedLayer{}};
+    }
 
     if (const auto image = table["image"]) {
         if (!world.terrain)
@@ -155,6 +163,7 @@ void parse_ground(const Value& root, const WorldOptions& options, WorldDescripti
     if (!layers) return;
     for (const Value& table : layers->members()) {
         LayerDescription layer = parse_layer(table, world);
+        if (auto material = parse_material(table)) world.ground.layers[layer.name] = *std::move(material);
         const auto same = [&](const LayerDescription& other) { return other.name == layer.name; };
         if (const auto supplied = std::find_if(world.layers.begin(), world.layers.end(), same);
             supplied != world.layers.end()) {

@@ -7,6 +7,7 @@
 #include "sward/io/limits.hpp"
 #include "world/edits_file.hpp"
 #include "world/parse.hpp"
+#include "world/scenery_keys.hpp"
 #include "world/side_files.hpp"
 #include "world/write.hpp"
 
@@ -29,6 +30,7 @@ std::vector<fs::path> sources_of(const WorldDescription& world) {
             sources.push_back(blades->texture);
         if (const auto* card = std::get_if<CardPlant>(&appearance.plant)) sources.push_back(card->path);
     }
+    for (const GroundImage* image : ground_images(world.ground)) sources.push_back(image->path);
     for (const Mark& mark : world.condition.marks) {
         if (mark.image) sources.push_back(mark.image->path);
     }

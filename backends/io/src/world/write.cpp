@@ -11,6 +11,7 @@
 #include "world/parse.hpp"
 #include "world/plant_keys.hpp"
 #include "world/preset_types.hpp"
+#include "world/scenery_keys.hpp"
 
 namespace sward::io {
 namespace fs = std::filesystem;
@@ -84,12 +85,14 @@ public:
         if (!world_.edits_file.empty()) key("edits", RawToml{spell_path(target_of(world_.path), world_.edits_file)});
         if (world_.types.empty()) key("types", RawToml{"[]"});
         if (world_.terrain) write_terrain(*world_.terrain);
+        write_ground_colours(world_.ground);
         for (const LayerDescription& layer : world_.layers) {
-            if (std::holds_alternative<SuppliedLayer>(layer.source)) continue;
             table(text("[layers.", spell_key(layer.name), ']'), text("/layers/", layer.name));
             if (const auto* rules = std::get_if<RuleLayer>(&layer.source)) write_rules(*rules);
             if (const auto* image = std::get_if<ImageLayer>(&layer.source)) write_image_layer(*image);
+            if (world_.ground.layers.contains(layer.name)) write_material(world_.ground.layers.at(layer.name));
         }
+        write_light(world_.light);
         table("[wind]", "/wind");
         fields(wind_fields(), world_.wind, Wind{});
         for (const GrassType& type : world_.types) write_type(type);
@@ -197,6 +200,41 @@ private:
         write_image_options(layer.image);
         key("align", name_of(layer.alignment, names::alignments));
         key("invert", layer.invert, false);
+    }
+
+    void write_region(const std::optional<Rect>& rect) {
+        if (rect) key("region", RawToml{list(rect->min.x, rect->min.z, rect->max.x, rect->max.z)});
+    }
+
+    void write_material(const GroundMaterial& material) {
+        key("colour", material.colour);
+        if (!material.texture) return;
+        path("texture", material.texture->path);
+        key("texture_size", material.texture_size, GroundMaterial{}.texture_size);
+        key("shuffle", material.shuffle, true);
+    }
+
+    void write_ground_colours(const GroundColours& colours) {
+        for (const auto& [layer, material] : colours.layers) {
+            if (std::ranges::count(world_.layers, layer, &LayerDescription::name) == 0)
+                fail("the ground has a colour for \"", layer, "\", which is not a layer of the world");
+        }
+        table("[ground]", "/ground");
+        if (colours.map) {
+            path("colour_map", colours.map->image.path);
+            write_image_options(colours.map->image.image);
+            write_region(colours.map->region);
+        }
+        if (colours.base) write_material(*colours.base);
+    }
+
+    void write_light(const Light& light) {
+        const Light usual;
+        table("[light]", "/light");
+        key("look", *name_of(std::optional(light.look), daylights), *name_of(std::optional(usual.look), daylights));
+        key("sun_azimuth", light.sun_azimuth);
+        key("sun_elevation", light.sun_elevation);
+        for (const LightKey& one : light_keys) key(one.name, light.*one.member, usual.*one.member);
     }
 
     void write_band(std::string_view name, const std::optional<Band>& band) {
@@ -333,8 +371,7 @@ private:
             if (mark.image) {
                 path("image", mark.image->path);
                 write_image_options(mark.image->image);
-                if (const auto& rect = mark.image->region)
-                    key("region", RawToml{list(rect->min.x, rect->min.z, rect->max.x, rect->max.z)});
+                write_region(mark.image->region);
             } else {
                 write_shape(mark.shape);
                 key("soft_edge", mark.soft_edge, 0.0);

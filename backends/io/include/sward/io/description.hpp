@@ -13,6 +13,7 @@
 #include "sward/heightfield.hpp"
 #include "sward/io/condition.hpp"
 #include "sward/io/image_options.hpp"
+#include "sward/io/scenery.hpp"
 #include "sward/io/shot.hpp"
 #include "sward/look.hpp"
 
@@ -141,6 +142,8 @@ struct WorldDescription {
     /// only what differs.
     std::map<std::string, std::string> presets;
     WorldCondition condition;
+    GroundColours ground;
+    Light light;
     Shot shot = {};
 };
 

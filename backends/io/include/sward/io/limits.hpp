@@ -7,7 +7,8 @@ namespace sward::limits {
 
 inline constexpr std::uint32_t max_image_side = 16'385;  ///< Posts of a heightmap, texels of a weight map.
 inline constexpr std::uint32_t max_image_tiles = 4096;   ///< Files in a tiled set.
-inline constexpr std::uint64_t max_texture_bytes = std::uint64_t{512} << 20;  ///< Decoded, for one plant.
+inline constexpr std::uint64_t max_texture_bytes = std::uint64_t{512} << 20;       ///< Decoded, for one plant.
+inline constexpr std::uint64_t max_ground_texture_bytes = std::uint64_t{2} << 30;  ///< Decoded, for all layers.
 
 inline constexpr std::uint64_t max_world_file_bytes = std::uint64_t{2} << 20;
 inline constexpr std::uint32_t max_layers = 64;
