@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 
 #include "bench/frame_cost.hpp"
@@ -40,8 +41,12 @@ Result<io::World> wide_blade_field() {
 
 /// One line of the report: settings on top of those that the benchmark was given.
 struct Row {
-    const char* name;
+    /// In the order in which they run, since the last replaces the world.
+    enum class Scene : std::uint8_t { landscape, trial, wide_blades };
+
+    std::string name;
     Assignments settings;
+    Scene scene = Scene::landscape;
 };
 
 Status add_row(Report& report, GpuScene& scene, const Row& row, std::span<const NamedCamera> cameras) {
@@ -80,13 +85,7 @@ Result<Report> automatic_choice(GpuScene& scene) {
         .add("compute_ms", stats.trial_compute_ms);
 }
 
-}  // namespace
-
-Result<Report> bench_frame(const BenchOptions& options) {
-    const auto created = GpuScene::create(options);
-    if (!created) return created.error();
-    GpuScene& scene = **created;
-    Report report = scene.report();
+std::vector<Row> all_rows() {
     const Assignment compute{"render.rasteriser", "compute"};
     const Assignment hardware{"render.rasteriser", "hardware"};
     const Assignment one_sample{"render.msaa", "1"};
@@ -94,28 +93,55 @@ Result<Report> bench_frame(const BenchOptions& options) {
     const Assignment aliased{"render.antialias", "false"};
     const Assignment far{"grass.cull_scale", "4"};
     const Assignment no_budget{"grass.memory_budget_mb", "0"};
-    const std::vector<Row> landscape_rows{
-        {"compute_default", {compute}},
-        {"compute_one_sample", {compute, one_sample, aliased}},
-        {"compute_msaa_4", {compute, four_samples}},
-        {"hardware_one_sample", {hardware, one_sample}},
-        {"hardware_without_occlusion", {hardware, one_sample, {"render.occlusion", "false"}}},
-        {"hardware_msaa_4", {hardware, four_samples}},
-        {"compute_far", {compute, far, no_budget}},
-        {"hardware_far", {hardware, far, no_budget}},
-    };
-    for (const Row& row : landscape_rows) {
-        if (Status added = add_row(report, scene, row, landscape_cameras); !added) return added.error();
+    return {{"compute_default", {compute}},
+            {"compute_one_sample", {compute, one_sample, aliased}},
+            {"compute_msaa_4", {compute, four_samples}},
+            {"hardware_one_sample", {hardware, one_sample}},
+            {"hardware_without_occlusion", {hardware, one_sample, {"render.occlusion", "false"}}},
+            {"hardware_msaa_4", {hardware, four_samples}},
+            {"compute_far", {compute, far, no_budget}},
+            {"hardware_far", {hardware, far, no_budget}},
+            {"auto", {}, Row::Scene::trial},
+            {"compute_wide_blades", {compute, one_sample, aliased}, Row::Scene::wide_blades},
+            {"hardware_wide_blades", {hardware, one_sample}, Row::Scene::wide_blades}};
+}
+
+Result<std::vector<Row>> chosen_rows(const std::vector<std::string>& names) {
+    std::vector<Row> rows = all_rows();
+    for (const std::string& name : names) {
+        if (std::ranges::find(rows, name, &Row::name) != rows.end()) continue;
+        std::string known;
+        for (const Row& row : rows) known.append(known.empty() ? "" : ", ").append(row.name);
+        return Error{"no row is called '" + name + "'; there are " + known};
     }
-    const Result<Report> automatic = automatic_choice(scene);
-    if (!automatic) return automatic.error();
-    report.add("auto", *automatic);
+    if (!names.empty()) std::erase_if(rows, [&](const Row& row) { return std::ranges::count(names, row.name) == 0; });
+    return rows;
+}
+
+Status run_row(Report& report, GpuScene& scene, const Row& row) {
+    if (row.scene == Row::Scene::landscape) return add_row(report, scene, row, landscape_cameras);
+    if (row.scene == Row::Scene::trial) {
+        const Result<Report> choice = automatic_choice(scene);
+        if (!choice) return choice.error();
+        report.add(row.name, *choice);
+        return {};
+    }
     Result<io::World> field = wide_blade_field();
     if (!field) return field.error();
-    if (Status replaced = scene.stage().replace_world(*std::move(field)); !replaced) return replaced.error();
-    for (const Row& row : {Row{"compute_wide_blades", {compute, one_sample, aliased}},
-                           Row{"hardware_wide_blades", {hardware, one_sample}}}) {
-        if (Status added = add_row(report, scene, row, field_camera); !added) return added.error();
+    const Status replaced = scene.stage().replace_world(*std::move(field));
+    return replaced ? add_row(report, scene, row, field_camera) : replaced;
+}
+
+}  // namespace
+
+Result<Report> bench_frame(const BenchOptions& options) {
+    const Result<std::vector<Row>> rows = chosen_rows(options.rows);
+    if (!rows) return rows.error();
+    const auto scene = GpuScene::create(options);
+    if (!scene) return scene.error();
+    Report report = (*scene)->report();
+    for (const Row& row : *rows) {
+        if (Status status = run_row(report, **scene, row); !status) return status.error();
     }
     return report;
 }

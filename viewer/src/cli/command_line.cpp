@@ -196,6 +196,8 @@ Flags declare(CLI::App& program, BenchOptions& options) {
     flags.text("SCENARIO", "NAME", scenario_names().c_str(), [&options](const auto& text) { options.scenario = text; })
         ->required();
     flags.value("--length", "N", "How many ticks, frames or rounds to run", options.length, parse_length);
+    flags.each("--row", "NAME", "Run only this row of `frame`; may be repeated",
+               [&options](const auto& text) { options.rows.push_back(text); });
     return flags;
 }
 

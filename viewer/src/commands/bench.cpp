@@ -37,6 +37,7 @@ Status run_bench(const BenchOptions& options) {
     for (const Scenario& scenario : scenarios) {
         if (scenario.name != options.scenario) continue;
         if (const auto settings = with_assignments({}, options.settings); !settings) return settings.error();
+        if (!options.rows.empty() && scenario.run != bench_frame) return Error{"--row is for `bench frame` only"};
         const Result<Report> report = scenario.run(options);
         if (!report) return report.error();
         std::cout << report->json() << '\n';

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include <sward/result.hpp>
 
@@ -14,6 +15,8 @@ struct BenchOptions {
     std::string scenario;
     /// Replaces the scenario's own number of ticks, frames or rounds.
     std::optional<std::uint64_t> length;
+    /// The rows of `frame` to run, or none for all.
+    std::vector<std::string> rows;
     Assignments settings;
 };
 

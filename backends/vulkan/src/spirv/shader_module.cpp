@@ -99,7 +99,7 @@ Status place_sets(StageCode& code, const Reflection& reflection, std::uint32_t o
 
 Result<StageCode> code_of(const GlslCompiler& compiler, const gpu::ShaderSource& source, gpu::shaders::Stage stage,
                           std::uint32_t host_sets) {
-    const std::vector<gpu::shaders::Named> built_in = gpu::shaders::built_in();
+    static const std::vector<gpu::shaders::Named> built_in = gpu::shaders::built_in();
     const auto found = std::ranges::find(built_in, source, &gpu::shaders::Named::source);
     StageCode code;
     if (found != built_in.end()) {
