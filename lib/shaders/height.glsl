@@ -121,6 +121,9 @@ SWARD_SHARED float sward_blade_lean(float lean, float tufting, float draw, float
 
 SWARD_SHARED float sward_blade_curve(float curve, float draw) { return curve * (0.25f + 1.5f * draw); }
 
+// How far a mesh leans, in the unit of `tilt`.
+SWARD_SHARED float sward_mesh_tilt(float tilt, float draw) { return tilt * draw; }
+
 // How a plant differs from its neighbours in width and colour.
 
 SWARD_SHARED float sward_width_factor(float tint) { return 0.75f + 0.5f * tint; }
@@ -144,3 +147,6 @@ SWARD_SHARED float sward_dryness(float dryness, float drift, float clump_colour,
 }
 
 SWARD_SHARED bool sward_is_dead(float dryness, float draw) { return draw < dryness * 0.2f; }
+
+// How far a mesh takes the wash colour. Plants turn one by one, so that a few flowers open early and last late.
+SWARD_SHARED float sward_wash(float wash, float draw) { return clamp((wash * 1.4f - draw) * 2.5f, 0.0f, 1.0f); }

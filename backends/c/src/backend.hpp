@@ -26,7 +26,7 @@ public:
 
     virtual std::shared_ptr<Renderer> renderer() const = 0;
     virtual sward_camera add_camera() = 0;
-    /// With the backend's own wind.
+    /// With the backend's own wind and season.
     virtual Status update(void* commands, gpu::Frame frame) = 0;
     virtual Status cull(void* commands, gpu::Camera& camera, const gpu::CameraView& view,
                         const gpu::Camera* parent) = 0;
@@ -46,18 +46,22 @@ public:
     void access_names(NameAccess& access) override {
         gpu::RenderSettings settings = backend.settings();
         Wind changed_wind = wind;
+        Season changed_season = season;
         access.list = require(gpu::named_settings(settings));
         append_settings(access.list, "wind.", wind_fields(), changed_wind);
+        append_settings(access.list, "season.", season_fields(), changed_season);
         add_statistics(access, backend.stats());
         access.act(access.list);
         if (!access.writes) return;
         require(backend.set_settings(settings));
         wind = changed_wind;
+        season = changed_season;
     }
 
     void use_grass(const GrassObject& grass) override {
         require(set_looks(backend, grass.planting));
         wind = grass.wind;
+        season = grass.season;
     }
 
     std::shared_ptr<Renderer> renderer() const override { return backend.renderer(); }
@@ -69,6 +73,7 @@ public:
 
     Backend backend;
     Wind wind;
+    Season season;
 };
 
 template <class Wanted>

@@ -16,6 +16,7 @@ public:
     Status update(void* commands, gpu::Frame frame) override {
         refuse_commands(commands);
         frame.wind = wind;
+        frame.season = season;
         return backend.update(frame);
     }
 

@@ -50,6 +50,7 @@ void append_look(NamedSettings& list, const std::string& prefix, Look& look) {
 void GrassObject::access_names(NameAccess& access) {
     Planting changed = planting;
     Wind changed_wind = wind;
+    Season changed_season = season;
     // Where the name says which variety is meant, only that one is listed.
     const auto append_varieties = [&](bool all) {
         for (GrassType& type : changed.types) {
@@ -64,6 +65,7 @@ void GrassObject::access_names(NameAccess& access) {
     append_varieties(false);
     if (access.list.empty()) {
         append_settings(access.list, "wind.", wind_fields(), changed_wind);
+        append_settings(access.list, "season.", season_fields(), changed_season);
         append_varieties(true);
     }
     access.act(access.list);
@@ -71,6 +73,7 @@ void GrassObject::access_names(NameAccess& access) {
     require(validate(changed.types));
     planting = std::move(changed);
     wind = changed_wind;
+    season = changed_season;
 }
 
 }  // namespace sward::c

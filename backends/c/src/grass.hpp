@@ -3,6 +3,7 @@
 #include "objects.hpp"
 #include "sward/exclusion.hpp"
 #include "sward/presets.hpp"
+#include "sward/season.hpp"
 #include "sward/surface.hpp"
 
 namespace sward {
@@ -21,6 +22,7 @@ struct GrassObject final : Object {
     Grid grid;
     Planting planting;
     Wind wind;
+    Season season;
 
     // From a world file.
     std::vector<Exclusion> exclusions;

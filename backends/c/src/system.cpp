@@ -57,6 +57,7 @@ void SystemObject::use_grass(const GrassObject& grass) {
     if (grass.grid != grid()) throw Failure("the grass has another seed or grid than the system, which can't change");
     require(set_types(grass.planting.types));
     require(set_looks(canopy(), grass.planting));
+    require(canopy().set_season(grass.season));
 }
 
 }  // namespace sward::c

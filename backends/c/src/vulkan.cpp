@@ -17,6 +17,7 @@ public:
 
     Status update(void* commands, gpu::Frame frame) override {
         frame.wind = wind;
+        frame.season = season;
         return backend.update(static_cast<VkCommandBuffer>(commands), frame);
     }
 

@@ -38,6 +38,7 @@ sward_result sward_grass_open(const char* path, const char* const* layers, size_
         made->grid = read.grid;
         made->planting = std::move(read.planting);
         made->wind = read.wind;
+        made->season = read.season;
         made->exclusions = std::move(read.exclusions);
         made->notes = std::move(read.notes);
         made->make_marks = marks_of(std::move(read.condition));
@@ -57,6 +58,7 @@ sward_result sward_world_open(const char* path, sward_grass* grass) {
             made->planting.looks[sward::LookHandle{index}] = read.appearances[index].look;
         }
         made->wind = read.wind;
+        made->season = read.season;
         made->exclusions = read.exclusions;
         made->notes = made->world->notes;
         made->make_marks = marks_of(read.condition);

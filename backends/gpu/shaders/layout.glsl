@@ -96,6 +96,13 @@ struct LookRecord {
     float width;
     vec3 dry_colour;
     float dryness;
+    vec3 tint;
+    float tilt;
+    vec3 wash_colour;
+    float wash;
+    float sink, growth;
+    float sparseness;  // how many plants of the densest quality level each of this level's stands for
+    float unused;
     float taper, lean, curve, height_variation;
     float edge_height, clump_size, clump_height, clump_lean;
     float tufting, clump_colour, colour_variation, ground_blend;

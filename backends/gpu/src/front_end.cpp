@@ -132,6 +132,7 @@ Status FrontEnd::update(const Frame& frame) {
         cull_pass_.trim();
         draw_pass_.next_frame();
         ground_ = frame.ground;
+        season_ = frame.season;
         previous_wind_ = wind_;
         wind_.advance(frame);
         if (!std::exchange(updated_, true)) previous_wind_ = wind_;
@@ -177,7 +178,7 @@ Status FrontEnd::run_cull(Camera& camera, const CameraView& view, const DetailVi
     // It may have been deleted since the update.
     if (Status status = check_ground_texture(*device_, ground_); !status) return status;
     return cull_pass_.cull(state, {store_, pages_, looks_, settings_, wind_, previous_wind_, trample_, condition_,
-                                   condition_buffer_, ground_});
+                                   condition_buffer_, ground_, season_});
 }
 
 Status FrontEnd::cull(Camera& camera, const CameraView& view) {

@@ -76,6 +76,7 @@ private:
     WindField previous_wind_;
     TramplePass trample_;
     GroundColour ground_;
+    Season season_;
     CullPass cull_pass_;
     DrawPass draw_pass_;
     GpuTimer update_timer_;

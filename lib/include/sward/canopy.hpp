@@ -7,6 +7,7 @@
 #include "sward/grass.hpp"
 #include "sward/look.hpp"
 #include "sward/result.hpp"
+#include "sward/season.hpp"
 
 #pragma push_macro("Status")  // Xlib's
 #undef Status
@@ -35,6 +36,9 @@ public:
 
     /// The same look that the renderer is given. A handle without one has the default Look. The mesh isn't kept.
     Status set_look(LookHandle handle, const Look& look);
+    /// The same season that the renderer is given. A new one makes the whole far map stale.
+    Status set_season(const Season& season);
+    Season season() const noexcept;
 
     /// Metres above the ground: the level above which leaves cover a tenth of it. 0 where nothing grows, or no ground
     /// is resident.

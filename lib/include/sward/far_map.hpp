@@ -53,7 +53,7 @@ struct FarMapVersion {
 /// Texels that overlap one of these rectangles may bake differently now.
 struct StaleFarMap {
     FarMapVersion version;     ///< to ask with next time, once they are baked
-    bool everything = false;   ///< the types or a look changed, and no rectangle is listed
+    bool everything = false;   ///< the types, a look or the season changed, and no rectangle is listed
     std::vector<Rect> grass;   ///< exclusions, the condition, and regrowth in steps of a 32nd
     std::vector<Rect> ground;  ///< resident chunks that came, went or were edited
 };

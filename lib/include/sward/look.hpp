@@ -21,7 +21,7 @@ class BladeTexture;
 
 /// One variety's appearance. look_fields() has each field's help text and range.
 struct Look {
-    /// Null draws blades. A mesh takes no notice of the fields marked "blades".
+    /// Null draws blades. A mesh takes no notice of the fields marked "blades", nor blades of "meshes".
     std::shared_ptr<const Mesh> mesh;
 
     // Shape.
@@ -75,6 +75,15 @@ struct Look {
     float texture_blend = 1.0F;  ///< Blades: 1 takes the texture's colours, and 0 only its pattern.
     /// Blades: a picture that is stretched over each, or null. See sward/blade_texture.hpp.
     std::shared_ptr<const BladeTexture> blade_texture{};
+
+    // Each plant as a whole.
+    Rgb tint{1.0F, 1.0F, 1.0F};            ///< Meshes: multiplies their colours and textures.
+    float tilt = 0.0F;                     ///< Meshes: the most that one leans, each its own way.
+    float sink = 0.0F;                     ///< Meshes: how much of its foot is under the ground, before any scale.
+    float growth = 1.0F;                   ///< Meshes: the share of its full size that it has reached.
+    float wash = 0.0F;                     ///< Meshes: how much of the field takes `wash_colour` in place of its own.
+    Rgb wash_colour{0.2F, 0.13F, 0.055F};  ///< Meshes.
+    float seasonal = 1.0F;                 ///< How much the Season changes it. 0 is evergreen.
 };
 
 /// A Look with the defaults that suit a mesh: later thinning and levels, and less shading of its own.

@@ -44,6 +44,8 @@ struct VarietyInfo {
     LookHandle look{};
     double padding = 1;  ///< as in Variety
     Cull cull;           ///< at the current quality level, times both cull scales
+    /// The current quality level's density over the densest level's. Blades can widen to make up for it.
+    double density_share = 1;
     bool operator==(const VarietyInfo&) const = default;
 };
 

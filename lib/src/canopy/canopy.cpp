@@ -184,6 +184,16 @@ Status Canopy::set_look(LookHandle handle, const Look& look) {
     });
 }
 
+Status Canopy::set_season(const Season& season) {
+    return detail::without_exceptions([&]() -> Status {
+        if (Status status = validate(season); !status) return status;
+        stands_.set_season(season);
+        return {};
+    });
+}
+
+Season Canopy::season() const noexcept { return stands_.season(); }
+
 Result<double> Canopy::height_at(Vec2d point) const {
     return detail::without_exceptions([&]() -> Result<double> {
         if (!is_in_world(point)) return off_world("height_at", "point", point);

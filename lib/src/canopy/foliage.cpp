@@ -57,6 +57,7 @@ void measure_mesh(const Mesh& mesh, PlantForm& form) {
     const std::uint32_t variants = variant_count(mesh);
     MeanColour upper;
     MeanColour lower;
+    std::array<float, mesh_slices> surfaces{};
     std::vector<Slice>& slices = form.slices;
     slices.reserve(mesh_slices);
     for (float i = 0; i < mesh_slices; ++i) slices.push_back({top * i / mesh_slices, top * (i + 1) / mesh_slices});
@@ -96,13 +97,18 @@ void measure_mesh(const Mesh& mesh, PlantForm& form) {
                 // The upper parts of a plant count for more, since its neighbours hide the rest.
                 upper.add(colour, surface * y * y);
                 lower.add(colour, surface * (top - y) * (top - y));
-                LeafArea& area =
-                    slices[static_cast<std::size_t>(glsl::min(mesh_slices - 1, y / top * mesh_slices))].area;
+                const auto nth = static_cast<std::size_t>(glsl::min(mesh_slices - 1, y / top * mesh_slices));
+                const float x = a.position.x + p.x * s + q.x * t;
+                const float z = a.position.z + p.z * s + q.z * t;
+                slices[nth].radius += surface * std::sqrt(x * x + z * z);
+                surfaces[nth] += surface;
+                LeafArea& area = slices[nth].area;
                 area.plan += share * std::abs(normal.y);
                 area.side += share * mean_cosine * std::sqrt(normal.x * normal.x + normal.z * normal.z);
             }
         }
     }
+    for (std::size_t i = 0; i < surfaces.size(); ++i) slices[i].radius /= std::max(surfaces[i], 1e-12F);
     form.colour = upper.mean();
     form.stubble_colour = lower.mean();
 }
@@ -138,15 +144,51 @@ float add_blade(std::vector<Slice>& slices, const Look& look, int i, float scale
     return along(first.sin, last.sin, 0.9F);
 }
 
+/// Appends the slices of one mesh as shape.glsl sinks and tilts it.
+void add_mesh(std::vector<Slice>& slices, const PlantForm& form, int i, float size) {
+    const SinCos tilt = sin_cos(glsl::sward_mesh_tilt(form.look.tilt, lattice_draw(i, 27)));
+    const auto sin = static_cast<float>(tilt.sin);
+    const auto cos = static_cast<float>(tilt.cos);
+    for (const Slice& slice : form.slices) {
+        const auto [plan, side] = slice.area;
+        // Leaning raises one side of a slice and lowers the other, and trades what faces up for what faces out.
+        const float spread = slice.radius * sin;
+        slices.push_back({((slice.low - form.look.sink) * cos - spread) * size,
+                          ((slice.high - form.look.sink) * cos + spread) * size,
+                          {glsl::mix(plan, side, sin * sin) * size * size,
+                           glsl::mix(side, mean_cosine * (plan + side) * 0.8F, sin * sin) * size * size}});
+    }
+}
+
+Rgb mixed_colour(const Rgb& a, const Rgb& b, float share) {
+    return {glsl::mix(a.r, b.r, share), glsl::mix(a.g, b.g, share), glsl::mix(a.b, b.b, share)};
+}
+
+/// What a mesh's own colour comes to over a field of them.
+Rgb dyed(const Rgb& own, const Look& look) {
+    float wash = 0;
+    for (int i = 0; i < sample_plants; ++i) wash += glsl::sward_wash(look.wash, lattice_draw(i, 1)) / sample_plants;
+    return mixed_colour({own.r * look.tint.r, own.g * look.tint.g, own.b * look.tint.b}, look.wash_colour, wash);
+}
+
 }  // namespace
 
 PlantForm PlantForm::of(const Look& look) {
-    PlantForm form{.look = look, .colour = field_colour(look)};
-    const Rgb root = blade_colours(look).root;
-    form.stubble_colour = {glsl::mix(root.r, form.colour.r, 0.6F), glsl::mix(root.g, form.colour.g, 0.6F),
-                           glsl::mix(root.b, form.colour.b, 0.6F)};
+    PlantForm form{.look = look};
     if (look.mesh) measure_mesh(*look.mesh, form);
     form.look.mesh = nullptr;
+    return form;
+}
+
+PlantForm PlantForm::in(const Season& season) const {
+    PlantForm form{.look = in_season(look, season), .slices = slices};
+    if (slices.empty()) {
+        form.colour = field_colour(form.look);
+        form.stubble_colour = mixed_colour(blade_colours(form.look).root, form.colour, 0.6F);
+    } else {
+        form.colour = dyed(colour, form.look);
+        form.stubble_colour = dyed(stubble_colour, form.look);
+    }
     return form;
 }
 
@@ -160,9 +202,7 @@ Foliage::Foliage(const PlantForm& form, Range scales) {
         const float size = scale * glsl::sward_own_factor(form.look.height_variation, lattice_draw(i, 19));
         const std::size_t first = slices.size();
         if (form.slices.empty()) overhang_ += add_blade(slices, form.look, i, scale, size) / sample_plants;
-        for (const Slice& s : form.slices) {
-            slices.push_back({s.low * size, s.high * size, {s.area.plan * size * size, s.area.side * size * size}});
-        }
+        add_mesh(slices, form, i, size * form.look.growth);
         for (std::size_t k = first; k < slices.size(); ++k) tips[i] = std::max(tips[i], slices[k].high);
     }
     std::ranges::sort(tips);

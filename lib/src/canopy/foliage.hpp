@@ -8,6 +8,7 @@
 
 #include "sward/grass.hpp"
 #include "sward/look.hpp"
+#include "sward/season.hpp"
 
 namespace sward::detail {
 
@@ -22,11 +23,14 @@ struct Slice {
     float low = 0;
     float high = 0;
     LeafArea area;
+    float radius = 0;  // of a mesh: how far its leaves are from its axis, on average
 };
 
 /// What the canopy keeps of a look.
 struct PlantForm {
     static PlantForm of(const Look& look);
+    /// From one that `of` made, whose colours are only a mesh's own. This one's are as they are drawn.
+    PlantForm in(const Season& season) const;
 
     Look look;                  // without its mesh
     std::vector<Slice> slices;  // of the mesh at scale 1; none for blades

@@ -157,20 +157,31 @@ void Stands::set_look(LookHandle handle, const Look& look) {
     for (const GrassType& type : types()) {
         for (const Variety& variety : type.varieties) {
             VarietyModel& model = models[index++];
-            if (variety.look == handle) model = model_of(model.type, type, variety, form);
+            if (variety.look == handle) model = model_of(model.type, type, variety, form.in(season_));
         }
     }
     forms_.insert_or_assign(handle, std::move(form));
     set_types(std::move(models));
 }
 
+void Stands::set_season(const Season& season) {
+    if (season == season_) return;
+    set_types(models_for(types(), season));
+    season_ = season;
+}
+
 std::vector<VarietyModel> Stands::models_for(std::span<const GrassType> types) const {
+    return models_for(types, season_);
+}
+
+std::vector<VarietyModel> Stands::models_for(std::span<const GrassType> types, const Season& season) const {
     const PlantForm plain = PlantForm::of({});
     std::vector<VarietyModel> models;
     for (std::size_t type = 0; type < types.size(); ++type) {
         for (const Variety& variety : types[type].varieties) {
             const auto form = forms_.find(variety.look);
-            models.push_back(model_of(type, types[type], variety, form == forms_.end() ? plain : form->second));
+            models.push_back(
+                model_of(type, types[type], variety, (form == forms_.end() ? plain : form->second).in(season)));
         }
     }
     return models;

@@ -94,6 +94,8 @@ public:
     float ceiling() const { return condition_.stats().tiles > 0 ? 2 * tallest_ : tallest_; }
 
     void set_look(LookHandle handle, const Look& look);
+    void set_season(const Season& season);
+    Season season() const { return season_; }
     // A change of types has two steps, so that the system can take it whole or not at all.
     std::vector<VarietyModel> models_for(std::span<const GrassType> types) const;
     void set_types(std::vector<VarietyModel> models) noexcept;
@@ -164,11 +166,14 @@ public:
     };
 
 private:
+    std::vector<VarietyModel> models_for(std::span<const GrassType> types, const Season& season) const;
+
     const Planner& planner_;
     const Terrain& terrain_;
     const ConditionMap& condition_;
     ChangeLog& changes_;
     std::unordered_map<LookHandle, PlantForm> forms_;
+    Season season_;
     std::vector<VarietyModel> models_;
     float tallest_ = 0;
 };

@@ -44,6 +44,13 @@ constexpr Field<Look> look_table[] = {
     {"dry_tips", &Look::dry_tips, 0, 1, "Blades: how far their tips have died back, close up"},
     {"flatness", &Look::flatness, 0, 1, "Blades: 1 lights each as the ground under it, for a painted style"},
     {"texture_blend", &Look::texture_blend, 0, 1, "Blades: 1 takes the texture's colours, and 0 only its pattern"},
+    {"tint", &Look::tint, 0, 1, "Meshes: linear colour that multiplies its own colours and textures"},
+    {"tilt", &Look::tilt, 0, 90, "Meshes: the most that one leans, each its own way, in degrees"},
+    {"sink", &Look::sink, 0, 20, "Meshes: metres of its foot that are under the ground, before any scale"},
+    {"growth", &Look::growth, 0.05F, 1, "Meshes: the share of its full size that it has reached"},
+    {"wash", &Look::wash, 0, 1, "Meshes: how much of the field takes the wash colour in place of its own"},
+    {"wash_colour", &Look::wash_colour, 0, 1, "Meshes: linear colour of the plants that the wash has reached"},
+    {"seasonal", &Look::seasonal, 0, 1, "How much the season changes it; 0 is evergreen"},
 };
 
 constexpr Field<Wind> wind_table[] = {

@@ -43,7 +43,14 @@ PlantLook look_of(const Look& look, const PatchFrame& frame, const Instance& ins
     const float size = plant.scale * stature * rules::sward_edge_factor(look.edge_height, plant.weight);
     float brightness =
         rules::sward_brightness(look.colour_variation, plant.tint, look.clump_colour, byte_draw(clump_draws, 2));
-    if (look.mesh) return {.size = size, .width = size, .brightness = brightness};
+    if (look.mesh) {
+        return {.size = size * look.growth,
+                .width = size * look.growth,
+                .brightness = brightness,
+                .wash = rules::sward_wash(look.wash, byte_draw(draws, 3)),
+                .tilt = rules::sward_mesh_tilt(look.tilt, byte_draw(draws, 1)),
+                .tilt_direction = 360 * byte_draw(draws, 2)};
+    }
 
     const float dryness =
         rules::sward_dryness(look.dryness, rules::sward_dry_drift(drift), look.clump_colour, byte_draw(clump_draws, 3));

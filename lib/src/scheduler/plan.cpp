@@ -39,7 +39,8 @@ Entry make_entry(const Grid& grid, const GrassType& type, const Variety& variety
         constexpr double shortest = 0.001;
         cull = {cull.start * scale, std::max(cull.end * scale, shortest)};
     }
-    entry.info = {entry.recipe.placement.variety, variety.look, variety.padding, cull};
+    entry.info = {entry.recipe.placement.variety, variety.look, variety.padding, cull,
+                  variety.density[settings.quality] / std::ranges::max(variety.density.levels)};
     return entry;
 }
 

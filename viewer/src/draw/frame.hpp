@@ -45,6 +45,7 @@ struct Frame {
     FrameSize size;
     double time = 0.0;  ///< Seconds.
     Wind wind;
+    Season season{};
     double distance_scale = 1.0;  ///< Multiplies the cull distances of this camera alone, as a scope does.
     std::span<const gl::Trampler> tramplers;
     std::span<const Sphere> spheres;

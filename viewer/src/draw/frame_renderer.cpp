@@ -239,8 +239,11 @@ Status FrameRenderer::announce(const Frame& frame) {
 Status FrameRenderer::draw(const Frame& frame, std::uint32_t framebuffer) {
     Parts& parts = *parts_;
     if (Status made = parts.make_missing(frame.size); !made) return made;
-    const gl::Frame grass_frame{
-        .time = frame.time, .focus = frame.camera.position, .wind = frame.wind, .tramplers = frame.tramplers};
+    const gl::Frame grass_frame{.time = frame.time,
+                                .focus = frame.camera.position,
+                                .wind = frame.wind,
+                                .tramplers = frame.tramplers,
+                                .season = frame.season};
     if (Status updated = parts.grass->update(grass_frame); !updated) return updated;
 
     const Atmosphere air = atmosphere_of(parts.settings);

@@ -85,6 +85,7 @@ Frame Stage::frame(const Camera& camera, FrameSize size, double time) const {
             .size = size,
             .time = time,
             .wind = world_->description().wind,
+            .season = world_->description().season,
             .distance_scale = settings_.view.zoom()};
 }
 

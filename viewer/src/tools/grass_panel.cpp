@@ -38,7 +38,7 @@ bool edit_layers(GrassType& type, const std::vector<io::LayerDescription>& layer
 /// Where each group of the look's fields begins.
 constexpr std::pair<std::string_view, const char*> look_groups[] = {
     {"height", "Shape"},     {"clump_size", "Clumps"},        {"root_colour", "Colour"}, {"occlusion", "Light"},
-    {"stiffness", "Motion"}, {"detail_distance", "Distance"}, {"veins", "Surface"}};
+    {"stiffness", "Motion"}, {"detail_distance", "Distance"}, {"veins", "Surface"},      {"tint", "Each plant"}};
 
 bool edit_look(Look& look) {
     bool changed = false;
@@ -48,8 +48,8 @@ bool edit_look(Look& look) {
         for (const auto& [first, title] : look_groups) {
             if (first == field.name) open = ImGui::CollapsingHeader(title);
         }
-        const bool blades_only = std::string_view(field.help).starts_with("Blades");
-        if (open && !(blades_only && look.mesh)) changed |= edit_field(field, look);
+        const bool is_idle = std::string_view(field.help).starts_with(look.mesh ? "Blades" : "Meshes");
+        if (open && !is_idle) changed |= edit_field(field, look);
     }
     ImGui::PopID();
     return changed;

@@ -48,6 +48,15 @@ void show_quality(Session& session) {
     if (changed) session.set_settings(settings);
 }
 
+void show_season(Session& session) {
+    heading("Season");
+    Season season = session.world().description().season;
+    if (!edit_field(season_fields().front(), season)) return;
+    io::WorldDescription world = session.world().description();
+    world.season = season;
+    session.replant(world);
+}
+
 void show_wind(Session& session) {
     heading("Wind");
     Wind wind = session.world().description().wind;
@@ -127,6 +136,7 @@ void show_scene(Session& session) {
     show_terrain(session);
     show_light(session);
     show_quality(session);
+    show_season(session);
     show_wind(session);
     show_overlays(session);
 }

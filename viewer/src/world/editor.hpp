@@ -34,7 +34,7 @@ public:
     bool unsaved() const { return state_ != saved_state_; }
     /// Says whether the world as it is now is the one on disk. No other state of the history then is.
     void set_saved(bool saved);
-    /// Whether the types, looks, exclusions, marks or wind differ from those that were last on disk.
+    /// Whether the types, looks, exclusions, marks, wind or season differ from those that were last on disk.
     bool planting_unsaved() const { return planting_ != saved_planting_; }
     /// Says that they don't, whatever became of the ground.
     void set_planting_saved() { saved_planting_ = planting_; }

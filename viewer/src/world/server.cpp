@@ -22,7 +22,7 @@ Status set_canopy_looks(const io::WorldDescription& description, System& system,
         if (i < before.size() && same_look(look, before[i].look)) continue;
         if (Status set = system.canopy().set_look(LookHandle{i}, look); !set) return set;
     }
-    return {};
+    return system.canopy().set_season(description.season);
 }
 
 Result<System> serve(const io::WorldDescription& description, const Ground& ground, const Shape& resident) {

@@ -43,6 +43,7 @@ Status check_looks(const io::WorldDescription& description) {
     for (const io::Appearance& appearance : description.appearances) {
         if (Status valid = validate(appearance.look); !valid) return valid;
     }
+    if (Status valid = validate(description.season); !valid) return valid;
     return validate(description.wind);
 }
 
@@ -233,12 +234,14 @@ Status World::replant(const io::WorldDescription& description) {
         if (Status set = set_canopy_looks(description, system_, description_.appearances); !set) return set;
         ++look_changes_;
     }
+    if (Status set = system_.canopy().set_season(description.season); !set) return set;
     description_.condition = description.condition;
     description_.types = description.types;
     description_.appearances = description.appearances;
     description_.exclusions = description.exclusions;
     description_.wind = description.wind;
     description_.shot = description.shot;
+    description_.season = description.season;
     return {};
 }
 

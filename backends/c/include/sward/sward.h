@@ -38,8 +38,9 @@ SWARD_C const char* sward_error(void);
 /// Of any kind. What was made from it keeps what it needs.
 SWARD_C sward_result sward_destroy(sward_handle object);
 
-/// A line for each name that the object has. A system: "grass.*" and "stats.*". A backend: "render.*", "wind.*" and
-/// "stats.*". A camera: "stats.*". Grass: "wind.*", and "TYPE.VARIETY.*" for where a variety grows and how it looks.
+/// A line for each name that the object has. A system: "grass.*" and "stats.*". A backend: "render.*", "wind.*",
+/// "season.phase" and "stats.*". A camera: "stats.*". Grass: "wind.*", "season.phase", and "TYPE.VARIETY.*" for where a
+/// variety grows and how it looks.
 SWARD_C sward_result sward_names(sward_handle object, const char** names);
 SWARD_C sward_result sward_set(sward_handle object, const char* name, const char* value);
 SWARD_C sward_result sward_get(sward_handle object, const char* name, const char** value);
@@ -56,7 +57,7 @@ typedef struct sward_rect {
     sward_vec2 min, max;
 } sward_rect;
 
-// ---- Grass: a grid, the types that grow on it, their looks and the wind
+// ---- Grass: a grid, the types that grow on it, their looks, the wind and the season
 
 SWARD_C sward_result sward_grass_create(uint64_t seed, sward_grass* grass);
 /// A line for each preset.
@@ -75,7 +76,7 @@ SWARD_C sward_result sward_world_chunks(sward_grass world, const sward_rect* rec
 SWARD_C sward_result sward_world_chunk(sward_grass world, int32_t x, int32_t z, uint32_t quads,
                                        sward_heightfield* heightfield);
 SWARD_C sward_result sward_variety_id(sward_grass grass, const char* type, const char* variety, uint64_t* id);
-/// Gives a system the types and looks as they are now, or a backend the looks and the wind.
+/// Gives a system the types, looks and season as they are now, or a backend the looks, the wind and the season.
 SWARD_C sward_result sward_use_grass(sward_handle system_or_backend, sward_grass grass);
 
 // ---- Heightfields

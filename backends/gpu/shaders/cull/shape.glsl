@@ -65,6 +65,12 @@ float height_factor(Plant plant, LookRecord look) {
     return clumped * own * rim;
 }
 
+// Turns a frame so that its y leans by `angle` towards a direction in its own x and z.
+mat3 leaning(mat3 frame, float angle, vec2 direction) {
+    vec3 up = frame * vec3(direction.x * sin(angle), cos(angle), direction.y * sin(angle));
+    return mat3(swing(frame[0], frame[1], up), up, swing(frame[2], frame[1], up));
+}
+
 void sward_resize(inout Plant plant, float factor) {
     plant.size *= factor;
     plant.site.height *= factor;
@@ -102,10 +108,11 @@ Plant grow(uvec4 instance, PatchRecord record, LookRecord look) {
         plant.size *= look.height;
     } else {
         plant.width = dot(cull.min_width, vec4(root, 1.0)) * presence * min(standing * 4.0, 1.0);
-        plant.size *= (look.spread > 0.0 ? 1.0 : widening_of(look, kept)) * presence;
+        plant.size *= (look.spread > 0.0 ? 1.0 : widening_of(look, kept)) * presence * look.growth;
+        plant.frame = leaning(plant.frame, sward_mesh_tilt(look.tilt, plant.draws.y), direction_of(plant.draws.z));
     }
     plant.site = SwardPlant(root, mat3(look.ground.rotation) * plant.ground_normal,
-                            look.mesh_levels == 0u ? plant.size : plant.size * look.height, look.stiffness,
+                            look.mesh_levels == 0u ? plant.size : plant.size * max(look.height - look.sink, 0.0), look.stiffness,
                             sward_draw(instance, sward_stream_phase), false);
     sward_identity = uvec2(look.handle, look.ground.id);
 #ifdef SWARD_HOST_SIZE
@@ -225,6 +232,7 @@ Pose pose_at(Plant plant, LookRecord look, Motion motion, bool previous, out For
     pose.a = rotation * pose.a;
     pose.b = rotation * pose.b;
     pose.side = rotation * pose.side;
+    if (look.mesh_levels != 0u) pose.root -= rotation * plant.frame[1] * (look.sink * plant.size);
     return pose;
 }
 
@@ -276,11 +284,14 @@ Finish finish_of(Plant plant, LookRecord look, Forces forces, uint level) {
         finish.taper = look.taper;
         finish.left = plant.wear.outline_left;
     } else {
-        finish.root_colour = vec3(0.5 * brightness);
+        float wash = sward_wash(look.wash, plant.draws.w);
+        added += look.wash_colour * (wash * kept);
+        kept *= 1.0 - wash;
+        finish.root_colour = 0.5 * brightness * look.tint;
         finish.taper = 1.0 - kept * (1.0 - grounded);
         finish.tip_colour = mix(added * brightness, ground.rgb, grounded) / max(finish.taper, 1e-4);
         finish.roundness = level > uint(plant.detail) ? 1.0 : 0.0;
-        finish.left = plant.wear.length_left;
+        finish.left = mix(min(look.sink / look.height, 1.0), 1.0, plant.wear.length_left);
     }
     // A tuft is lit as a dome, which still shows its shape where it casts no shadow.
     vec2 dome = plant.clump.outward * (look.mesh_levels == 0u ? 1.4 * look.tufting * (1.0 - plant.fade) : 0.0);

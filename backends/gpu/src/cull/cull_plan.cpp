@@ -76,7 +76,8 @@ void CullPlan::list_varieties(const CulledCamera& camera, const CullInputs& inpu
         const ConditionField* const condition = inputs.condition.field_of(ground.id());
         for (const VarietyInfo& variety : ground.varieties()) {
             sources_.push_back({&inputs.looks[variety.look], condition});
-            layout::LookRecord look = sources_.back().look->record();
+            layout::LookRecord look = sources_.back().look->record(inputs.season);
+            look.sparseness = static_cast<float>(1 / variety.density_share);
             look.detail_distance = detail ? look.detail_distance * from.detail_scale : unlimited;
             look.thin_distance *= from.detail_scale;
             if (!detail) look.thinning = 0;

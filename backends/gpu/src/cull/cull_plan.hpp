@@ -24,6 +24,7 @@ struct CullInputs {
     const TrampleMaps& trample;
     const ConditionStore& condition;
     const GroundColour& ground;
+    Season season;
     float host_reach = 0;
     std::size_t max_storage_bytes = 0;  ///< Of one storage block.
 };

@@ -9,6 +9,7 @@
 #include "support/layout.hpp"
 #include "sward/grass.hpp"
 #include "sward/look.hpp"
+#include "sward/season.hpp"
 
 namespace sward::gpu {
 
@@ -17,7 +18,7 @@ struct StoredLook {
     std::shared_ptr<const StoredMesh> mesh;  ///< Null for blades.
 
     /// Without its bin, and with its distances as the look gives them.
-    [[nodiscard]] layout::LookRecord record() const;
+    [[nodiscard]] layout::LookRecord record(const Season& season) const;
 };
 
 class LookTable {

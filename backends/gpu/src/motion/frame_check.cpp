@@ -77,6 +77,7 @@ Status validate_frame(const Frame& frame) {
                         can_divide_by(ground.size_z);
     if (ground.texture != 0 && !mapped) return Error{"frame.ground needs a finite corner and a size that is not 0"};
     if (Status status = validate_lists(frame); !status) return status;
+    if (Status status = sward::validate(frame.season); !status) return status;
     return sward::validate(frame.wind);
 }
 

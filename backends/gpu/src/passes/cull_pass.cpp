@@ -51,7 +51,7 @@ Status CullPass::set_plant_hooks(std::string_view glsl, float reach) {
 Status CullPass::cull(CameraState& camera, const CullScene& scene) {
     plan_.build(camera,
                 {scene.store, scene.looks, scene.settings, scene.wind, scene.previous_wind, scene.trample.maps(),
-                 scene.condition, scene.ground, host_reach_, device_.limits.max_storage_bytes});
+                 scene.condition, scene.ground, scene.season, host_reach_, device_.limits.max_storage_bytes});
 
     const Result<layout::OcclusionUniforms> occlusion = pyramid_.prepare(camera, scene.settings);
     if (!occlusion) return occlusion.error();

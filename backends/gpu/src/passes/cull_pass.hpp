@@ -24,6 +24,7 @@ struct CullScene {
     const ConditionStore& condition;
     const ConditionBuffer& condition_buffer;
     const GroundColour& ground;
+    Season season;
 };
 
 class CullPass {

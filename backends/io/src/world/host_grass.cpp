@@ -70,7 +70,8 @@ Result<HostGrass> load_grass(const std::filesystem::path& path, const HostGrassO
                          .exclusions = std::move(description.exclusions),
                          .files = std::move(world.files),
                          .notes = std::move(world.notes),
-                         .condition = std::move(description.condition)};
+                         .condition = std::move(description.condition),
+                         .season = description.season};
     });
 }
 

@@ -103,6 +103,11 @@ private:
     void check_look(const std::optional<Value>& table, const GrassType& type, const Variety& variety) {
         const Look& look = world_.appearances[static_cast<std::size_t>(variety.look)].look;
         if (look.mesh) check_mesh_look(table, look);
+        for (const Field<Look>& field : look_fields()) {
+            if (!look.mesh && std::string_view(field.help).starts_with("Meshes:"))
+                idle(table, {field.name}, " on blades, only on a mesh or a card");
+        }
+        if (look.wash == 0) idle(table, {"wash_colour"}, " while wash is 0");
         if (is_everywhere(type)) idle(table, {"edge_height"}, without_layers);
         if (look.sheen == 0) idle(table, {"roughness"}, " while sheen is 0");
         if (look.thinning == 0) idle(table, {"thin_distance"}, " while thinning is 0");
@@ -121,6 +126,8 @@ private:
 
     void check_mesh_look(const std::optional<Value>& table, const Look& look) {
         idle(table, {"height", "width"}, " on a mesh or a card; the variety's scale sizes it");
+        idle(table, {"root_colour", "tip_colour"}, " on a mesh or a card, only on blades; tint colours it");
+        idle(table, {"lean"}, " on a mesh or a card, only on blades; tilt leans it");
         for (const Field<Look>& field : look_fields()) {
             if (std::string_view(field.help).starts_with("Blades:") && std::string_view(field.name) != "dry_colour")
                 idle(table, {field.name}, " on a mesh or a card, only on blades");

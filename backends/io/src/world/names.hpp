@@ -18,6 +18,7 @@ inline constexpr auto alignments = list("posts", "texels");
 inline constexpr auto triangulations =
     list("main_diagonal", "anti_diagonal", "alternating", "alternating_anti", "bilinear", "alternating_rows",
          "alternating_rows_anti", "alternating_columns", "alternating_columns_anti");
+inline constexpr auto seasons = list("spring", "summer", "autumn", "frost");
 inline constexpr auto shapes = list("box", "circle", "polyline", "polygon");
 inline constexpr auto marks = list("cuts", "burns", "dryness", "tints", "height_scales", "clears");
 inline constexpr auto stroke_tools = list("raise", "lower", "cut", "burn");

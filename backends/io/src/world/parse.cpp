@@ -86,9 +86,9 @@ WorldDescription parse_description(std::string_view bytes, const std::filesystem
         format->refuse("format ", format->node().number, " is newer than this version of Sward, which reads format ",
                        world_format);
     }
-    root.expect_table({"format", "seed",          "cell_size", "grid_origin", "edits", "terrain", "layers",
-                       "types",  "exclusions",    "wind",      "regrowth",    "cuts",  "burns",   "dryness",
-                       "tints",  "height_scales", "clears",    "ground",      "light", "cameras", "strokes"},
+    root.expect_table({"format",        "seed",   "cell_size", "grid_origin", "edits",   "terrain", "layers",  "types",
+                       "exclusions",    "wind",   "season",    "regrowth",    "cuts",    "burns",   "dryness", "tints",
+                       "height_scales", "clears", "ground",    "light",       "cameras", "strokes"},
                       "the world");
 
     WorldDescription world;

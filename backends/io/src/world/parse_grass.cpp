@@ -217,6 +217,18 @@ void parse_type(const Value& table, const WorldOptions& options, WorldDescriptio
     for (const Value& variety : varieties->tables("types.varieties")) parse_variety(variety, options, inherited, world);
 }
 
+Season parse_season(const Value& value) {
+    Season season;
+    if (value.node().is_number()) {
+        read(value, {Season::spring, Season::next_spring}, season.phase);
+    } else if (value.node().kind == Node::Kind::string) {
+        season.phase = static_cast<float>(value.name_among(names::seasons, "season"));
+    } else {
+        value.expected("\"spring\", \"summer\", \"autumn\", \"frost\" or a number from 0 to 4");
+    }
+    return season;
+}
+
 }  // namespace
 
 Rgb parse_colour(const Value& value) {
@@ -230,6 +242,7 @@ void parse_grass(const Value& root, const WorldOptions& options, WorldDescriptio
     if (!types) root.refuse("the world has no [[types]], so nothing would grow");
     for (const Value& table : types->tables("types")) parse_type(table, options, world);
     if (const auto wind = root["wind"]) read_table(*wind, wind_fields(), "[wind]", world.wind);
+    if (const auto season = root["season"]) world.season = parse_season(*season);
 }
 
 }  // namespace sward::io

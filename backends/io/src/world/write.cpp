@@ -82,6 +82,7 @@ public:
         key("cell_size", world_.grid.cell_size, Grid{}.cell_size);
         key("grid_origin", world_.grid.origin, Grid{}.origin);
         key("regrowth", world_.condition.regrowth);
+        write_season();
         if (!world_.edits_file.empty()) key("edits", RawToml{spell_path(target_of(world_.path), world_.edits_file)});
         if (world_.types.empty()) key("types", RawToml{"[]"});
         if (world_.terrain) write_terrain(*world_.terrain);
@@ -140,6 +141,14 @@ private:
     template <class T>
     void key(std::string_view name, const T& value, const T& usual) {
         if (!(value == usual) || comments_.of_keys.contains(text(table_, '/', name))) key(name, value);
+    }
+
+    void write_season() {
+        const float phase = world_.season.phase;
+        for (std::size_t index = 0; index < names::seasons.size(); ++index) {
+            if (phase == static_cast<float>(index)) return key("season", names::seasons[index], names::seasons[1]);
+        }
+        key("season", phase);
     }
 
     void path(std::string_view name, const fs::path& file) { key(name, RawToml{spell_path(world_.path, file)}); }

@@ -12,6 +12,7 @@
 #include "sward/geometry.hpp"
 #include "sward/gpu/camera.hpp"
 #include "sward/look.hpp"
+#include "sward/season.hpp"
 
 namespace sward::gl {
 
@@ -79,6 +80,7 @@ struct Frame {
     std::span<const Vec3d> other_foci{};
     std::span<const LocalGust> gusts{};      ///< At most max_local_gusts.
     std::span<const GroundFrame> grounds{};  ///< Those that are left out stay where they are.
+    Season season{};                         ///< Give Canopy::set_season the same, for the far map and the queries.
 };
 
 /// A white surface that faces the sun comes out as sun_colour plus its ambient light.

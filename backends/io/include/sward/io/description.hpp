@@ -16,6 +16,7 @@
 #include "sward/io/scenery.hpp"
 #include "sward/io/shot.hpp"
 #include "sward/look.hpp"
+#include "sward/season.hpp"
 
 // What a world file says. docs/world-files.md explains each key. Paths here are ready to open: they are no longer
 // relative to the world file.
@@ -145,6 +146,7 @@ struct WorldDescription {
     GroundColours ground;
     Light light;
     Shot shot = {};
+    Season season{};
 };
 
 }  // namespace sward::io

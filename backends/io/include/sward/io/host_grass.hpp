@@ -30,6 +30,7 @@ struct HostGrass {
     std::vector<std::filesystem::path> files;  ///< All that were read: watch these to reload.
     std::vector<std::string> notes;            ///< What was assumed or looks wrong. Show these to the user.
     WorldCondition condition;                  ///< For `apply_condition`. Each of its images has to have a region.
+    Season season{};
 };
 
 /// Reads a world file and its plants, but no heightmap, weight map or edits, which need not exist. A file that is meant
