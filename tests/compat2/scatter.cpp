@@ -30,6 +30,7 @@ void use_a_rank_limit(const sward::Placement& placement) {
 void use_a_falloff() {
     const sward::Polyline path{{{0, 0}, {8, 8}, {16, 0}}, 1, true};
     const sward::Area area = value_of(sward::Area::of({.shape = path, .falloff = 2}));
+    REQUIRE(area.points().size() > path.points.size() && area.points().back() == path.points.back());
     REQUIRE(area.falloff() == 2 && area.contains({8, 8}) && !area.contains({8, 10}) && area.bounds().contains({8, 10}));
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <string>
 #include <variant>
 #include <vector>
@@ -68,6 +69,9 @@ public:
 
     const Shape& shape() const noexcept;
     double falloff() const noexcept;
+    /// Along a polyline's middle or around a polygon or a box, with a curve as the straight edges that stand for it.
+    /// Those that go around end where they begin. A circle has its centre, twice.
+    std::span<const Vec2d> points() const noexcept;
     /// Of the shape, and all that its falloff can change.
     const Rect& bounds() const noexcept;
     bool contains(Vec2d point) const noexcept;

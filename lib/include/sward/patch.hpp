@@ -13,7 +13,7 @@
 namespace sward {
 
 /// A node of a patch's cluster tree. A leaf is what grew in one square of slots: 1 to 256 instances. The square is a
-/// block, unless a rank limit has thinned the patch: see `Patch::leaf_shift`.
+/// block, unless a rank limit or rows have thinned the patch: see `Patch::leaf_shift`.
 struct Cluster {
     Box3f bounds;                   ///< of the roots, relative to the datum
     std::uint32_t first = 0;        ///< its instances are one run
@@ -51,8 +51,8 @@ struct Patch {
     /// It holds every plant of the cell whose rank is below this: the limit that was asked for, or 1 where the paint,
     /// the altitude limits or the chunk's edge leave nothing to grow at any rank.
     float rank_limit = 1;
-    /// A leaf's square is `block_side << leaf_shift` slots a side, and lies on that grid. It is 0 in a whole patch, and
-    /// up to 4 in a thin one.
+    /// A leaf's square is `block_side << leaf_shift` slots a side, and lies on that grid. It is up to 4 with a rank
+    /// limit or rows, and otherwise 0.
     std::uint32_t leaf_shift = 0;
 
     bool empty() const { return instances.empty() && !tile; }

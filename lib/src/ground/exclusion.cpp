@@ -160,6 +160,7 @@ Result<Area> Area::of(const Exclusion& exclusion) {
 
 const Shape& Area::shape() const noexcept { return outline_->shape; }
 double Area::falloff() const noexcept { return outline_->falloff; }
+std::span<const Vec2d> Area::points() const noexcept { return outline_->chain.points; }
 const Rect& Area::bounds() const noexcept { return outline_->bounds; }
 
 bool Area::contains(Vec2d point) const noexcept {
