@@ -23,7 +23,7 @@ sward_add_viewer_part(world
     LIBRARIES sward::asio sward::io sward_viewer_log sward_viewer_procedural)
 
 sward_add_viewer_part(stage
-    SOURCES src/stage/settings.cpp src/stage/stage.cpp
+    SOURCES src/stage/light.cpp src/stage/settings.cpp src/stage/stage.cpp
     LIBRARIES sward::gl sward_viewer_draw sward_viewer_world)
 
 sward_add_viewer_part(still SOURCES src/still/png_file.cpp src/still/trail.cpp LIBRARIES sward_viewer_stage)

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "headless_context.hpp"
+#include "stage/light.hpp"
 #include "stage/stage.hpp"
 #include "still/png_file.hpp"
 #include "still/trail.hpp"
@@ -50,12 +51,12 @@ void warn_of_surprises(Stage& stage, const Camera& camera) {
 }  // namespace
 
 Status run_render(const RenderOptions& options) {
-    Result<ViewerSettings> settings = with_assignments({}, options.settings);
+    Result<io::World> world = open_world_or_default(options.world, options.preset);
+    if (!world) return world.error();
+    Result<ViewerSettings> settings = with_assignments(with_light({}, world->description.light), options.settings);
     if (!settings) return settings.error();
     // A timing would make the picture depend on what else the machine is doing.
     if (settings->render.rasteriser == gl::Rasteriser::automatic) settings->render.rasteriser = gl::Rasteriser::compute;
-    Result<io::World> world = open_world_or_default(options.world, options.preset);
-    if (!world) return world.error();
     if (Status usable = check_png_path(options.out, world->files); !usable)
         return Error{"--out " + usable.error().message};
     if (options.cameras.size() > 1) return Error{"--camera: one frame takes one camera"};

@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include "commands/render.hpp"
+#include "stage/light.hpp"
 #include "tools/panels.hpp"
 #include "tools/session.hpp"
 #include "window/window.hpp"
@@ -177,7 +178,7 @@ Status run_view(const ViewOptions& options) {
     const bool software = is_software(renderer);
     ViewerSettings defaults = software ? software_settings() : ViewerSettings{};
     if (chosen) defaults.view.fov = static_cast<float>(chosen->fov);
-    const auto settings = with_assignments(defaults, options.settings);
+    const auto settings = with_assignments(with_light(defaults, loaded->description.light), options.settings);
     if (!settings) return settings.error();
 
     Session::Start start{options.world, loaded->files, options.save_as, std::nullopt, options.preset};

@@ -6,9 +6,14 @@ namespace sward::viewer {
 namespace {
 
 constexpr Field<DrawSettings> fields[] = {
+    {"free_sun", &DrawSettings::free_sun, 0, 1, "The sun leaves the look's place. Setting either angle turns it on"},
+    {"sun_azimuth", &DrawSettings::sun_azimuth, -360, 360, "The free sun's bearing in degrees: 0 is -z and 90 is +x"},
+    {"sun_elevation", &DrawSettings::sun_elevation, -6, 90, "The free sun's height in degrees. The sky follows it"},
     {"sun_turn", &DrawSettings::sun_turn, -360, 360, "Degrees by which the sun is turned to the right"},
     {"exposure", &DrawSettings::exposure, -8, 8, "Stops brighter than the look's own exposure"},
     {"haze", &DrawSettings::haze, 0, 100, "Multiplies the look's haze"},
+    {"mist", &DrawSettings::mist, 0, 100, "Multiplies the look's low mist, which lies in hollows"},
+    {"mist_height", &DrawSettings::mist_height, 0.5F, 200, "The height in metres over which the mist thins to a half"},
     {"resolution", &DrawSettings::resolution, 0.25F, 2, "Pixels drawn along a side for each pixel shown"},
     {"msaa", &DrawSettings::msaa, 0, 16, "Samples a pixel; 1 is off, and 0 is 4 unless the grass smooths itself"},
     {"antialias", &DrawSettings::antialias, 0, 1, "Without multisampling, the compute rasteriser smooths the grass"},

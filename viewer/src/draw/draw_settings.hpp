@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 
 #include "sward/look.hpp"
@@ -28,12 +29,22 @@ struct DrawSettings {
     bool grass = true;
     bool antialias = true;  ///< The compute rasteriser's own, without multisampling.
     bool taa = false;       ///< Temporal anti-aliasing. It takes the place of multisampling.
+    bool free_sun = false;  ///< The sun stands at the next two angles, and not at the look's.
+    float sun_azimuth = -62.0F;
+    float sun_elevation = 25.0F;
+    float mist = 1.0F;         ///< Multiplies the look's.
+    float mist_height = 5.0F;  ///< Metres in which it thins to a half.
 
     bool operator==(const DrawSettings&) const = default;
 };
 
 /// The settings that keep a software renderer usable.
 [[nodiscard]] DrawSettings cheap_draw_settings();
+
+/// Frees the sun if an angle is given. An angle that is left out stays, or is the look's if the sun wasn't free.
+void place_sun(DrawSettings& settings, std::optional<float> azimuth, std::optional<float> elevation);
+/// After an edit of `before`: another look takes the sun back, and a changed angle frees it.
+void follow_sun(DrawSettings& settings, const DrawSettings& before);
 
 /// Every member but `look`. The samples, the size and the details count in whole numbers.
 [[nodiscard]] std::span<const Field<DrawSettings>> draw_fields();

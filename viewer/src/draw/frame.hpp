@@ -50,6 +50,8 @@ struct Frame {
     std::span<const gl::Trampler> tramplers;
     std::span<const Sphere> spheres;
     std::span<const OverlayLine> lines;
+    double eye_height = 1.7;  ///< Metres above the ground. The near shadows are fitted to it.
+    float grass_share = 1;    ///< Of the plants of the densest quality level, those that the settings leave.
 };
 
 }  // namespace sward::viewer

@@ -204,7 +204,8 @@ const DrawSettings& FrameRenderer::settings() const { return parts_->settings; }
 void FrameRenderer::set_settings(const DrawSettings& settings) {
     Parts& parts = *parts_;
     const DrawSettings before = std::exchange(parts.settings, settings);
-    const bool sun_moved = settings.look != before.look || settings.sun_turn != before.sun_turn;
+    const bool sun_moved =
+        settings.look != before.look || atmosphere_of(settings).to_sun() != atmosphere_of(before).to_sun();
     if (sun_moved && parts.maps) parts.maps->sun_moved();
     if (sun_moved) parts.sky.reset();
     if (settings.terrain_detail != before.terrain_detail) parts.maps.reset();

@@ -23,6 +23,8 @@ struct GroundLayout {
     Triangulation triangulation = Triangulation::main_diagonal;
     /// Posts 0 to extent - 1 exist. Without it the ground has no edge, and indices may be negative.
     std::optional<PostCounts> extent;
+    /// How many halvings of the spacing reach the finest layer's. A window is never finer.
+    int fineness = 0;
 };
 
 /// Posts (first_x + i * step, first_z + j * step) for i below `columns` and j below `rows`.
@@ -32,6 +34,7 @@ struct PostWindow {
     std::int64_t step = 1;
     int columns = 0;
     int rows = 0;
+    int fineness = 0;  ///< The indices count on a grid whose spacing is the layout's, halved this many times.
 };
 
 /// One value for each post of a window, in rows along +z.

@@ -43,6 +43,18 @@ Status assign(const NamedSettings& all, const Assignment& assignment) {
                  "', and `sward settings` lists them all"};
 }
 
+/// A look takes the sun back and an angle frees it, unless `render.free_sun` is assigned too.
+void place_assigned_sun(DrawSettings& draw, const Assignments& assignments) {
+    const auto assigned = [&](std::string_view name) {
+        return std::ranges::count(assignments, name, &Assignment::name) > 0;
+    };
+    const std::optional<bool> chosen = assigned("render.free_sun") ? std::optional(draw.free_sun) : std::nullopt;
+    if (assigned("render.look")) draw.free_sun = false;
+    place_sun(draw, assigned("render.sun_azimuth") ? std::optional(draw.sun_azimuth) : std::nullopt,
+              assigned("render.sun_elevation") ? std::optional(draw.sun_elevation) : std::nullopt);
+    draw.free_sun = chosen.value_or(draw.free_sun);
+}
+
 }  // namespace
 
 double ViewSettings::lens() const {
@@ -80,6 +92,7 @@ Result<ViewerSettings> with_assignments(ViewerSettings settings, const Assignmen
     if (status) status = validate(settings.grass);
     if (status) status = validate(settings.draw);
     if (!status) return Error{"--set: " + status.error().message};
+    place_assigned_sun(settings.draw, assignments);
     return settings;
 }
 

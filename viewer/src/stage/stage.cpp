@@ -3,6 +3,8 @@
 #include <cmath>
 #include <utility>
 
+#include "stage/light.hpp"
+
 namespace sward::viewer {
 
 Result<std::unique_ptr<Stage>> Stage::create(io::World loaded, const StageOptions& options) {
@@ -18,6 +20,7 @@ Result<std::unique_ptr<Stage>> Stage::create(io::World loaded, const StageOption
     stage->renderer_ = *std::move(renderer);
     stage->renderer_->set_settings(options.settings.draw);
     stage->settings_ = options.settings;
+    stage->light_ = loaded.description.light;
     stage->profiler_ = options.profiler;
     if (Status opened = stage->replace_world(std::move(loaded)); !opened) return opened.error();
     if (Status passed = stage->pass_changes_on(); !passed) return passed.error();
@@ -90,6 +93,10 @@ Frame Stage::frame(const Camera& camera, FrameSize size, double time) const {
 }
 
 Status Stage::pass_changes_on() {
+    if (const io::Light& light = world_->description().light; std::exchange(light_, light) != light) {
+        settings_ = with_light(settings_, light);
+        renderer_->set_settings(settings_.draw);
+    }
     for (const Rect& rect : world_->take_ground_changes()) renderer_->ground_changed(rect);
     renderer_->grass_changed(world_->take_stale_far_map());
     if (std::exchange(look_changes_, world_->look_changes()) == world_->look_changes()) return {};

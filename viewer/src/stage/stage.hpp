@@ -67,6 +67,7 @@ private:
     std::optional<FrameRenderer> renderer_;
     std::optional<std::uint64_t> look_changes_;  ///< the world's count when the looks were last read
     std::size_t looks_ = 0;
+    io::Light light_;  ///< the world's when it was last read. The settings follow its changes.
 };
 
 }  // namespace sward::viewer

@@ -1,3 +1,6 @@
+#include <utility>
+
+#include "stage/light.hpp"
 #include "tools/panels.hpp"
 #include "tools/widgets.hpp"
 
@@ -10,23 +13,56 @@ ViewerSettings with_quality_of(const ViewerSettings& preset, const ViewerSetting
     settings.grass.quality = preset.grass.quality;
     settings.grass.cull_scale = preset.grass.cull_scale;
     settings.render.gpu_scatter = now.render.gpu_scatter;
-    settings.draw.look = now.draw.look;
-    settings.draw.sun_turn = now.draw.sun_turn;
-    settings.draw.exposure = now.draw.exposure;
-    settings.draw.haze = now.draw.haze;
-    return settings;
+    return with_light(settings, light_of(now.draw));
 }
 
 void show_light(Session& session) {
+    constexpr std::string_view shown[] = {"sun_azimuth", "sun_elevation", "sun_turn",   "exposure",
+                                          "haze",        "mist",          "mist_height"};
     ViewerSettings settings = session.settings();
     heading("Light");
     bool changed = choose("Time of day", settings.draw.look, daylight_names());
-    explain_key("render.look, or the key N", "The sun, sky and haze.");
+    explain_key("render.look, or the key N", "The sun, sky and haze. Choosing one puts the sun in its place.");
     for (const Field<DrawSettings>& field : draw_fields()) {
-        const std::string_view name = field.name;
-        if (name == "sun_turn" || name == "exposure" || name == "haze") changed |= edit_field(field, settings.draw);
+        // The azimuth turns the sun too, so this is only for one that has been turned.
+        if (std::string_view(field.name) == "sun_turn" && settings.draw.sun_turn == 0) continue;
+        if (std::ranges::count(shown, field.name) > 0) changed |= edit_field(field, settings.draw);
     }
     if (changed) session.set_settings(settings);
+}
+
+/// A material is a colour, a texture or both, so one that loses its last goes.
+bool edit_material(const std::string& label, std::optional<io::GroundMaterial>& material) {
+    ImGui::PushID(label.c_str());
+    io::GroundMaterial next = material.value_or(io::GroundMaterial{});
+    if (bool coloured = next.colour.has_value(); ImGui::Checkbox(label.c_str(), &coloured))
+        next.colour = coloured ? std::optional(next.texture ? Rgb{1, 1, 1} : Rgb{0.2F, 0.15F, 0.09F}) : std::nullopt;
+    explain_key("colour",
+                "Gives this ground a colour of its own, or tints its texture. The world file names textures.");
+    if (next.colour) edit("Colour", *next.colour, {0, 1});
+    if (next.texture) {
+        edit("Texture size", next.texture_size, {0.01, 10'000});
+        explain_key("texture_size", "The width of one repeat, in metres.");
+    }
+    ImGui::PopID();
+    const auto edited = next.colour || next.texture ? std::optional(next) : std::nullopt;
+    return std::exchange(material, edited) != edited;
+}
+
+void show_ground_colours(Session& session) {
+    heading("Ground colours");
+    io::GroundColours colours = session.world().description().ground;
+    bool changed = edit_material("Under all layers", colours.base);
+    for (const io::LayerDescription& layer : session.world().description().layers) {
+        auto material = colours.layers.contains(layer.name) ? std::optional(colours.layers[layer.name]) : std::nullopt;
+        changed |= edit_material(layer.name + "##ground", material);
+        colours.layers.erase(layer.name);
+        if (material) colours.layers[layer.name] = *material;
+    }
+    if (!changed) return;
+    io::WorldDescription world = session.world().description();
+    world.ground = std::move(colours);
+    session.replant(world);
 }
 
 void show_quality(Session& session) {
@@ -139,6 +175,7 @@ void show_scene(Session& session) {
     show_season(session);
     show_wind(session);
     show_overlays(session);
+    show_ground_colours(session);
 }
 
 }  // namespace sward::viewer

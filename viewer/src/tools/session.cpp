@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "stage/light.hpp"
 #include "tools/overlays.hpp"
 #include "world/log.hpp"
 #include "world/start_camera.hpp"
@@ -157,7 +158,18 @@ bool Session::post(Notice::Kind kind, std::string text, double seconds) {
 
 void Session::set_settings(const ViewerSettings& settings) {
     if (!stage_->settings().view.second_view) second_camera_ = camera_;
-    report(stage_->set_settings(settings));
+    const DrawSettings before = stage_->settings().draw;
+    ViewerSettings next = settings;
+    follow_sun(next.draw, before);
+    report(stage_->set_settings(next));
+    if (light_of(stage_->settings().draw) != light_of(before)) keep_light();
+}
+
+void Session::keep_light() {
+    io::WorldDescription description = world().description();
+    if (with_light(settings(), description.light).draw == settings().draw) return;
+    description.light = light_of(settings().draw);
+    replant(description);
 }
 
 void Session::add_layer(const std::string& name) {
@@ -305,6 +317,7 @@ void Session::save(bool may_replace) {
         question_ = Question::replace;
         return;
     }
+    keep_light();
     const Status saved = document_.save(toolbox_.save_path);
     finished_ = std::exchange(closing_, false) && saved;
     notices_.clear();

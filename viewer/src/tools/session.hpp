@@ -122,6 +122,8 @@ private:
     void resize_brush(double steps);
     void next_layer();
     void next_look();
+    /// Makes the settings' light the world's, as an edit.
+    void keep_light();
     void save(bool may_replace);
     void after_reload(Document::Reload outcome);
 

@@ -26,7 +26,9 @@ bool edit_setting(const NamedSetting& setting, const std::string& label) {
 }  // namespace
 
 void show_settings(Session& session) {
-    hint("These last until the window closes. Point at one for its name, which --set takes.");
+    hint(
+        "The light is saved with the world, and the rest last until the window closes. Point at one for its name, "
+        "which --set takes.");
     ViewerSettings settings = session.settings();
     bool changed = false;
     std::string group;

@@ -240,6 +240,8 @@ Status World::replant(const io::WorldDescription& description) {
     description_.appearances = description.appearances;
     description_.exclusions = description.exclusions;
     description_.wind = description.wind;
+    description_.ground = description.ground;
+    description_.light = description.light;
     description_.shot = description.shot;
     description_.season = description.season;
     return {};
