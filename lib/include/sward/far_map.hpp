@@ -21,6 +21,8 @@ struct FarMapDesc {
     double ground_spacing = 0;
     /// Along a side of a texel, 1 to 64. A texel takes only as many as the ground, exclusions and cuts in it need.
     std::uint32_t max_samples = 8;
+    /// Gives it the blades' own drifts of dryness and shade, and a burn's of ash, as far as its texels can show them.
+    bool drifts = false;
 };
 
 /// Four floats, to be copied to an RGBA texture as they are.
