@@ -1,4 +1,4 @@
-// An invocation shades each triangle that holds samples of its pixel, once, and writes the pixel's records.
+// A work group shades each triangle of each pixel of its tile, once, and writes the pixels' records.
 // The host's outputs are plain variables here. sward_gather, which follows them, copies the bits of each.
 
 #include "raster/texture.glsl"
@@ -80,102 +80,168 @@ void sward_write_no_record(uint record) {
     sward_records[sward_raster.first_record + record * sward_raster.record_step] = uvec4(no_plant);
 }
 
-// A bit for each of a pixel's samples that is still to be shaded.
-uint sward_samples_to_shade(ivec2 pixel) {
-    uint covered = 0u;
-    uvec2 nearest = uvec2(0u, no_plant);  // its bit, its key
-    for (uint i = 0u; i < sward_samples(); ++i) {
-        uvec2 held = sward_nearest[sward_sample_at(pixel, i)];
-        if (held.x == no_plant) continue;
-        covered |= 1u << i;
-        if (held.y < nearest.y) nearest = uvec2(1u << i, held.y);
-    }
-    return sward_raster.resolve == resolve_nearest ? nearest.x : covered;
+// Pixels hold from no triangle to one in every sample, and a few of those are meshes', which take other code. So the
+// group lists its fragments, meshes' first, and shades them in batches that keep every invocation busy.
+const uint sward_batch = tile_width * tile_height;
+shared uint sward_mesh_fragments;
+shared uint sward_blade_fragments;
+shared uint sward_listed[sward_batch];   // the invocation whose pixel it is << 4 | its first sample
+shared uvec2 sward_shaded[sward_batch];  // the samples that it wrote, and the nearest of their keys
+shared uvec4 sward_results[SWARD_OUTPUTS * sward_batch];
+
+// Down the columns, as blades run.
+ivec2 sward_pixel_of(uint thread) {
+    return ivec2(gl_WorkGroupID.xy * gl_WorkGroupSize.xy + uvec2(thread / tile_height, thread % tile_height));
 }
 
-// Returns whether any record holds a plant.
-bool sward_shade_pixel(ivec2 pixel) {
-    uint record = sward_record_at(pixel);
-    vec2 corner = vec2(pixel + sward_raster.band_start);
-    bool averages = sward_raster.resolve == resolve_blended || sward_raster.resolve == resolve_majority;
-    uint written = 0u;
+bool sward_is_mesh(uint stored_id) { return sward_stored_id(stored_id) >= sward_totals.triangles[of_blades].w; }
+
+// A bit for the first sample of each triangle that is to be shaded: meshes', then blades'.
+uvec2 sward_fragments_of(ivec2 pixel) {
+    uvec2 firsts = uvec2(0u);
     uint nearest = no_plant;
-    float total_weight = 0.0;
-    vec4 sums[SWARD_OUTPUTS];
-    for (uint i = 0u; i < SWARD_OUTPUTS; ++i) sums[i] = vec4(0.0);
+    for (uint i = 0u; i < sward_samples(); ++i) {
+        uvec2 held = sward_nearest[sward_sample_at(pixel, i)];
+        if (held.x == no_plant) {
+            if (sward_raster.resolve == resolve_each) sward_write_no_record(sward_record_at(pixel) + i);
+            continue;
+        }
+        uvec2 own = sward_is_mesh(held.x) ? uvec2(1u << i, 0u) : uvec2(0u, 1u << i);
+        if (sward_raster.resolve == resolve_nearest) {
+            if (held.y < nearest) firsts = own;
+            nearest = min(nearest, held.y);
+            continue;
+        }
+        bool is_first = true;
+        for (uint before = 0u; before < i; ++before) is_first = is_first && sward_nearest[sward_sample_at(pixel, before)].x != held.x;
+        if (is_first) firsts |= own;
+    }
+    return firsts;
+}
+
+// Shades the fragment that is listed for this invocation, and writes its samples' records or leaves its result.
+void sward_shade_listed(uint thread) {
+    ivec2 pixel = sward_pixel_of(sward_listed[thread] >> 4);
+    uint first = sward_listed[thread] & 15u;
+    uvec2 own = sward_nearest[sward_sample_at(pixel, first)];
+    uint same = 1u << first;
+    vec2 centroid_sum = sward_sample_position(first);
+    for (uint i = first + 1u; i < sward_samples() && sward_raster.resolve != resolve_nearest; ++i) {
+        uvec2 held = sward_nearest[sward_sample_at(pixel, i)];
+        if (held.x != own.x) continue;
+        same |= 1u << i;
+        own.y = min(own.y, held.y);
+        centroid_sum += sward_sample_position(i);
+    }
+    vec2 corner = vec2(pixel + sward_raster.band_start);
+    SwardFragment fragment = sward_interpolate(sward_stored_id(own.x), corner, centroid_sum / float(bitCount(same)));
+    sward_frag_coord = vec4(corner + 0.5, uintBitsToFloat(sward_depth_bits(own.y)), 1.0 / sward_v_current.z);
+    sward_discarded = false;
+    sward_shade(fragment);
     uvec4 outputs[SWARD_OUTPUTS];
+    for (uint i = 0u; i < SWARD_OUTPUTS; ++i) outputs[i] = uvec4(0u);
+    sward_gather(outputs);
+    uint written = sward_discarded ? 0u : same;
 
-    for (uint waiting = sward_samples_to_shade(pixel); waiting != 0u;) {
-        // Meshes have the least ids. Taking them first keeps neighbouring invocations on the same path.
-        uint id = no_plant;
-        for (uint rest = waiting; rest != 0u; rest &= rest - 1u) id = min(id, sward_nearest[sward_sample_at(pixel, uint(findLSB(rest)))].x);
-        uint same = 0u;
-        uint key = no_plant;
-        vec2 centroid_sum = vec2(0.0);
-        for (uint rest = waiting; rest != 0u; rest &= rest - 1u) {
-            uint i = uint(findLSB(rest));
-            uvec2 held = sward_nearest[sward_sample_at(pixel, i)];
-            if (held.x != id) continue;
-            same |= 1u << i;
-            key = min(key, held.y);
-            centroid_sum += sward_sample_position(i);
-        }
-        waiting &= ~same;
-        float count = float(bitCount(same));
-        SwardFragment fragment = sward_interpolate(sward_stored_id(id), corner, centroid_sum / count);
-        sward_frag_coord = vec4(corner + 0.5, uintBitsToFloat(sward_depth_bits(key)), 1.0 / sward_v_current.z);
-        sward_discarded = false;
-        sward_shade(fragment);
-        if (sward_discarded) continue;
-        for (uint i = 0u; i < SWARD_OUTPUTS; ++i) outputs[i] = uvec4(0u);
-        sward_gather(outputs);
+    if (sward_raster.resolve != resolve_each) {
+        sward_shaded[thread] = uvec2(written, own.y);
+        for (uint i = 0u; i < SWARD_OUTPUTS; ++i) sward_results[i * sward_batch + thread] = outputs[i];
+        return;
+    }
 #ifdef SWARD_COVERAGE_OUTPUT
-        // As on the hardware, the alpha that a shading gives a mesh thins its samples.
-        if (sward_view.alpha_to_coverage != 0u && sward_raster.resolve == resolve_each && sward_samples() > 1u &&
-            sward_stored_id(id) >= sward_totals.triangles[of_blades].w) {
-            float alpha = clamp(uintBitsToFloat(outputs[SWARD_COVERAGE_OUTPUT].a), 0.0, 1.0);
-            same &= (1u << uint(alpha * float(sward_samples()) + 0.5)) - 1u;
-        }
+    // As on the hardware, the alpha that a shading gives a mesh thins its samples.
+    if (sward_view.alpha_to_coverage != 0u && sward_samples() > 1u && sward_is_mesh(own.x)) {
+        float alpha = clamp(uintBitsToFloat(outputs[SWARD_COVERAGE_OUTPUT].a), 0.0, 1.0);
+        written &= (1u << uint(alpha * float(sward_samples()) + 0.5)) - 1u;
+    }
 #endif
-        written |= same;
-        nearest = min(nearest, key);
-
-        if (averages) {
-            // Colours count as they will look once tone mapped, or one glint would take over its pixel.
-            vec3 colour = max(uintBitsToFloat(outputs[0].rgb), 0.0);
-            float weight = sward_raster.resolve == resolve_blended ? count / (1.0 + max(colour.r, max(colour.g, colour.b))) : count;
-            for (uint i = 0u; i < SWARD_OUTPUTS; ++i) sums[i] += uintBitsToFloat(outputs[i]) * weight;
-            total_weight += weight;
-        } else if (sward_raster.resolve == resolve_each) {
-            for (; same != 0u; same &= same - 1u) {
-                uint i = uint(findLSB(same));
-                sward_write_record(record + i, sward_depth_bits(sward_nearest[sward_sample_at(pixel, i)].y), outputs);
-            }
-        }
+    for (; same != 0u; same &= same - 1u) {
+        uint i = uint(findLSB(same));
+        uint depth = (written >> i & 1u) != 0u ? sward_depth_bits(sward_nearest[sward_sample_at(pixel, i)].y) : no_plant;
+        sward_write_record(sward_record_at(pixel) + i, depth, outputs);
     }
+}
 
-    if (sward_raster.resolve == resolve_each) {
-        for (uint i = 0u; i < sward_samples(); ++i) {
-            if ((written >> i & 1u) == 0u) sward_write_no_record(record + i);
-        }
-        return written != 0u;
+// Of a pixel that has one record.
+struct SwardSum {
+    uvec4 outputs[SWARD_OUTPUTS];  // the nearest fragment's, or the bits of the weighted sum of all
+    float weight;
+    uint written;
+    uint nearest;
+};
+
+void sward_add_result(inout SwardSum sum, uint listed) {
+    uvec2 shaded = sward_shaded[listed];
+    if (shaded.x == 0u) return;
+    sum.written |= shaded.x;
+    sum.nearest = min(sum.nearest, shaded.y);
+    // Colours count as they will look once tone mapped, or one glint would take over its pixel.
+    vec3 colour = max(uintBitsToFloat(sward_results[listed].rgb), 0.0);
+    float weight = float(bitCount(shaded.x));
+    if (sward_raster.resolve == resolve_blended) weight /= 1.0 + max(colour.r, max(colour.g, colour.b));
+    sum.weight += weight;
+    for (uint i = 0u; i < SWARD_OUTPUTS; ++i) {
+        uvec4 result = sward_results[i * sward_batch + listed];
+        sum.outputs[i] = sward_raster.resolve == resolve_nearest
+                             ? result
+                             : floatBitsToUint(uintBitsToFloat(sum.outputs[i]) + uintBitsToFloat(result) * weight);
     }
-    float coverage = float(bitCount(written)) / float(sward_samples());
+}
+
+// Returns whether the record holds a plant.
+bool sward_write_sum(SwardSum sum, uint record) {
+    float coverage = float(bitCount(sum.written)) / float(sward_samples());
     // The first sample settles a tie, so that blades keep their width.
-    bool is_minor = coverage < 0.5 || (coverage == 0.5 && (written & 1u) == 0u);
+    bool is_minor = coverage < 0.5 || (coverage == 0.5 && (sum.written & 1u) == 0u);
     if (coverage == 0.0 || (sward_raster.resolve == resolve_majority && is_minor)) {
         sward_write_no_record(record);
         return false;
     }
-    if (sward_raster.resolve == resolve_blended) sums[0] = vec4(sums[0].rgb, total_weight) * coverage;
-    for (uint i = 0u; averages && i < SWARD_OUTPUTS; ++i) outputs[i] = floatBitsToUint(sums[i] / total_weight);
-    sward_write_record(record, sward_depth_bits(nearest), outputs);
+    for (uint i = 0u; sward_raster.resolve != resolve_nearest && i < SWARD_OUTPUTS; ++i) {
+        vec4 mean = uintBitsToFloat(sum.outputs[i]) / sum.weight;
+        sum.outputs[i] = floatBitsToUint(sward_raster.resolve == resolve_blended ? vec4(mean.rgb, 1.0) * coverage : mean);
+    }
+    sward_write_record(record, sward_depth_bits(sum.nearest), sum.outputs);
     return true;
 }
 
+// Lists those of a pixel's fragments whose places are before `end`. `place` is the next one's.
+void sward_list(inout uint firsts, inout uint place, uint end) {
+    for (; firsts != 0u && place < end; firsts &= firsts - 1u)
+        sward_listed[place++ % sward_batch] = gl_LocalInvocationIndex << 4 | uint(findLSB(firsts));
+}
+
 void main() {
-    // Down the columns, as blades run.
     uint thread = gl_LocalInvocationIndex;
-    ivec2 pixel = ivec2(gl_WorkGroupID.xy * gl_WorkGroupSize.xy + uvec2(thread / tile_height, thread % tile_height));
-    sward_widen_strip(all(lessThan(pixel, sward_raster.band_size)) && sward_shade_pixel(pixel), uint(pixel.x));
+    if (thread == 0u) sward_mesh_fragments = sward_blade_fragments = 0u;
+    barrier();
+    ivec2 pixel = sward_pixel_of(thread);
+    bool in_band = all(lessThan(pixel, sward_raster.band_size));
+    uvec2 firsts = in_band ? sward_fragments_of(pixel) : uvec2(0u);
+    bool used = firsts != uvec2(0u);
+    uvec2 places = uvec2(0u);
+    if (firsts.x != 0u) places.x = atomicAdd(sward_mesh_fragments, uint(bitCount(firsts.x)));
+    if (firsts.y != 0u) places.y = atomicAdd(sward_blade_fragments, uint(bitCount(firsts.y)));
+    barrier();
+    places.y += sward_mesh_fragments;
+    uint total = sward_mesh_fragments + sward_blade_fragments;
+
+    SwardSum sum;
+    for (uint i = 0u; i < SWARD_OUTPUTS; ++i) sum.outputs[i] = uvec4(0u);
+    sum.weight = 0.0;
+    sum.written = 0u;
+    sum.nearest = no_plant;
+    for (uint start = 0u; start < total; start += sward_batch) {
+        uvec2 from = places;
+        sward_list(firsts.x, places.x, start + sward_batch);
+        sward_list(firsts.y, places.y, start + sward_batch);
+        barrier();
+        if (start + thread < total) sward_shade_listed(thread);
+        barrier();
+        if (sward_raster.resolve == resolve_each) continue;
+        for (; from.x < places.x; ++from.x) sward_add_result(sum, from.x - start);
+        for (; from.y < places.y; ++from.y) sward_add_result(sum, from.y - start);
+    }
+    if (in_band && sward_raster.resolve != resolve_each) used = sward_write_sum(sum, sward_record_at(pixel));
+    sward_widen_strip(used, uint(pixel.x));
 }
