@@ -5,6 +5,8 @@
 #include <array>
 #include <cmath>
 #include <cstdlib>
+#include <set>
+#include <span>
 #include <string>
 #include <thread>
 #include <vector>
@@ -182,11 +184,11 @@ TEST_F(CInterface, ReadsSixteenBitHeightsHolesAndLayers) {
              .posts_z = 2,
              .spacing = {8, 8},
              .format = SWARD_UINT16,
-             .height_scale = 0.5,
-             .height_offset = 1,
              .holes = holes.data(),
              .layers = &layer,
-             .layer_count = 1};
+             .layer_count = 1,
+             .height_scale = 0.5,
+             .height_offset = 1};
     const uint32_t unpainted = 5;
     EXPECT_OK(sward_grass_add_preset(desc.grass, "lawn", "painted", &layer.id));
     EXPECT_OK(sward_grass_add_preset(desc.grass, "lawn", "absent", &unpainted));
@@ -272,6 +274,32 @@ TEST_F(CInterface, ABackendSaysWhatItLacksOrThatItWasNotBuilt) {
     expect(sward_world_open(nullptr, &made), HAS_IO != 0, "path is null", "built without sward::io");
     expect(sward_world_chunk(desc.grass, 0, 0, 16, &made), HAS_IO != 0, "has no terrain", "built without sward::io");
     EXPECT_EQ(made, 0U);
+}
+
+TEST_F(CInterface, AHostsOwnRendererGetsEveryTileOfALargeCutAndHearsWhenTheyAreGone) {
+    using Tiles = std::set<std::pair<int32_t, int32_t>>;
+    Tiles tiles;
+    use_renderer([](void*, const sward_patch*, uint64_t*) -> sward_result { return SWARD_OK; });
+    desc.user = &tiles;
+    desc.condition = [](void* user, const sward_condition_update* update) {
+        Tiles& held = *static_cast<Tiles*>(user);
+        EXPECT_EQ(update->variety_count, 1U);
+        if (update->starts_afresh != 0) held.clear();
+        for (const sward_tile_layer& layer : std::span(update->layers, update->layer_count)) {
+            EXPECT_EQ(layer.words == nullptr, layer.word_count == 0);
+            held.erase({layer.x, layer.z});
+            if (layer.words != nullptr) held.insert({layer.x, layer.z});
+        }
+    };
+    plant();
+    const sward_shape square{.size = sizeof square, .kind = SWARD_BOX, .half_size = {19.5, 19.5}};
+    EXPECT_OK(sward_cut(system, &square, 0.01, nullptr));
+    EXPECT_OK(sward_tick(system));
+    EXPECT_EQ(tiles.size(), 400U);
+    EXPECT_OK(sward_mark(system, &square, SWARD_CLEAR, 1));
+    EXPECT_OK(sward_tick(system));
+    EXPECT_EQ(tiles.size(), 0U);
+    EXPECT_OK(sward_destroy(system));
 }
 
 }  // namespace

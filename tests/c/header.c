@@ -5,9 +5,10 @@
 #define ENDS_WITH(type, member) \
     typedef char type##_has_no_tail[offsetof(type, member) + sizeof(((type*)0)->member) == sizeof(type) ? 1 : -1]
 
-ENDS_WITH(sward_heightfield_desc, user);
-ENDS_WITH(sward_patch, plants);
-ENDS_WITH(sward_system_desc, want_plants);
+ENDS_WITH(sward_heightfield_desc, height_offset);
+ENDS_WITH(sward_patch, datum);
+ENDS_WITH(sward_condition_update, variety_count);
+ENDS_WITH(sward_system_desc, backend);
 ENDS_WITH(sward_view, detail_scale);
 ENDS_WITH(sward_shape, soft_edge);
 ENDS_WITH(sward_condition, tint);

@@ -13,10 +13,10 @@ static class Digest {
     struct Patch {
         public UIntPtr size;
         public ulong chunk, variety;
-        public double x, y, z;
         public float minX, minY, minZ, maxX, maxY, maxZ;
         public UIntPtr count;
         public IntPtr transforms, plants;
+        public double x, y, z;
     }
 #pragma warning restore 649
 
@@ -27,15 +27,17 @@ static class Digest {
 
     struct SystemDesc {
         public UIntPtr size;
-        public ulong grass, backend;
+        public ulong grass;
         public IntPtr user;
         public Prepare prepare;
         public Show show;
         public Release release;
+        public IntPtr condition;
         public Run run;
         public IntPtr log;
         public uint threads;
         public int wantPlants;
+        public ulong backend;
     }
 
     const string Library = "sward_c";

@@ -1,6 +1,9 @@
 #include "callbacks.hpp"
 
+#include <array>
+
 #include "backend.hpp"
+#include "sward/condition_tiles.hpp"
 #include "system.hpp"
 
 #ifdef SWARD_WITH_ASIO
@@ -29,12 +32,12 @@ public:
         const sward_patch view{.size = sizeof view,
                                .chunk = static_cast<std::uint64_t>(info.chunk),
                                .variety = static_cast<std::uint64_t>(patch.frame.variety),
-                               .datum = {patch.frame.datum.x, patch.frame.datum.y, patch.frame.datum.z},
                                .min = {min.x, min.y, min.z},
                                .max = {max.x, max.y, max.z},
                                .count = patch.transforms.size(),
                                .transforms = reinterpret_cast<const float*>(patch.transforms.data()),
-                               .plants = plants.empty() ? nullptr : plants.data()};
+                               .plants = plants.empty() ? nullptr : plants.data(),
+                               .datum = {patch.frame.datum.x, patch.frame.datum.y, patch.frame.datum.z}};
         std::uint64_t name = 0;
         if (const sward_result code = host_.prepare(host_.user, &view, &name); code != SWARD_OK) {
             return Error{"the host's prepare returned " + std::to_string(code),
@@ -48,9 +51,42 @@ public:
         for (const ReleasedPatch& patch : changes.released) {
             host_.release(host_.user, static_cast<std::uint64_t>(patch.handle), patch.was_shown ? 1 : 0);
         }
+        if (changes.condition && host_.condition != nullptr) pass_on(*changes.condition);
     }
 
 private:
+    /// A commit can't fail, so it allocates nothing, and the host gets long lists in several calls.
+    void pass_on(const ConditionUpdate& update) const {
+        std::array<sward_regrowth, limits::max_varieties> varieties{};
+        std::array<sward_tile_layer, 256> layers{};
+        sward_condition_update part{.size = sizeof part,
+                                    .now = update.now,
+                                    .starts_afresh = update.starts_afresh ? 1 : 0,
+                                    .layers = layers.data(),
+                                    .varieties = varieties.data()};
+        for (const auto& [variety, type, rate] : *update.varieties) {
+            varieties[part.variety_count++] = {static_cast<std::uint64_t>(variety), static_cast<std::uint64_t>(type),
+                                               rate};
+        }
+        const auto add_layer = [&](const sward_tile_layer& layer) {
+            if (part.layer_count == layers.size()) {
+                host_.condition(host_.user, &part);
+                part.starts_afresh = 0;
+                part.layer_count = 0;
+            }
+            layers[part.layer_count++] = layer;
+        };
+        for (const auto& [x, z, tile] : update.tiles) {
+            if (!tile) {
+                add_layer({.x = x, .z = z});
+                continue;
+            }
+            for (const auto& [type, words] : tile->layers)
+                add_layer({x, z, static_cast<std::uint64_t>(type), words.data(), words.size()});
+        }
+        host_.condition(host_.user, &part);
+    }
+
     sward_system_desc host_;
 };
 
@@ -92,7 +128,7 @@ private:
 }  // namespace
 
 std::shared_ptr<Renderer> renderer_of(const sward_system_desc& host) {
-    if (host.prepare == nullptr && host.show == nullptr && host.release == nullptr) {
+    if (host.prepare == nullptr && host.show == nullptr && host.release == nullptr && host.condition == nullptr) {
         return host.backend != 0 ? find<BackendObject>(host.backend)->renderer() : nullptr;
     }
     if (host.backend != 0) throw Failure("give desc->backend or a renderer's callbacks, and not both");

@@ -109,14 +109,14 @@ typedef struct sward_heightfield_desc {
     sward_vec2 origin;
     sward_vec2 spacing;  ///< default 1
     int32_t format, triangulation;
-    double height_scale, height_offset;  ///< default 1 and 0
-    const uint8_t* holes;                ///< one for each quad, or null
+    const uint8_t* holes;  ///< one for each quad, or null
     const sward_layer* layers;
     size_t layer_count;
     /// Null: the arrays are copied. Otherwise they are read in place and must not change until this is called, once, on
     /// any thread. A refusal doesn't call it.
     void (*release)(void* user);
     void* user;
+    double height_scale, height_offset;  ///< default 1 and 0
 } sward_heightfield_desc;
 
 SWARD_C sward_result sward_heightfield_create(const sward_heightfield_desc* desc, sward_heightfield* heightfield);
@@ -138,21 +138,42 @@ typedef struct sward_plant {
 typedef struct sward_patch {
     size_t size;
     uint64_t chunk, variety;
-    sward_vec3 datum;
     float min[3], max[3];  ///< of the roots, relative to the datum
     size_t count;
     const float* transforms;    ///< 3 rows of 4 for each plant, relative to the datum
     const sward_plant* plants;  ///< null without `want_plants`
+    sward_vec3 datum;
 } sward_patch;
+
+/// As in sward/condition_tiles.hpp. A tile's first layer has type 0, and replaces all that the tile had.
+typedef struct sward_tile_layer {
+    int32_t x, z;
+    uint64_t type;
+    const uint32_t* words;  ///< null: nothing is left in the tile
+    size_t word_count;
+} sward_tile_layer;
+typedef struct sward_regrowth {
+    uint64_t variety, type;
+    double rate;
+} sward_regrowth;
+
+typedef struct sward_condition_update {
+    size_t size;
+    uint32_t now;
+    int32_t starts_afresh;
+    const sward_tile_layer* layers;
+    size_t layer_count;
+    const sward_regrowth* varieties;
+    size_t variety_count;
+} sward_condition_update;
 
 enum { SWARD_LOG_DEBUG, SWARD_LOG_INFO, SWARD_LOG_WARNING, SWARD_LOG_ERROR };
 
 /// With no backend and no `prepare` nothing is built, as on a server. With no `run` and no `threads`, ticks build.
 typedef struct sward_system_desc {
     size_t size;
-    sward_grass grass;      ///< A world file's exclusions come with it, with ids from 2^63, and so do its marks.
-    sward_backend backend;  ///< Sward's renderer; or else the three callbacks of the host's own
-    void* user;             ///< for every callback. None is called after the system is destroyed.
+    sward_grass grass;  ///< A world file's exclusions come with it, with ids from 2^63, and so do its marks.
+    void* user;         ///< for every callback. None is called after the system is destroyed.
     /// On workers, several at once, and inside a tick. Copy the patch and name it. After a failure it is built again
     /// later. Destroying the system waits for those that are running.
     sward_result (*prepare)(void* user, const sward_patch* patch, uint64_t* name);
@@ -160,11 +181,14 @@ typedef struct sward_system_desc {
     /// is released once, at the latest as the system is destroyed.
     void (*show)(void* user, uint64_t name);
     void (*release)(void* user, uint64_t name, int32_t was_shown);
+    /// With them, if the host draws cuts and marks. Copy what it is given. A long list takes several calls.
+    void (*condition)(void* user, const sward_condition_update* update);
     /// From any thread. Pass the task to sward_run_task on any thread, now or later, or to sward_destroy.
     void (*run)(void* user, sward_task task);
     void (*log)(void* user, int32_t level, const char* message);  ///< in a tick
     uint32_t threads;                                             ///< of a pool of Sward's, in place of `run`
     int32_t want_plants;
+    sward_backend backend;  ///< Sward's renderer, in place of the host's own
 } sward_system_desc;
 
 SWARD_C sward_result sward_system_create(const sward_system_desc* desc, sward_system* system);
