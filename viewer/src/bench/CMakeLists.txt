@@ -4,6 +4,7 @@ sward_add_viewer_part(bench
         cut.cpp
         cut_frames.cpp
         edit.cpp
+        edit_frames.cpp
         flicker.cpp
         fly.cpp
         frame.cpp

@@ -124,6 +124,7 @@ Result<Report> bench_backends(const BenchOptions& options) {
     for (const auto& [name, rasteriser] : {std::pair{"compute_antialiased", gl::Rasteriser::compute},
                                            std::pair{"hardware_one_sample", gl::Rasteriser::hardware}}) {
         run->shape.settings.rasteriser = rasteriser;
+        announce(options, name);
         Report row;
         const Result<double> opengl = time_host(row, "opengl", make_gl_host(run->shape), *run);
         if (!opengl) return opengl.error();

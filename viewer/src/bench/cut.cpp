@@ -173,12 +173,13 @@ Result<Report> bench_cut(const BenchOptions& options) {
     report.add("heaped_cut_us", time_heaped_cuts(afresh(), centre));
     report.add("mowing", time_cuts(afresh(), centre, options.length.value_or(36'000)));
     if (!options.length) {
+        announce(options, "hectare");
         report.add("hectare", mow_hectare(afresh(), centre, 0));
         report.add("hectare_with_soft_edge", mow_hectare(afresh(), centre, 0.1));
-        // The rest is for servers too, which may have no OpenGL.
-        const Result<Report> frames = bench_cut_frames(options);
-        if (!frames && frames.error().kind != ErrorKind::unsupported) return frames.error();
-        report.add("drawing", frames ? *frames : Report().add("skipped", frames.error().message));
+        announce(options, "drawing");
+        const Result<Report> frames = or_skipped(bench_cut_frames(options));
+        if (!frames) return frames.error();
+        report.add("drawing", *frames);
     }
     return report;
 }

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <limits>
 
 #include "bench/host.hpp"
@@ -112,7 +113,7 @@ Result<DragResult> follow(const DefaultWorld& world, const Drag& drag, const Set
     return followed;
 }
 
-/// Both kinds of scatter at both rates, headed by the worst of each figure.
+/// Both kinds of patch at both rates, headed by the worst of each figure.
 Result<Report> follow_every_way(const DefaultWorld& world, const Result<Drag>& drag,
                                 std::optional<double> edit_budget_ms = std::nullopt) {
     if (!drag) return drag.error();
@@ -227,24 +228,29 @@ Result<Report> bench_edit(const BenchOptions& options) {
         return make_drag(*world, settings, diagonal(-1.2), diagonal(1.2), 8, ticks);
     };
 
-    const Result<Drag> drag = over_corners(world->settings);
-    Result<Report> report = follow_every_way(*world, drag);
-    if (!report) return report;
-    Status status;
-    const auto add = [&](const char* name, const Result<Report>& part) {
-        if (part) report->add(name, *part);
-        if (!part) status = part.error();
-    };
-    add("infinite_budget", follow_every_way(*world, drag, std::numeric_limits<double>::infinity()));
-    add("nine_chunks",
-        follow_every_way(*world, make_drag(*world, world->settings, diagonal(0.4), diagonal(0.6), 0.85 * side, ticks)));
     Settings wider = world->settings;
     wider.cull_scale *= std::sqrt(10.0);
     wider.memory_budget_mb *= 10;
-    add("ten_times", follow_every_way(*world, over_corners(wider)));
-    add("one_post", edit_one_post(*world, ticks));
-    if (!status) return status.error();
-    return report;
+    const auto nine_chunks = [&] {
+        return make_drag(*world, world->settings, diagonal(0.4), diagonal(0.6), 0.85 * side, ticks);
+    };
+    const Result<Drag> drag = over_corners(world->settings);
+    const std::pair<const char*, std::function<Result<Report>()>> parts[] = {
+        {"over_corners", [&] { return follow_every_way(*world, drag); }},
+        {"infinite_budget", [&] { return follow_every_way(*world, drag, std::numeric_limits<double>::infinity()); }},
+        {"nine_chunks", [&] { return follow_every_way(*world, nine_chunks()); }},
+        {"ten_times", [&] { return follow_every_way(*world, over_corners(wider)); }},
+        {"one_post", [&] { return edit_one_post(*world, ticks); }}};
+    Report scheduler;
+    for (const auto& [name, run] : parts) {
+        announce(options, name);
+        const Result<Report> part = run();
+        if (!part) return part.error();
+        scheduler.add(name, *part);
+    }
+    const Result<Report> viewer = or_skipped(bench_edit_frames(options));
+    if (!viewer) return viewer.error();
+    return Report().add("viewer", *viewer).add("drawing_nothing", scheduler);
 }
 
 }  // namespace sward::viewer

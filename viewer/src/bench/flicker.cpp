@@ -80,6 +80,7 @@ Result<Report> bench_flicker(const BenchOptions& options) {
         {"antialias_and_taa", {{"render.rasteriser", "compute"}, {"render.antialias", "true"}, {"render.taa", "true"}}},
     };
     for (const auto& [name, changes] : rows) {
+        announce(options, name);
         const Result<BandPair> frames = take_pair(scene, given, changes);
         if (!frames) return frames.error();
         const auto& [first, second] = *frames;

@@ -108,6 +108,7 @@ public:
     Report add_to(Report report) const {
         return report.add("tick_p50_ms", ticks_.median())
             .add("tick_p99_ms", ticks_.percentile(0.99))
+            .add("tick_max_ms", ticks_.percentile(1))
             .add("slowest_ticks_ms", zones_of_slowest(zones_))
             .add("frames_with_a_bare_cell", bare_frames_)
             .add("frames_with_a_too_thin_cell", thin_frames_)
@@ -141,9 +142,11 @@ private:
     std::uint64_t scratch_bytes_ = 0;
 };
 
-Result<Report> fly_with(const BenchOptions& options, const std::function<void(ViewerSettings&)>& change) {
+Result<Report> fly_with(const BenchOptions& options, const char* name,
+                        const std::function<void(ViewerSettings&)>& change) {
     constexpr double speed = 30;
     constexpr std::chrono::duration<double> frame_time(1.0 / 60);
+    announce(options, name);
     const auto created = GpuScene::create(options);
     if (!created) return created.error();
     GpuScene& scene = **created;
@@ -183,11 +186,13 @@ Result<Report> fly_with(const BenchOptions& options, const std::function<void(Vi
 }  // namespace
 
 Result<Report> bench_fly(const BenchOptions& options) {
-    Result<Report> plain = fly_with(options, {});
+    Result<Report> plain = fly_with(options, "as it is", {});
     if (!plain) return plain;
-    const Result<Report> further = fly_with(options, [](ViewerSettings& set) { set.grass.cull_scale *= 4; });
+    const Result<Report> further =
+        fly_with(options, "four times as far", [](ViewerSettings& set) { set.grass.cull_scale *= 4; });
     if (!further) return further.error();
-    const Result<Report> scoped = fly_with(options, [](ViewerSettings& set) { set.view.scope = true; });
+    const Result<Report> scoped =
+        fly_with(options, "through the scope", [](ViewerSettings& set) { set.view.scope = true; });
     if (!scoped) return scoped.error();
     return plain->add("four_times_as_far", *further).add("through_the_scope", *scoped);
 }

@@ -141,6 +141,7 @@ Result<Report> bench_frame(const BenchOptions& options) {
     if (!scene) return scene.error();
     Report report = (*scene)->report();
     for (const Row& row : *rows) {
+        announce(options, row.name);
         if (Status status = run_row(report, **scene, row); !status) return status.error();
     }
     return report;

@@ -72,6 +72,7 @@ Result<Report> bench_gl_soak(const BenchOptions& options) {
     std::uint64_t laps_with_other_grass = 0;
     std::mt19937 random(1);
     for (std::uint64_t lap = 0; lap < laps; ++lap) {
+        announce(options, "lap " + std::to_string(lap + 1) + " of " + std::to_string(laps));
         if (Status ran = run_lap(scene, frames / laps, random); !ran) return ran.error();
         const Result<gl::BackendStats> stats = scene.rest(scene.start());
         if (!stats) return stats.error();

@@ -1,5 +1,9 @@
+#include <limits>
+
+#include <sward/gl/backend.hpp>
 #include <sward/gl/scatter.hpp>
 
+#include "bench/host.hpp"
 #include "bench/scenarios.hpp"
 #include "bench/timing.hpp"
 #include "bench/yardstick.hpp"
@@ -51,6 +55,50 @@ private:
     GLuint groups_;
 };
 
+/// As a host has it: from the first tick until every cell can be drawn, with tiles cut on a thread pool, and with no
+/// budget to spread the work over frames.
+Result<double> posts_to_drawable_ms(const Yardstick& yardstick, bool gpu_scatter) {
+    Result<gl::Backend> backend =
+        gl::Backend::create({.get_proc_address = gl::HeadlessContext::get_proc_address,
+                             .settings = {.gpu_scatter = gpu_scatter, .rasteriser = gl::Rasteriser::hardware}});
+    if (!backend) return backend.error();
+    const Result<std::shared_ptr<Executor>> pool = make_thread_pool();
+    if (!pool) return pool.error();
+    GrassType type = yardstick.type;
+    type.varieties[0].cull = Cull{0, 0};
+    Settings settings;
+    settings.accept_budget_ms = std::numeric_limits<double>::infinity();
+    settings.tiers = false;
+    Result<System> system = System::create({.grid = yardstick.grid,
+                                            .types = {type},
+                                            .settings = settings,
+                                            .renderer = backend->renderer(),
+                                            .executor = *pool});
+    if (!system) return system.error();
+    Status status = add_chunks(*system, {{{}, yardstick.chunks.front()}});
+    const double ms = milliseconds_of([&] {
+        const auto update = [&] { status = status ? backend->update({}) : status; };
+        const Status settled = require_settled(system->settle({.after_tick = update}));
+        update();
+        if (status) status = settled ? backend->finish() : settled;
+    });
+    if (!status) return status.error();
+    return ms;
+}
+
+Result<Report> end_to_end(const Yardstick& yardstick, bool gpu_scatter, std::uint64_t rounds) {
+    Series times;
+    for (std::uint64_t round = 0; round < rounds; ++round) {
+        const Result<double> ms = posts_to_drawable_ms(yardstick, gpu_scatter);
+        if (!ms) return ms.error();
+        times.add(*ms);
+    }
+    return Report()
+        .add("ms", times.median())
+        .add("worst_ms", times.percentile(1))
+        .add("billion_candidates_per_s", yardstick.candidates / times.median() / 1e6);
+}
+
 }  // namespace
 
 Result<Report> bench_gpu_scatter(const BenchOptions& options) {
@@ -80,9 +128,10 @@ Result<Report> bench_gpu_scatter(const BenchOptions& options) {
 
     const std::uint64_t placed = yardstick->build_all({});
     const BufferFill fill(gl, placed);
+    const std::uint64_t rounds = options.length.value_or(9);
     Series times;
     Series fill_times;
-    for (std::uint64_t round = 0; round < options.length.value_or(9); ++round) {
+    for (std::uint64_t round = 0; round < rounds; ++round) {
         // A GPU lowers its clock while it waits for the read-back, as it doesn't in a game's frames.
         fill.run(2000);
         fill_times.add(fill.timed_ms());
@@ -93,16 +142,22 @@ Result<Report> bench_gpu_scatter(const BenchOptions& options) {
         for (const std::vector<Instance>& instances : *cells) found += instances.size();
         if (found != placed) return Error{"the GPU and the CPU placed different counts", ErrorKind::failed};
     }
+    const Result<Report> on_gpu = end_to_end(*yardstick, true, rounds);
+    const Result<Report> on_cpu = on_gpu ? end_to_end(*yardstick, false, rounds) : on_gpu;
+    if (!on_cpu) return on_cpu.error();
     return Report()
         .add("renderer", context->renderer())
         .add("cells", tiles.size())
         .add("candidates", static_cast<std::uint64_t>(yardstick->candidates))
         .add("placed", placed)
         .add("tile_bytes_per_cell", tile_bytes / tiles.size())
-        .add("scatter_ms", times.median())
-        .add("billion_candidates_per_s", yardstick->candidates / times.median() / 1e6)
-        .add("buffer_fill_ms", fill_times.median())
-        .add("fill_ratio", times.median() / fill_times.median());
+        .add("end_to_end", *on_gpu)
+        .add("end_to_end_with_cpu_scatter", *on_cpu)
+        .add("shader_alone", Report()
+                                 .add("ms", times.median())
+                                 .add("billion_candidates_per_s", yardstick->candidates / times.median() / 1e6)
+                                 .add("buffer_fill_ms", fill_times.median())
+                                 .add("fill_ratio", times.median() / fill_times.median()));
 }
 
 }  // namespace sward::viewer

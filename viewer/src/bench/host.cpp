@@ -30,7 +30,7 @@ void NullRenderer::take_reports(std::vector<PatchReport>& reports) {
     }
 }
 
-const char* name_of(PatchContent content) { return content == PatchContent::tiles ? "gpu_scatter" : "cpu_scatter"; }
+const char* name_of(PatchContent content) { return content == PatchContent::tiles ? "tiles" : "instances"; }
 
 Pacer::Pacer(double per_second)
     : period_(std::chrono::duration_cast<decltype(period_)>(std::chrono::duration<double>(1 / per_second))) {}

@@ -34,7 +34,7 @@ private:
     std::vector<ShownPatch> unreported_;
 };
 
-/// "gpu_scatter" for tiles, or "cpu_scatter".
+/// "tiles" or "instances".
 const char* name_of(PatchContent content);
 
 /// Keeps a steady rate. A late frame isn't made up for with a short one.

@@ -1,6 +1,7 @@
 #include <numbers>
 
 #include "bench/gpu_scene.hpp"
+#include "bench/host.hpp"
 #include "bench/scenarios.hpp"
 
 namespace sward::viewer {
@@ -35,21 +36,22 @@ Result<Report> painted_with(const BenchOptions& options, const io::RuleLayer& pa
     return memory_report(*stats);
 }
 
-/// Round a circle and back to the start, with all the grass streamed in at every step. Returns the most instance
-/// storage that it took.
-Result<std::uint64_t> fly_round(GpuScene& scene, std::uint64_t kilometres) {
-    constexpr std::uint64_t steps_per_kilometre = 16;
-    const std::uint64_t steps = kilometres * steps_per_kilometre;
-    const double radius = 1000.0 * static_cast<double>(kilometres) / (2 * std::numbers::pi);
+/// Flies round a circle at 60 m/s, a tick and a frame for each metre. Returns the most instance storage that it took.
+Result<std::uint64_t> fly_round(GpuScene& scene, std::uint64_t metres) {
+    const double radius = static_cast<double>(metres) / (2 * std::numbers::pi);
     std::uint64_t peak = 0;
-    for (std::uint64_t step = 1; step < steps; ++step) {
-        const double angle = 2 * std::numbers::pi * static_cast<double>(step) / static_cast<double>(steps);
+    Pacer pacer(60);
+    for (std::uint64_t flown = 1; flown < metres; ++flown) {
+        pacer.wait();
+        const double angle = static_cast<double>(flown) / radius;
         Camera camera = scene.start();
         camera.position.x += radius * std::sin(angle);
         camera.position.z += radius * (1 - std::cos(angle));
+        camera.yaw = 90 + to_degrees(angle);
         camera = scene.on_foot(camera);
-        Status status = scene.settle(camera);
-        if (status && step % steps_per_kilometre == 0) status = scene.draw(camera);
+        Status status = scene.stage().world().set_views({&camera.position, 1});
+        if (status) status = scene.stage().tick();
+        if (status) status = scene.draw(camera);
         if (!status) return status.error();
         peak = std::max(peak, scene.stage().grass().stats().instance_bytes);
     }
@@ -67,8 +69,9 @@ Result<Report> default_world_memory(const BenchOptions& options) {
     GpuScene& scene = **created;
     const Result<gl::BackendStats> before = scene.rest(scene.start());
     if (!before) return before.error();
-    const std::uint64_t kilometres = scene.length(100, 1);
-    const Result<std::uint64_t> peak = fly_round(scene, kilometres);
+    const std::uint64_t metres = scene.length(3000, 100);
+    announce(options, "flying " + std::to_string(metres) + " m");
+    const Result<std::uint64_t> peak = fly_round(scene, metres);
     if (!peak) return peak.error();
     const Result<gl::BackendStats> after = scene.rest(scene.start());
     if (!after) return after.error();
@@ -77,7 +80,7 @@ Result<Report> default_world_memory(const BenchOptions& options) {
     if (!large) return large.error();
     return scene.report()
         .add("settled", memory_report(*before))
-        .add("after_flight", memory_report(*after).add("kilometres", kilometres).add("peak_instance_bytes", *peak))
+        .add("after_flight", memory_report(*after).add("metres", metres).add("peak_instance_bytes", *peak))
         .add("flight_ratio", bytes_per_instance(*after) / bytes_per_instance(*before))
         .add("ten_times", memory_report(*large));
 }
@@ -103,6 +106,7 @@ Result<Report> bench_memory(const BenchOptions& options) {
         {"cpu_scatter", {{"render.gpu_scatter", "false"}}},
         {"cpu_scatter_without_tiers", {{"render.gpu_scatter", "false"}, {"grass.tiers", "false"}}}};
     for (const auto& [name, settings] : variants) {
+        announce(options, name);
         const Result<Report> variant = at_rest_with(options, settings);
         if (!variant) return variant.error();
         report->add(name, *variant);

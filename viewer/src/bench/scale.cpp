@@ -1,7 +1,6 @@
 #include "bench/scale.hpp"
 
 #include <cmath>
-#include <iostream>
 #include <numbers>
 #include <vector>
 
@@ -90,7 +89,7 @@ Result<Report> bench_scale(const BenchOptions& options) {
     if (!settings) return settings.error();
     Report report;
     for (const Row& row : rows) {
-        std::cerr << "scale: " << row.name << '\n';
+        announce(options, row.name);
         try {
             report.add(row.name, row.run(*settings));
         } catch (const Refused& refused) {

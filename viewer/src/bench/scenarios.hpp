@@ -5,8 +5,18 @@
 
 #include "bench/report.hpp"
 #include "commands/bench.hpp"
+#include "world/log.hpp"
 
 namespace sward::viewer {
+
+/// Logs which part of a long scenario starts now.
+inline void announce(const BenchOptions& options, const std::string& part) { log_info(options.scenario + ": " + part); }
+
+/// For the part of a scenario that needs OpenGL, where the rest is for servers too.
+inline Result<Report> or_skipped(Result<Report> part) {
+    if (part || part.error().kind != ErrorKind::unsupported) return part;
+    return Report().add("skipped", part.error().message);
+}
 
 Result<Report> bench_scatter(const BenchOptions& options);
 Result<Report> bench_gpu_scatter(const BenchOptions& options);
@@ -23,6 +33,8 @@ Result<Report> bench_fly(const BenchOptions& options);
 Result<Report> bench_frame(const BenchOptions& options);
 /// The part of bench_cut that needs OpenGL.
 Result<Report> bench_cut_frames(const BenchOptions& options);
+/// The same for bench_edit.
+Result<Report> bench_edit_frames(const BenchOptions& options);
 /// Only in a build with Vulkan.
 Result<Report> bench_backends(const BenchOptions& options);
 Result<Report> bench_flicker(const BenchOptions& options);

@@ -7,7 +7,6 @@
 #include "bench/host.hpp"
 #include "bench/scenarios.hpp"
 #include "world/editor.hpp"
-#include "world/log.hpp"
 
 namespace sward::viewer {
 namespace {
@@ -145,7 +144,7 @@ Result<Report> bench_soak(const BenchOptions& options) {
         PeakUsage& held = halves[2 * lap / laps];
         held = {std::max(held.heap, heap_bytes()), std::max(held.handles, renderer->handles()),
                 std::max(held.patch_bytes, stats.bytes)};
-        log_info("lap " + std::to_string(lap + 1) + " of " + std::to_string(laps));
+        announce(options, "lap " + std::to_string(lap + 1) + " of " + std::to_string(laps));
     }
     return Report()
         .add("ticks", stats.tick)

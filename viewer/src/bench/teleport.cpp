@@ -98,6 +98,8 @@ Result<Report> jump_in_the_viewer(const BenchOptions& options) {
     Camera camera = scene.start();
     if (const auto rested = scene.rest(camera); !rested) return rested.error();
     Arrivals arrivals;
+    Series cpu;
+    Series gpu;
     for (std::uint64_t jump = 0; jump < scene.length(5, 1); ++jump) {
         camera = scene.on_foot(camera, jump_metres);
         const Status watched = arrivals.watch(world.system(), [&]() -> Result<bool> {
@@ -105,11 +107,16 @@ Result<Report> jump_in_the_viewer(const BenchOptions& options) {
             if (status) status = scene.stage().tick();
             if (status) status = scene.draw(camera);
             if (!status) return status.error();
+            const gl::BackendStats backend = scene.stage().grass().stats();
+            cpu.add(world.system().stats().tick_ms + backend.update_cpu_ms);
+            gpu.add(backend.update_ms);
             return world.chunks_pending() == 0;
         });
         if (!watched) return watched.error();
     }
-    return arrivals.add_to(scene.report());
+    return arrivals.add_to(scene.report())
+        .add("tick_and_update_max_ms", cpu.percentile(1))
+        .add("gpu_update_max_ms", gpu.percentile(1));
 }
 
 }  // namespace
@@ -125,7 +132,7 @@ Result<Report> bench_teleport(const BenchOptions& options) {
     }
     Result<Report> viewer = jump_in_the_viewer(options);
     if (!viewer) return viewer;
-    return Report().add("viewer", *viewer).add("all_chunks_at_once", at_once);
+    return Report().add("viewer", *viewer).add("drawing_nothing", at_once);
 }
 
 }  // namespace sward::viewer
