@@ -6,6 +6,7 @@ target_sources(sward_core PRIVATE
     reporter.cpp
     scheduler.cpp
     settle.cpp
+    status.cpp
     system.cpp
     terrain.cpp
     tick.cpp
@@ -28,10 +29,10 @@ target_sources(sward_core PRIVATE
     edits/handovers.cpp
     edits/refresh.cpp
 
-    work/bin.cpp
     work/build_queue.cpp
     work/builder.cpp
     work/executor.cpp
+    work/garbage_queue.cpp
     work/jobs.cpp
     work/ledger.cpp
     work/presenter.cpp

@@ -95,8 +95,8 @@ std::vector<Chunk*> ChunkTable::overlapping(const Rect& rect) const {
 }
 
 Chunk& ChunkTable::add(std::unique_ptr<Chunk> chunk) {
-    make_room(rects_, 1);
-    make_room(chunks_, 1);
+    reserve_extra(rects_, 1);
+    reserve_extra(chunks_, 1);
     const std::size_t level = level_of(chunk->rect);
     const auto named = by_id_.emplace(chunk->id, chunk.get());
     try {

@@ -27,7 +27,7 @@ public:
     const Entry& top() const { return blocks_.front().front(); }
     const Entry& operator[](std::size_t index) const { return blocks_[index / block_size][index % block_size]; }
 
-    void make_room(std::size_t extra) {
+    void reserve_extra(std::size_t extra) {
         while (blocks_.size() * block_size < size_ + extra) blocks_.emplace_back(block_size);
     }
     /// Gives back the room that it no longer needs.
@@ -38,7 +38,7 @@ public:
     /// Adds the entry, or replaces its thing's. It can fail only in adding one without room.
     void set(const Entry& entry) {
         if (entry.place() != HeapPlace::none) return sift(static_cast<std::size_t>(entry.place()), entry);
-        make_room(1);
+        reserve_extra(1);
         sift(size_++, entry);
     }
 

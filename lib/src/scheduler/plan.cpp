@@ -12,6 +12,7 @@ struct Entry {
     Recipe recipe;
     VarietyInfo info;
     Band band;
+    std::string name;
 };
 
 Entry make_entry(const Grid& grid, const GrassType& type, const Variety& variety, const Settings& settings,
@@ -26,7 +27,7 @@ Entry make_entry(const Grid& grid, const GrassType& type, const Variety& variety
     }
     entry.recipe.content = content;
     entry.recipe.type = type.name;
-    entry.recipe.name = type.name + "/" + variety.name;
+    entry.name = type.name + "/" + variety.name;
 
     Cull cull = variety.cull[settings.quality];
     entry.band = {unlimited, unlimited};
@@ -100,6 +101,7 @@ Plan make_plan(const Grid& grid, std::span<const GrassType> types, const Setting
         const bool unchanged = index < previous.recipes.size() && same_patches(*previous.recipes[index], entry.recipe);
         plan.recipes.push_back(unchanged ? previous.recipes[index] : std::make_shared<const Recipe>(entry.recipe));
         plan.bands.push_back(entry.band);
+        plan.names.push_back(std::move(entry.name));
         varieties.push_back(entry.info);
     }
     plan.varieties = varieties == *previous.varieties ? previous.varieties

@@ -23,7 +23,6 @@ struct Recipe {
     double density_scale = 1;
     PatchContent content = PatchContent::instances;
     std::string type;
-    std::string name;       // for messages
     PlanSerial serial = 0;  // of the plan that brought it in
 
     /// Of a patch in which every slot grows that the tier lets.
@@ -44,6 +43,7 @@ struct Band {
 struct Plan {
     std::vector<RecipePtr> recipes;
     std::vector<Band> bands;
+    std::vector<std::string> names;  // for messages
     std::shared_ptr<const std::vector<VarietyInfo>> varieties = std::make_shared<std::vector<VarietyInfo>>();
     PlanSerial serial = 0;
 };

@@ -7,16 +7,13 @@
 
 namespace sward::detail {
 
-Status Planner::set_types(std::vector<GrassType> types) {
-    if (Status status = validate(types); !status) return status;
-    if (Status status = check_placements(grid_, types); !status) return status;
+void Planner::set_types(std::vector<GrassType> types) {
     std::vector<std::string> lost = lost_names_;
     for (const GrassType& type : types_) lost.push_back(type.name);
     std::erase_if(lost, [&types](const std::string& name) { return has_type(types, name); });
     lost_names_ = std::move(lost);
     types_ = std::move(types);
     outdated_ = true;
-    return {};
 }
 
 Status Planner::set_settings(const Settings& settings) {

@@ -16,7 +16,8 @@ public:
 
     std::span<const GrassType> types() const { return types_; }
     const Settings& settings() const { return settings_; }
-    Status set_types(std::vector<GrassType> types);
+    /// They must be valid on the grid.
+    void set_types(std::vector<GrassType> types);
     Status set_settings(const Settings& settings);
     void note_new_renderer() noexcept { outdated_ = true; }
 

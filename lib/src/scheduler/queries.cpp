@@ -37,14 +37,14 @@ struct Probe {
 Probe probe_at(const Terrain& terrain, Vec2d point) {
     const auto near = terrain.chunks().overlapping(grown({point, point}, edge_tolerance));
     if (near.empty()) return {nullptr, point};
-    const Ground* by_a_hair = nullptr;
+    const Ground* on_edge = nullptr;
     Rect together = near.front()->rect;
     for (const Chunk* chunk : near) {
         if (chunk->rect.contains(point)) return {&chunk->newest(), point};
-        if (covers(chunk->rect, point)) by_a_hair = &chunk->newest();
+        if (covers(chunk->rect, point)) on_edge = &chunk->newest();
         together = enclosing(together, chunk->rect);
     }
-    if (by_a_hair != nullptr || !together.contains(point)) return {by_a_hair, point};
+    if (on_edge != nullptr || !together.contains(point)) return {on_edge, point};
     // It lies between chunks that count as touching, as those of a host whose origins are floats may.
     const Rect inside = grown(near.front()->rect, -lattice_grain);
     return {&near.front()->newest(),

@@ -15,6 +15,8 @@
 
 namespace sward::detail {
 
+class ChangeLog;
+
 /// What a tick may spend.
 struct Pace {
     double accept_ms = 0;
@@ -22,7 +24,7 @@ struct Pace {
     int max_attempts = std::numeric_limits<int>::max();  // at a build, in a row
 };
 
-/// Holds the parts, and hands what each decides to the next. It keeps only the count of ticks and strokes.
+/// Holds the parts, and hands what each decides to the next. Its own state is the count of ticks and strokes.
 class Scheduler {
 public:
     /// For `settle`.
@@ -34,7 +36,7 @@ public:
         SettleEnd outcome = SettleEnd::settled;
     };
 
-    Scheduler(SystemDesc&& desc, ConditionMap& condition);
+    Scheduler(SystemDesc&& desc, ConditionMap& condition, ChangeLog& change_log);
     Scheduler(const Scheduler&) = delete;
     Scheduler& operator=(const Scheduler&) = delete;
     ~Scheduler();
@@ -59,7 +61,7 @@ public:
     /// Gives the old renderer its last commit.
     void set_renderer(std::shared_ptr<Renderer> renderer) noexcept;
     /// Whatever failed before gets its attempts afresh.
-    void forgive_failures() noexcept;
+    void reset_failures() noexcept;
 
     Status tick(const Pace& pace) noexcept;
 
@@ -89,11 +91,11 @@ private:
     void write_log() noexcept;
     void take_stats(const Presenter::Committed& committed) noexcept;
 
-    void start_refreshes(Batch horizon, bool may_work_ahead, const Pace& pace, const Allowance& allowance);
+    void start_refreshes(Batch merge_limit, bool may_work_ahead, const Pace& pace, const Allowance& allowance);
     void show_refreshes(const Allowance& allowance);
-    void finish(const Edits::Group& group, const Allowance& allowance);
+    void work_on(const Edits::Group& group, const Allowance& allowance);
     void show(Chunk& chunk, Refresh& refresh);
-    void make_room();
+    void evict();
     void wake_workers();
 
     // What happens to one cell.
@@ -109,14 +111,15 @@ private:
 
     Status edit(Result<Terrain::Proposal>& proposal);
     void remove(Chunk& chunk) noexcept;
-    void end(const Edits::Group& group) noexcept;
-    void empty_bin() noexcept;
+    void end_group(const Edits::Group& group) noexcept;
+    void release_garbage() noexcept;
     /// Releases every patch and cancels all work. Chunks keep their ground and their edits.
     void clear_grass() noexcept;
 
     const std::shared_ptr<BuildQueue> queue_;  // before everything that holds a lease or a job
     const std::shared_ptr<Executor> executor_;
     const std::shared_ptr<Clock> clock_;
+    ChangeLog& change_log_;  // for far maps
     Reporter reporter_;
     Planner planner_;
     Terrain terrain_;

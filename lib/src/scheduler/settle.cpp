@@ -17,7 +17,7 @@ constexpr auto slice_ms = static_cast<double>(slice.count());
 
 Settling::Settling(Scheduler& scheduler, double timeout_seconds)
     : scheduler_(scheduler), timeout_ms_(timeout_seconds * 1000), watch_(scheduler.clock()) {
-    scheduler.forgive_failures();
+    scheduler.reset_failures();
 }
 
 Pace Settling::pace() const {
@@ -37,7 +37,7 @@ void Settling::work(bool stalled) {
 }
 
 std::optional<SettleEnd> Settling::step() {
-    scheduler_.queue().bin().empty();
+    scheduler_.queue().garbage().release();
     const Scheduler::Progress progress = scheduler_.progress();
     const bool changed = std::exchange(version_, progress.version) != progress.version;
     idle_ticks_ = changed || progress.working ? 0 : idle_ticks_ + 1;

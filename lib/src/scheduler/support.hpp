@@ -85,7 +85,7 @@ private:
 
 /// Makes the next `extra` appends unable to fail, and still grows geometrically.
 template <class Vector>
-void make_room(Vector& vector, std::size_t extra) {
+void reserve_extra(Vector& vector, std::size_t extra) {
     const std::size_t needed = vector.size() + extra;
     if (needed > vector.capacity()) vector.reserve(std::max(needed, vector.capacity() * 3 / 2));
 }

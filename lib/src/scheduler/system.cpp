@@ -1,13 +1,11 @@
 #include "sward/system.hpp"
 
-#include <algorithm>
 #include <atomic>
 #include <cassert>
 #include <type_traits>
 #include <utility>
 
 #include "canopy/stands.hpp"
-#include "ground/posts.hpp"
 #include "scheduler/queries.hpp"
 #include "scheduler/settle.hpp"
 #include "sward/canopy.hpp"
@@ -19,23 +17,11 @@ using detail::Scheduler;
 
 Error misuse(const char* call, const char* cause) { return Error{std::string(call) + ": " + cause}; }
 
-/// Ground is blended between samples, so one that changes reaches as far as its neighbours.
-Rect reach_of_edit(const detail::Chunk& chunk, const std::optional<Rect>& changed) {
-    if (!changed) return chunk.rect;
-    double reach = 0;
-    if (const Heightfield* field = chunk.newest().surface->as_heightfield()) {
-        const detail::Posts& posts = field->posts();
-        reach = std::max(posts.x.spacing, posts.z.spacing);
-        for (const detail::Layer& layer : posts.layers) reach = std::max({reach, layer.x.spacing, layer.z.spacing});
-    }
-    return detail::common(chunk.rect, detail::grown(*changed, reach));
-}
-
 }  // namespace
 
 struct System::Impl {
     explicit Impl(SystemDesc&& desc)
-        : condition_map(desc.types, change_log), scheduler(std::move(desc), condition_map) {}
+        : condition_map(desc.types, change_log), scheduler(std::move(desc), condition_map, change_log) {}
     Impl(const Impl&) = delete;
     Impl& operator=(const Impl&) = delete;
     ~Impl() {
@@ -81,49 +67,6 @@ struct System::Impl {
             if (callers.compare_exchange_weak(seen, changes ? changing : seen + 1)) return true;
         }
         return false;
-    }
-
-    // The scheduler's calls that change what grows, with a note of where for far maps.
-
-    Result<Revision> replace_chunks(std::span<const ChunkId> old_chunks, std::span<const NewChunk> new_chunks) {
-        const detail::ChunkTable& chunks = scheduler.terrain().chunks();
-        std::optional<Rect> leaving;
-        for (const ChunkId id : old_chunks) {
-            if (const detail::Chunk* chunk = chunks.find(id))
-                leaving = detail::enclosing(leaving.value_or(chunk->rect), chunk->rect);
-        }
-        Result<Revision> revision = scheduler.replace_chunks(old_chunks, new_chunks);
-        if (!revision) return revision;
-        if (leaving) change_log.note_ground(*leaving);
-        for (const NewChunk& chunk : new_chunks) change_log.note_ground(chunks.find(chunk.id)->rect);
-        return revision;
-    }
-
-    Result<Revision> set_surface(ChunkId id, std::shared_ptr<const Surface> surface,
-                                 const std::optional<Rect>& changed) {
-        Result<Revision> revision = scheduler.set_surface(id, std::move(surface), changed);
-        if (!revision) return revision;
-        const Rect reach = reach_of_edit(*scheduler.terrain().chunks().find(id), changed);
-        if (reach.min.x <= reach.max.x && reach.min.z <= reach.max.z) change_log.note_ground(reach);
-        return revision;
-    }
-
-    Status remove_chunk(ChunkId id) {
-        const detail::Chunk* const chunk = scheduler.terrain().chunks().find(id);
-        const Rect rect = chunk ? chunk->rect : Rect{};
-        Status status = scheduler.remove_chunk(id);
-        if (status) change_log.note_ground(rect);
-        return status;
-    }
-
-    Status set_exclusion(ExclusionId id, const Exclusion* exclusion) {
-        const detail::ExclusionPtr before = scheduler.terrain().exclusion(id);
-        Status status = scheduler.set_exclusion(id, exclusion);
-        const detail::ExclusionPtr after = scheduler.terrain().exclusion(id);
-        for (const detail::CheckedExclusion* one : {before.get(), after.get()}) {
-            if (one && before != after) change_log.note_grass(one->area.bounds());
-        }
-        return status;
     }
 
     static constexpr int changing = -1;
@@ -208,22 +151,23 @@ Status System::remove_view(ViewId id) {
 
 Result<Revision> System::add_chunk(ChunkId id, std::shared_ptr<const Surface> surface) {
     const NewChunk chunk{id, std::move(surface)};
-    return Impl::change(impl_, "add_chunk", [&](Scheduler&) { return impl_->replace_chunks({}, {&chunk, 1}); });
+    return Impl::change(impl_, "add_chunk",
+                        [&](Scheduler& scheduler) { return scheduler.replace_chunks({}, {&chunk, 1}); });
 }
 
 Result<Revision> System::set_surface(ChunkId id, std::shared_ptr<const Surface> surface,
                                      const std::optional<Rect>& changed) {
     return Impl::change(impl_, "set_surface",
-                        [&](Scheduler&) { return impl_->set_surface(id, std::move(surface), changed); });
+                        [&](Scheduler& scheduler) { return scheduler.set_surface(id, std::move(surface), changed); });
 }
 
 Status System::remove_chunk(ChunkId id) {
-    return Impl::change(impl_, "remove_chunk", [&](Scheduler&) { return impl_->remove_chunk(id); });
+    return Impl::change(impl_, "remove_chunk", [&](Scheduler& scheduler) { return scheduler.remove_chunk(id); });
 }
 
 Result<Revision> System::replace_chunks(std::span<const ChunkId> old_chunks, std::span<const NewChunk> new_chunks) {
     return Impl::change(impl_, "replace_chunks",
-                        [&](Scheduler&) { return impl_->replace_chunks(old_chunks, new_chunks); });
+                        [&](Scheduler& scheduler) { return scheduler.replace_chunks(old_chunks, new_chunks); });
 }
 
 Result<ChunkStatus> System::chunk_status(ChunkId id) const {
@@ -231,11 +175,13 @@ Result<ChunkStatus> System::chunk_status(ChunkId id) const {
 }
 
 Status System::set_exclusion(ExclusionId id, const Exclusion& exclusion) {
-    return Impl::change(impl_, "set_exclusion", [&](Scheduler&) { return impl_->set_exclusion(id, &exclusion); });
+    return Impl::change(impl_, "set_exclusion",
+                        [&](Scheduler& scheduler) { return scheduler.set_exclusion(id, &exclusion); });
 }
 
 Status System::remove_exclusion(ExclusionId id) {
-    return Impl::change(impl_, "remove_exclusion", [&](Scheduler&) { return impl_->set_exclusion(id, nullptr); });
+    return Impl::change(impl_, "remove_exclusion",
+                        [&](Scheduler& scheduler) { return scheduler.set_exclusion(id, nullptr); });
 }
 
 Result<std::vector<ListedExclusion>> System::exclusions() const {
@@ -276,9 +222,10 @@ std::span<const GrassType> System::types() const { return Impl::view(impl_).plan
 Status System::set_types(std::vector<GrassType> types) {
     return Impl::change(impl_, "set_types", [&](Scheduler& scheduler) -> Status {
         if (Status status = validate(types); !status) return status;
+        if (Status status = detail::check_placements(scheduler.terrain().grid(), types); !status) return status;
         auto regrowth = impl_->condition_map.regrowth_for(types);
         auto models = impl_->stands.models_for(types);
-        if (Status status = scheduler.planner().set_types(std::move(types)); !status) return status;
+        scheduler.planner().set_types(std::move(types));
         impl_->condition_map.set_types(std::move(regrowth));
         impl_->stands.set_types(std::move(models));
         return {};

@@ -71,7 +71,7 @@ public:
     }
 
     void add(std::unique_ptr<Chunk> chunk) {
-        make_room(chunks_, 1);
+        reserve_extra(chunks_, 1);
         chunks_.push_back(&table_.add(std::move(chunk)));
     }
     std::vector<Chunk*> keep() { return std::exchange(chunks_, {}); }
@@ -200,13 +200,13 @@ std::vector<ListedExclusion> Terrain::exclusions() const {
     return listed;
 }
 
-Terrain::Naming Terrain::exclusions_naming(const std::string& type) const noexcept {
-    Naming naming;
+Terrain::TypeUses Terrain::exclusions_naming(const std::string& type) const noexcept {
+    TypeUses uses;
     for (const auto& [id, exclusion] : exclusions_) {
         if (exclusion->types.empty() || !exclusion->applies_to(type)) continue;
-        naming.first = naming.count++ == 0 ? id : std::min(naming.first, id);
+        uses.first = uses.count++ == 0 ? id : std::min(uses.first, id);
     }
-    return naming;
+    return uses;
 }
 
 }  // namespace sward::detail

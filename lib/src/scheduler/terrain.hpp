@@ -36,12 +36,12 @@ public:
     struct Proposal {
         std::vector<GroundChange> changes;
         Revision revision{};
-        std::optional<ExclusionId> exclusion_id;
-        ExclusionPtr exclusion;  // null to remove it
+        std::optional<ExclusionId> exclusion_id;  // if one changes
+        ExclusionPtr exclusion;                   // null to remove it
         ExclusionIndex::Change unapplied;
     };
 
-    struct Naming {
+    struct TypeUses {
         std::size_t count = 0;
         ExclusionId first{};
     };
@@ -57,7 +57,7 @@ public:
         const auto found = exclusions_.find(id);
         return found == exclusions_.end() ? nullptr : found->second;
     }
-    Naming exclusions_naming(const std::string& type) const noexcept;
+    TypeUses exclusions_naming(const std::string& type) const noexcept;
 
     Result<Replacement> add_chunks(std::span<const ChunkId> old_ids, std::span<const NewChunk> new_chunks, Batch batch);
     void remove(Chunk& chunk) noexcept { chunks_.remove(chunk); }

@@ -113,13 +113,13 @@ void Scheduler::update_cells(const Pace& pace) {
             break;
         // While some cells are over the budget, it decides whether these are nearer.
         const bool has_room = budget_.has_room(cells_.counts());
-        const Cells::Outcome& outcome = cells_.find_more();
-        for (WantedCell* cell : outcome.retiered) retier(*cell);
-        for (WantedCell* cell : outcome.found) {
+        const Cells::WalkResult& result = cells_.find_more();
+        for (WantedCell* cell : result.retiered) retier(*cell);
+        for (WantedCell* cell : result.found) {
             if (!handovers_.empty()) handovers_.note_found(*cell);
             if (has_room && !budget_.oversized()[cell->variety()]) admit(*cell);
         }
-        effort += outcome.effort;
+        effort += result.effort;
         if (effort < next_reading) continue;
         if (!allowance.lasts()) break;
         next_reading = effort + effort_between_readings;
@@ -156,20 +156,20 @@ void Scheduler::balance() {
         cells_.stop_ranking();
     } else {
         const ProfilerZone zone(queue_->builder().profiler(), "sward.budget");
-        // The rest can wait for later ticks, unless the budget is passed: `make_room` sees to that.
-        constexpr int most_verdicts = 2048;
+        // The rest can wait for later ticks, unless the budget is passed: `evict` sees to that.
+        constexpr int most_decisions = 2048;
         Ranking& ranking = cells_.ranking();
-        std::vector<const WantedCell*> heirs;
-        int verdicts = 0;
-        for (; verdicts < most_verdicts; ++verdicts) {
-            const std::optional<Budget::Verdict> verdict = budget_.judge(counts, ranking);
-            if (!verdict) break;
-            verdict->keep ? admit(*verdict->cell) : deny(*verdict->cell);
-            if (!verdict->keep && verdict->cell->is_awaited()) heirs.push_back(verdict->cell);
+        std::vector<const WantedCell*> successors;
+        int decisions = 0;
+        for (; decisions < most_decisions; ++decisions) {
+            const std::optional<Budget::Decision> decision = budget_.decide(counts, ranking);
+            if (!decision) break;
+            decision->keep ? admit(*decision->cell) : deny(*decision->cell);
+            if (!decision->keep && decision->cell->is_awaited()) successors.push_back(decision->cell);
         }
-        // Only now, since a later verdict may have admitted another heir of the same old patch.
-        for (const WantedCell* heir : heirs) handovers_.note_denied(*heir);
-        is_balanced_ = is_balanced_ && verdicts < most_verdicts;
+        // Only now, since a later decision may have admitted another successor of the same old patch.
+        for (const WantedCell* successor : successors) handovers_.note_denied(*successor);
+        is_balanced_ = is_balanced_ && decisions < most_decisions;
     }
 
     queue_->set_limits(budget_.limits(counts));
@@ -183,13 +183,13 @@ void Scheduler::balance() {
             counts.version == version_at_balance_ && counts.unreported == 0 && handovers_.any_in_pieces(timing_.due);
         if (is_stuck) budget_.widen_room_for_handovers();
     }
-    if (load.refresh_starved || overdrawn) make_room();
+    if (load.refresh_starved || overdrawn) evict();
     version_at_balance_ = counts.version;
     if (counts[CellStage::over_budget] > 0) stats_.nearest_over_budget = cells_.ranking().nearest_shortfall();
 }
 
 /// Denies the farthest cells until what is held fits, together with the replacements that refreshes have yet to build.
-void Scheduler::make_room() {
+void Scheduler::evict() {
     const ProfilerZone zone(queue_->builder().profiler(), "sward.budget");
     std::unordered_map<const WantedCell*, std::pair<Refresh*, std::size_t>> parts;
     std::size_t replacements = 0;
@@ -237,9 +237,9 @@ double Scheduler::refresh(const Pace& pace) {
     return allowance.left_ms();
 }
 
-void Scheduler::start_refreshes(Batch horizon, bool may_work_ahead, const Pace& pace, const Allowance& allowance) {
+void Scheduler::start_refreshes(Batch merge_limit, bool may_work_ahead, const Pace& pace, const Allowance& allowance) {
     if (edits_.chunks_edited() == 0) return;
-    const Edits::Rules rules{horizon,           may_work_ahead, stroke_holds_edits(), planner_.settings().edit_chunks,
+    const Edits::Rules rules{merge_limit,       may_work_ahead, stroke_holds_edits(), planner_.settings().edit_chunks,
                              pace.max_attempts, &allowance};
     const Edits::Start start = edits_.start(rules, timing_, cells_, handovers_, planner_.plan());
     for (const RefreshPtr& refresh : start.refreshes) queue_->submit(refresh);
@@ -257,7 +257,7 @@ void Scheduler::show_refreshes(const Allowance& allowance) {
     for (auto next = groups.begin(); next != groups.end();) {
         const Edits::Group& group = *next++;
         const bool may_show = group.batch <= timing_.due && (!any_shown || allowance.lasts());
-        if (may_show) finish(group, allowance);
+        if (may_show) work_on(group, allowance);
         if (!group.is_finished()) continue;
         const bool failed = group.has_failed();
         if (!failed && !may_show) continue;
@@ -270,14 +270,14 @@ void Scheduler::show_refreshes(const Allowance& allowance) {
             if (!failed) show(chunk, *group.refreshes[i]);
         }
         any_shown = any_shown || !failed;
-        end(group);
+        end_group(group);
     }
 }
 
 /// Works on a group, or waits for the workers that are, until it is finished or the time is up.
-void Scheduler::finish(const Edits::Group& group, const Allowance& allowance) {
+void Scheduler::work_on(const Edits::Group& group, const Allowance& allowance) {
     constexpr double longest_wait_ms = 1000;
-    bool made_room = false;
+    bool has_evicted = false;
     while (!group.is_finished()) {
         const double left_ms = allowance.left_ms();
         if (left_ms <= 0) return;
@@ -286,8 +286,8 @@ void Scheduler::finish(const Edits::Group& group, const Allowance& allowance) {
             queue_->help(group.refreshes, std::chrono::duration_cast<std::chrono::nanoseconds>(patience));
         if (outcome == BuildQueue::Help::timed_out && left_ms <= longest_wait_ms) return;
         if (outcome == BuildQueue::Help::nothing_to_do && !group.is_finished()) {
-            if (std::exchange(made_room, true)) return;
-            make_room();
+            if (std::exchange(has_evicted, true)) return;
+            evict();
         }
     }
 }
@@ -351,9 +351,9 @@ void Scheduler::accept(const Pace& pace) {
 
 void Scheduler::start_work(const Pace& pace, const Stopwatch& tick_watch) {
     // The last resort, for a host with no workers that changes no more ground.
-    constexpr Tick longest_in_bin = 256;
-    queue_->bin().seal(timing_.tick);
-    queue_->bin().empty(timing_.tick - longest_in_bin);
+    constexpr Tick longest_garbage_wait = 256;
+    queue_->garbage().seal(timing_.tick);
+    queue_->garbage().release(timing_.tick - longest_garbage_wait);
 
     jobs_.dispatch(timing_.tick, pace.max_attempts);
     if (executor_) return wake_workers();
@@ -374,66 +374,6 @@ void Scheduler::start_work(const Pace& pace, const Stopwatch& tick_watch) {
 void Scheduler::wake_workers() {
     const ProfilerZone zone(queue_->builder().profiler(), "sward.wake");
     if (const auto error = queue_->wake()) reporter_.fail([] { return "the executor"; }, *error);
-}
-
-void Scheduler::write_log() noexcept {
-    reporter_.flush();
-    for (const std::string& name : planner_.take_lost_names()) {
-        const Terrain::Naming naming = terrain_.exclusions_naming(name);
-        if (naming.count == 0) continue;
-        const auto describe = [&] {
-            std::string text = "exclusion " + id_text(naming.first);
-            if (naming.count > 1) text += " (and " + std::to_string(naming.count - 1) + " more)";
-            return text.append(" names the type '")
-                .append(name)
-                .append("', which is gone: if it was renamed, set the exclusion again with the new name");
-        };
-        reporter_.warn(describe, "an exclusion names a type that is gone");
-    }
-    // At the limit the shortfall comes and goes as the views move, and one message is enough.
-    constexpr Tick quiet_ticks = 600;
-    if (cells_.counts()[CellStage::over_budget] == 0 && budget_.horizon() == unlimited) return;
-    const std::optional<Tick> last = std::exchange(last_shortfall_, timing_.tick);
-    if (last && timing_.tick <= *last + quiet_ticks) return;
-    constexpr std::string_view shortfall = "grass.memory_budget_mb is used up: the farthest grass is left out";
-    reporter_.warn([shortfall] { return shortfall; }, shortfall);
-}
-
-void Scheduler::take_stats(const Presenter::Committed& committed) noexcept {
-    const CellCounts& counts = cells_.counts();
-    const Ledger::Totals totals = queue_->ledger().totals();
-    const BuildQueue::Load load = queue_->load();
-    steps_before_tick_ = load.steps;
-    const Edits::Record& edits = edits_.record();
-    const bool only_horizon = counts[CellStage::over_budget] == 0 && budget_.horizon() != unlimited;
-    stats_ = {.tick = static_cast<std::uint64_t>(timing_.tick),
-              .chunks_visited = cells_.visits().chunks,
-              .varieties_walked = cells_.visits().varieties,
-              .patches_shown = committed.shown,
-              .patches_released = committed.released,
-              .chunks = terrain_.chunks().size(),
-              .cells_wanted = counts.wanted(),
-              .cells_built = counts.built,
-              .cells_in_flight = counts.with_job() - counts.failing,
-              .cells_failed = counts.failing,
-              .cells_over_budget = counts[CellStage::over_budget],
-              .chunks_refreshing = edits_.chunks_refreshing(),
-              .chunks_edited = edits_.chunks_edited(),
-              .patches = totals.shown,
-              .instances = totals.instances,
-              .handles = totals.handles,
-              .bytes = queue_->ledger().bytes(),
-              .nearest_over_budget = only_horizon ? budget_.horizon() : stats_.nearest_over_budget,
-              .edit_latency_ticks = edits.latency_ticks,
-              .builds = load.builds,
-              .diffs = load.diffs,
-              .failures = reporter_.failures(),
-              .edits_on_time = edits.on_time,
-              .edits_late = edits.late,
-              .worst_edit_latency_ticks = edits.worst_latency_ticks,
-              .bookkeeping_bytes = cells_.table_bytes() + queue_->table_bytes() + totals.spare_bytes +
-                                   counts[CellStage::ready] * sizeof(Built),
-              .finding_cells = cells_.is_finding()};
 }
 
 }  // namespace sward::detail

@@ -35,7 +35,7 @@ void Scheduler::finish(WantedCell& cell) {
 }
 
 void Scheduler::forget_bytes(WantedCell& cell) noexcept {
-    // An heir's size stands for the old grass, and a result's is true.
+    // A successor's size stands for the old grass, and a result's is true.
     if (cell.is_awaited() || cell.stage() == CellStage::ready) return;
     cell.set_bytes(plan().recipes[cell.variety()]->most_bytes(wanted_tier(cell)), false);
 }
@@ -50,7 +50,7 @@ void Scheduler::note_failure(const WantedCell& cell, const Error& error) noexcep
     const auto describe = [&] {
         const Cell place = cell_of(cell);
         return "chunk " + id_text(chunk_of(cell).id) + ", cell (" + std::to_string(place.x) + ", " +
-               std::to_string(place.z) + "), " + plan().recipes[cell.variety()]->name;
+               std::to_string(place.z) + "), " + plan().names[cell.variety()];
     };
     reporter_.fail(describe, error);
 }

@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <limits>
 #include <optional>
 #include <type_traits>
 
@@ -48,6 +49,15 @@ void store(const NamedSetting& setting, double number) {
         setting.value);
 }
 
+/// As the setting's type holds it: 0.1 as a float is above 0.1, and an int ends where its range may not.
+Range range_of(const NamedSetting& setting) {
+    using Int = std::numeric_limits<int>;
+    const auto [min, max] = setting.range;
+    if (holds<float>(setting)) return {static_cast<float>(min), static_cast<float>(max)};
+    if (holds<int>(setting)) return {std::max<double>(min, Int::min()), std::min<double>(max, Int::max())};
+    return setting.range;
+}
+
 /// With no more digits than the setting's type needs.
 std::string digits_of(const NamedSetting& setting, double number) {
     if (!holds<float>(setting) || number == std::floor(number)) return detail::text_of(number);
@@ -58,8 +68,8 @@ std::string digits_of(const NamedSetting& setting, double number) {
 std::string allowed_for(const NamedSetting& setting) {
     if (holds<bool>(setting)) return "true or false";
     const auto* choice = std::get_if<Choice>(&setting.value);
-    if (choice == nullptr)
-        return digits_of(setting, setting.range.min) + " to " + digits_of(setting, setting.range.max);
+    const Range range = range_of(setting);
+    if (choice == nullptr) return digits_of(setting, range.min) + " to " + digits_of(setting, range.max);
     std::string words;
     for (const char* word : choice->words()) words.append(words.empty() ? "" : ", ").append(word);
     return words;
@@ -79,7 +89,7 @@ Status check_value(const NamedSetting& setting, double number) {
     const auto refuse = [&](const std::string& cause) {
         return Error{setting.name + ": " + digits_of(setting, number) + " " + cause};
     };
-    const Range range = setting.range;
+    const Range range = range_of(setting);
     if (detail::is_nan(number)) return not_allowed(setting, digits_of(setting, number));
     if (number < range.min) return refuse("is below the least value, " + digits_of(setting, range.min));
     if (number > range.max) return refuse("is above the greatest value, " + digits_of(setting, range.max));

@@ -4,7 +4,7 @@ sward_configure_target(sward_test_host)
 target_include_directories(sward_test_host PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(sward_test_host PUBLIC sward::core GTest::gtest)
 
-add_library(sward_simulation STATIC simulation/model.cpp simulation/simulation.cpp)
+add_library(sward_simulation STATIC simulation/model.cpp simulation/rules.cpp simulation/simulation.cpp simulation/world.cpp)
 sward_configure_target(sward_simulation)
 target_link_libraries(sward_simulation PUBLIC sward_test_host)
 
@@ -12,11 +12,15 @@ sward_add_test(simulation_tests LIBRARIES sward_simulation SOURCES simulation_te
 sward_use(simulation_tests rapidcheck)
 
 sward_add_test(scheduler_tests LIBRARIES sward_test_host SOURCES
+    budget_test.cpp
     edit_test.cpp
     faults_test.cpp
     handover_test.cpp
     large_world_test.cpp
-    scalability_test.cpp
+    query_test.cpp
+    rebuild_test.cpp
+    renderer_test.cpp
+    settings_test.cpp
     streaming_test.cpp
     system_test.cpp
     tiers_test.cpp

@@ -68,16 +68,16 @@ struct Unwatched final : Renderer {
 };
 
 /// Streams, edits, excludes, splits and changes a setting, repeating each call that runs out of memory.
-class Story {
+class Scenario {
 public:
-    Story() {
+    Scenario() {
         land_.raise(square({16, 8}, 2), 1);
         edited_ = land_.surface(left);
         halves_ = {{ChunkId{3}, land_.surface({{16, 0}, {24, 16}})}, {ChunkId{4}, land_.surface({{24, 0}, {32, 16}})}};
     }
 
     /// Returns the grass once the faults have stopped.
-    Grass tell() {
+    Grass run() {
         const auto renderer = std::make_shared<Unwatched>();
         const auto executor = std::make_shared<SteppedExecutor>();
         std::optional<System> system = must(System::create({.types = {meadow(50), flowers(50)},
@@ -134,16 +134,16 @@ private:
 };
 
 TEST(Allocation, WhicheverFailsTheGrassComesRightAndEveryHandleIsReleased) {
-    Story story;
+    Scenario scenario;
     allocator = {};
-    const Grass expected = story.tell();
+    const Grass expected = scenario.run();
     const long allocations = allocator.count;
     ASSERT_EQ(expected.size(), 6U);
     ASSERT_GT(allocations, 100);
     for (const long burst : {1, 6}) {
         for (long first = 0; first < allocations; ++first) {
             allocator = {.first_failure = first, .last_failure = first + burst - 1};
-            ASSERT_EQ(story.tell(), expected) << burst << " from allocation " << first;
+            ASSERT_EQ(scenario.run(), expected) << burst << " from allocation " << first;
         }
     }
 }

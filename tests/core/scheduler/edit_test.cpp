@@ -11,7 +11,9 @@
 namespace sward::testing {
 namespace {
 
+using ::testing::AllOf;
 using ::testing::ElementsAre;
+using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 
 /// Five by five chunks of two by two cells, with both types grown on all of them.
@@ -396,6 +398,24 @@ TEST(Exclusions, ApplyToChunksThatArriveLaterAndCostNothingWhenSetUnchanged) {
     host.exclude(ExclusionId{1}, pond);
     host.frames(3);
     EXPECT_EQ(host.stats().builds, 4U);
+}
+
+TEST(Exclusions, ThatNameATypeWhichIsRenamedOrRemovedAreWarnedOfOnce) {
+    Host host({.types = {meadow(), flowers()}});
+    host.exclude(ExclusionId{4}, Exclusion{Circle{}, {"meadow"}});
+    host.exclude(ExclusionId{5}, Exclusion{Circle{}, {"flowers", "meadow"}});
+    host.exclude(ExclusionId{6}, Exclusion{Circle{}});
+    GrassType lawn = meadow();
+    lawn.name = "lawn";
+    must(host.system->set_types({lawn, flowers()}));
+    host.frames(3);
+    ASSERT_EQ(host.log->lines.size(), 1U);
+    EXPECT_THAT(host.log->lines[0], AllOf(HasSubstr("exclusion 4 (and 1 more)"), HasSubstr("'meadow'")));
+
+    must(host.system->set_types({lawn}));
+    host.exclude(ExclusionId{5}, Exclusion{Circle{}, {"lawn"}});
+    host.frames(3);
+    EXPECT_EQ(host.log->lines.size(), 1U) << "it was mended before the tick";
 }
 
 }  // namespace

@@ -1,5 +1,4 @@
-// Handles, failures, hostile executors and teardown.
-#include <algorithm>
+// Failures, unreliable executors and teardown.
 #include <memory_resource>
 
 #include <gmock/gmock.h>
@@ -17,16 +16,16 @@ using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 
 /// True at random, for as long as it is on.
-struct Gremlin {
-    bool strikes(double chance) {
-        const bool struck = on && noise(++calls, 0, 11) < chance;
-        strikes_so_far += struck ? 1 : 0;
-        return struck;
+struct FaultInjector {
+    bool fires(double chance) {
+        const bool fired = on && noise(++calls, 0, 11) < chance;
+        count += fired ? 1 : 0;
+        return fired;
     }
 
     bool on = true;
     int calls = 0;
-    int strikes_so_far = 0;
+    int count = 0;
 };
 
 /// Flies over the ground while editing, excluding and changing settings. The system may fail to take any of it.
@@ -49,47 +48,6 @@ void expect_recovery(Host& host) {
     EXPECT_GT(host.renderer->shown.size(), 20U);
     EXPECT_EQ(host.grass(), host.fresh_grass());
     EXPECT_EQ(host.stats().handles, host.renderer->shown.size());
-}
-
-TEST(Handles, AreListedFromPrepareUntilTheCommitThatReleasesThem) {
-    GrassType type = meadow(30);
-    type.varieties[0].look = LookHandle{41};
-    Host host({.types = {type}});
-    const auto patches = [&] {
-        std::vector<PatchHandle> handles;
-        must(host.system->for_each_handle({}, [&](PatchHandle handle) { handles.push_back(handle); }));
-        std::sort(handles.begin(), handles.end());
-        EXPECT_EQ(handles, host.renderer->handles());
-        return handles.size();
-    };
-    host.add_chunks(1, 1);
-    host.look_from({16, 2, 16});
-    host.frames(1);
-    EXPECT_EQ(patches(), 4U) << "waiting to be shown";
-    host.sculpt(square({8, 8}, 1));
-    host.frames(1);
-    EXPECT_EQ(patches(), 5U) << "with a replacement";
-    host.remove_chunk(Host::chunk_at(0, 0));
-    EXPECT_EQ(patches(), 5U);
-    host.tick();
-    EXPECT_EQ(patches(), 0U);
-}
-
-TEST(Handles, ALookIsListedUntilTheRendererHasBeenToldOfItsSuccessor) {
-    GrassType type = meadow();
-    type.varieties[0].look = LookHandle{41};
-    Host host({.types = {type}});
-    const auto looks = [&] {
-        std::vector<LookHandle> handles;
-        must(host.system->for_each_handle([&](LookHandle handle) { handles.push_back(handle); }, {}));
-        return handles;
-    };
-    host.tick();
-    type.varieties[0].look = LookHandle{42};
-    must(host.system->set_types({type}));
-    EXPECT_THAT(looks(), ElementsAre(LookHandle{41}, LookHandle{42}));
-    host.tick();
-    EXPECT_THAT(looks(), ElementsAre(LookHandle{42}));
 }
 
 TEST(Failure, IsReportedAndRetriedWithABoundedBackOff) {
@@ -155,28 +113,53 @@ TEST(Failure, OfARebuildOrAReplacementLeavesTheOldGrassStanding) {
     EXPECT_EQ(host.grass(), host.fresh_grass());
 }
 
+TEST(Failure, ACellThatHasNeverBeenBuiltHoldsNoEditBack) {
+    Host host({.types = {meadow()}});
+    host.renderer->on_prepare = [](const PatchInfo&, const Patch& patch) {
+        return patch.frame.cell == Cell{0, 0} ? Status(Error{"failing"}) : Status{};
+    };
+    host.add_chunk(ChunkId{1}, {{0, 0}, {128, 128}});
+    EXPECT_EQ(host.settle(), SettleEnd::failed);
+    const Revision edit = host.sculpt(square({16, 16}, 4));
+    host.frames(2);
+    EXPECT_EQ(host.shown_revision(ChunkId{1}), edit);
+    EXPECT_EQ(host.renderer->last.shown.size(), 3U);
+}
+
+TEST(Failure, IsReportedUnderTheNameThatItsVarietyHasNow) {
+    GrassType type = meadow();
+    Host host({.types = {type}});
+    host.tick();
+    type.varieties[0].name = "sedge";
+    must(host.system->set_types({type}));
+    host.renderer->on_prepare = [](const PatchInfo&, const Patch&) { return Status(Error{"full"}); };
+    host.add_chunks(1, 1);
+    host.frames(2);
+    EXPECT_THAT(host.log->lines.at(0), HasSubstr("meadow/sedge"));
+}
+
 TEST(Faults, ASurfaceAndARendererThatFailAtRandomDoNoLastingHarm) {
-    Gremlin gremlin;
+    FaultInjector faults;
     Host host({.types = {meadow(40), flowers(25)}});
     host.wrap = [&](auto inner) {
         return std::make_shared<OpaqueSurface>(std::move(inner), [&] {
-            if (gremlin.strikes(0.001)) throw std::runtime_error("the page is gone");
-            if (gremlin.strikes(0.001)) throw 7;  // NOLINT(*-exception-baseclass): a host may throw anything
+            if (faults.fires(0.001)) throw std::runtime_error("the page is gone");
+            if (faults.fires(0.001)) throw 7;  // NOLINT(*-exception-baseclass): a host may throw anything
         });
     };
     host.renderer->on_prepare = [&](const PatchInfo&, const Patch&) {
-        if (gremlin.strikes(0.05)) throw std::bad_alloc();
-        return gremlin.strikes(0.05) ? Status(Error{"busy"}) : Status{};
+        if (faults.fires(0.05)) throw std::bad_alloc();
+        return faults.fires(0.05) ? Status(Error{"busy"}) : Status{};
     };
     host.add_chunks(4, 3);
     play_roughly(host, [&] { host.executor->drain(); });
-    gremlin.on = false;
+    faults.on = false;
     EXPECT_GT(host.stats().failures, 20U);
     expect_recovery(host);
 }
 
 TEST(Faults, ASurfaceThatThrowsInsideACallIsAnError) {
-    struct Moody final : Surface {
+    struct ThrowingSurface final : Surface {
         Rect bounds() const override { return {{0, 0}, {16, 16}}; }
         std::optional<GroundPoint> ground_at(Vec2d) const override { return GroundPoint{}; }
         float weight_at(LayerId, Vec2d) const override { return 1; }
@@ -187,22 +170,59 @@ TEST(Faults, ASurfaceThatThrowsInsideACallIsAnError) {
         bool throws = true;
     };
     Host host({.types = {meadow()}});
-    const auto surface = std::make_shared<Moody>();
-    EXPECT_THAT(refusal_of(host.system->add_chunk(ChunkId{1}, surface)), HasSubstr("no heights today"));
+    const auto surface = std::make_shared<ThrowingSurface>();
+    EXPECT_REFUSED(host.system->add_chunk(ChunkId{1}, surface), "no heights today");
     surface->throws = false;
     must(host.system->add_chunk(ChunkId{1}, surface));
     surface->throws = true;
     EXPECT_EQ(host.settle(), SettleEnd::failed);
-    EXPECT_THAT(refusal_of(host.system->plants_in(Circle{{8, 8}, 4})), HasSubstr("no heights today"));
+    EXPECT_REFUSED(host.system->plants_in(Circle{{8, 8}, 4}), "no heights today");
     surface->throws = false;
     EXPECT_EQ(host.settle(), SettleEnd::settled);
     EXPECT_EQ(host.stats().instances, 64U);
 }
 
+TEST(Faults, AHeightRangeThatThrowsIsReportedAndAskedAgainWithABackOff) {
+    struct PagedSurface final : Surface {
+        Rect bounds() const override { return {{0, 0}, {160, 160}}; }
+        std::optional<GroundPoint> ground_at(Vec2d) const override { return GroundPoint{}; }
+        float weight_at(LayerId, Vec2d) const override { return 0; }
+        Range height_range(const Rect& rect) const override {
+            if (rect == bounds()) return {0, 900};
+            if (!in_tick || !throws) return {0, 0};
+            ++refusals;
+            throw std::runtime_error("the page is on disk");
+        }
+        bool in_tick = false;
+        bool throws = true;
+        mutable int refusals = 0;
+    };
+    Host host({.types = {meadow()}});
+    const auto surface = std::make_shared<PagedSurface>();
+    must(host.system->add_chunk(ChunkId{7}, surface));
+    const auto frames = [&](int count) {
+        for (int frame = 0; frame < count; ++frame) {
+            surface->in_tick = true;
+            host.tick();
+            surface->in_tick = false;
+            host.executor->drain();
+        }
+    };
+    frames(200);
+    EXPECT_EQ(surface->refusals, 9);
+    EXPECT_EQ(host.stats().failures, 9U);
+    EXPECT_THAT(host.log->lines.at(0), AllOf(HasSubstr("chunk 7"), HasSubstr("the page is on disk")));
+    EXPECT_EQ(host.stats().cells_built, 100U) << "meanwhile its cells have the chunk's heights";
+
+    surface->throws = false;
+    frames(65);
+    for (const CellStatus& cell : host.cells()) EXPECT_EQ(cell.heights, (Range{0, 0}));
+}
+
 TEST(Faults, AMemoryResourceThatRunsOutAtRandomLeaksNothing) {
-    struct Fickle final : std::pmr::memory_resource {
+    struct FailingMemory final : std::pmr::memory_resource {
         void* do_allocate(std::size_t bytes, std::size_t alignment) override {
-            if (gremlin.strikes(0.02)) throw std::bad_alloc();
+            if (faults.fires(0.02)) throw std::bad_alloc();
             held += bytes;
             return std::pmr::new_delete_resource()->allocate(bytes, alignment);
         }
@@ -212,44 +232,44 @@ TEST(Faults, AMemoryResourceThatRunsOutAtRandomLeaksNothing) {
         }
         bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
 
-        Gremlin gremlin{.on = false};
+        FaultInjector faults{.on = false};
         std::size_t held = 0;
     } memory;
     {
         Host host({.types = {meadow(40), flowers(25)}, .memory = &memory});
         host.add_chunks(4, 3);
-        memory.gremlin.on = true;
+        memory.faults.on = true;
         play_roughly(host, [&] { host.executor->drain(); });
-        memory.gremlin.on = false;
-        EXPECT_GT(memory.gremlin.strikes_so_far, 50);
+        memory.faults.on = false;
+        EXPECT_GT(memory.faults.count, 50);
         expect_recovery(host);
     }
     EXPECT_EQ(memory.held, 0U);
 }
 
 TEST(Faults, AnExecutorMayDelayReorderRunInlineDropOrThrow) {
-    struct Wayward final : Executor {
+    struct UnreliableExecutor final : Executor {
         void run(Task task) override {
-            if (gremlin.strikes(0.1)) return;
-            if (gremlin.strikes(0.1)) throw std::runtime_error("the pool is full");
-            if (gremlin.strikes(0.2) || !gremlin.on) return task();
+            if (faults.fires(0.1)) return;
+            if (faults.fires(0.1)) throw std::runtime_error("the pool is full");
+            if (faults.fires(0.2) || !faults.on) return task();
             later.run(std::move(task));
         }
-        Gremlin gremlin;
+        FaultInjector faults;
         SteppedExecutor later;
     };
     for (const std::uint32_t cells_per_task : {0U, 1U}) {
-        const auto executor = std::make_shared<Wayward>();
+        const auto executor = std::make_shared<UnreliableExecutor>();
         Host host({.types = {meadow(40), flowers(25)},
                    .settings = {.edit_budget_ms = 0},
                    .executor = executor,
                    .cells_per_task = cells_per_task});
         host.add_chunks(4, 3);
         play_roughly(host, [&] {
-            if (executor->gremlin.strikes(0.05)) executor->later.drop_all();
-            while (executor->gremlin.strikes(0.6)) executor->later.step(executor->later.pending() - 1);
+            if (executor->faults.fires(0.05)) executor->later.drop_all();
+            while (executor->faults.fires(0.6)) executor->later.step(executor->later.pending() - 1);
         });
-        executor->gremlin.on = false;
+        executor->faults.on = false;
         executor->later.drain();
         expect_recovery(host);
     }
@@ -281,75 +301,6 @@ TEST(Teardown, IsSafeWithWorkAtEveryStageWhetherTheTasksRunLaterOrNever) {
         if (tasks_run % 2 == 0) host.executor->drain();
         EXPECT_EQ(host.renderer->prepared().size(), prepared);
     }
-}
-
-TEST(Renderers, ANewOneIsFilledAfterTheOldHasReleasedEverything) {
-    Host host({.types = {meadow()}});
-    host.add_chunks(2, 2);
-    host.settle();
-    const Grass grass = host.grass();
-    host.add_chunks(1, 1, 2, 0);
-    host.frames(1);
-
-    const auto successor = std::make_shared<RecordingRenderer>();
-    must(host.system->set_renderer(successor));
-    EXPECT_THAT(host.renderer->handles(), IsEmpty());
-    host.remove_chunk(Host::chunk_at(2, 0));
-    host.settle();
-    EXPECT_EQ(successor->grass(), grass);
-
-    must(host.system->set_renderer(nullptr));
-    host.frames(2);
-    EXPECT_THAT(successor->handles(), IsEmpty());
-    EXPECT_THAT(successor->take_complaints(), IsEmpty());
-    EXPECT_EQ(host.stats().cells_wanted, 0U);
-}
-
-TEST(Renderers, GetTheContentThatTheyAskFor) {
-    Host host({.types = {meadow()}});
-    host.add_chunks(1, 1);
-    for (const PatchContent content : {PatchContent::instances, PatchContent::transforms, PatchContent::tiles}) {
-        int patches = 0;
-        host.renderer->wanted_content = content;
-        host.renderer->on_prepare = [&](const PatchInfo&, const Patch& patch) {
-            ++patches;
-            EXPECT_EQ(patch.tile.has_value(), content == PatchContent::tiles);
-            EXPECT_EQ(patch.clusters.empty(), content == PatchContent::tiles);
-            EXPECT_EQ(patch.transforms.size(), content == PatchContent::transforms ? 64U : 0U);
-            return Status{};
-        };
-        host.settle();
-        EXPECT_EQ(patches, 4);
-    }
-}
-
-TEST(Renderers, CanReportAPatchsCountItsEmptinessOrItsLoss) {
-    Host host({.types = {meadow()}});
-    host.add_chunk(ChunkId{1}, {{0, 0}, {48, 16}});
-    host.settle();
-    std::vector<PatchId> ids;
-    for (const auto& [id, record] : host.renderer->shown) ids.push_back(id);
-    host.renderer->reports = {{ids[0], 10, 200}, {ids[1], 0, 0}, {.id = ids[2], .lost = true}, {PatchId{12345}, 1, 1}};
-    EXPECT_EQ(host.tick().released.size(), 2U);
-    EXPECT_EQ(host.stats().instances, 10U);
-    EXPECT_EQ(host.stats().bytes, 200U);
-
-    host.renderer->reports = {{.id = ids[1], .lost = true}};
-    host.frames(10);
-    EXPECT_EQ(host.cells(CellState::empty).size(), 1U);
-    EXPECT_EQ(host.stats().instances, 74U);
-    EXPECT_EQ(host.stats().builds, 4U);
-}
-
-TEST(Renderers, OneThatLosesEveryPatchEndsSettlingAsFailed) {
-    Host host({.types = {meadow()}});
-    host.renderer->on_commit = [&](const Changes& changes) {
-        for (const ShownPatch& patch : changes.shown)
-            host.renderer->reports.push_back({.id = patch.info.id, .lost = true});
-    };
-    host.add_chunks(1, 1);
-    EXPECT_EQ(host.settle(), SettleEnd::failed);
-    EXPECT_LE(host.stats().builds, 20U);
 }
 
 }  // namespace

@@ -3,7 +3,6 @@
 #include <cmath>
 #include <set>
 
-#include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
 #include "core/scheduler/host/host.hpp"
@@ -11,9 +10,6 @@
 
 namespace sward::testing {
 namespace {
-
-using ::testing::AllOf;
-using ::testing::HasSubstr;
 
 /// One coarse chunk, with a view in the middle.
 struct Plain : Host {
@@ -103,24 +99,6 @@ TEST(Streaming, ALongBacklogIsBuiltWhileAViewZoomsOnEveryTickAndFollowsALeap) {
         for (int task = 0; task < 20; ++task) plain.executor->step();
     }
     EXPECT_TRUE(plain.grass().contains({ChunkId{1}, {37, 0}, poppies}));
-}
-
-TEST(Budget, ATurningScopeEndsWithTheGrassOfOneThatNeverTurned) {
-    const auto grass_after = [](int turns) {
-        Host host(
-            {.types = {flowers(100)}, .settings = {.guard_band = 1, .discard_band = 1, .memory_budget_mb = 0.04}});
-        host.spacing = 500;
-        host.add_chunk(ChunkId{1}, square({0, 0}, 1000));
-        host.look_from({3, 2, 5});
-        for (int turn = turns; turn >= 0; --turn) {
-            const Cone cone{{std::cos(turn * 0.05), 0, std::sin(turn * 0.05)}, 35};
-            must(host.system->set_view({.id = ViewId{1}, .position = {3, 2, 5}, .distance_scale = 4, .cone = cone}));
-            host.frames(1);
-        }
-        EXPECT_EQ(host.settle(), SettleEnd::over_budget);
-        return host.grass();
-    };
-    EXPECT_EQ(grass_after(40), grass_after(0));
 }
 
 TEST(Bookkeeping, StaysUnderTheBudgetWithNoViewAndNoCullLimit) {
@@ -260,81 +238,6 @@ TEST(Surfaces, WithNoWorkerALargeOneIsFreedByTheNextChangeOfGroundOrInTime) {
     EXPECT_TRUE(first.expired());
     for (int tick = 0; tick < 260; ++tick) must(system.tick());
     EXPECT_TRUE(second.expired());
-}
-
-TEST(Exclusions, ThatNameATypeWhichIsRenamedOrRemovedAreWarnedOfOnce) {
-    Host host({.types = {meadow(), flowers()}});
-    host.exclude(ExclusionId{4}, Exclusion{Circle{}, {"meadow"}});
-    host.exclude(ExclusionId{5}, Exclusion{Circle{}, {"flowers", "meadow"}});
-    host.exclude(ExclusionId{6}, Exclusion{Circle{}});
-    GrassType lawn = meadow();
-    lawn.name = "lawn";
-    must(host.system->set_types({lawn, flowers()}));
-    host.frames(3);
-    ASSERT_EQ(host.log->lines.size(), 1U);
-    EXPECT_THAT(host.log->lines[0], AllOf(HasSubstr("exclusion 4 (and 1 more)"), HasSubstr("'meadow'")));
-
-    must(host.system->set_types({lawn}));
-    host.exclude(ExclusionId{5}, Exclusion{Circle{}, {"lawn"}});
-    host.frames(3);
-    EXPECT_EQ(host.log->lines.size(), 1U) << "it was mended before the tick";
-}
-
-TEST(Faults, AHeightRangeThatThrowsIsReportedAndAskedAgainWithABackOff) {
-    struct Forgetful final : Surface {
-        Rect bounds() const override { return {{0, 0}, {160, 160}}; }
-        std::optional<GroundPoint> ground_at(Vec2d) const override { return GroundPoint{}; }
-        float weight_at(LayerId, Vec2d) const override { return 0; }
-        Range height_range(const Rect& rect) const override {
-            if (rect == bounds()) return {0, 900};
-            if (!in_tick) return {0, 0};
-            if (!throws) return {0, 0};
-            ++refusals;
-            throw std::runtime_error("the page is on disk");
-        }
-        bool in_tick = false;
-        bool throws = true;
-        mutable int refusals = 0;
-    };
-    Host host({.types = {meadow()}});
-    const auto surface = std::make_shared<Forgetful>();
-    must(host.system->add_chunk(ChunkId{7}, surface));
-    const auto frames = [&](int count) {
-        for (int frame = 0; frame < count; ++frame) {
-            surface->in_tick = true;
-            host.tick();
-            surface->in_tick = false;
-            host.executor->drain();
-        }
-    };
-    frames(200);
-    EXPECT_EQ(surface->refusals, 9);
-    EXPECT_EQ(host.stats().failures, 9U);
-    EXPECT_THAT(host.log->lines.at(0), AllOf(HasSubstr("chunk 7"), HasSubstr("the page is on disk")));
-    EXPECT_EQ(host.stats().cells_built, 100U) << "meanwhile its cells have the chunk's heights";
-
-    surface->throws = false;
-    frames(65);
-    for (const CellStatus& cell : host.cells()) EXPECT_EQ(cell.heights, (Range{0, 0}));
-}
-
-TEST(Queries, CoverIsWholeOnTheSeamBetweenChunksWhosePostsAreRounded) {
-    Host host({.types = {meadow()}});
-    const std::vector<float> heights(std::size_t{64} * 64);
-    GrassType everywhere = meadow();
-    everywhere.layer.reset();
-    must(host.system->set_types({everywhere}));
-    for (int i = 0; i < 40; ++i) {
-        const HeightfieldDesc desc{
-            .origin = {i * 63 * 0.3, 0}, .spacing = {0.3, 0.3}, .posts = {64, 64}, .heights = Samples<float>{heights}};
-        must(host.system->add_chunk(Host::chunk_at(i, 0), must(Heightfield::create(desc))));
-    }
-    for (int i = 1; i < 40; ++i) {
-        const double edge = i * 63 * 0.3;
-        for (const double x : {edge, std::nextafter(edge, 0.0), (i - 1) * 63 * 0.3 + 63 * 0.3}) {
-            EXPECT_NEAR(must(host.system->cover_at({x, 5})).per_square_metre, 0.25, 1e-6) << i;
-        }
-    }
 }
 
 }  // namespace

@@ -29,10 +29,10 @@ bool rules_hold(Focus focus) {
 TEST(Simulation, RulesHoldWhateverAHostDoes) { EXPECT_TRUE(rules_hold(Focus::anything)); }
 TEST(Simulation, RulesHoldUnderConstantEditing) { EXPECT_TRUE(rules_hold(Focus::edits)); }
 TEST(Simulation, RulesHoldUnderATightMemoryBudget) { EXPECT_TRUE(rules_hold(Focus::budget)); }
-TEST(Simulation, RulesHoldWhileChunksSplitAndMerge) { EXPECT_TRUE(rules_hold(Focus::detail)); }
+TEST(Simulation, RulesHoldWhileChunksSplitAndMerge) { EXPECT_TRUE(rules_hold(Focus::handovers)); }
 TEST(Simulation, RulesHoldWhileCellsChangeTiers) { EXPECT_TRUE(rules_hold(Focus::tiers)); }
 
-TEST(Simulation, AnOldPatchStaysWhenOneHeirIsDeniedAndAnotherAdmittedInTheSameTick) {
+TEST(Simulation, AnOldPatchStaysWhenOneSuccessorIsDeniedAndAnotherAdmittedInTheSameTick) {
     constexpr std::uint64_t script[] = {4153870493384995685U,  6079509095423359034U, 5086086487471547968U,
                                         11617260162809474693U, 722108729865179385U,  9957161214309835071U,
                                         11259106654009450331U, 5632950854179568365U};

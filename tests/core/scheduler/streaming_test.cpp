@@ -246,6 +246,17 @@ TEST(Streaming, TheAcceptBudgetCountsWhatTheRenderersCommitCosts) {
     EXPECT_EQ(host.renderer->last.shown.size(), 4U);
 }
 
+TEST(Streaming, TheAcceptBudgetCountsWhatAPatchWillCostToUpload) {
+    Host host({.types = {meadow()}});
+    host.renderer->upload_ms = 0.25;
+    host.add_chunks(3, 3);
+    host.frames(1);
+    EXPECT_EQ(host.tick().shown.size(), 4U);
+    EXPECT_EQ(host.tick().shown.size(), 4U);
+    host.settle();
+    EXPECT_LT(host.stats().tick, 8U) << "settling is exempt";
+}
+
 TEST(Streaming, AResultFromAnOlderRevisionIsShownOnlyIfItsCellIsClean) {
     Host host({.types = {meadow()}, .settings = {.accept_budget_ms = 0}});
     const Revision first = host.add_chunk(ChunkId{1}, {{0, 0}, {64, 16}});

@@ -1,8 +1,5 @@
-// The system's calls: refusals, misuse, statistics, settling, queries and settings by name.
-#include <algorithm>
+// The system's calls: refusals, misuse, statistics and settling.
 #include <chrono>
-#include <fstream>
-#include <sstream>
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
@@ -15,8 +12,6 @@ namespace {
 using ::testing::Each;
 using ::testing::HasSubstr;
 using ::testing::IsSupersetOf;
-
-#define EXPECT_REFUSED(call, words) EXPECT_THAT(refusal_of(call), HasSubstr(words))
 
 TEST(Refusals, CreationNamesTheBadField) {
     GrassType crowded = meadow();
@@ -207,131 +202,6 @@ TEST(Settling, AnExceptionFromItsCallbackBecomesAnError) {
     EXPECT_REFUSED(host.system->settle({.after_tick = [] { throw std::runtime_error("cancelled"); }}), "cancelled");
     EXPECT_STREQ(name_of(host.settle()), "settled");
 }
-
-TEST(Queries, AServerFindsThePlantsThatItsClientsDrawHoweverTheGroundIsCut) {
-    const Polygon shape{{{5, 5}, {60, 12}, {30, 30}, {41, 59}}};
-    const Area area = must(Area::create(shape));
-    const Exclusion pond{Circle{{20, 15}, 5}};
-    Host client({.types = {meadow(), flowers()}});
-    client.land.raise(square({30, 20}, 6), 2);
-    client.exclude(ExclusionId{1}, pond);
-    std::vector<Plant> drawn;
-    client.renderer->on_prepare = [&](const PatchInfo&, const Patch& patch) {
-        for (const Instance& instance : patch.instances) {
-            const Plant plant = decode(patch.frame, instance);
-            if (area.contains({plant.position.x, plant.position.z})) drawn.push_back(plant);
-        }
-        return Status{};
-    };
-    client.add_chunks(2, 2);
-    client.settle();
-    std::ranges::sort(drawn, {}, &Plant::id);
-
-    System server = must(System::create({.types = {flowers(), meadow()}, .settings = {.density_scale = 0.1}}));
-    must(server.add_chunk(ChunkId{1}, client.land.surface({{0, 0}, {23, 64}})));
-    must(server.add_chunk(ChunkId{2}, client.land.surface({{23, 0}, {64, 64}})));
-    must(server.set_exclusion(ExclusionId{8}, pond));
-    EXPECT_GT(drawn.size(), 200U);
-    EXPECT_TRUE(must(server.plants_in(shape)) == drawn);
-}
-
-TEST(Queries, CanAskForSomeTypesOrAThinnerSubsetAndSeeAnEditAtOnce) {
-    Host host({.types = {meadow(), flowers()}});
-    host.add_chunks(1, 1);
-    const Circle everywhere{{16, 16}, 100};
-    const auto ids_of = [&](const QueryOptions& options) {
-        std::vector<InstanceId> ids;
-        for (const Plant& plant : must(host.system->plants_in(everywhere, options))) ids.push_back(plant.id);
-        return ids;
-    };
-    EXPECT_EQ(ids_of({}).size(), 256U + 64U);
-    EXPECT_EQ(ids_of({.types = {"flowers"}}).size(), 64U);
-    EXPECT_NEAR(static_cast<double>(ids_of({.density_scale = 0.5}).size()), 160, 30);
-    EXPECT_TRUE(std::ranges::includes(ids_of({}), ids_of({.density_scale = 0.5})));
-
-    host.paint(square({16, 16}, 16), meadow_layer, 0);
-    EXPECT_EQ(ids_of({}).size(), 64U);
-
-    EXPECT_REFUSED(host.system->plants_in(Circle{{0, 0}, -1}), "radius");
-    EXPECT_REFUSED(host.system->plants_in(everywhere, {.types = {"moss"}}), "moss");
-    EXPECT_REFUSED(host.system->plants_in(everywhere, {.quality = 4}), "quality");
-    EXPECT_REFUSED(host.system->cover_at({}, {.density_scale = not_a_number}), "density_scale");
-    EXPECT_REFUSED(host.system->cover_at({infinity, 0}), "point");
-}
-
-TEST(Queries, CoverSaysWhatGrowsAtAPointOrWhyNothingDoes) {
-    Host host({.types = {meadow(), flowers()}});
-    host.land.paint(square({24, 24}, 4), flower_layer, 0);
-    host.add_chunks(1, 1);
-    host.exclude(ExclusionId{1}, Exclusion{Circle{{8, 24}, 2}, {"meadow"}});
-    const auto cover = [&](double x, double z) { return must(host.system->cover_at({x, z})); };
-    EXPECT_NEAR(cover(8, 8).per_square_metre, 0.3125, 1e-6);
-    EXPECT_NEAR(cover(24, 24).per_square_metre, 0.25, 1e-6);
-    EXPECT_EQ(cover(24, 24).varieties.at(1).density.refusal, Refusal::density);
-    EXPECT_EQ(cover(8, 24).varieties.at(0).density.refusal, Refusal::excluded);
-    EXPECT_EQ(cover(32, 8).varieties.at(0).density.refusal, Refusal::no_surface);
-    EXPECT_EQ(cover(1e300, 8).per_square_metre, 0);
-}
-
-TEST(SettingsByName, EachCanBeSetToItsLimitsAndReadBack) {
-    for (const SettingField& field : setting_fields()) {
-        const bool is_switch = std::holds_alternative<bool Settings::*>(field.member);
-        for (const double limit : {field.range.min, field.range.max}) {
-            Settings settings;
-            must(set_setting(settings, field.name, is_switch ? (limit == 0 ? "0" : "1") : std::to_string(limit)));
-            EXPECT_EQ(std::visit([&](auto member) { return static_cast<double>(settings.*member); }, field.member),
-                      limit);
-            Settings copy;
-            must(set_setting(copy, field.name, must(get_setting(settings, field.name))));
-            EXPECT_EQ(copy, settings) << field.name;
-        }
-        Settings settings;
-        EXPECT_THAT(refusal_of(set_setting(settings, field.name, "-2")), HasSubstr(std::string(field.name)));
-        EXPECT_EQ(settings, Settings{});
-    }
-}
-
-TEST(SettingsByName, TakeWhatAPersonWouldTypeAndRefuseTheRest) {
-    Settings settings;
-    must(set_setting(settings, "gate", " OFF "));
-    must(set_setting(settings, "grass.cull_scale", "+1e-1"));
-    must(set_setting(settings, "edit_budget_ms", "inf"));
-    const Settings expected{.edit_budget_ms = infinity, .gate = false, .cull_scale = 0.1};
-    EXPECT_EQ(settings, expected);
-
-    EXPECT_REFUSED(set_setting(settings, "qualty", "1"), "no setting named 'qualty'; there are grass.guard_band");
-    EXPECT_REFUSED(get_setting(settings, ""), "no setting named");
-    EXPECT_REFUSED(set_setting(settings, "quality", "1.5"), "not a whole number");
-    EXPECT_REFUSED(set_setting(settings, "quality", "1e30"), "above the greatest value, 3");
-    EXPECT_REFUSED(set_setting(settings, "gate", "maybe"), "not true or false");
-    for (const char* text : {"", "0,5", "1 2", "0x1", "+-1", "nan", "1e999"}) {
-        EXPECT_REFUSED(set_setting(settings, "cull_scale", text), "not a number") << text;
-    }
-    EXPECT_EQ(settings, expected);
-}
-
-TEST(SettingsByName, TheReferenceHasEachOnesDefaultRangeAndHelp) {
-    std::vector<std::string> documented;
-    std::ifstream page(SWARD_SETTINGS_PAGE);
-    for (std::string line; std::getline(page, line);) {
-        if (line.starts_with("| `grass.")) documented.push_back(line);
-    }
-    std::vector<std::string> rows;
-    for (const SettingField& field : setting_fields()) {
-        std::ostringstream row;
-        row.precision(10);
-        row << "| `" << field.name << "` | " << must(get_setting({}, field.name)) << " | ";
-        if (std::holds_alternative<bool Settings::*>(field.member)) {
-            row << "true, false";
-        } else {
-            row << field.range.min << " to " << field.range.max;
-        }
-        rows.push_back(row.str() + " | " + std::string(field.help) + " |");
-    }
-    EXPECT_EQ(documented, rows);
-}
-
-#undef EXPECT_REFUSED
 
 }  // namespace
 }  // namespace sward::testing

@@ -159,15 +159,13 @@ TEST(Tiers, WhatARendererGetsWrongIsReportedAndLeavesEveryPlant) {
     EXPECT_THAT(strip.log->lines.back(), HasSubstr("detail_scale"));
 }
 
-TEST(Streaming, TheAcceptBudgetCountsWhatAPatchWillCostToUpload) {
-    Host host({.types = {meadow()}});
-    host.renderer->upload_ms = 0.25;
-    host.add_chunks(3, 3);
-    host.frames(1);
-    EXPECT_EQ(host.tick().shown.size(), 4U);
-    EXPECT_EQ(host.tick().shown.size(), 4U);
-    host.settle();
-    EXPECT_LT(host.stats().tick, 8U) << "settling is exempt";
+TEST(Tiers, TheDistanceOfARendererThatDoesNotThinCostsNothingWhateverItIs) {
+    Strip strip;
+    strip.renderer->thinning = {not_a_number, 0};
+    strip.settle();
+    strip.tick();
+    EXPECT_EQ(strip.stats().chunks_visited, 0U);
+    EXPECT_EQ(strip.stats().failures, 0U);
 }
 
 TEST(Cone, AScopeStreamsFarOnlyWhereItPointsAndFollowsATurn) {
@@ -198,12 +196,12 @@ TEST(Cone, AScopeStreamsFarOnlyWhereItPointsAndFollowsATurn) {
 
 TEST(Cone, ABadOneIsRefusedByName) {
     Host host({});
-    EXPECT_THAT(refusal_of(host.system->set_view({.cone = {{0, 0, 0}, 30}})), HasSubstr("cone.axis"));
-    EXPECT_THAT(refusal_of(host.system->set_view({.cone = {{1, infinity, 0}, 30}})), HasSubstr("cone.axis"));
+    EXPECT_REFUSED(host.system->set_view({.cone = {{0, 0, 0}, 30}}), "cone.axis");
+    EXPECT_REFUSED(host.system->set_view({.cone = {{1, infinity, 0}, 30}}), "cone.axis");
     for (const double angle : {0.0, 361.0, not_a_number}) {
-        EXPECT_THAT(refusal_of(host.system->set_view({.cone = {.angle = angle}})), HasSubstr("cone.angle"));
+        EXPECT_REFUSED(host.system->set_view({.cone = {.angle = angle}}), "cone.angle");
     }
-    EXPECT_THAT(refusal_of(host.system->set_view({.detail_scale = -1})), HasSubstr("detail_scale"));
+    EXPECT_REFUSED(host.system->set_view({.detail_scale = -1}), "detail_scale");
 }
 
 }  // namespace

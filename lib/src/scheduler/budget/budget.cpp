@@ -17,17 +17,17 @@ std::size_t minus(std::size_t a, std::size_t b) { return a - std::min(a, b); }
 
 }  // namespace
 
-void Budget::review(const Settings& settings, const Plan& plan, const Situation& situation) {
+void Budget::review(const Settings& settings, const Plan& plan, const Inputs& inputs) {
     max_tasks_ = settings.max_tasks;
-    if (situation.refreshing) last_refresh_ = situation.tick;
-    if (situation.tick > last_refresh_ + room_ticks) edit_room_ = 0;
+    if (inputs.refreshing) last_refresh_ = inputs.tick;
+    if (inputs.tick > last_refresh_ + room_ticks) edit_room_ = 0;
     // Not before, or the cells that it denied would come back and go again for as long as a piece is stuck.
-    if (!situation.handing_over) handover_room_ = 0;
+    if (!inputs.handing_over) handover_room_ = 0;
 
     const bool limited = settings.memory_budget_mb != 0;
     total_ = limited ? static_cast<std::size_t>(settings.memory_budget_mb * (1 << 20)) : BuildQueue::no_limit;
     const bool counts_tables = limited && total_ >= least_budget_with_tables;
-    tables_ = counts_tables ? situation.table_bytes : 0;
+    tables_ = counts_tables ? inputs.table_bytes : 0;
     per_cell_ = counts_tables ? BuildQueue::bytes_per_job + Ledger::bytes_per_record : 0;
     if (!counts_tables) horizon_ = unlimited;
 
@@ -47,9 +47,9 @@ void Budget::review(const Settings& settings, const Plan& plan, const Situation&
     kept_limit_ = minus(settled_, handover_room_);
 }
 
-std::optional<Budget::Verdict> Budget::judge(const CellCounts& counts, Ranking& ranking) const {
+std::optional<Budget::Decision> Budget::decide(const CellCounts& counts, Ranking& ranking) const {
     const std::optional<RankedCell> farthest = ranking.find(Ranking::End::farthest_kept);
-    if (is_over(counts)) return Verdict{farthest->cell, false};
+    if (is_over(counts)) return Decision{farthest->cell, false};
     const std::optional<RankedCell> nearest = ranking.find(Ranking::End::nearest_denied);
     if (!nearest || needs_all_room()) return std::nullopt;
 
@@ -59,7 +59,7 @@ std::optional<Budget::Verdict> Budget::judge(const CellCounts& counts, Ranking& 
     const std::size_t at_least = cost(counts) + per_cell_ + (cell.bytes_known() ? cell.bytes() : 0);
     const std::size_t at_most = cost(counts) + counts.unknown_bytes + per_cell_ + cell.bytes();
     const bool displaces_others = farthest && nearest->rank < farthest->rank;
-    if (displaces_others || (at_least <= kept_limit_ && at_most <= usable_)) return Verdict{nearest->cell, true};
+    if (displaces_others || (at_least <= kept_limit_ && at_most <= usable_)) return Decision{nearest->cell, true};
     return std::nullopt;
 }
 

@@ -15,26 +15,26 @@ namespace sward::detail {
 /// outcome depends on sizes and distances alone, so it is the same in whatever order builds finish.
 class Budget {
 public:
-    struct Situation {
+    struct Inputs {
         Tick tick = 0;
         std::size_t table_bytes = 0;
         bool refreshing = false;
         bool handing_over = false;
     };
 
-    struct Verdict {
+    struct Decision {
         WantedCell* cell = nullptr;
         bool keep = false;
     };
 
     /// Call each tick, before anything else.
-    void review(const Settings& settings, const Plan& plan, const Situation& situation);
+    void review(const Settings& settings, const Plan& plan, const Inputs& inputs);
 
     /// Whether every cell can be kept, so that none has to be ranked.
     bool has_room(const CellCounts& counts) const { return counts[CellStage::over_budget] == 0 && !is_over(counts); }
     const VarietySet& oversized() const { return oversized_; }
     /// The next cell to admit or to deny; nothing once the right ones are kept.
-    std::optional<Verdict> judge(const CellCounts& counts, Ranking& ranking) const;
+    std::optional<Decision> decide(const CellCounts& counts, Ranking& ranking) const;
     BuildQueue::Limits limits(const CellCounts& counts) const;
 
     /// A refresh ran short, and its replacements take this much. That is kept free until the edits stop.

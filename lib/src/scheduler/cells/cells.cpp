@@ -45,11 +45,8 @@ Cells::ChunkPages* Cells::pages_of(const Chunk& chunk) const {
 
 double Cells::farthest_page() const {
     double farthest = 0;
-    for (const auto& entry : by_chunk_) {
-        for (const auto& page : entry.second.pages) {
-            farthest = std::max(farthest, views_.range().index().plan_distance(page.second.box().rect));
-        }
-    }
+    const ViewIndex& views = views_.range().index();
+    for_each_page([&](const Page& page) { farthest = std::max(farthest, views.plan_distance(page.box().rect)); });
     return farthest;
 }
 
@@ -103,12 +100,12 @@ void Cells::set_rules(PlanPtr plan, std::span<const TierLadder> ladders, double 
     for (const TierLadder& ladder : ladders_) tier_reach_ = std::max(tier_reach_, ladder.reach());
 }
 
-const Cells::Outcome& Cells::update(Tick tick, bool gate) {
+const Cells::WalkResult& Cells::update(Tick tick, bool gate) {
     tick_ = tick;
     gate_ = gate;
     visits_ = {};
-    outcome_.found.clear();
-    outcome_.retiered.clear();
+    result_.found.clear();
+    result_.retiered.clear();
     finder_.follow(widest_guard_);
 
     travel_ += std::max(views_.range().step(), views_.detail().step());
@@ -137,23 +134,23 @@ const Cells::Outcome& Cells::update(Tick tick, bool gate) {
         return std::tie(a->cells().min, a->chunk().id) < std::tie(b->cells().min, b->chunk().id);
     });
     for (Page* page : awake_) walk(*page, false);
-    return outcome_;
+    return result_;
 }
 
-const Cells::Outcome& Cells::find_more() {
-    outcome_.found.clear();
-    outcome_.retiered.clear();
-    outcome_.effort = 2;
+const Cells::WalkResult& Cells::find_more() {
+    result_.found.clear();
+    result_.retiered.clear();
+    result_.effort = 2;
     if (const std::optional<Finder::Place> place = finder_.step()) {
         Page& page = page_at(*place->chunk, place->page);
         if (page.waits_for_finder || page.sleeping_place == HeapPlace::none) walk(page, true);
     }
-    return outcome_;
+    return result_;
 }
 
 Page& Cells::page_at(Chunk& chunk, Cell place) {
     awake_.clear();
-    make_room(awake_, sleepers_.size() + 1);  // so that a tick that only walks allocates nothing
+    reserve_extra(awake_, sleepers_.size() + 1);  // so that a tick that only walks allocates nothing
     ChunkPages* entry = pages_of(chunk);
     if (!entry) entry = &by_chunk_.emplace(&chunk, ChunkPages{std::pmr::map<Cell, Page>(&memory_)}).first->second;
     return entry->pages.try_emplace(place, chunk, place, grid_, counts_, &memory_).first->second;
@@ -170,9 +167,7 @@ WantedCell& Cells::want(Chunk& chunk, Cell cell, std::size_t variety, Tier tier)
 }
 
 void Cells::wake_all() {
-    for (auto& entry : by_chunk_) {
-        for (auto& page : entry.second.pages) wake(page.second);
-    }
+    for_each_page([this](Page& page) { wake(page); });
 }
 
 void Cells::wake_near(const ViewTracker& views, double reach) {
@@ -220,9 +215,7 @@ void Cells::wake_unmeasured() {
 /// What the tick would do with neither the finder's discs nor sleep.
 void Cells::walk_every_chunk() {
     // Unlike `wake`, this leaves tiers to their own time.
-    for (auto& entry : by_chunk_) {
-        for (auto& page : entry.second.pages) sleepers_.set({-unlimited, &page.second});
-    }
+    for_each_page([this](Page& page) { sleepers_.set({-unlimited, &page}); });
     visits_ = {chunks_.size(), chunks_.size() * bands_.size()};
     if (is_finding()) return;
     for (std::size_t row = 0; row < chunks_.size(); ++row) {
@@ -239,7 +232,7 @@ void Cells::measure(Page& page) {
     const Chunk& chunk = page.chunk();
     ChunkPages& entry = *pages_of(chunk);
     const bool ask = entry.not_before <= tick_;
-    outcome_.effort += static_cast<std::size_t>(std::popcount(page.all()));
+    result_.effort += static_cast<std::size_t>(std::popcount(page.all()));
     const std::optional<Error> error = page.measure(ask);
     ranking_.touch(page);
     if (error) {
@@ -272,9 +265,7 @@ void Cells::erase(Page& page) noexcept {
 
 Ranking& Cells::ranking() {
     if (!ranking_.follow(views_.range().index(), oversized_, grid_.cell_size)) return ranking_;
-    for (auto& entry : by_chunk_) {
-        for (auto& page : entry.second.pages) ranking_.touch(page.second);
-    }
+    for_each_page([this](Page& page) { ranking_.touch(page); });
     return ranking_;
 }
 
@@ -309,18 +300,13 @@ void Cells::forget_heights(const Chunk& chunk) {
 }
 
 void Cells::remove(const Chunk& chunk) noexcept {
-    while (ChunkPages* const entry = pages_of(chunk)) {
-        if (entry->pages.empty()) {
-            by_chunk_.erase(&chunk);
-        } else {
-            erase(entry->pages.begin()->second);
-        }
-    }
+    while (ChunkPages* const entry = pages_of(chunk)) erase(entry->pages.begin()->second);
 }
 
 void Cells::clear() noexcept {
     sleepers_.clear();
     ranking_.stop();
+    // In the order of the chunks, so that the order of the releases is repeatable.
     for (std::size_t row = 0; row < chunks_.size() && !by_chunk_.empty(); ++row) by_chunk_.erase(&chunks_[row]);
     finder_.restart();
     unmeasured_.clear();

@@ -21,7 +21,7 @@ namespace sward::detail {
 class Cells {
 public:
     /// What a walk did, beyond dropping the cells that left. It lasts until the next.
-    struct Outcome {
+    struct WalkResult {
         std::vector<WantedCell*> found;     // which wait for the budget to admit them
         std::vector<WantedCell*> retiered;  // whose wanted tier has changed
         std::size_t effort = 0;             // about one for each box that was measured and each cell that was found
@@ -64,9 +64,9 @@ public:
     /// The plan's set of varieties may change only after `clear`. No cell is wanted beyond `horizon`.
     void set_rules(PlanPtr plan, std::span<const TierLadder> ladders, double horizon);
     /// Follows the views: drops the cells that have left, and changes tiers.
-    const Outcome& update(Tick tick, bool gate);
+    const WalkResult& update(Tick tick, bool gate);
     /// Finds the cells of the nearest page that has come into range.
-    const Outcome& find_more();
+    const WalkResult& find_more();
     /// Makes a cell wanted whatever its distance, until an update finds it beyond the discard band.
     WantedCell& want(Chunk& chunk, Cell cell, std::size_t variety, Tier tier);
 
@@ -107,6 +107,14 @@ private:
     };
 
     class Walk;
+
+    /// In no fixed order.
+    template <class Visit>
+    void for_each_page(Visit&& visit) const {
+        for (auto& entry : by_chunk_) {
+            for (auto& page : entry.second.pages) visit(page.second);
+        }
+    }
 
     ChunkPages* pages_of(const Chunk& chunk) const;
     Page& page_at(Chunk& chunk, Cell place);
@@ -149,7 +157,7 @@ private:
     Tick tick_ = 0;
     bool gate_ = true;
     double travel_ = 0;
-    Outcome outcome_;
+    WalkResult result_;
     Visits visits_;
     std::vector<Page*> awake_;
     std::vector<Chunk*> nearby_;

@@ -68,7 +68,7 @@ Finder::Disc Finder::search(Disc disc, const Disc& before) {
         chunks_.overlapping(square(grid_.cell_size * most_cells_across / 2), scratch_);
         std::erase_if(scratch_, [this](const Chunk* chunk) { return !is_vast(*chunk); });
     } else {
-        const std::pair ring{&disc, &before};
+        const std::pair ring{&disc, &before};  // one capture, so that std::function needs no memory
         const auto adds = [&ring, this](const Rect& rect) {
             const bool may_be_vast =
                 std::max(rect.max.x - rect.min.x, rect.max.z - rect.min.z) > grid_.cell_size * (most_cells_across - 2);
@@ -103,8 +103,12 @@ void Finder::add(const Chunk& chunk) noexcept {
 
 void Finder::defer(const Page& page) {
     const Cell place = page.place();
-    make_room(frontier_, 1);
-    frontier_.push_back({views_.least_distance(page.box()), page.chunk().id, {place, {place.x + 1, place.z + 1}}});
+    push({views_.least_distance(page.box()), page.chunk().id, {place, {place.x + 1, place.z + 1}}});
+}
+
+void Finder::push(const Region& region) {
+    reserve_extra(frontier_, 1);
+    frontier_.push_back(region);
     std::push_heap(frontier_.begin(), frontier_.end());
 }
 
@@ -128,9 +132,7 @@ void Finder::offer(const Chunk& chunk, Disc inside, Disc outside) {
 void Finder::offer(const Chunk& chunk, Region region, const Rect& rect) {
     if (is_empty(region.places) || views_.plan_distance(rect) > keep_distance()) return;
     region.distance = views_.least_distance({rect, chunk.shown()->heights});
-    make_room(frontier_, 1);
-    frontier_.push_back(region);
-    std::push_heap(frontier_.begin(), frontier_.end());
+    push(region);
 }
 
 std::optional<Finder::Place> Finder::step() {

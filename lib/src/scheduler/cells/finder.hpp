@@ -62,6 +62,7 @@ private:
     Disc search(Disc disc, const Disc& before);
     void offer(const Chunk& chunk, Disc inside, Disc outside);
     void offer(const Chunk& chunk, Region region, const Rect& rect);
+    void push(const Region& region);
 
     const Grid& grid_;
     const ChunkTable& chunks_;

@@ -75,13 +75,14 @@ void ViewIndex::assign(std::span<const ScaledView> views, bool regroup) {
         nodes_.clear();
         if (!views_.empty()) group(0, static_cast<std::uint32_t>(views_.size()));
     }
-    for (std::size_t index = nodes_.size(); index-- > 0;) fit(nodes_[index], index);
+    for (std::size_t index = nodes_.size(); index-- > 0;) fit(index);
 }
 
 void ViewIndex::group(std::uint32_t first, std::uint32_t count) {
     constexpr std::uint32_t leaf_size = 4;
     const std::size_t index = nodes_.size();
-    fit(nodes_.emplace_back(Node{.first = first, .count = count}), index);
+    nodes_.push_back({.first = first, .count = count});
+    fit(index);
     if (count <= leaf_size) return;
     const Rect rect = nodes_[index].bounds.rect;
     const auto axis = rect.max.x - rect.min.x >= rect.max.z - rect.min.z ? &Vec3d::x : &Vec3d::z;
@@ -94,7 +95,8 @@ void ViewIndex::group(std::uint32_t first, std::uint32_t count) {
     group(first + count / 2, count - count / 2);
 }
 
-void ViewIndex::fit(Node& node, std::size_t index) {
+void ViewIndex::fit(std::size_t index) {
+    Node& node = nodes_[index];
     node.bounds = {{{unlimited, unlimited}, {-unlimited, -unlimited}}, {unlimited, -unlimited}};
     node.weight = unlimited;
     const auto include = [&node](const Box& box, double weight) {

@@ -70,7 +70,7 @@ private:
     };
 
     void group(std::uint32_t first, std::uint32_t count);
-    void fit(Node& node, std::size_t index);
+    void fit(std::size_t index);
     /// `visit` takes a view that may be within the square root of `bound`, and may lower that.
     template <class Visit>
     void search(std::size_t index, const Box& box, const double& bound, Visit& visit) const;

@@ -71,7 +71,7 @@ Status Views::set(const View& view) {
     const char* fault = fault_of({view.position, view.detail_scale, view.cone});
     if (!fault && !is_scale(view.distance_scale)) fault = "distance_scale must be 0.001 to 1,000";
     if (fault) return Error{"view " + id_text(view.id) + ": " + fault};
-    if (!places_.contains(view.id)) make_room(views_, 1);
+    if (!places_.contains(view.id)) reserve_extra(views_, 1);
     const auto [entry, is_new] = places_.try_emplace(view.id, views_.size());
     (is_new ? views_.emplace_back() : views_[entry->second]) = view;
     return {};

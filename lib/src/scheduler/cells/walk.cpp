@@ -54,7 +54,7 @@ private:
             const Tier next = ladder.after(tier, distance);
             if (next != tier) {
                 page_.set_tier(index, variety, next);
-                cells_.outcome_.retiered.push_back(&page_.at(index, variety));
+                cells_.result_.retiered.push_back(&page_.at(index, variety));
             }
             tier_leeway_ = std::min(tier_leeway_, ladder.leeway(next, distance));
         });
@@ -65,8 +65,8 @@ private:
         const double distance = detail_distance(index, ladder);
         const Tier tier = ladder.first(distance);
         tier_leeway_ = std::min(tier_leeway_, ladder.leeway(tier, distance));
-        cells_.outcome_.found.push_back(&page_.want(index, variety, tier, *cells_.plan_));
-        ++cells_.outcome_.effort;
+        cells_.result_.found.push_back(&page_.want(index, variety, tier, *cells_.plan_));
+        ++cells_.result_.effort;
     }
 
     Cells& cells_;

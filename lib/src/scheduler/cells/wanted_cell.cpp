@@ -141,7 +141,7 @@ void WantedCell::set_bytes(std::size_t bytes, bool known) noexcept {
     store_bytes(bytes, known);
 }
 
-void WantedCell::forgive_failures() noexcept {
+void WantedCell::reset_failures() noexcept {
     losses_ = 0;
     if (failures_ == 0) return;
     const Transition transition(*this, stage_);

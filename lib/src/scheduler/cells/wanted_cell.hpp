@@ -84,7 +84,7 @@ public:
     void report(std::uint32_t count, std::size_t bytes) noexcept;
     void set_bytes(std::size_t bytes, bool known) noexcept;
     void set_awaited(bool awaited) noexcept { awaited_ = awaited && !is_built(); }
-    void forgive_failures() noexcept;
+    void reset_failures() noexcept;
     /// For a cell that is about to be dropped.
     Lease take_patch() noexcept;
 

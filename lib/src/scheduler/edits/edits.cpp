@@ -15,13 +15,10 @@ constexpr Tick patience_ticks = 16;
 
 }  // namespace
 
-bool Edits::Group::is_finished() const {
-    return std::all_of(refreshes.begin(), refreshes.end(), [](const RefreshPtr& each) { return each->is_finished(); });
-}
+bool Edits::Group::is_finished() const { return std::ranges::all_of(refreshes, &Refresh::is_finished); }
 
 bool Edits::Group::has_failed() const {
-    return std::any_of(refreshes.begin(), refreshes.end(),
-                       [](const RefreshPtr& each) { return each->error().has_value(); });
+    return std::ranges::any_of(refreshes, [](const RefreshPtr& each) { return each->error().has_value(); });
 }
 
 bool Edits::Pending::overlaps_in_time(const Pending& other, Batch through) const {
@@ -57,14 +54,14 @@ const Refresh* Edits::refresh_of(const Chunk& chunk) const {
     return pending ? pending->refresh.get() : nullptr;
 }
 
-void Edits::make_room(Chunk& chunk) {
+void Edits::reserve(Chunk& chunk) {
     if (!find(chunk)) {
         std::list<Pending> one(1);
         one.front().chunk = &chunk;
         places_.emplace(&chunk, one.begin());
         edited_.splice(edited_.end(), one);
     }
-    detail::make_room(find(chunk)->edits, 1);
+    reserve_extra(find(chunk)->edits, 1);
 }
 
 void Edits::add(const GroundChange& change, const Timing& timing) noexcept {
@@ -89,7 +86,7 @@ void Edits::merge(Pending& pending, Batch through) noexcept {
     while (first + 1 < edits.size() && edits[first + 1].last <= through) {
         const std::size_t exclusions_changed = edits[first + 1].exclusions_changed;
         GroundPtr passed = edits[first].absorb(std::move(edits[first + 1]));
-        bin_.put_if_large(std::move(passed), *edits[first].ground, exclusions_changed);
+        garbage_.put_if_large(std::move(passed), *edits[first].ground, exclusions_changed);
         edits.erase(edits.begin() + static_cast<std::ptrdiff_t>(first + 1));
     }
 }
@@ -107,7 +104,7 @@ bool Edits::examine(Pending& pending, Round& round) {
         if (pending.edits.front().last <= timing.due) round.start.bare.push_back(pending.chunk);
         return false;
     }
-    merge(pending, rules.horizon);
+    merge(pending, rules.merge_limit);
     if (rules.held || (pending.refresh && pending.edits.size() == 1)) return false;
     pending.candidate = !pending.stuck || pending.oldest_waiting().first + patience_ticks >= timing.due;
     return pending.candidate;
@@ -167,7 +164,7 @@ void Edits::start_group(std::span<Pending* const> members, Round& round, const P
 Edits::Start Edits::start(const Rules& rules, const Timing& timing, const Cells& cells, const Handovers& handovers,
                           const PlanPtr& plan) {
     ++rounds_;
-    merged_through_ = std::max(merged_through_, rules.horizon);
+    merged_through_ = std::max(merged_through_, rules.merge_limit);
     Round round{rules, timing, cells, handovers};
     const std::vector<Pending*> candidates = find_candidates(round);
     if (candidates.empty()) return std::move(round.start);
@@ -211,12 +208,12 @@ void Edits::advance(Chunk& chunk, const Timing& timing) noexcept {
     Pending& pending = *find(chunk);
     const Edit& edit = pending.edits.front();
     const std::uint64_t on_time = edit.last > timing.was_due ? 1 : 0;
-    record_.on_time += on_time;
-    record_.late += edit.batches - on_time;
-    record_.latency_ticks = static_cast<std::uint64_t>(timing.tick - edit.first);
-    record_.worst_latency_ticks = std::max(record_.worst_latency_ticks, record_.latency_ticks);
+    totals_.on_time += on_time;
+    totals_.late += edit.batches - on_time;
+    totals_.latency_ticks = static_cast<std::uint64_t>(timing.tick - edit.first);
+    totals_.worst_latency_ticks = std::max(totals_.worst_latency_ticks, totals_.latency_ticks);
 
-    bin_.put_if_large(chunk.show(edit.ground), *edit.ground, edit.exclusions_changed);
+    garbage_.put_if_large(chunk.show(edit.ground), *edit.ground, edit.exclusions_changed);
     pending.edits.erase(pending.edits.begin());
     pending.failures = 0;
     edited_.splice(edited_.end(), edited_, places_.find(&chunk)->second);
@@ -253,7 +250,7 @@ RefreshPtr Edits::remove(const Chunk& chunk) noexcept {
     return refresh;
 }
 
-void Edits::forgive_failures() noexcept {
+void Edits::reset_failures() noexcept {
     for (Pending& pending : edited_) {
         pending.failures = 0;
         pending.not_before = 0;

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "scheduler/edits/refresh.hpp"
-#include "scheduler/work/bin.hpp"
+#include "scheduler/work/garbage_queue.hpp"
 
 namespace sward::detail {
 
@@ -33,8 +33,8 @@ public:
     };
 
     struct Rules {
-        Batch horizon = 0;            // edits up to this merge; a later one can still be on time, so it never does
-        bool may_work_ahead = false;  // on the oldest edit, even if it is beyond the horizon
+        Batch merge_limit = 0;        // edits up to this merge; a later one can still be on time, so it never does
+        bool may_work_ahead = false;  // on the oldest edit, even if it is beyond that
         bool held = false;            // by a stroke
         int most_chunks = 1;
         int max_attempts = 0;
@@ -46,14 +46,14 @@ public:
         std::vector<RefreshPtr> refreshes;
     };
 
-    struct Record {
+    struct Totals {
         std::uint64_t on_time = 0;
         std::uint64_t late = 0;
         std::uint64_t latency_ticks = 0;
         std::uint64_t worst_latency_ticks = 0;
     };
 
-    Edits(const Terrain& terrain, Bin& bin) : terrain_(terrain), bin_(bin) {}
+    Edits(const Terrain& terrain, GarbageQueue& garbage) : terrain_(terrain), garbage_(garbage) {}
 
     const std::list<Group>& groups() const { return groups_; }
     std::size_t chunks_edited() const { return edited_.size(); }
@@ -62,10 +62,10 @@ public:
     bool any_failing() const;
     /// Null if the chunk has none.
     const Refresh* refresh_of(const Chunk& chunk) const;
-    const Record& record() const { return record_; }
+    const Totals& totals() const { return totals_; }
 
     /// After this, `add` can't fail for the chunk.
-    void make_room(Chunk& chunk);
+    void reserve(Chunk& chunk);
     void add(const GroundChange& change, const Timing& timing) noexcept;
 
     /// Starts refreshes, oldest edit first, as far as the rules allow.
@@ -78,7 +78,7 @@ public:
     void end(const Group& group) noexcept;
     /// Forgets a chunk that is leaving, and returns its refresh, if it has one, to be withdrawn.
     RefreshPtr remove(const Chunk& chunk) noexcept;
-    void forgive_failures() noexcept;
+    void reset_failures() noexcept;
 
 private:
     struct Pending {
@@ -120,14 +120,13 @@ private:
     void start_group(std::span<Pending* const> members, Round& round, const PlanPtr& plan);
 
     const Terrain& terrain_;
-    Bin& bin_;
+    GarbageQueue& garbage_;
     std::list<Pending> edited_;  // longest waiting first
     std::unordered_map<const Chunk*, Place> places_;
     std::uint64_t rounds_ = 0;
-    Batch merged_through_ =
-        -1;                    // the farthest horizon yet, which a longer show delay can leave ahead of the present one
-    std::list<Group> groups_;  // oldest first
-    Record record_;
+    Batch merged_through_ = -1;  // the highest merge limit yet; a longer show delay lowers the present one
+    std::list<Group> groups_;    // oldest first
+    Totals totals_;
     std::vector<Chunk*> neighbours_;
 };
 

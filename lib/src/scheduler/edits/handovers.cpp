@@ -27,6 +27,11 @@ bool Handovers::holds_back(const Chunk& chunk) const {
     return member != members_.end() && member->second.held_back;
 }
 
+Handovers::Handover* Handovers::handover_of(const Chunk& chunk) const {
+    const auto member = members_.find(&chunk);
+    return member == members_.end() ? nullptr : member->second.handover;
+}
+
 bool Handovers::any_in_pieces(Batch due) const {
     return std::any_of(handovers_.begin(), handovers_.end(),
                        [due](const Handover& handover) { return handover.broken_up && handover.batch <= due; });
@@ -37,15 +42,13 @@ std::vector<WantedCell*> Handovers::begin(std::span<Chunk* const> leaving, std::
     Handover& handover = handovers_.emplace_back(Handover{.chunks = {arrived.begin(), arrived.end()}, .batch = batch});
     for (const Chunk* chunk : arrived) members_[chunk].handover = &handover;
     for (const Chunk* chunk : leaving) {
-        const auto member = members_.find(chunk);
-        if (member != members_.end() && member->second.handover != &handover)
-            absorb(handover, *member->second.handover);
+        if (Handover* const earlier = handover_of(*chunk); earlier && earlier != &handover) absorb(handover, *earlier);
     }
     for (const Chunk* chunk : leaving) remove(*chunk, false);
     std::vector<WantedCell*> kept;
     for (const Chunk* chunk : leaving) retire(handover, *chunk, kept);
     for (const auto& [key, patches] : handover.pieces) {
-        for (WantedCell* heir : heirs(handover, key, patches)) heir->set_awaited(true);
+        for (WantedCell* successor : successors(handover, key, patches)) successor->set_awaited(true);
     }
     return kept;
 }
@@ -66,64 +69,65 @@ void Handovers::retire(Handover& handover, const Chunk& chunk, std::vector<Wante
         const std::size_t old_bytes = old.patch() ? old.patch().bytes() : old.bytes();
         const Key key{cell_of(old), old.variety()};
         chunks_.overlapping(box.rect, under_);
-        for (Chunk* successor : under_) {
-            const auto member = members_.find(successor);
-            if (member == members_.end() || member->second.handover != &handover) continue;
-            if (!successor->cells.contains(key.first) || successor->added != handover.batch) continue;
+        for (Chunk* new_chunk : under_) {
+            if (handover_of(*new_chunk) != &handover) continue;
+            if (!new_chunk->cells.contains(key.first) || new_chunk->added != handover.batch) continue;
             // Without this a cell between the guard and discard bands would lose its grass.
-            WantedCell& heir = cells_.want(*successor, key.first, key.second, wanted_tier(old));
-            if (old.is_kept()) kept.push_back(&heir);
-            if (!(old.patch() || old.bytes_known()) || heir.stage() > CellStage::queued) continue;
+            WantedCell& successor = cells_.want(*new_chunk, key.first, key.second, wanted_tier(old));
+            if (old.is_kept()) kept.push_back(&successor);
+            if (!(old.patch() || old.bytes_known()) || successor.stage() > CellStage::queued) continue;
             // The old grass takes memory that the budget has to put down to some cell.
-            const double share = area_of(common(box.rect, successor->rect)) / area_of(box.rect);
+            const double share = area_of(common(box.rect, new_chunk->rect)) / area_of(box.rect);
             const auto bytes = static_cast<std::size_t>(static_cast<double>(old_bytes) * share);
-            heir.set_bytes(bytes + (heir.bytes_known() ? heir.bytes() : 0), true);
+            successor.set_bytes(bytes + (successor.bytes_known() ? successor.bytes() : 0), true);
         }
         if (old.patch()) handover.pieces[key].push_back({old.take_patch(), box});
     });
 }
 
-std::span<WantedCell* const> Handovers::heirs(const Handover& handover, const Key& key,
-                                              std::span<const OldPatch> patches) {
-    heirs_.clear();
+std::span<WantedCell* const> Handovers::successors(const Handover& handover, const Key& key,
+                                                   std::span<const OldPatch> patches) {
+    successors_.clear();
     for (const OldPatch& patch : patches) {
         chunks_.overlapping(patch.box.rect, under_);
         for (const Chunk* chunk : under_) {
-            const auto member = members_.find(chunk);
-            if (member == members_.end() || member->second.handover != &handover) continue;
-            WantedCell* const heir = cells_.find(*chunk, key.first, key.second);
-            if (heir && std::find(heirs_.begin(), heirs_.end(), heir) == heirs_.end()) heirs_.push_back(heir);
+            if (handover_of(*chunk) != &handover) continue;
+            WantedCell* const successor = cells_.find(*chunk, key.first, key.second);
+            if (successor && std::find(successors_.begin(), successors_.end(), successor) == successors_.end())
+                successors_.push_back(successor);
         }
     }
-    return heirs_;
+    return successors_;
 }
 
 Handovers::Readiness Handovers::readiness(const Handover& handover, const Pieces::value_type& piece,
                                           const Edits& edits) {
     Readiness result = Readiness::ready;
-    for (const WantedCell* heir : heirs(handover, piece.first, piece.second)) {
-        if (!heir->is_kept() || heir->is_built()) continue;
-        if (heir->stage() == CellStage::ready && agrees_with_refresh(*heir, edits)) continue;
-        if (heir->failures() < failures_of_a_stuck_cell) return Readiness::waiting;
+    for (const WantedCell* successor : successors(handover, piece.first, piece.second)) {
+        if (!successor->is_kept() || successor->is_built()) continue;
+        if (successor->stage() == CellStage::ready && agrees_with_refresh(*successor, edits)) continue;
+        if (successor->failures() < failures_of_a_stuck_cell) return Readiness::waiting;
         result = Readiness::stuck;
     }
     return result;
 }
 
-void Handovers::let_heirs_go(const Handover& handover, const Key& key, std::span<const OldPatch> patches) {
-    for (WantedCell* heir : heirs(handover, key, patches)) heir->set_awaited(false);
+bool Handovers::abandon_if_orphaned(const Handover& handover, const Pieces::value_type& piece) {
+    if (std::ranges::any_of(successors(handover, piece.first, piece.second), &WantedCell::is_kept)) return false;
+    for (WantedCell* successor : successors_) successor->set_awaited(false);
+    return true;
 }
 
 template <class Visit>
-void Handovers::patrol(Handover& handover, bool all, Visit&& visit) {
+void Handovers::scan(Handover& handover, bool all, Visit&& visit) {
     constexpr std::size_t most_in_a_tick = 512;
     Pieces& pieces = handover.pieces;
-    auto piece = pieces.lower_bound(handover.patrolled_to);
+    auto piece = pieces.lower_bound(handover.scanned_to);
     for (std::size_t left = all ? pieces.size() : std::min(pieces.size(), most_in_a_tick); left > 0; --left) {
         if (piece == pieces.end()) piece = pieces.begin();
         visit(piece++);
     }
-    handover.patrolled_to = piece == pieces.end() ? Key{} : piece->first;
+    handover.scanned_to = piece == pieces.end() ? Key{} : piece->first;
 }
 
 void Handovers::drop_out_of_range(Handover& handover, Pieces::iterator piece, const ViewIndex& views,
@@ -132,17 +136,17 @@ void Handovers::drop_out_of_range(Handover& handover, Pieces::iterator piece, co
     const double discard = plan.bands[key.second].discard;
     const auto has_left = [&](const OldPatch& patch) { return !patch.lease || views.distance(patch.box) > discard; };
     if (std::none_of(patches.begin(), patches.end(), has_left)) return;
-    let_heirs_go(handover, key, patches);
+    for (WantedCell* successor : successors(handover, key, patches)) successor->set_awaited(false);
     std::erase_if(patches, has_left);
-    for (WantedCell* heir : heirs(handover, key, patches)) heir->set_awaited(true);
+    for (WantedCell* successor : successors(handover, key, patches)) successor->set_awaited(true);
 }
 
 void Handovers::swap_if_ready(Handover& handover, Pieces::iterator piece, const Edits& edits,
                               std::vector<WantedCell*>& to_show) {
     if (piece == handover.pieces.end() || readiness(handover, *piece, edits) != Readiness::ready) return;
-    for (WantedCell* heir : heirs_) {
-        heir->set_awaited(false);
-        if (heir->stage() == CellStage::ready && !heir->is_built()) to_show.push_back(heir);
+    for (WantedCell* successor : successors_) {
+        successor->set_awaited(false);
+        if (successor->stage() == CellStage::ready && !successor->is_built()) to_show.push_back(successor);
     }
     handover.pieces.erase(piece);
 }
@@ -180,17 +184,17 @@ std::vector<WantedCell*> Handovers::swap(Batch due, const ViewIndex& views, cons
             }
         };
         if (handover.chunks.empty()) return true;
-        patrol(handover, std::exchange(handover.has_lost_ground, false), look_at);
+        scan(handover, std::exchange(handover.has_lost_ground, false), look_at);
         if (handover.batch > due) return false;
         if (!handover.broken_up) swap_whole_if_ready(handover, edits, to_show);
-        const std::vector<Key> news = std::exchange(handover.news, {});
+        const std::vector<Key> changed = std::exchange(handover.changed, {});
         if (!handover.broken_up) return false;
 
         if (!std::exchange(handover.has_begun_to_swap, true)) {
             for (const Chunk* chunk : handover.chunks) members_.find(chunk)->second.held_back = false;
-            patrol(handover, true, look_at);
+            scan(handover, true, look_at);
         }
-        for (const Key& key : news) swap_if_ready(handover, handover.pieces.find(key), edits, to_show);
+        for (const Key& key : changed) swap_if_ready(handover, handover.pieces.find(key), edits, to_show);
         if (!handover.pieces.empty()) return false;
         for (const Chunk* chunk : handover.chunks) members_.erase(chunk);
         return true;
@@ -203,38 +207,32 @@ void Handovers::break_up() noexcept {
 }
 
 void Handovers::note_found(WantedCell& cell) noexcept {
-    const auto member = members_.find(&chunk_of(cell));
-    if (member == members_.end()) return;
-    const Pieces& pieces = member->second.handover->pieces;
+    const Handover* const handover = handover_of(chunk_of(cell));
+    if (!handover) return;
+    const Pieces& pieces = handover->pieces;
     const auto piece = pieces.find({cell_of(cell), cell.variety()});
     const auto is_over_it = [&cell](const OldPatch& patch) { return patch.box.rect.overlaps(chunk_of(cell).rect); };
     cell.set_awaited(piece != pieces.end() && std::any_of(piece->second.begin(), piece->second.end(), is_over_it));
 }
 
 void Handovers::note_ready(const WantedCell& cell) {
-    if (!cell.is_awaited()) return;
-    members_.find(&chunk_of(cell))->second.handover->news.emplace_back(cell_of(cell), cell.variety());
+    if (cell.is_awaited()) handover_of(chunk_of(cell))->changed.emplace_back(cell_of(cell), cell.variety());
 }
 
 void Handovers::note_denied(const WantedCell& cell) {
     if (!cell.is_awaited()) return;
-    Handover& handover = *members_.find(&chunk_of(cell))->second.handover;
+    Handover& handover = *handover_of(chunk_of(cell));
     const auto piece = handover.pieces.find({cell_of(cell), cell.variety()});
-    if (std::ranges::any_of(heirs(handover, piece->first, piece->second), &WantedCell::is_kept)) {
-        handover.news.push_back(piece->first);
-        return;
+    if (abandon_if_orphaned(handover, *piece)) {
+        handover.pieces.erase(piece);
+    } else {
+        handover.changed.push_back(piece->first);
     }
-    let_heirs_go(handover, piece->first, piece->second);
-    handover.pieces.erase(piece);
 }
 
 void Handovers::release_orphans() {
     for (Handover& handover : handovers_) {
-        std::erase_if(handover.pieces, [&](const auto& piece) {
-            if (std::ranges::any_of(heirs(handover, piece.first, piece.second), &WantedCell::is_kept)) return false;
-            for (WantedCell* heir : heirs_) heir->set_awaited(false);
-            return true;
-        });
+        std::erase_if(handover.pieces, [&](const auto& piece) { return abandon_if_orphaned(handover, piece); });
     }
 }
 
@@ -245,7 +243,7 @@ void Handovers::remove(const Chunk& chunk, bool and_grass) noexcept {
     std::erase(handover.chunks, &chunk);
     members_.erase(member);
     if (!and_grass) return;
-    // The next swap, which may allocate, lets their other heirs go.
+    // The next swap, which may allocate, lets their other successors go.
     handover.has_lost_ground = true;
     for (auto& [key, patches] : handover.pieces) {
         for (OldPatch& patch : patches) {

@@ -35,7 +35,7 @@ void Refresh::copy(Page& page) {
     const CellMask in_reach = cells_in_reach(page);
     for (std::size_t variety = 0; variety < page.lanes().size(); ++variety) {
         const Page::Lane& cells = page.lanes()[variety];
-        Lane lane{static_cast<std::uint8_t>(variety), cells.kept & in_reach, 0, cells.tiers};
+        LaneCopy lane{static_cast<std::uint8_t>(variety), cells.kept & in_reach, 0, cells.tiers};
         for_each_bit(lane.kept, [&](std::size_t index) {
             const WantedCell& cell = cells.cells[index];
             if (cell.is_built() && cell.recipe() != plan_->recipes[variety]->serial) lane.stale |= bit(index);
@@ -104,23 +104,23 @@ Refresh::Slice Refresh::begin_slice() {
     return slices_[next_slice_++];
 }
 
-Refresh::Findings Refresh::compare(const Slice& slice) const noexcept {
-    Findings findings{.slice = slice};
+Refresh::SliceDiff Refresh::compare(const Slice& slice) const noexcept {
+    SliceDiff diff{.slice = slice};
     try {
         const std::size_t varieties = plan_->recipes.size();
-        findings.pages.resize(slice.end_page - slice.first_page);
-        findings.dirty.resize(findings.pages.size() * varieties);
-        for (std::size_t i = 0; i < findings.pages.size(); ++i) {
+        diff.pages.resize(slice.end_page - slice.first_page);
+        diff.dirty.resize(diff.pages.size() * varieties);
+        for (std::size_t i = 0; i < diff.pages.size(); ++i) {
             const PageCopy& page = pages_[slice.first_page + i];
             for_each_bit(page.in_reach & slice.cells, [&](std::size_t index) {
-                compare(cell_in(page.cells, index), bit(index), findings.pages[i],
-                        std::span(findings.dirty).subspan(i * varieties, varieties));
+                compare(cell_in(page.cells, index), bit(index), diff.pages[i],
+                        std::span(diff.dirty).subspan(i * varieties, varieties));
             });
         }
     } catch (...) {
-        findings.error = current_error();
+        diff.error = current_error();
     }
-    return findings;
+    return diff;
 }
 
 void Refresh::compare(Cell cell, CellMask mask, Difference& difference, std::span<CellMask> dirty) const {
@@ -142,17 +142,17 @@ void Refresh::compare(Cell cell, CellMask mask, Difference& difference, std::spa
         });
 }
 
-void Refresh::end_slice(Findings&& findings) noexcept {
+void Refresh::end_slice(SliceDiff&& diff) noexcept {
     --running_;
-    if (findings.error) error_ = std::move(findings.error);
+    if (diff.error) error_ = std::move(diff.error);
     if (!error_ && !cancelled_) {
-        const std::size_t first = findings.slice.first_page;
-        for (std::size_t i = 0; i < findings.pages.size(); ++i) {
-            pages_[first + i].difference.ground |= findings.pages[i].ground;
-            pages_[first + i].difference.anything |= findings.pages[i].anything;
+        const std::size_t first = diff.slice.first_page;
+        for (std::size_t i = 0; i < diff.pages.size(); ++i) {
+            pages_[first + i].difference.ground |= diff.pages[i].ground;
+            pages_[first + i].difference.anything |= diff.pages[i].anything;
         }
-        for (std::size_t i = 0; i < findings.dirty.size(); ++i) {
-            dirty_[first * plan_->recipes.size() + i] |= findings.dirty[i];
+        for (std::size_t i = 0; i < diff.dirty.size(); ++i) {
+            dirty_[first * plan_->recipes.size() + i] |= diff.dirty[i];
         }
         try {
             if (running_ == 0 && next_slice_ == slices_.size()) list_parts();

@@ -41,7 +41,7 @@ public:
         CellMask anything = 0;  // in any way that a recipe could read
     };
 
-    struct Findings {
+    struct SliceDiff {
         Slice slice;
         std::vector<Difference> pages;
         std::vector<CellMask> dirty;  // by page, then variety
@@ -78,18 +78,18 @@ public:
     bool is_running() const { return running_ > 0; }
     std::size_t next_part() const { return next_part_; }
     Slice begin_slice();
-    void end_slice(Findings&& findings) noexcept;
+    void end_slice(SliceDiff&& diff) noexcept;
     std::size_t begin_part();
     void end_part(std::size_t index, BuiltPtr built) noexcept;
     void drop_part(std::size_t index) noexcept;
     void cancel() noexcept;
 
     /// On any thread, without the lock.
-    Findings compare(const Slice& slice) const noexcept;
+    SliceDiff compare(const Slice& slice) const noexcept;
 
 private:
     /// One variety's kept cells in one page, when the refresh started.
-    struct Lane {
+    struct LaneCopy {
         std::uint8_t variety = 0;
         CellMask kept = 0;
         CellMask stale = 0;  // shown from an older recipe, which may read other layers
@@ -120,7 +120,7 @@ private:
     SurfaceDiff surface_;
     std::vector<CellRange> reach_;
     std::vector<PageCopy> pages_;  // in order of place
-    std::vector<Lane> lanes_;
+    std::vector<LaneCopy> lanes_;
     std::vector<CellMask> dirty_;  // by page, then variety
     std::vector<Slice> slices_;
 

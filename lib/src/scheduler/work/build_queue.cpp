@@ -26,7 +26,7 @@ BuildQueue::BuildQueue(const SystemDesc& desc, std::pmr::memory_resource* memory
     : memory_(memory),
       ledger_(&memory_),
       builder_(desc.grid, memory, desc.profiler),
-      bin_(desc.executor != nullptr),
+      garbage_(desc.executor != nullptr),
       grid_(desc.grid),
       cells_per_task_(desc.cells_per_task),
       executor_(desc.executor.get()),
@@ -37,8 +37,7 @@ BuildQueue::Load BuildQueue::load() const {
     const bool running = streaming_ + refreshing_ > 0;
     const bool starved = any_starved();
     const bool stalled = !waiting_.empty() && !streaming_fits();
-    const bool can_refresh = std::any_of(refreshes_.begin(), refreshes_.end(),
-                                         [this](const RefreshPtr& refresh) { return can_run(*refresh); });
+    const bool can_refresh = first_runnable(refreshes_) != nullptr;
     return {.working = running || !ended_.empty() || can_refresh || (!waiting_.empty() && !stalled && !starved),
             .streaming_stalled = stalled && !running,
             .refresh_starved = starved && refreshing_ == 0,
@@ -67,8 +66,8 @@ void BuildQueue::set_views(const ViewIndex& views, double step, bool jumped) {
     travel_ += step + travel_margin;
     if (waiting_.empty() || travel_ > longest_travel) travel_ = 0;
     if (!jumped && travel_ > 0) return;
-    ++era_;
-    from_old_eras_ = waiting_.size();
+    ++epoch_;
+    from_old_epochs_ = waiting_.size();
 }
 
 Job& BuildQueue::make_job() {
@@ -79,15 +78,16 @@ Job& BuildQueue::make_job() {
 
 void BuildQueue::free(Job& job) noexcept { std::pmr::polymorphic_allocator<>(&memory_).delete_object(&job); }
 
-void BuildQueue::note_leaving_era(const Job& job) {
-    if (job.place != HeapPlace::none && waiting_[static_cast<std::size_t>(job.place)].era != era_) --from_old_eras_;
+void BuildQueue::note_leaving_epoch(const Job& job) {
+    if (job.place != HeapPlace::none && waiting_[static_cast<std::size_t>(job.place)].epoch != epoch_)
+        --from_old_epochs_;
 }
 
 void BuildQueue::measure(Job& job) {
-    note_leaving_era(job);
+    note_leaving_epoch(job);
     const Box box{common(cell_rect(grid_, job.cell), job.chunk->rect), {job.lowest, job.highest}};
     job.measured_at = views_serial_;
-    waiting_.set({job.age, era_, views_.distance(box) + travel_, &job});
+    waiting_.set({job.age, epoch_, views_.distance(box) + travel_, &job});
 }
 
 void BuildQueue::submit(JobList& jobs) {
@@ -95,7 +95,7 @@ void BuildQueue::submit(JobList& jobs) {
     for (const Job* job = jobs.front(); job; job = job->next) ++count;
     const Lock lock(mutex_);
     waiting_.trim();
-    waiting_.make_room(count);
+    waiting_.reserve_extra(count);
     while (!jobs.empty()) {
         Job& job = jobs.pop_front();
         job.stage = Job::Stage::submitted;
@@ -106,7 +106,7 @@ void BuildQueue::submit(JobList& jobs) {
 void BuildQueue::withdraw(Job& job) noexcept {
     const Lock lock(mutex_);
     if (job.place == HeapPlace::none) return job.result.reset();
-    note_leaving_era(job);
+    note_leaving_epoch(job);
     waiting_.erase(job.place);
     free(job);
 }
@@ -142,12 +142,11 @@ std::size_t BuildQueue::next_part(const Refresh& refresh) const {
 
 BuildQueue::Help BuildQueue::help(std::span<const RefreshPtr> refreshes, std::chrono::nanoseconds patience) {
     Lock lock(mutex_);
-    for (const RefreshPtr& refresh : refreshes) {
-        if (can_run(*refresh) && step_refresh(lock, refresh, false)) return Help::progress;
+    if (const RefreshPtr* next = first_runnable(refreshes)) {
+        step_refresh(lock, *next, false);
+        return Help::progress;
     }
-    const bool running = std::any_of(refreshes.begin(), refreshes.end(),
-                                     [](const RefreshPtr& refresh) { return refresh->is_running(); });
-    return running ? wait(lock, patience) : Help::nothing_to_do;
+    return std::ranges::any_of(refreshes, &Refresh::is_running) ? wait(lock, patience) : Help::nothing_to_do;
 }
 
 BuildQueue::Help BuildQueue::help(std::chrono::nanoseconds patience) {
@@ -178,11 +177,15 @@ bool BuildQueue::is_starved(const Refresh& refresh) const {
 }
 
 bool BuildQueue::any_starved() const {
-    return std::any_of(refreshes_.begin(), refreshes_.end(),
-                       [this](const RefreshPtr& refresh) { return is_starved(*refresh); });
+    return std::ranges::any_of(refreshes_, [this](const RefreshPtr& refresh) { return is_starved(*refresh); });
 }
 
 bool BuildQueue::can_run(const Refresh& refresh) const { return refresh.steps_left() > 0 && !is_starved(refresh); }
+
+const RefreshPtr* BuildQueue::first_runnable(std::span<const RefreshPtr> refreshes) const {
+    const auto found = std::ranges::find_if(refreshes, [this](const RefreshPtr& each) { return can_run(*each); });
+    return found == refreshes.end() ? nullptr : &*found;
+}
 
 bool BuildQueue::streaming_fits() const {
     const Job& job = *waiting_.top().job;
@@ -205,18 +208,18 @@ std::size_t BuildQueue::workers_wanted() const {
         for_refreshes += std::min((*refresh)->steps_left(), std::max(max_tasks, plan_->recipes.size()));
     }
     const std::size_t count = std::min(max_tasks, streaming_ + more) + std::min(for_refreshes, most_for_refreshes);
-    return count == 0 && bin_.has_sealed() ? 1 : count;
+    return count == 0 && garbage_.has_sealed() ? 1 : count;
 }
 
 bool BuildQueue::step(Lock& lock, bool on_worker) {
-    const auto next = std::find_if(refreshes_.begin(), refreshes_.end(),
-                                   [this](const RefreshPtr& refresh) { return can_run(*refresh); });
-    if (next != refreshes_.end()) return step_refresh(lock, *next, on_worker);
-    return !any_starved() && step_streaming(lock);
+    const RefreshPtr* const next = first_runnable(refreshes_);
+    if (!next) return !any_starved() && step_streaming(lock);
+    step_refresh(lock, *next, on_worker);
+    return true;
 }
 
 // By value: the tick may withdraw the refresh while the lock is released.
-bool BuildQueue::step_refresh(Lock& lock, RefreshPtr refresh, bool on_worker) {
+void BuildQueue::step_refresh(Lock& lock, RefreshPtr refresh, bool on_worker) {
     const bool was_diffed = refresh->is_diffed();
     ++refreshing_;
     if (was_diffed) {
@@ -236,18 +239,17 @@ bool BuildQueue::step_refresh(Lock& lock, RefreshPtr refresh, bool on_worker) {
         refresh.reset();
         lock.lock();
     }
-    return true;
 }
 
 void BuildQueue::run_slice(Lock& lock, Refresh& refresh) {
     const Refresh::Slice slice = refresh.begin_slice();
     lock.unlock();
-    Refresh::Findings findings = [&] {
+    Refresh::SliceDiff diff = [&] {
         const ProfilerZone zone(builder_.profiler(), "sward.diff");
         return refresh.compare(slice);
     }();
     lock.lock();
-    refresh.end_slice(std::move(findings));
+    refresh.end_slice(std::move(diff));
     if (refresh.is_diffed()) ++diffs_;
 }
 
@@ -272,9 +274,10 @@ void BuildQueue::find_nearest() {
     constexpr std::size_t most_at_once = 384;
     constexpr std::size_t most_looks = 16 * most_at_once;
     const std::size_t credit_to_leave = sweep_credit_ - std::min(sweep_credit_, most_at_once);
-    for (std::size_t looks = 0; from_old_eras_ > 0 && sweep_credit_ > credit_to_leave && looks < most_looks; ++looks) {
+    for (std::size_t looks = 0; from_old_epochs_ > 0 && sweep_credit_ > credit_to_leave && looks < most_looks;
+         ++looks) {
         if (++sweep_at_ >= waiting_.size()) sweep_at_ = 0;
-        if (waiting_[sweep_at_].era == era_) continue;
+        if (waiting_[sweep_at_].epoch == epoch_) continue;
         measure(*waiting_[sweep_at_].job);
         --sweep_credit_;
     }
@@ -288,7 +291,7 @@ bool BuildQueue::step_streaming(Lock& lock) {
     find_nearest();
     if (!streaming_fits()) return false;
     Job& job = *waiting_.top().job;
-    note_leaving_era(job);
+    note_leaving_epoch(job);
     waiting_.erase(job.place);
     ++streaming_;
     BuiltPtr built;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <chrono>
 #include <condition_variable>
 #include <cstddef>
@@ -14,8 +13,8 @@
 
 #include "scheduler/cells/view_index.hpp"
 #include "scheduler/edits/refresh.hpp"
-#include "scheduler/work/bin.hpp"
 #include "scheduler/work/builder.hpp"
+#include "scheduler/work/garbage_queue.hpp"
 #include "sward/system.hpp"
 
 namespace sward::detail {
@@ -25,8 +24,7 @@ namespace sward::detail {
 class BuildQueue : public std::enable_shared_from_this<BuildQueue> {
     struct Waiting {
         PlanSerial age = 0;
-        std::uint32_t era =
-            0;  // in which it was measured; a jump of the views begins another, and may make the bound untrue
+        std::uint32_t epoch = 0;  // of `bound`; a jump of the views begins another, and may make it untrue
         double bound = 0;
         Job* job = nullptr;
 
@@ -60,7 +58,7 @@ public:
 
     Ledger& ledger() { return ledger_; }
     Builder& builder() { return builder_; }
-    Bin& bin() { return bin_; }
+    GarbageQueue& garbage() { return garbage_; }
     /// Of jobs and of the ledger's records.
     std::size_t table_bytes() const { return memory_.bytes(); }
     Load load() const;
@@ -101,18 +99,19 @@ private:
     class Ticket;
     using Lock = std::unique_lock<std::mutex>;
 
-    // Each of these does one step, with the lock released meanwhile, and says whether there was one to do.
+    // Each of these does one step, with the lock released meanwhile. False if there was none to do.
     bool step(Lock& lock, bool on_worker);
-    bool step_refresh(Lock& lock, RefreshPtr refresh, bool on_worker);
+    void step_refresh(Lock& lock, RefreshPtr refresh, bool on_worker);
     bool step_streaming(Lock& lock);
     void run_slice(Lock& lock, Refresh& refresh);
     void run_part(Lock& lock, Refresh& refresh);
 
     void measure(Job& job);
-    void note_leaving_era(const Job& job);
+    void note_leaving_epoch(const Job& job);
     void find_nearest();
     void forget_if_handed_out(const Refresh& refresh);
     bool can_run(const Refresh& refresh) const;
+    const RefreshPtr* first_runnable(std::span<const RefreshPtr> refreshes) const;
     bool is_starved(const Refresh& refresh) const;
     bool any_starved() const;
     bool streaming_fits() const;
@@ -128,22 +127,21 @@ private:
     CountedMemory memory_;
     Ledger ledger_;
     Builder builder_;
-    Bin bin_;
+    GarbageQueue garbage_;
     const Grid grid_;
     const std::uint32_t cells_per_task_;
 
     mutable std::mutex mutex_;
-
     std::condition_variable changed_;
     Executor* executor_;
     Limits limits_;
     PlanPtr plan_;
     ViewIndex views_;
     double travel_ = 0;
-    std::uint32_t era_ = 0;
-    std::size_t sweep_at_ = 0;       // the next entry whose era is looked at
-    std::size_t from_old_eras_ = 0;  // entries
-    std::size_t sweep_credit_ = 0;   // that may be measured before the next tick
+    std::uint32_t epoch_ = 0;
+    std::size_t sweep_at_ = 0;         // the next entry whose epoch is looked at
+    std::size_t from_old_epochs_ = 0;  // entries
+    std::size_t sweep_credit_ = 0;     // that may be measured before the next tick
     std::uint64_t views_serial_ = 0;
     Heap<Waiting> waiting_;
     JobList ended_;

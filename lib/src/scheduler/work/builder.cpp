@@ -22,17 +22,17 @@ std::size_t bytes_of(const Patch& patch) {
 }  // namespace
 
 /// Permission to call the renderer, which can't be replaced while this lives.
-class Builder::Turn {
+class Builder::RendererLock {
 public:
-    Turn(Builder& builder, const std::atomic<bool>& cancelled) : builder_(builder) {
+    RendererLock(Builder& builder, const std::atomic<bool>& cancelled) : builder_(builder) {
         const std::lock_guard lock(builder_.mutex_);
         if (cancelled || !builder_.renderer_) return;
-        builder_.preparing_.push_back(std::this_thread::get_id());
+        builder_.preparing_.push_back(thread_);
         renderer_ = builder_.renderer_;
     }
-    Turn(const Turn&) = delete;
-    Turn& operator=(const Turn&) = delete;
-    ~Turn() {
+    RendererLock(const RendererLock&) = delete;
+    RendererLock& operator=(const RendererLock&) = delete;
+    ~RendererLock() {
         if (!renderer_) return;
         const std::lock_guard lock(builder_.mutex_);
         auto& threads = builder_.preparing_;
@@ -76,8 +76,8 @@ void Builder::fill(Built& built, const Ground& ground, Cell cell, const std::ato
         if (patch.rank_limit == 1) built.tier = Tier::full;
         return;
     }
-    const Turn turn(*this, cancelled);
-    if (!turn.renderer()) return;
+    const RendererLock renderer_lock(*this, cancelled);
+    if (!renderer_lock.renderer()) return;
 
     const ProfilerZone zone(profiler_.get(), "sward.prepare");
     const std::size_t own_bytes = bytes_of(patch);
@@ -87,7 +87,7 @@ void Builder::fill(Built& built, const Ground& ground, Cell cell, const std::ato
                    .bounds = patch.bounds,
                    .count = patch.tile ? patch.tile->capacity : static_cast<std::uint32_t>(patch.instances.size()),
                    .rank_limit = patch.rank_limit};
-    const Result<Prepared> prepared = turn.renderer()->prepare(built.patch.info, std::move(patch));
+    const Result<Prepared> prepared = renderer_lock.renderer()->prepare(built.patch.info, std::move(patch));
     if (!prepared) {
         built.error = prepared.error();
         return;

@@ -29,7 +29,7 @@ public:
     Profiler* profiler() const { return profiler_.get(); }
 
 private:
-    class Turn;
+    class RendererLock;
 
     void fill(Built& built, const Ground& ground, Cell cell, const std::atomic<bool>& cancelled,
               Ledger::Reservation& reservation);

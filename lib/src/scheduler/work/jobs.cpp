@@ -90,7 +90,7 @@ void Jobs::retry(Job& job, Tick now, int failures) noexcept {
     retries_on(after_back_off(now, failures)).push_back(job);
 }
 
-void Jobs::forgive_failures() noexcept {
+void Jobs::reset_failures() noexcept {
     for (JobList& list : retries_) requested_.append(list);
 }
 

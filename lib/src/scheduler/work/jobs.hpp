@@ -33,7 +33,7 @@ public:
     void keep(Job& job) noexcept { results_.push_back(job); }
     void retry(Job& job, Tick now, int failures) noexcept;
     /// Every job that is backing off is due at once.
-    void forgive_failures() noexcept;
+    void reset_failures() noexcept;
 
     /// Longest waiting first, through `Job::next`. Some may be cancelled.
     Job* first_result() const { return results_.front(); }

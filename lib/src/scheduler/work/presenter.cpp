@@ -36,9 +36,9 @@ const Detail& Presenter::ask_detail(std::span<const VarietyInfo> varieties) {
         detail_.thinning.assign(varieties.size(), {});
     }
     for (Thinning& thinning : detail_.thinning) {
-        if (thinning.power == 0 || (thinning.power > 0 && is_finite(thinning.power) && thinning.distance > 0)) continue;
-        fail("thinning", "distance must be above 0, and power finite and at least 0");
-        thinning = {};
+        if (thinning.power > 0 && is_finite(thinning.power) && thinning.distance > 0) continue;
+        if (thinning.power != 0) fail("thinning", "distance must be above 0, and power finite and at least 0");
+        thinning = {};  // an unused distance that is not a number would look like a change on every tick
     }
     std::erase_if(detail_.viewpoints, [&](const Viewpoint& viewpoint) {
         const char* const fault = fault_of(viewpoint);

@@ -58,14 +58,14 @@ std::optional<Error> BuildQueue::wake() {
 
 void BuildQueue::work() {
     Lock lock(mutex_);
-    const auto empty_bin = [&] {
-        if (!bin_.has_sealed()) return false;
+    const auto release_garbage = [&] {
+        if (!garbage_.has_sealed()) return false;
         lock.unlock();
-        bin_.empty();
+        garbage_.release();
         lock.lock();
         return true;
     };
-    for (std::uint32_t steps = 1; step(lock, true) || empty_bin(); ++steps) {
+    for (std::uint32_t steps = 1; step(lock, true) || release_garbage(); ++steps) {
         if (cells_per_task_ == 0 || steps < cells_per_task_) continue;
         // It carries on only if its work needs a successor and the executor won't take one.
         if (workers_wanted() < workers_ || submit_worker(lock, true)) break;

@@ -152,6 +152,12 @@ SettleEnd Host::settle() {
     return end;
 }
 
+std::size_t Host::plants_of(VarietyId variety) const {
+    std::size_t count = 0;
+    for (const auto& [id, record] : renderer->shown) count += record.spot.variety == variety ? record.count : 0;
+    return count;
+}
+
 Grass Host::fresh_grass() const {
     Grass grass;
     for (const CellStatus& cell : cells()) {

@@ -34,6 +34,8 @@ std::string refusal_of(const Outcome& outcome) {
     return outcome ? "accepted" : outcome.error().message;
 }
 
+#define EXPECT_REFUSED(call, words) EXPECT_THAT(refusal_of(call), ::testing::HasSubstr(words))
+
 /// Stands still, but for `step` at each reading.
 struct FakeClock final : Clock {
     std::chrono::nanoseconds now() noexcept override { return time += step; }
@@ -96,6 +98,7 @@ struct Host {
 
     const Stats& stats() const { return system->stats(); }
     Grass grass() const { return renderer->grass(); }
+    std::size_t plants_of(VarietyId variety) const;
     /// What the newest ground and settings grow in the wanted cells, at the tiers that they show.
     Grass fresh_grass() const;
     Revision shown_revision(ChunkId id) const { return must(system->chunk_status(id)).shown; }

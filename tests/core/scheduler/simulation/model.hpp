@@ -79,6 +79,7 @@ private:
         Range heights;
     };
 
+    static float limit_of(int tier);
     void retire(ChunkId id, const Chunk& gone);
     void read_settings();
     void update_wanted(ChunkId id, Chunk& chunk, const std::set<Spot>& claimed) const;
@@ -93,6 +94,7 @@ private:
     void check_revision(ChunkId id, Chunk& chunk, const Grass& grass);
     bool grass_fits(Chunk& chunk, const Version& version, const Grass& grass) const;
     Grass grass_of_residents() const;
+    void check_all_grass_is_new() const;
     void check_old_patches();
     void check_together() const;
     void check_limits();

@@ -4,77 +4,14 @@
 #include <array>
 
 #include "core/scheduler/simulation/model.hpp"
+#include "core/scheduler/simulation/world.hpp"
 
 namespace sward::testing {
 namespace {
 
-class Dice {
-public:
-    explicit Dice(std::uint64_t seed) : state_(seed) {}
-
-    int below(std::size_t count) { return static_cast<int>(mix64(state_ += 0x9e3779b97f4a7c15) % count); }
-    bool one_in(std::size_t count) { return below(count) == 0; }
-    double between(double low, double high) { return low + (high - low) * below(1 << 20) * 0x1p-20; }
-    template <class T>
-    T pick(std::initializer_list<T> values) {
-        return values.begin()[below(values.size())];
-    }
-    template <class Map>
-    auto entry_of(const Map& map) {
-        return *std::next(map.begin(), below(map.size()));
-    }
-
-private:
-    std::uint64_t state_;
-};
-
-// The world is two by two plots. Each is empty, one chunk, or split into quarters.
-constexpr double plot_side = 12;
-constexpr int plots = 4;
-
-Rect plot_rect(int plot) {
-    const int row = plot / 2;
-    return square({(plot % 2 - 0.5) * plot_side, (row - 0.5) * plot_side}, plot_side / 2);
-}
-
 std::string words_for(const Rect& rect) {
     return " " + std::to_string(rect.min.x) + "," + std::to_string(rect.min.z) + " to " + std::to_string(rect.max.x) +
            "," + std::to_string(rect.max.z);
-}
-
-std::vector<GrassType> simulated_types(Dice& dice, double cell_size, double plants) {
-    const double one_a_cell = plants / (cell_size * cell_size);
-    const auto type = [&](const char* name, LayerId layer, VarietyId id, double end_cull_in_cells) {
-        const double end = end_cull_in_cells * cell_size;
-        const Variety variety{.name = name,
-                              .id = id,
-                              .density = {4 * one_a_cell, 4 * one_a_cell, 6 * one_a_cell, 9 * one_a_cell},
-                              .slope = {0, 60},
-                              .cull = {Cull{0, end / 2}, Cull{0, end}, Cull{0, end}, Cull{0, end}}};
-        return GrassType{.name = name, .layer = layer, .varieties = {variety}};
-    };
-    std::vector types{type("meadow", meadow_layer, blades, cell_size > 4 && dice.one_in(4) ? 0 : 1.93),
-                      type("flowers", flower_layer, poppies, 1.07)};
-    types[1].density_scaling = false;
-    types[1].varieties[0].density[0] = 0;
-    return types;
-}
-
-/// A world has a renderer that thins, with enough plants in a cell to, or else views with cones, or neither.
-bool has_tiers(Focus focus, std::uint64_t world_seed) { return focus == Focus::tiers || world_seed % 8 == 0; }
-bool has_cones(Focus focus, std::uint64_t world_seed) { return focus != Focus::tiers && world_seed % 8 == 1; }
-
-SystemDesc simulated_system(Dice dice, Focus focus, bool gate, bool tiers) {
-    // Few cells to a chunk, with edges on the chunks' or off them, or else many.
-    const double cell_size = dice.pick({6.0, 6.0, 7.0, 5.0, 5.0, tiers ? 3.0 : 1.25});
-    const double plants = tiers ? 9 : 1;
-    Settings settings{.show_delay_ticks = dice.pick({2, 2, 2, 1, 3, 6}), .gate = gate, .memory_budget_mb = 0};
-    settings.edit_chunks = dice.pick({16, 16, 16, 3});
-    if (dice.one_in(2)) settings.edit_budget_ms = infinity;
-    if (focus == Focus::budget) settings.memory_budget_mb = plants * dice.between(600, 4000) / (1 << 20);
-    return {.grid = {.seed = 7, .cell_size = cell_size},
-            .types = simulated_types(dice, cell_size, plants),
-            .settings = settings};
 }
 
 class Simulation {
@@ -100,12 +37,12 @@ public:
         end();
     }
 
-    const std::string& story() const { return story_; }
+    const std::string& trace() const { return trace_; }
     /// A hash of every list that was committed.
     std::uint64_t commits() const { return commits_; }
 
 private:
-    void tell(const std::string& what) { story_ += "  " + what + "\n"; }
+    void log(const std::string& what) { trace_ += "  " + what + "\n"; }
     void note_ground(const std::vector<ChunkId>& replaced = {}) {
         if (model_) model_->note_ground(replaced);
     }
@@ -125,14 +62,14 @@ private:
             for (const ReleasedPatch& patch : changes.released) add(patch.handle);
         };
         if (dice_.one_in(5)) {
-            tell("surfaces are opaque");
+            log("surfaces are opaque");
             host_.wrap = [this](std::shared_ptr<const Surface> inner) {
                 return std::make_shared<OpaqueSurface>(std::move(inner), [this] {
                     if (!checking_ && fails_now()) throw std::runtime_error("no ground");
                 });
             };
         }
-        tell("cells of " + std::to_string(host_.system->grid().cell_size));
+        log("cells of " + std::to_string(host_.system->grid().cell_size));
         for (int plot = 0; plot < plots; ++plot) lay_out(plot, false);
         if (has_tiers_) host_.renderer->thinning = {2.3, 1.3};
         teleport();
@@ -204,7 +141,7 @@ private:
     }
 
     void bare_tick() {
-        tell("tick " + std::to_string(host_.stats().tick + 1));
+        log("tick " + std::to_string(host_.stats().tick + 1));
         const std::size_t pending = host_.executor->pending();
         const bool edits_waiting = host_.stats().chunks_edited > 0 || std::exchange(edited_, false);
         host_.tick();
@@ -218,25 +155,25 @@ private:
     void frames() {
         for (int left = dice_.pick({1, 1, 2, 3}); left > 0; --left) {
             bare_tick();
-            tell("run all tasks");
+            log("run all tasks");
             host_.executor->drain();
         }
     }
 
     void run_tasks() {
         if (dice_.one_in(8)) {
-            tell("drop all tasks");
+            log("drop all tasks");
             return host_.executor->drop_all();
         }
         const int count = dice_.pick({1, 2, 5, 12});
-        tell("run " + std::to_string(count) + " tasks in any order");
+        log("run " + std::to_string(count) + " tasks in any order");
         for (int i = 0; i < count && host_.executor->pending() > 0; ++i) {
             host_.executor->step(static_cast<std::size_t>(dice_.below(host_.executor->pending())));
         }
     }
 
     SettleEnd settle_for_result() {
-        tell("settle");
+        log("settle");
         const auto after_tick = [this] { check([](Model& model) { model.check_tick(); }); };
         const SettleEnd end = must(host_.system->settle({.after_tick = after_tick}));
         check([end](Model& model) { model.check_settled(end); });
@@ -253,14 +190,14 @@ private:
         host_.name_rectangles = !dice_.one_in(4);
         edited_ = true;
         if (dice_.one_in(2)) {
-            tell("sculpt" + words_for(rect));
+            log("sculpt" + words_for(rect));
             host_.sculpt(rect, dice_.pick({0.25, 0.25, -0.5, 3.0}));
         } else if (!dice_.one_in(6)) {
             const LayerId layer = dice_.pick({meadow_layer, flower_layer});
-            tell((layer == meadow_layer ? "paint meadow" : "paint flowers") + words_for(rect));
+            log((layer == meadow_layer ? "paint meadow" : "paint flowers") + words_for(rect));
             host_.paint(rect, layer, dice_.pick({0.0, 0.0, 0.5, 1.0}));
         } else {
-            tell("cut" + words_for(rect));
+            log("cut" + words_for(rect));
             host_.land.cut(rect);
             host_.publish(rect);
         }
@@ -275,15 +212,15 @@ private:
             exclusion = {dice_.pick<Shape>({Circle{at, 3}, RotatedBox{at, {5, 2}, 30}, Polyline{{at, anywhere()}, 2}})};
             if (dice_.one_in(3)) exclusion->types = {"meadow"};
         }
-        tell(exclusion ? "set an exclusion" : "remove an exclusion");
+        log(exclusion ? "set an exclusion" : "remove an exclusion");
         edited_ = true;
         host_.exclude(id, exclusion);
         note_ground();
     }
 
     void set_view(const View& view) {
-        tell("view " + std::to_string(static_cast<int>(view.id)) + " at " + std::to_string(view.position.x) + "," +
-             std::to_string(view.position.z));
+        log("view " + std::to_string(static_cast<int>(view.id)) + " at " + std::to_string(view.position.x) + "," +
+            std::to_string(view.position.z));
         must(host_.system->set_view(views_[view.id] = view));
         if (model_) model_->note_view(view);
     }
@@ -301,7 +238,7 @@ private:
     void teleport() {
         const ViewId id{dice_.one_in(4) ? 1U : 0U};
         if (views_.contains(id) && dice_.one_in(5)) {
-            tell("remove a view");
+            log("remove a view");
             must(host_.system->remove_view(id));
             views_.erase(id);
             if (model_) model_->note_no_view(id);
@@ -332,8 +269,7 @@ private:
             rects[Host::chunk_at(i, plot)] = square(centre, plot_side / 4);
         }
         const std::vector<ChunkId> old_ids = chunks_of(plot);
-        tell((old_ids.empty() ? "load plot " : "replace plot ") + std::to_string(plot) +
-             (in_quarters ? ", split" : ""));
+        log((old_ids.empty() ? "load plot " : "replace plot ") + std::to_string(plot) + (in_quarters ? ", split" : ""));
         host_.spacing = dice_.pick({2.0, 2.0, 1.5});
         host_.replace_chunks(old_ids, rects);
         note_ground(old_ids);
@@ -349,20 +285,20 @@ private:
         const std::vector<ChunkId> ids = chunks_of(plot);
         if (ids.empty()) return lay_out(plot, false);
         const ChunkId id = ids[static_cast<std::size_t>(dice_.below(ids.size()))];
-        tell("unload chunk " + std::to_string(static_cast<std::uint64_t>(id)));
+        log("unload chunk " + std::to_string(static_cast<std::uint64_t>(id)));
         host_.remove_chunk(id);
         note_ground();
     }
 
     void stroke() {
         stroke_open_ = !stroke_open_;
-        tell(stroke_open_ ? "open a stroke" : "close the stroke");
+        log(stroke_open_ ? "open a stroke" : "close the stroke");
         must(stroke_open_ ? host_.system->begin_stroke() : host_.system->end_stroke());
         if (model_) model_->note_stroke(stroke_open_);
     }
 
     void set(const std::string& name, const std::string& value) {
-        tell(name + " = " + value);
+        log(name + " = " + value);
         host_.set(name, value);
     }
 
@@ -387,7 +323,7 @@ private:
         RecordingRenderer& renderer = *host_.renderer;
         const Vec2d at = anywhere();
         const int change = dice_.below(6);
-        tell("change the detail in way " + std::to_string(change));
+        log("change the detail in way " + std::to_string(change));
         if (change == 0) renderer.thinning = {dice_.between(1, 5), dice_.pick({0.0, 0.7, 1.3, 2.0})};
         if (change == 1) renderer.viewpoints.clear();
         if (change == 2) renderer.viewpoints.push_back({{at.x, 2, at.z}, dice_.pick({0.25, 1.0, 3.0})});
@@ -404,7 +340,7 @@ private:
         if (change == 0) type.varieties[0].look = LookHandle{host_.stats().tick};
         if (change == 1) type.varieties[0].jitter = dice_.between(0, 1);
         if (change == 2 || change == 3) type.layer = type.layer == meadow_layer ? flower_layer : meadow_layer;
-        tell("change " + type.name + " in way " + std::to_string(change));
+        log("change " + type.name + " in way " + std::to_string(change));
         if (change == 4) std::reverse(types.begin(), types.end());
         must(host_.system->set_types(types));
     }
@@ -412,17 +348,17 @@ private:
     void fault() {
         if (model_) model_->note_fault();
         if (dice_.one_in(10)) {
-            tell("put the renderer in again");
+            log("put the renderer in again");
             must(host_.system->set_renderer(host_.renderer));
             if (model_) model_->note_new_renderer();
         } else if (dice_.one_in(3) && !host_.renderer->shown.empty()) {
             const auto [id, record] = dice_.entry_of(host_.renderer->shown);
-            tell("lose " + text_of(record.spot));
+            log("lose " + text_of(record.spot));
             host_.renderer->reports.push_back({.id = id, .lost = true});
             if (model_) model_->note_loss(id);
         } else {
             failures_left_ = dice_.pick({1, 4, 30});
-            tell("up to " + std::to_string(failures_left_) + " builds will fail");
+            log("up to " + std::to_string(failures_left_) + " builds will fail");
         }
     }
 
@@ -436,7 +372,7 @@ private:
     bool stroke_open_ = false;
     bool edited_ = false;  // since the last tick
     std::map<ViewId, View> views_;
-    std::string story_;
+    std::string trace_;
     std::uint64_t commits_ = 0;
     Host host_;
     std::optional<Model> model_;
@@ -452,7 +388,7 @@ std::optional<std::string> simulate(Focus focus, std::uint64_t world_seed, std::
         ungated.play(script);
         if (ungated.commits() != gated.commits()) throw std::logic_error("the gate changed what was committed");
     } catch (const std::exception& error) {
-        return error.what() + (", after:\n" + gated.story());
+        return error.what() + (", after:\n" + gated.trace());
     }
     return std::nullopt;
 }

@@ -8,7 +8,7 @@
 namespace sward::testing {
 
 /// What a simulation's random steps mostly do. Each kind can take any step.
-enum class Focus { anything, edits, budget, detail, tiers };
+enum class Focus { anything, edits, budget, handovers, tiers };
 
 /// Plays a script against the model, and again with the gate off. Each number seeds one step of a host: a move, an
 /// edit, some ticks. If a rule is broken, returns which one, and the steps that led there in words.

@@ -10,10 +10,10 @@ namespace sward::detail {
 
 /// Holds the old grounds that would take the tick too long to free, for a worker or a later call of the host's.
 /// Thread-safe.
-class Bin {
+class GarbageQueue {
 public:
     /// A surface of unknown size is worth a worker's time, but not the host's wait.
-    explicit Bin(bool has_workers) : has_workers_(has_workers) {}
+    explicit GarbageQueue(bool has_workers) : has_workers_(has_workers) {}
 
     /// Keeps a ground only if much of it isn't shared with the next, and there is memory to.
     void put_if_large(GroundPtr ground, const Ground& next, std::size_t exclusions_changed) noexcept;
@@ -22,7 +22,7 @@ public:
     void seal(Tick tick) noexcept;
     bool has_sealed() const;
     /// Lets go of all that was sealed up to a tick.
-    void empty(Tick through = std::numeric_limits<Tick>::max()) noexcept;
+    void release(Tick through = std::numeric_limits<Tick>::max()) noexcept;
 
 private:
     struct Item {

@@ -1,4 +1,4 @@
-#include "scheduler/work/bin.hpp"
+#include "scheduler/work/garbage_queue.hpp"
 
 #include <algorithm>
 #include <new>
@@ -8,7 +8,7 @@
 
 namespace sward::detail {
 
-void Bin::put_if_large(GroundPtr ground, const Ground& next, std::size_t exclusions_changed) noexcept {
+void GarbageQueue::put_if_large(GroundPtr ground, const Ground& next, std::size_t exclusions_changed) noexcept {
     // Each takes about a tenth of a millisecond to free.
     constexpr std::uint64_t many_posts = 1 << 18;
     constexpr std::size_t many_exclusions = 256;
@@ -24,19 +24,19 @@ void Bin::put_if_large(GroundPtr ground, const Ground& next, std::size_t exclusi
     }
 }
 
-void Bin::seal(Tick tick) noexcept {
+void GarbageQueue::seal(Tick tick) noexcept {
     if (unsealed_.empty()) return;
     for (Item& item : unsealed_) item.tick = tick;
     const std::lock_guard lock(mutex_);
     sealed_.splice(sealed_.end(), unsealed_);
 }
 
-bool Bin::has_sealed() const {
+bool GarbageQueue::has_sealed() const {
     const std::lock_guard lock(mutex_);
     return !sealed_.empty();
 }
 
-void Bin::empty(Tick through) noexcept {
+void GarbageQueue::release(Tick through) noexcept {
     std::list<Item> going;  // destroyed outside the lock
     const std::lock_guard lock(mutex_);
     const auto kept =
