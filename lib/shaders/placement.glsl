@@ -198,13 +198,15 @@ bool slope_allowed(Tile tile, ivec2 size) {
            scaled_square(tile_triple(tile_slopes + 9u), size.y + 1) >= tile.least_slope;
 }
 
-int signed_weight(Plane layer, ivec2 steps) {
+// A layer adds to the weight or takes from it, or with a sign of 0 caps it.
+int with_layer(int weight, Plane layer, ivec2 steps) {
     ivec2 position = position_in(layer, steps);
     uvec2 share = uvec2(position >> 9) & 127u;
     uint texels = tile_word(word_at(layer, position));
     // Both rows at once, one in each half.
     uint rows = (texels & 0xff00ffu) * (128u - share.x) + ((texels >> 8) & 0xff00ffu) * share.x;
-    return layer.sign * int(((rows & 0xffffu) * (128u - share.y) + (rows >> 16) * share.y) >> 6);
+    int own = int(((rows & 0xffffu) * (128u - share.y) + (rows >> 16) * share.y) >> 6);
+    return min(weight + layer.sign * own, layer.sign == 0 ? own : full_weight);
 }
 
 // `slot` is a column and a row of the cell; it may lie past the last.
@@ -232,10 +234,8 @@ uint consider(Tile tile, uvec2 slot, out uvec4 instance) {
         return refused_no_surface;
     }
     int weight = min(tile.base_weight + painted.x, full_weight);
-    if (tile.plane_count > 1u) weight = min(weight + signed_weight(tile.first_layer, steps), full_weight);
-    for (uint plane = 2u; plane < tile.plane_count; ++plane) {
-        weight = min(weight + signed_weight(read_plane(plane), steps), full_weight);
-    }
+    if (tile.plane_count > 1u) weight = with_layer(weight, tile.first_layer, steps);
+    for (uint plane = 2u; plane < tile.plane_count; ++plane) weight = with_layer(weight, read_plane(plane), steps);
     weight = max(weight - painted.y, 0);
 
     if ((posts.x & 1) != 0) return refused_no_surface;

@@ -8,14 +8,16 @@ namespace {
 
 Shape outline_of(const sward_shape& shape) {
     check_choice(shape.kind, SWARD_POLYGON, "shape->kind");
+    const bool smooth = shape.smooth != 0;
+    if (smooth && shape.kind < SWARD_POLYLINE) throw Failure("shape->smooth must be 0 for a circle or a box");
     if (shape.kind == SWARD_CIRCLE) return Circle{from_c(shape.centre), shape.radius};
     if (shape.kind == SWARD_BOX) return RotatedBox{from_c(shape.centre), from_c(shape.half_size), shape.yaw};
     std::vector<Vec2d> points;
     for (const sward_vec2& point : array_of(shape.points, shape.point_count, "shape->points")) {
         points.push_back(from_c(point));
     }
-    if (shape.kind == SWARD_POLYLINE) return Polyline{std::move(points), 2 * shape.radius};
-    return Polygon{std::move(points)};
+    if (shape.kind == SWARD_POLYLINE) return Polyline{std::move(points), 2 * shape.radius, smooth};
+    return Polygon{std::move(points), smooth};
 }
 
 Footprint footprint_of(const sward_shape* from) {
@@ -25,7 +27,7 @@ Footprint footprint_of(const sward_shape* from) {
 
 Footprint sharp_footprint_of(const sward_shape* from) {
     Footprint footprint = footprint_of(from);
-    if (footprint.soft_edge != 0) throw Failure("shape->soft_edge must be 0: only cuts and marks have one");
+    if (footprint.soft_edge != 0) throw Failure("shape->soft_edge must be 0: a query has none");
     return footprint;
 }
 
@@ -68,9 +70,9 @@ using namespace sward::c;
 
 sward_result sward_set_exclusion(sward_system system, uint64_t id, const sward_shape* shape) {
     return guarded("sward_set_exclusion", [&] {
-        sward::Footprint where = sharp_footprint_of(shape);
-        require(find<SystemObject>(system)->set_exclusion(sward::ExclusionId{id},
-                                                          {std::move(where.shape), std::move(where.types)}));
+        sward::Footprint where = footprint_of(shape);
+        require(find<SystemObject>(system)->set_exclusion(
+            sward::ExclusionId{id}, {std::move(where.shape), std::move(where.types), where.soft_edge}));
     });
 }
 

@@ -8,11 +8,12 @@
 namespace sward::c {
 namespace {
 
+constexpr double huge = std::numeric_limits<double>::infinity();
+
 std::string prefix_of(const GrassType& type, const Variety& variety) { return type.name + "." + variety.name + "."; }
 
 /// The ranges are left to `validate`.
 void append_placement(NamedSettings& list, const std::string& prefix, Variety& variety) {
-    constexpr double huge = std::numeric_limits<double>::infinity();
     const auto append = [&](const std::string& name, auto& value) {
         list.push_back({prefix + name, &value, {-huge, huge}, ""});
     };
@@ -31,6 +32,16 @@ void append_placement(NamedSettings& list, const std::string& prefix, Variety& v
     append("random_yaw", variety.random_yaw);
     append("align_to_normal", variety.align_to_normal);
     append("padding", variety.padding);
+}
+
+void append_rows(NamedSettings& list, GrassType& type) {
+    Rows& rows = type.rows;
+    for (const auto& [name, value] : {std::pair{".row_spacing", &rows.spacing},
+                                      {".row_direction", &rows.direction},
+                                      {".row_width", &rows.width},
+                                      {".row_offset", &rows.offset}}) {
+        list.push_back({type.name + name, value, {-huge, huge}, ""});
+    }
 }
 
 void append_look(NamedSettings& list, const std::string& prefix, Look& look) {
@@ -54,6 +65,7 @@ void GrassObject::access_names(NameAccess& access) {
     // Where the name says which variety is meant, only that one is listed.
     const auto append_varieties = [&](bool all) {
         for (GrassType& type : changed.types) {
+            if (all) append_rows(access.list, type);
             for (Variety& variety : type.varieties) {
                 const std::string prefix = prefix_of(type, variety);
                 if (!all && !access.name.starts_with(prefix)) continue;

@@ -315,6 +315,14 @@ ConditionEdit edit_over(const sward::Footprint& where) {
     for (const Vec2d point : chain.points) edit.points.push_back({to_units(point.x), to_units(point.z)});
     // A closed chain repeats its first point, and a circle its only one.
     if (chain.closed || std::holds_alternative<Circle>(where.shape)) edit.points.pop_back();
+    const auto is_smooth = [](const auto& kind) {
+        if constexpr (requires { kind.smooth; }) return kind.smooth;
+        return false;
+    };
+    if (edit.points.size() > max_edit_points && std::visit(is_smooth, where.shape)) {
+        throw Failure("footprint: smooth turns its points into " + std::to_string(edit.points.size()) +
+                      ", and the limit is " + std::to_string(max_edit_points) + "; split it");
+    }
     return edit;
 }
 

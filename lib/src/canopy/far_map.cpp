@@ -187,6 +187,7 @@ private:
         // From the texel's place, so that a part of a map bakes as the whole does.
         std::uint32_t draws = sampling.is_jittered ? mix32(mix32(sixteenths(corner.x)) + sixteenths(corner.z)) : 0;
         const double step = 1.0 / sampling.side;
+        probe_.set_footprint(step * std::max(texel_.x, texel_.z));
         FarMixture mixture;
         for (std::uint32_t row = 0; row < sampling.side; ++row) {
             for (std::uint32_t column = 0; column < sampling.side; ++column) {

@@ -93,6 +93,7 @@ Harvest harvest_of(const Stands& stands, const ConditionMap& map, const Conditio
     const CellRange reach = texels_under(cut);
     Harvest harvest;
     Stands::Probe probe(stands);
+    probe.set_footprint(1);
     std::vector<Transition> transitions;
     for (const auto& [place, before] : replaced) {
         const Cell corner{place.x * condition_tile_side, place.z * condition_tile_side};

@@ -7,6 +7,7 @@
 
 #include "ground/lattice.hpp"
 #include "ground/type_weight.hpp"
+#include "scatter/falloff.hpp"
 #include "scheduler/planner.hpp"
 #include "scheduler/terrain.hpp"
 #include "support/rectangles.hpp"
@@ -15,19 +16,25 @@
 namespace sward::detail {
 namespace {
 
-VarietyModel model_of(std::size_t type_index, const GrassType& type, const Variety& variety, const PlantForm& form) {
+VarietyModel model_of(const Grid& grid, std::size_t type_index, const GrassType& type, const Variety& variety,
+                      const PlantForm& form) {
     constexpr double leeway = 1e-6;  // so that a slope at its limit passes
-    return {.type = type_index,
-            .type_key = type_key(type.name),
-            .density = static_cast<float>(std::ranges::max(variety.density.levels)),
-            .normal_y = {sin_cos(variety.slope.max).cos - leeway, sin_cos(variety.slope.min).cos + leeway},
-            .altitude = variety.altitude,
-            .look = form.look,
-            .is_mesh = !form.slices.empty(),
-            .foliage = Foliage(form, variety.scale),
-            .colour = form.colour,
-            .stubble_colour = form.stubble_colour,
-            .cull = variety.cull};
+    VarietyModel model{.type = type_index,
+                       .type_key = type_key(type.name),
+                       .density = static_cast<float>(std::ranges::max(variety.density.levels)),
+                       .normal_y = {sin_cos(variety.slope.max).cos - leeway, sin_cos(variety.slope.min).cos + leeway},
+                       .altitude = variety.altitude,
+                       .look = form.look,
+                       .is_mesh = !form.slices.empty(),
+                       .foliage = Foliage(form, variety.scale),
+                       .colour = form.colour,
+                       .stubble_colour = form.stubble_colour,
+                       .cull = variety.cull};
+    if (type.rows.spacing == 0) return model;
+    if (const Result<Placement> placement = make_placement(grid, type, variety)) model.rows = RowProfile(*placement);
+    // Blades reach out to both sides. A mesh's width isn't known, and crops are mostly about this slender.
+    model.spread = std::max(2 * model.foliage.overhang(), 0.4F * model.foliage.top());
+    return model;
 }
 
 /// The sine of so many turns, to within 0.06.
@@ -157,7 +164,7 @@ void Stands::set_look(LookHandle handle, const Look& look) {
     for (const GrassType& type : types()) {
         for (const Variety& variety : type.varieties) {
             VarietyModel& model = models[index++];
-            if (variety.look == handle) model = model_of(model.type, type, variety, form.in(season_));
+            if (variety.look == handle) model = model_of(terrain_.grid(), model.type, type, variety, form.in(season_));
         }
     }
     forms_.insert_or_assign(handle, std::move(form));
@@ -180,8 +187,8 @@ std::vector<VarietyModel> Stands::models_for(std::span<const GrassType> types, c
     for (std::size_t type = 0; type < types.size(); ++type) {
         for (const Variety& variety : types[type].varieties) {
             const auto form = forms_.find(variety.look);
-            models.push_back(
-                model_of(type, types[type], variety, (form == forms_.end() ? plain : form->second).in(season)));
+            models.push_back(model_of(terrain_.grid(), type, types[type], variety,
+                                      (form == forms_.end() ? plain : form->second).in(season)));
         }
     }
     return models;
@@ -254,10 +261,14 @@ float Stands::Probe::weight_of(const GrassType& type) {
     });
 }
 
-bool Stands::Probe::is_excluded(const ExclusionIndex& exclusions, const GrassType& type) const {
-    return exclusions.any_touching(grown({point_, point_}, edge_tolerance), [&](const ExclusionPtr& one) {
-        return one->applies_to(type.name) && one->area.contains(point_);
+float Stands::Probe::weight_cap(const ExclusionIndex& exclusions, const GrassType& type) const {
+    double cap = 1;
+    exclusions.any_touching(grown({point_, point_}, edge_tolerance), [&](const ExclusionPtr& one) {
+        if (!one->applies_to(type.name)) return false;
+        cap = one->area.contains(point_) ? 0 : std::min(cap, FalloffCurve(type.weight).at(one->area, point_));
+        return cap == 0;
     });
+    return static_cast<float>(cap);
 }
 
 std::span<const Stand> Stands::Probe::stands() {

@@ -13,6 +13,7 @@
 #include "canopy/condition_map.hpp"
 #include "canopy/foliage.hpp"
 #include "ground/posts.hpp"
+#include "scatter/sowing.hpp"
 #include "sward/surface.hpp"
 
 namespace sward::detail {
@@ -34,6 +35,8 @@ struct VarietyModel {
     Rgb colour;
     Rgb stubble_colour;
     PerQuality<Cull> cull;
+    RowProfile rows;
+    float spread = 0;  // metres: how wide a strip the leaves of a line of plants cover
 };
 
 /// What placement and the condition make of one variety at a point.
@@ -105,6 +108,9 @@ public:
     public:
         explicit Probe(const Stands& stands) : stands_(stands) {}
 
+        /// From now on a point stands for a square of this side, and rows that are closer than that are not told apart.
+        void set_footprint(double metres) { footprint_ = metres; }
+
         /// Nothing for a hole, or where no chunk is resident.
         std::optional<GroundPoint> move_to(Vec2d point);
         /// On a surface that needn't be resident.
@@ -123,14 +129,18 @@ public:
             std::size_t end = 0;
             for (const GrassType& type : stands_.types()) {
                 const std::size_t first = std::exchange(end, end + type.varieties.size());
-                const float weight = weight_of(type);
+                float weight = weight_of(type);
+                if (weight > 0 && exclusions) weight = std::min(weight, weight_cap(*exclusions, type));
                 const float share = share_at(type.weight, weight);
-                if (share == 0 || first == end || (exclusions && is_excluded(*exclusions, type))) continue;
+                if (share == 0 || first == end) continue;
                 const TexelState state = tile ? LayerView(tile, regrowth[first].type).at(texel) : TexelState{};
                 for (std::size_t index = first; index < end; ++index) {
                     const VarietyModel& model = stands_.models_[index];
-                    if (suits(model))
-                        visit(Growth{&model, index, weight, model.density * share, state, regrowth[index].rate});
+                    if (!suits(model)) continue;
+                    const auto sown =
+                        static_cast<float>(model.rows.at(point_, std::max<double>(model.spread, footprint_)));
+                    if (sown > 0)
+                        visit(Growth{&model, index, weight, model.density * share * sown, state, regrowth[index].rate});
                 }
             }
         }
@@ -140,7 +150,8 @@ public:
         static float share_at(Range window, float weight);
         float weight_of(const GrassType& type);
         float read_layer(const LayerBand& band);
-        bool is_excluded(const ExclusionIndex& exclusions, const GrassType& type) const;
+        /// 0 inside an exclusion, and 1 beyond every falloff.
+        float weight_cap(const ExclusionIndex& exclusions, const GrassType& type) const;
         bool suits(const VarietyModel& model) const {
             return model.density > 0 && ground_.normal.y >= model.normal_y.min &&
                    ground_.normal.y <= model.normal_y.max && ground_.height >= model.altitude.min &&
@@ -157,6 +168,7 @@ public:
         const Layer* located_ = nullptr;
         std::array<Lattice::Position, 2> position_;
         Vec2d point_;
+        double footprint_ = 0;
         GroundPoint ground_;
         std::array<LayerId, 16> layers_read_;  // at this point
         std::array<float, 16> weights_;

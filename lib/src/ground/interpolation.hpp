@@ -70,6 +70,11 @@ inline constexpr std::int32_t full_weight = 255 * 256;
 inline std::int32_t to_weight(double unit) { return static_cast<std::int32_t>(std::floor(unit * full_weight + 0.5)); }
 /// Layers that add come first, so that one which suppresses fully leaves nothing, however many others overlap.
 inline std::int32_t add_weight(std::int32_t weight, std::int32_t more) { return std::min(weight + more, full_weight); }
+/// A layer's sign is 1 if it adds and -1 if it suppresses. One with this sign caps the weight, and comes after those.
+inline constexpr std::int32_t cap_sign = 0;
+inline std::int32_t with_layer(std::int32_t weight, std::int32_t sign, std::int32_t layer) {
+    return sign == cap_sign ? std::min(weight, layer) : add_weight(weight, sign * layer);
+}
 /// Added to a position among texels, so that its seven-bit fraction is rounded to the nearest.
 inline constexpr std::int32_t texel_rounding = 256;
 

@@ -7,12 +7,14 @@ target_sources(sward_core PRIVATE
     cluster_tree.cpp
     cpu.cpp
     face_bins.cpp
+    falloff.cpp
     grass.cpp
     instance.cpp
     kernel.cpp
     patch.cpp
     reference.cpp
     slot_mask.cpp
+    sowing.cpp
     tile.cpp
 )
 # The kernel includes itself, once for each instruction set. Nothing else needs Highway's headers but cpu.cpp.

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "ground/outline.hpp"
 #include "ground/type_weight.hpp"
 #include "sward/detail/finite.hpp"
 
@@ -79,6 +80,17 @@ void CellGround::find_terms(std::span<const Layer> layers, Cell cell) {
     });
 }
 
+bool CellGround::add_falloffs(std::span<const Area> areas, const Window& steps) {
+    if (steps.empty()) return false;
+    for (const Area& area : areas) {
+        const double texel = area.outline().falloff_texel;
+        if (texel == 0 || std::ranges::find(falloffs_, texel, &FalloffLayer::texel) != falloffs_.end()) continue;
+        if (!area.touches({point_at(steps.x.begin, steps.z.begin), point_at(steps.x.end, steps.z.end)})) continue;
+        terms_.push_back({falloffs_.emplace_front(placement_, frame_.cell, steps, texel, areas).footprint(), cap_sign});
+    }
+    return !falloffs_.empty();
+}
+
 Window CellGround::steps() const {
     return posts_ != nullptr ? footprint_.steps : steps_in(placement_.grid, frame_.cell, bounds_);
 }
@@ -128,14 +140,13 @@ std::optional<Facet> CellGround::facet_from_surface(Vec2d point) const {
 
 std::int32_t CellGround::weight_at(std::int32_t x, std::int32_t z, VertexWeights vertices) const {
     std::int32_t weight = add_weight(base_weight_, vertices.adds);
-    if (has_tile()) {
-        for (const Term& term : terms_) weight = add_weight(weight, term.sign * term.layer.weight_at(x, z));
-    } else {
+    if (!has_tile()) {
         const Vec2d point = point_at(x, z);
         for_each_layer(placement_, [&](const LayerBand& read, std::int32_t sign) {
             weight = add_weight(weight, sign * to_weight(layer_weight(surface_, read, point)));
         });
     }
+    for (const Term& term : terms_) weight = with_layer(weight, term.sign, term.layer.weight_at(x, z));
     return std::max(weight - vertices.takes, 0);
 }
 

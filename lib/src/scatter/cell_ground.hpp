@@ -1,5 +1,6 @@
 #pragma once
 
+#include <forward_list>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -7,6 +8,7 @@
 #include "ground/posts.hpp"
 #include "scatter/arithmetic.hpp"
 #include "scatter/cell_faces.hpp"
+#include "scatter/falloff.hpp"
 #include "sward/placement.hpp"
 
 namespace sward::detail {
@@ -15,6 +17,9 @@ namespace sward::detail {
 class CellGround {
 public:
     CellGround(const Placement& placement, const Surface& surface, Cell cell);
+    /// Caps the weight around these areas, and says whether any has a falloff there. Call it once, and from then on ask
+    /// for weights only at those steps.
+    bool add_falloffs(std::span<const Area> areas, const Window& steps);
 
     const PatchFrame& frame() const { return frame_; }
     /// Both are null when the surface can only be asked point by point.
@@ -44,8 +49,7 @@ public:
     /// The type's layers less those that suppress it, 0 to `full_weight`.
     std::int32_t weight_at(std::int32_t x, std::int32_t z, VertexWeights vertices) const;
 
-    /// With a tile, the weight is `base_weight()` and any vertices', then `add_weight` of each term's times its sign,
-    /// and at least 0.
+    /// With a tile, the weight is `base_weight()` and any vertices', then `with_layer` of each term, and at least 0.
     struct Term {
         LayerFootprint layer;
         std::int32_t sign = 1;
@@ -65,6 +69,7 @@ private:
     Footprint footprint_;
     std::optional<CellFaces> faces_;
     std::vector<Term> terms_;
+    std::forward_list<FalloffLayer> falloffs_;
     std::int32_t base_weight_;
     Interval heights_;
     bool out_of_reach_ = false;

@@ -50,9 +50,13 @@ CellScatter::CellScatter(const Placement& placement, const Surface& surface, Cel
       memory_(memory),
       kernel_(options.path == Path::simd ? kernel_for(options.simd_target) : nullptr),
       ground_(placement, surface, cell),
+      sowing_(Sowing::of(placement, cell)),
       runs_(memory),
       from_reference_(memory) {
     if (ground_.has_tile()) cutter_.emplace(placement, ground_, options);
+    if (options.exclusions.empty() || (cutter_ && cutter_->barren())) return;
+    const Window steps = ground_.steps() & steps_in(placement.grid, cell, options.region);
+    if (ground_.add_falloffs(options.exclusions, steps) && cutter_) cutter_.emplace(placement, ground_, options);
 }
 
 bool CellScatter::barren() const {
@@ -67,7 +71,7 @@ std::span<const Instance> CellScatter::grow(const Area* within) {
     runs_.reserve(blocks_per_side(placement_.slots_per_side) * blocks_per_side(placement_.slots_per_side));
 
     const double each = ground_.faces() != nullptr ? reference_candidate_on_mesh : reference_candidate;
-    const double share = std::min(each, reference_rank_test + each * rank_limit_of(options_));
+    const double share = placement_.sown_share * std::min(each, reference_rank_test + each * rank_limit_of(options_));
     double reference_cost = share * slots_of(placement_);
     if (within != nullptr) {
         const std::uint32_t inside = mask(region_slots()).keep_inside(*within);
@@ -81,6 +85,7 @@ std::span<const Instance> CellScatter::grow(const Area* within) {
 }
 
 std::span<const Instance> CellScatter::run_reference() {
+    if (sowing_ && options_.path == Path::simd) mask(region_slots()).keep_sown(*sowing_);
     if (!options_.exclusions.empty()) mask_exclusions(region_slots());
     Tally tally;
     scatter_reference(placement_, ground_, options_, mask_ ? &*mask_ : nullptr, from_reference_, runs_, tally);
@@ -89,7 +94,7 @@ std::span<const Instance> CellScatter::run_reference() {
 }
 
 std::span<const Instance> CellScatter::run_kernel(bool confined) {
-    if (thin()) mask_high_ranks(false);
+    if (thin()) mask_thinned(false);
     mask_exclusions(cutter_->slots());
     const bool counted = thin() || confined;
     const std::uint32_t most = counted ? mask_->open() : cutter_->capacity();
@@ -129,7 +134,7 @@ bool CellScatter::worth_sending() const {
     const double slots = slots_of(placement_);
     if (!thin()) return planes <= std::max(4 * slots, 1024.0);
     // A thin one has a mask, and half a word for each candidate. A few plants are cheaper to place than to hand over.
-    const double candidates = slots * rank_limit_of(options_);
+    const double candidates = slots * candidate_share();
     return candidates > block_slots && planes + slots / 32 + candidates / 2 <= 4 * candidates;
 }
 
@@ -137,7 +142,7 @@ std::optional<GroundTile> CellScatter::tile(bool for_tally) {
     if (!cutter_->add_faces()) return std::nullopt;
     std::optional<LeafList> leaves;
     if (thin()) {
-        mask_high_ranks(for_tally);
+        mask_thinned(for_tally);
         leaves.emplace(LeafList::of(*mask_, placement_.slots_per_side, memory_));
     }
     const auto side = static_cast<std::int32_t>(placement_.slots_per_side);
@@ -146,7 +151,7 @@ std::optional<GroundTile> CellScatter::tile(bool for_tally) {
     tile.estimate = cutter_->estimate();
     if (thin()) {
         tile.capacity = std::min(tile.capacity, mask_->open());
-        const double expected = std::ceil(tile.estimate * double{rank_limit_of(options_)});
+        const double expected = std::ceil(tile.estimate * candidate_share());
         tile.estimate = std::min(tile.capacity, static_cast<std::uint32_t>(expected));
     }
     return tile;
@@ -161,6 +166,11 @@ SlotMask& CellScatter::mask(const Window& slots) {
     return *mask_;
 }
 
+void CellScatter::mask_thinned(bool keep_bare) {
+    if (sowing_) mask(cutter_->slots()).keep_sown(*sowing_);
+    if (has_rank_limit()) mask_high_ranks(keep_bare);
+}
+
 /// Also closes what lies off the tile and, unless `keep_bare`, what its block's thickest paint would refuse.
 void CellScatter::mask_high_ranks(bool keep_bare) {
     const Window wanted = cutter_->slots();
@@ -170,6 +180,7 @@ void CellScatter::mask_high_ranks(bool keep_bare) {
     const std::uint32_t ranks = rank_threshold(options_);
     const std::pmr::vector<std::int32_t> weights = cutter_->highest_weights(memory_);
     for_each_block(side, [&](Block block) {
+        if (sowing_ && closed.all_closed(block)) return;
         const std::span<std::uint16_t> rows = closed.rows_of(block);
         const Window slots = block.slots(side) & wanted;
         const std::uint32_t densities =

@@ -37,11 +37,17 @@ public:
     /// Nothing, and `grow` may still be called, where a mesh is too crowded for one.
     std::optional<GroundTile> tile(bool for_tally);
 
+    /// Whether a rank limit or rows leave slots without a candidate.
+    bool thin() const { return has_rank_limit() || sowing_; }
+
 private:
-    bool thin() const { return rank_threshold(options_) != any_draw; }
+    bool has_rank_limit() const { return rank_threshold(options_) != any_draw; }
+    /// Of the slots, those that hold a candidate.
+    double candidate_share() const { return placement_.sown_share * rank_limit_of(options_); }
     Window region_slots() const;
     /// Made at the first call, for those slots.
     SlotMask& mask(const Window& slots);
+    void mask_thinned(bool keep_bare);
     void mask_high_ranks(bool keep_bare);
     void mask_exclusions(const Window& slots);
     std::span<const Instance> run_kernel(bool confined);
@@ -52,6 +58,7 @@ private:
     std::pmr::memory_resource* memory_;
     const Kernel* kernel_;
     CellGround ground_;
+    std::optional<Sowing> sowing_;
     std::optional<TileCutter> cutter_;
     std::optional<SlotMask> mask_;
     BlockRuns runs_;

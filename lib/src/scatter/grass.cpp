@@ -6,6 +6,8 @@
 #include <set>
 
 #include "ground/type_weight.hpp"
+#include "scatter/blocks.hpp"
+#include "scatter/sowing.hpp"
 #include "support/checks.hpp"
 #include "sward/hash.hpp"
 #include "sward/placement.hpp"
@@ -34,6 +36,7 @@ Status check(const GrassType& type) {
     }
     checks.require(type.layer || !type.band, "band needs a layer");
     checks.require(type.layer || type.also_on.empty(), "also_on needs a layer: without one it grows everywhere");
+    detail::check_rows(checks, type.rows);
     std::vector<LayerBand> seen;
     detail::for_each_layer(type, [&](const LayerBand& read, std::int32_t sign) {
         if (sign < 0) return;
@@ -149,11 +152,15 @@ Result<Placement> make_placement(const Grid& grid, const GrassType& type, const 
     }
     const double area = grid.cell_size * grid.cell_size;
     const double grid_density = variety.grid_density > 0 ? variety.grid_density : densest(variety);
-    const double side = std::max(1.0, std::ceil(std::sqrt(grid_density * area)));
+    const bool in_rows = type.rows.spacing > 0;
+    const double slot_density = in_rows ? detail::slot_density_for(type.rows, grid_density) : grid_density;
+    const double side =
+        std::clamp(std::ceil(std::sqrt(slot_density * area)), 1.0, 1.0 * detail::most_blocks_per_side * block_side);
+    const double candidates = in_rows && grid_density > 0 ? grid_density * area : side * side;
     return Placement{.grid = grid,
                      .variety = variety_id(type, variety),
                      .slots_per_side = static_cast<std::uint32_t>(side),
-                     .fill = std::min(1.0, variety.density[quality] * area / (side * side)),
+                     .fill = std::min(1.0, variety.density[quality] * area / candidates),
                      .jitter = variety.jitter,
                      .scale = variety.scale,
                      .random_yaw = variety.random_yaw,
@@ -165,7 +172,9 @@ Result<Placement> make_placement(const Grid& grid, const GrassType& type, const 
                      .weight = type.weight,
                      .density_scaling = type.density_scaling,
                      .band = type.band,
-                     .also_on = type.also_on};
+                     .also_on = type.also_on,
+                     .rows = in_rows ? type.rows : Rows{},
+                     .sown_share = candidates / (side * side)};
 }
 
 }  // namespace sward

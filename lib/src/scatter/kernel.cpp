@@ -117,13 +117,16 @@ private:
         bool may_rise = job_.weighted_faces;
         uneven_.clear();
         for (const Sampler& layer : std::span(samplers_).subspan(1)) {
-            // What is taken off has to wait until the sum of the others has been limited.
+            // What is taken off has to wait until the sum of the others has been limited, and a cap until it is known.
+            const std::int32_t sign = layer.plane().sign;
             const std::int32_t even = even_weight(layer, part);
-            if (even == 0 || (even > 0 && (layer.plane().sign > 0 || !may_rise))) {
-                weight = add_weight(weight, layer.plane().sign * even);
+            const bool at_once = sign == cap_sign ? even == full_weight || (!may_rise && uneven_.empty())
+                                                  : even == 0 || sign > 0 || !may_rise;
+            if (even >= 0 && at_once) {
+                weight = with_layer(weight, sign, even);
             } else {
                 uneven_.push_back(&layer);
-                may_rise |= layer.plane().sign > 0;
+                may_rise |= sign > 0;
             }
         }
         if (!may_rise && header_.curve.threshold(weight) == 0 && job_.tally == nullptr) return;

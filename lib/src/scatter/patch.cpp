@@ -41,8 +41,7 @@ Patch build_patch(const Placement& placement, const Surface& surface, Cell cell,
     // Something grew, even if a host's surface gave a height range that said nothing could.
     patch.rank_limit = detail::rank_limit_of(options.scatter);
     patch.instances.assign(instances.begin(), instances.end());
-    if (patch.rank_limit < 1)
-        patch.leaf_shift = detail::join_into_leaves(placement.slots_per_side, cell_scatter.runs());
+    if (cell_scatter.thin()) patch.leaf_shift = detail::join_into_leaves(placement.slots_per_side, cell_scatter.runs());
     detail::build_cluster_tree(patch.frame, cell_scatter.runs(), patch.leaf_shift, patch.clusters);
     patch.bounds = patch.clusters.front().bounds;
     if (options.content == PatchContent::transforms) {

@@ -7,6 +7,8 @@
 #include <cmath>
 #include <utility>
 
+#include "scatter/sowing.hpp"
+
 namespace sward {
 namespace {
 
@@ -19,6 +21,7 @@ struct Draws {
     std::uint32_t density = 0;
     std::uint32_t traits = 0;
 
+    Window step() const { return {{x, x + 1}, {z, z + 1}}; }
     std::uint32_t position() const { return static_cast<std::uint32_t>(x) | static_cast<std::uint32_t>(z) << 16; }
     bool within(const Window& steps) const { return steps.x.contains(x) && steps.z.contains(z); }
 };
@@ -89,6 +92,7 @@ void detail::scatter_reference(const Placement& placement, const CellGround& gro
     const SlotGrid slots = SlotGrid::of(placement);
     const Window region = steps_in(placement.grid, cell, options.region);
     const std::uint32_t ranks = rank_threshold(options);
+    const std::optional<Sowing> sowing = Sowing::of(placement, cell);
     const CandidateTests tests(placement, ground, options);
     // Only a tally cares why an excluded candidate is refused.
     const SlotMask* skipped = options.tally == nullptr ? excluded : nullptr;
@@ -103,6 +107,7 @@ void detail::scatter_reference(const Placement& placement, const CellGround& gro
             for (std::uint32_t left = row_bits(window.x) & ~(skipped != nullptr ? closed : 0); left != 0;
                  left &= left - 1) {
                 const auto column = static_cast<std::uint32_t>(std::countr_zero(left));
+                if (sowing && !sowing->holds(block.x * block_side + column, row)) continue;
                 const std::uint32_t slot = row * slots.side + block.x * block_side + column;
                 if (ranks != any_draw && rank_draw(key, hash(key, slot)) >= ranks) continue;
                 const Draws draws = draws_of(key, slots, slot);
@@ -141,11 +146,18 @@ Candidate candidate_at(const Placement& placement, Cell cell, std::uint32_t slot
 std::uint64_t count_candidates(const Placement& placement, Cell cell, const Rect& region) {
     const SlotGrid slots = SlotGrid::of(placement);
     const Window steps = steps_in(placement.grid, cell, region);
-    if (steps.x.size() == all_steps.size() && steps.z.size() == all_steps.size()) return slots.side * slots.side;
     if (steps.empty()) return 0;
+    const CellKey key = key_of(placement, cell);
+    if (const std::optional<Sowing> sowing = Sowing::of(placement, cell)) {
+        std::uint64_t sown = 0;
+        sowing->for_each_in(slots.slots_under(steps), [&](std::uint32_t column, std::uint32_t row) {
+            sown += draws_of(key, slots, row * slots.side + column).within(steps) ? 1 : 0;
+        });
+        return sown;
+    }
+    if (steps.x.size() == all_steps.size() && steps.z.size() == all_steps.size()) return slots.side * slots.side;
 
     // Only in the outermost slots can jitter take a candidate out of the region.
-    const CellKey key = key_of(placement, cell);
     const Interval columns = slots.slots_under(steps.x);
     const Interval rows = slots.slots_under(steps.z);
     std::int64_t count = std::int64_t{columns.size()} * rows.size();
@@ -174,12 +186,14 @@ Density density_at(const Placement& placement, const Surface& surface, Vec2d poi
     // The luckiest of candidates, whose density draw is 0, grows wherever anything can.
     const Draws draws{std::clamp(step_at(datum.x, size, point.x), steps.x.begin, steps.x.end - 1),
                       std::clamp(step_at(datum.z, size, point.z), steps.z.begin, steps.z.end - 1)};
+    ground->add_falloffs(options.exclusions, draws.step());
     const CandidateTests tests(placement, *ground, options);
     std::optional<Refusal> refusal = tests.consider(draws, is_excluded(*ground, draws, options)).refusal;
-    if (!refusal && rank_threshold(options) == 0) refusal = Refusal::density;
+    const double sown = placement.rows.spacing > 0 ? placement.sown_share * RowProfile(placement).at(point) : 1;
+    if (!refusal && (rank_threshold(options) == 0 || sown == 0)) refusal = Refusal::density;
     const std::int32_t weight = ground->weight_at(draws.x, draws.z, ground->vertex_weights(draws.x, draws.z));
     const double slots_per_metre = placement.slots_per_side / size;
-    const double share = tests.curve().threshold(weight) * 0x1p-24 * rank_limit_of(options);
+    const double share = tests.curve().threshold(weight) * 0x1p-24 * rank_limit_of(options) * sown;
     return {refusal ? 0 : share * slots_per_metre * slots_per_metre, static_cast<double>(weight) / full_weight,
             refusal};
 }
@@ -188,7 +202,11 @@ Verdict consider(const Placement& placement, const Surface& surface, Cell cell, 
                  const ScatterOptions& options) {
     const Draws draws = draws_of(key_of(placement, cell), SlotGrid::of(placement), slot);
     if (draw(draws.traits, Stream::rank) >= rank_threshold(options)) return {Refusal::density};
-    const CellGround ground(placement, surface, cell);
+    const std::optional<Sowing> sowing = Sowing::of(placement, cell);
+    const std::uint32_t side = placement.slots_per_side;
+    if (sowing && !sowing->holds(slot % side, slot / side)) return {Refusal::density};
+    CellGround ground(placement, surface, cell);
+    ground.add_falloffs(options.exclusions, draws.step());
     return CandidateTests(placement, ground, options).consider(draws, is_excluded(ground, draws, options));
 }
 

@@ -33,6 +33,14 @@ std::uint32_t SlotMask::keep_inside(const Area& area) {
     return mark(area, false);
 }
 
+void SlotMask::keep_sown(const Sowing& sowing) {
+    std::pmr::vector<std::uint16_t> sown(rows_.size(), rows_.get_allocator());
+    sowing.for_each_in(window_, [bits = sown.data(), side = slots_.side](std::uint32_t column, std::uint32_t row) {
+        bits[mask_row(side, column / block_side, row)] |= static_cast<std::uint16_t>(1U << column % block_side);
+    });
+    for (std::size_t at = 0; at < rows_.size(); ++at) rows_[at] |= static_cast<std::uint16_t>(~sown[at]);
+}
+
 void SlotMask::exclude(std::span<const Area> areas) {
     for (const Area& area : areas) mark(area, true);
 }

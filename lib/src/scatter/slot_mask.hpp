@@ -9,6 +9,7 @@
 #include "ground/outline.hpp"
 #include "scatter/blocks.hpp"
 #include "scatter/cell_ground.hpp"
+#include "scatter/sowing.hpp"
 
 namespace sward::detail {
 
@@ -33,6 +34,8 @@ public:
 
     /// Comes first, if at all. Closes every slot but those whose candidates are in the area, and returns their count.
     std::uint32_t keep_inside(const Area& area);
+    /// Closes the slots between rows, and all that are outside the window.
+    void keep_sown(const Sowing& sowing);
     void exclude(std::span<const Area> areas);
 
     std::span<const std::uint16_t> rows() const { return rows_; }

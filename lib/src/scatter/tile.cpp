@@ -240,6 +240,11 @@ TileCutter::TileCutter(const Placement& placement, const CellGround& ground, con
     most = add_weight(most, 0);
     for (const auto& [layer, sign] : ground.terms()) {
         const Interval range = texel_range(layer, layer.texels_under(header_.steps));
+        if (sign == cap_sign) {
+            most = std::min(most, (range.end - 1) * 256);
+            if (range.begin < 255) add_plane(&layer, layer.x, layer.z, sign);
+            continue;
+        }
         const std::int32_t best = sign * (sign > 0 ? range.end - 1 : range.begin) * 256;
         may_pass_full |= most + best > full_weight;
         most = add_weight(most, best);
@@ -307,7 +312,7 @@ std::pmr::vector<std::int32_t> TileCutter::highest_weights(std::pmr::memory_reso
         }
         const LayerFootprint layer = *source.layer;
         const std::int32_t sign = source.plane.sign;
-        const std::uint32_t flip = sign > 0 ? 0 : 255;  // a layer that suppresses adds most where it is least
+        const std::uint32_t flip = sign < 0 ? 255 : 0;  // a layer that suppresses adds most where it is least
         for (std::uint32_t z = 0; z < blocks; ++z) {
             for (std::uint32_t x = 0; x < blocks; ++x) {
                 std::uint32_t most = 0;
@@ -317,7 +322,7 @@ std::pmr::vector<std::int32_t> TileCutter::highest_weights(std::pmr::memory_reso
                     }
                 }
                 std::int32_t& weight = weights[z * blocks + x];
-                weight = add_weight(weight, sign * static_cast<std::int32_t>(most ^ flip) * 256);
+                weight = with_layer(weight, sign, static_cast<std::int32_t>(most ^ flip) * 256);
             }
         }
     }

@@ -6,7 +6,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace sward::detail::HWY_NAMESPACE {
 
-/// `weight_between`, added to or taken from the weight so far.
+/// `weight_between`, and then `with_layer`.
 template <bool first>
 struct LayerStage {
     const std::int32_t* texels;
@@ -24,8 +24,10 @@ struct LayerStage {
         const auto shares = hn::OddEven(t, hn::Sub(hn::Set(halves, 128), t));
         const Lanes weight = hn::ShiftRight<6>(dot_halves(as_ints(rows), as_ints(shares)));
         const Lanes before = first ? all(base) : hn::Load(ints, weights + at);
-        hn::Store(sign > 0 ? hn::Min(hn::Add(before, weight), all(full_weight)) : hn::Sub(before, weight), ints,
-                  weights + at);
+        const Lanes after = sign > 0   ? hn::Min(hn::Add(before, weight), all(full_weight))
+                            : sign < 0 ? hn::Sub(before, weight)
+                                       : hn::Min(before, weight);
+        hn::Store(after, ints, weights + at);
     }
 };
 

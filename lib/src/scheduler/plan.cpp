@@ -5,6 +5,8 @@
 #include <stdexcept>
 #include <utility>
 
+#include "scatter/sowing.hpp"
+
 namespace sward::detail {
 namespace {
 
@@ -54,7 +56,7 @@ bool same_patches(const Recipe& a, const Recipe& b) {
 
 std::size_t Recipe::most_bytes(Tier tier) const {
     const std::size_t side = placement.slots_per_side;
-    std::size_t plants = side * side;
+    std::size_t plants = most_candidates(placement);
     if (tier != Tier::full) {
         // Ranks are random, so this allows for eight standard deviations.
         const double mean = static_cast<double>(plants) * rank_limit_of(tier);

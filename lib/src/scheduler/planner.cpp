@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "scatter/sowing.hpp"
 #include "scheduler/terrain.hpp"
 
 namespace sward::detail {
@@ -42,8 +43,8 @@ void Planner::update_ladders(std::span<const Thinning> thinning) {
     thinning_.assign(thinning.begin(), thinning.end());
     ladders_.assign(thinning.size(), {});
     for (std::size_t variety = 0; settings_.tiers && variety < thinning.size(); ++variety) {
-        ladders_[variety] = {thinning[variety], plan_->recipes[variety]->placement.slots_per_side, settings_.guard_band,
-                             settings_.discard_band};
+        ladders_[variety] = {thinning[variety], most_candidates(plan_->recipes[variety]->placement),
+                             settings_.guard_band, settings_.discard_band};
     }
     ladders_from_ = plan_->serial;
 }

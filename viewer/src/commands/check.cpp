@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <numbers>
 #include <set>
+#include <utility>
 
 #include <sward/system.hpp>
 
@@ -36,6 +37,13 @@ Result<std::vector<VarietyStats>> sample(const io::World& world, std::span<const
     constexpr std::uint32_t quads = 2;
     const Rect area = world.description.terrain ? world.terrain.bounds() : Rect{{-2000, -2000}, {2000, 2000}};
     std::vector<VarietyStats> all(varieties.size());
+    // The samples could all fall between rows, so they are of the same crop spread evenly.
+    std::vector<Placement> placements;
+    for (const VarietyPlacement& variety : varieties) {
+        Placement& even = placements.emplace_back(variety.placement);
+        even.rows = {};
+        even.fill *= std::exchange(even.sown_share, 1);
+    }
     for (int row = 0; row < side; ++row) {
         for (int column = 0; column < side; ++column) {
             const Vec2d point{area.min.x + (area.max.x - area.min.x) * (column + 0.5) / side,
@@ -44,8 +52,7 @@ Result<std::vector<VarietyStats>> sample(const io::World& world, std::span<const
             const auto ground = world.terrain.chunk(key, quads, world.edits);
             if (!ground) return ground.error();
             for (std::size_t index = 0; index < varieties.size(); ++index) {
-                const Density here =
-                    density_at(varieties[index].placement, **ground, point, varieties[index].options());
+                const Density here = density_at(placements[index], **ground, point, varieties[index].options());
                 all[index].mean_density += here.per_square_metre * each;
                 if (here.per_square_metre > 0) all[index].share += each;
                 if (here.refusal) ++all[index].refusals[*here.refusal];
@@ -97,6 +104,8 @@ void print_variety(const io::World& world, const VarietyPlacement& growing, cons
                     variety.slope.min, variety.slope.max,
                     cull.end > 0 ? formatted("fades from %g to %g m", cull.start, cull.end).c_str() : "never culled",
                     static_cast<std::uint64_t>(growing.placement.variety)));
+    if (const Rows& rows = growing.type->rows; rows.spacing > 0)
+        print("", formatted("in rows %g m apart, at %g degrees", rows.spacing, rows.direction));
     if (sampled.share > 0) {
         print("", formatted("grows on about %.3g%% of the ground", 100 * sampled.share));
     } else {

@@ -221,14 +221,22 @@ private:
     RegionResult result_;
 };
 
-/// On the terrain or off it. Only the cells at the region's rim have to be looked at.
-std::uint64_t candidates_in(const Placement& placement, const Rect& region) {
+/// On the terrain or off it. Only the cells at the region's rim have to be looked at. Rows give each cell a count of
+/// its own, so theirs end with the terrain.
+std::uint64_t candidates_in(const Placement& placement, Rect region, const Rect& terrain) {
+    const bool in_rows = placement.rows.spacing > 0;
+    if (in_rows) {
+        region = {{std::max(region.min.x, terrain.min.x), std::max(region.min.z, terrain.min.z)},
+                  {std::min(region.max.x, terrain.max.x), std::min(region.max.z, terrain.max.z)}};
+    }
     const auto [min, max] = cells_in(placement.grid, region);
-    const auto inner = [](std::int32_t cells) { return static_cast<std::uint64_t>(std::max(cells - 2, 0)); };
+    const auto inner = [&](std::int32_t cells) {
+        return static_cast<std::uint64_t>(in_rows ? 0 : std::max(cells - 2, 0));
+    };
     std::uint64_t count =
         inner(max.x - min.x) * inner(max.z - min.z) * placement.slots_per_side * placement.slots_per_side;
     for (std::int32_t z = min.z; z < max.z; ++z) {
-        const std::int32_t step = z == min.z || z == max.z - 1 ? 1 : std::max(max.x - min.x - 1, 1);
+        const std::int32_t step = in_rows || z == min.z || z == max.z - 1 ? 1 : std::max(max.x - min.x - 1, 1);
         for (std::int32_t x = min.x; x < max.x; x += step) count += count_candidates(placement, {x, z}, region);
     }
     return count;
@@ -255,7 +263,8 @@ Result<RegionResult> scatter_region(const io::World& world, std::span<const Vari
 
     // Each chunk under a cell calls the others' candidates "no surface", so that count is taken as what is left over.
     Tally& tally = result->tally;
-    for (const VarietyPlacement& variety : varieties) tally.candidates += candidates_in(variety.placement, job.region);
+    for (const VarietyPlacement& variety : varieties)
+        tally.candidates += candidates_in(variety.placement, job.region, world.terrain.bounds());
     std::uint64_t on_ground = tally.placed;
     for (const std::uint64_t refused : tally.refused) on_ground += refused;
     tally[Refusal::no_surface] = tally.candidates - on_ground;

@@ -181,8 +181,10 @@ bool edit_shape(Shape& shape) {
         changed |= edit("Yaw", box->yaw, {-360, 360});
     } else if (auto* path = std::get_if<Polyline>(&shape)) {
         changed |= edit("Width", path->width, lengths);
+        changed |= edit("Smooth", path->smooth);
         changed |= edit_points(path->points);
     } else {
+        changed |= edit("Smooth", std::get<Polygon>(shape).smooth);
         changed |= edit_points(std::get<Polygon>(shape).points);
     }
     return changed;
@@ -199,12 +201,15 @@ void show_exclusions(Session& session) {
     }
     hint(shapes[static_cast<std::size_t>(tool.kind)].help);
     if (tool.kind == ShapeKind::box || tool.kind == ShapeKind::path) edit("Width##new", tool.width, lengths);
+    if (tool.kind == ShapeKind::path || tool.kind == ShapeKind::polygon) edit("Smooth##new", tool.smooth);
+    edit("Falloff##new", tool.falloff, {0, limits::max_falloff});
     if (!tool.selected || *tool.selected >= session.world().description().exclusions.size()) return;
 
     io::WorldDescription description = session.world().description();
     Exclusion& exclusion = description.exclusions[*tool.selected];
     heading(formatted("Exclusion %zu of %zu", *tool.selected + 1, description.exclusions.size()).c_str());
     bool changed = edit_shape(exclusion.shape);
+    changed |= edit("Falloff", exclusion.falloff, {0, limits::max_falloff});
     if (ImGui::BeginCombo("Keeps out", exclusion.types.empty() ? "all types" : "some types")) {
         for (const GrassType& type : description.types)
             changed |= edit_membership(type.name.c_str(), exclusion.types, type.name);

@@ -1,5 +1,6 @@
 #include "world/exclusion_tool.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -21,6 +22,26 @@ void append_arc(std::vector<Vec2d>& loop, Vec2d centre, double radius, double fi
     const int steps = static_cast<int>(48 * turns);
     for (int i = 0; i <= steps; ++i)
         loop.push_back(offset(centre, first + to_radians(360 * turns * i / steps), radius));
+}
+
+/// Empty unless the shape is smooth, and has enough points.
+std::vector<Vec2d> curve_of(const Shape& shape) {
+    const auto* path = std::get_if<Polyline>(&shape);
+    if (!(path != nullptr ? path->smooth : std::get<Polygon>(shape).smooth)) return {};
+    const Result<Area> area = Area::create(shape);
+    return area ? std::vector(area->points().begin(), area->points().end()) : std::vector<Vec2d>();
+}
+
+/// Along one side of a curve, round its end, and back along the other.
+std::vector<Vec2d> around(std::vector<Vec2d> curve, double radius) {
+    std::vector<Vec2d> loop;
+    for (int side = 0; side < 2; ++side) {
+        for (std::size_t i = 1; i + 1 < curve.size(); ++i)
+            loop.push_back(offset(curve[i], heading_of(curve[i - 1], curve[i + 1]), 0, radius));
+        append_arc(loop, curve.back(), radius, heading_of(curve[curve.size() - 2], curve.back()) - to_radians(90), 0.5);
+        std::ranges::reverse(curve);
+    }
+    return loop;
 }
 
 void shift(Shape& shape, Vec2d by) {
@@ -71,7 +92,7 @@ Status ExclusionTool::finish(const World& world, Editor& editor) {
     std::optional<Shape> shape = draft();
     if (!shape) return {};
     io::WorldDescription description = world.description();
-    description.exclusions.push_back({*std::move(shape)});
+    description.exclusions.push_back({.shape = *std::move(shape), .falloff = falloff});
     Status placed = editor.replant(description);
     if (placed) selected = description.exclusions.size() - 1;
     // A polygon that still lacks a corner can be carried on.
@@ -105,10 +126,10 @@ std::optional<Shape> ExclusionTool::draft() const {
             return RotatedBox{{(first.x + last.x) / 2, (first.z + last.z) / 2},
                               {length / 2, width / 2},
                               to_degrees(heading_of(first, last))};
-        case ShapeKind::path: return Polyline{points_, width};
+        case ShapeKind::path: return Polyline{points_, width, smooth};
         case ShapeKind::polygon: break;
     }
-    return Polygon{points_};
+    return Polygon{points_, smooth};
 }
 
 std::vector<std::vector<Vec2d>> outline_of(const Shape& shape) {
@@ -120,6 +141,9 @@ std::vector<std::vector<Vec2d>> outline_of(const Shape& shape) {
         for (const auto& [x, z] : {std::pair{-1, -1}, {1, -1}, {1, 1}, {-1, 1}}) {
             loop.push_back(offset(box->centre, to_radians(box->yaw), x * box->half_size.x, z * box->half_size.z));
         }
+    } else if (std::vector<Vec2d> curve = curve_of(shape); !curve.empty()) {
+        const auto* line = std::get_if<Polyline>(&shape);
+        loops.push_back(line != nullptr ? around(curve, line->width / 2) : std::move(curve));
     } else if (const auto* path = std::get_if<Polyline>(&shape)) {
         for (std::size_t i = path->points.size() > 1 ? 1 : 0; i < path->points.size(); ++i) {
             const Vec2d from = path->points[i > 0 ? i - 1 : 0];

@@ -14,7 +14,9 @@ enum class ShapeKind { circle, box, path, polygon };
 class ExclusionTool {
 public:
     ShapeKind kind = ShapeKind::circle;
-    double width = 4;  ///< metres: of a box or a path, and of a shape that is clicked and not dragged
+    double width = 4;     ///< metres: of a box or a path, and of a shape that is clicked and not dragged
+    bool smooth = false;  ///< of a path or a polygon
+    double falloff = 0;
     std::optional<std::size_t> selected;
 
     void press(const World& world, Vec2d point);

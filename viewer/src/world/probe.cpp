@@ -77,12 +77,21 @@ void examine(const ProbePoint& probed, const GrassType& type, const Variety& var
         finding.reason = placement.error().message;
         return;
     }
-    const Density density = density_at(*placement, probed.quad, probed.point,
-                                       {.density_scale = probed.options.density_scale, .exclusions = areas});
+    const ScatterOptions options{.density_scale = probed.options.density_scale, .exclusions = areas};
+    const Density density = density_at(*placement, probed.quad, probed.point, options);
+    const auto grows = [&](const Placement& other, std::span<const Area> around) {
+        return !density_at(other, probed.quad, probed.point, {options.density_scale, around}).refusal;
+    };
+    Placement unsown = *placement;
+    unsown.rows = {};
     finding.per_square_metre = density.per_square_metre;
     finding.refusal = density.refusal;
     const double end = variety.cull[probed.options.quality].end;
-    if (density.refusal) {
+    if (density.refusal == Refusal::density && grows(unsown, areas)) {
+        finding.reason = "this point is between its rows";
+    } else if (density.refusal == Refusal::density && grows(unsown, {})) {
+        finding.reason = "an exclusion's falloff thins it to nothing here";
+    } else if (density.refusal) {
         finding.reason = why_refused(probed, type, variety, *density.refusal);
     } else if (end > 0 && probed.options.distance > end * probed.options.cull_scale) {
         finding.reason = formatted("it grows here, but is culled beyond %.0f m", end * probed.options.cull_scale);

@@ -233,6 +233,7 @@ enum { SWARD_CIRCLE, SWARD_BOX, SWARD_POLYLINE, SWARD_POLYGON };
 typedef struct sward_shape {
     size_t size;
     int32_t kind;
+    int32_t smooth;  ///< makes a polyline or a polygon a curve through its points
     sward_vec2 centre;         ///< of a circle or a box
     double radius;             ///< of a circle, or half a polyline's width
     sward_vec2 half_size;      ///< of a box
@@ -241,7 +242,7 @@ typedef struct sward_shape {
     size_t point_count;
     const char* const* types;  ///< that it is about; none means all
     size_t type_count;
-    double soft_edge;  ///< for cuts and marks alone
+    double soft_edge;  ///< metres over which a cut or a mark fades, or an exclusion's falloff; 0 in a query
 } sward_shape;
 
 SWARD_C sward_result sward_set_exclusion(sward_system system, uint64_t id, const sward_shape* shape);

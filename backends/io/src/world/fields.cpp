@@ -40,6 +40,22 @@ constexpr GrassField<Variety> of_variety[] = {
 constexpr GrassField<GrassType> of_type[] = {
     {"weight", member_of<&GrassType::weight>, share, "Nothing grows below the first weight, and all above the second"},
     {"density_scaling", member_of<&GrassType::density_scaling>, share, "Whether the density scale thins it"},
+    {"row_spacing",
+     [](GrassType& type) -> FieldValue { return &type.rows.spacing; },
+     {0, 100},
+     "Sows it in rows this many metres apart, 0.1 or more; 0 is no rows"},
+    {"row_direction",
+     [](GrassType& type) -> FieldValue { return &type.rows.direction; },
+     {-360, 360},
+     "The way the rows run, in degrees: 0 is along z and 90 along x"},
+    {"row_width",
+     [](GrassType& type) -> FieldValue { return &type.rows.width; },
+     {0, 80},
+     "Of a row's band of roots, in metres; 0 is a fifth of the spacing"},
+    {"row_offset",
+     [](GrassType& type) -> FieldValue { return &type.rows.offset; },
+     {-100, 100},
+     "Moves the rows sideways, in metres"},
 };
 
 }  // namespace

@@ -28,7 +28,8 @@ public:
         if (const auto list = root["exclusions"]) {
             const std::vector<Value> tables = list->items();
             for (std::size_t index = 0; index < tables.size(); ++index)
-                check_shape(tables[index], "exclusions", world_.exclusions[index].shape, 0);
+                check_shape(tables[index], "exclusions", world_.exclusions[index].shape,
+                            world_.exclusions[index].falloff);
         }
         check_condition(root);
     }
@@ -75,8 +76,17 @@ private:
         if (world_.wind.gustiness == 0) idle(table, {"gust_size", "gust_speed"}, " while gustiness is 0");
     }
 
+    bool has_one_weight(const GrassType& type) const {
+        return is_everywhere(type) && std::ranges::none_of(world_.exclusions, [&](const Exclusion& exclusion) {
+                   return exclusion.falloff > 0 &&
+                          (exclusion.types.empty() || std::ranges::count(exclusion.types, type.name) > 0);
+               });
+    }
+
     void check_type(const Value& table, const GrassType& type) {
-        if (is_everywhere(type)) idle(table, {"weight"}, without_layers);
+        if (has_one_weight(type)) idle(table, {"weight"}, without_layers);
+        if (type.rows.spacing == 0)
+            idle(table, {"row_direction", "row_width", "row_offset"}, " while row_spacing is 0");
         const auto varieties = table["varieties"];
         for (const Value& one : varieties ? varieties->items() : std::vector<Value>{}) {
             const Variety& variety = *std::ranges::find(type.varieties, one["name"]->string(), &Variety::name);
@@ -108,7 +118,7 @@ private:
                 idle(table, {field.name}, " on blades, only on a mesh or a card");
         }
         if (look.wash == 0) idle(table, {"wash_colour"}, " while wash is 0");
-        if (is_everywhere(type)) idle(table, {"edge_height"}, without_layers);
+        if (has_one_weight(type)) idle(table, {"edge_height"}, without_layers);
         if (look.sheen == 0) idle(table, {"roughness"}, " while sheen is 0");
         if (look.thinning == 0) idle(table, {"thin_distance"}, " while thinning is 0");
         if (!is_dried(type)) {
@@ -139,6 +149,8 @@ private:
     }
 
     void check_shape(const Value& table, std::string_view name, const Shape& shape, double soft_edge) {
+        if (const auto* line = std::get_if<Polyline>(&shape); line && line->points.size() == 2)
+            idle(table, {"smooth"}, " on a line of two points");
         if (!terrain_) return;
         const Rect reach{{terrain_->min.x - soft_edge, terrain_->min.z - soft_edge},
                          {terrain_->max.x + soft_edge, terrain_->max.z + soft_edge}};

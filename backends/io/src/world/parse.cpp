@@ -35,13 +35,20 @@ Shape parse_shape_of_kind(const Value& table, std::string_view kind, std::vector
         expect({"shape", "centre", "radius"});
         return Circle{need("centre").point(), need("radius").number(length)};
     }
+    const auto smooth = [&] { return table["smooth"] && table["smooth"]->boolean(); };
     if (kind == "polyline") {
-        expect({"shape", "points", "width"});
+        expect({"shape", "points", "width", "smooth"});
         const double width = need("width").number(length);
-        return Polyline{parse_points(need("points")), width};
+        return Polyline{parse_points(need("points")), width, smooth()};
     }
-    expect({"shape", "points"});
-    return Polygon{parse_points(need("points"))};
+    expect({"shape", "points", "smooth"});
+    return Polygon{parse_points(need("points")), smooth()};
+}
+
+Exclusion parse_exclusion(const Value& table, const WorldDescription& world) {
+    Exclusion exclusion{parse_shape(table, {"types", "falloff"}, "an exclusion"), parse_type_names(table, world)};
+    if (const auto falloff = table["falloff"]) exclusion.falloff = falloff->number({0, limits::max_falloff});
+    return exclusion;
 }
 
 /// A save through a link writes it beside the link's target. The first release wrote it beside the link.
@@ -54,7 +61,7 @@ std::filesystem::path locate_side_file(const Value& name, const std::filesystem:
 }  // namespace
 
 Shape parse_shape(const Value& table, const std::vector<std::string_view>& other_keys, std::string_view what) {
-    std::vector<std::string_view> keys{"shape", "centre", "size", "yaw", "radius", "points", "width"};
+    std::vector<std::string_view> keys{"shape", "centre", "size", "yaw", "radius", "points", "width", "smooth"};
     keys.insert(keys.end(), other_keys.begin(), other_keys.end());
     table.expect_table(keys, what);
     Shape shape =
@@ -102,8 +109,7 @@ WorldDescription parse_description(std::string_view bytes, const std::filesystem
     parse_scenery(root, world);
     parse_grass(root, options, world);
     if (const auto list = root["exclusions"]) {
-        for (const Value& table : list->tables("exclusions"))
-            world.exclusions.push_back({parse_shape(table, {"types"}, "an exclusion"), parse_type_names(table, world)});
+        for (const Value& table : list->tables("exclusions")) world.exclusions.push_back(parse_exclusion(table, world));
     }
     parse_condition(root, world);
     world.shot = parse_shot(root);

@@ -100,6 +100,7 @@ public:
         for (std::size_t index = 0; index < world_.exclusions.size(); ++index) {
             table("[[exclusions]]", text("/exclusions/", index));
             write_shape(world_.exclusions[index].shape);
+            key("falloff", world_.exclusions[index].falloff, 0.0);
             write_type_names(world_.exclusions[index].types);
         }
         write_marks();
@@ -363,8 +364,10 @@ private:
         } else if (const auto* polyline = std::get_if<Polyline>(&shape)) {
             key("points", list_of(polyline->points));
             key("width", polyline->width);
+            key("smooth", polyline->smooth, false);
         } else {
             key("points", list_of(std::get<Polygon>(shape).points));
+            key("smooth", std::get<Polygon>(shape).smooth, false);
         }
     }
 

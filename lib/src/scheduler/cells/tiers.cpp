@@ -17,17 +17,16 @@ float rank_limit_of(Tier tier) {
                                      : std::ldexp(first_steps.back(), -static_cast<int>(step + 1 - first_steps.size()));
 }
 
-TierLadder::TierLadder(const Thinning& thinning, std::uint32_t slots_per_side, double guard_band, double discard_band)
+TierLadder::TierLadder(const Thinning& thinning, std::uint32_t candidates, double guard_band, double discard_band)
     : thinning_(thinning), guard_band_(guard_band), discard_band_(discard_band) {
     if (thinning.power == 0) return;
     // Below this a patch costs more in records than in plants.
     constexpr double fewest_candidates = 16;
     constexpr double beyond_the_world = 4 * limits::max_coordinate;
-    const double slots = static_cast<double>(slots_per_side) * slots_per_side;
     for (std::size_t step = 1; step < tier_count; ++step) {
         const double limit = rank_limit_of(Tier{static_cast<std::uint8_t>(step)});
         const double from = thinning.distance * std::pow(limit, -1 / thinning.power);
-        if (slots * limit < fewest_candidates || !(from < beyond_the_world)) break;
+        if (candidates * limit < fewest_candidates || !(from < beyond_the_world)) break;
         from_[step] = from;
         thinnest_ = step;
     }

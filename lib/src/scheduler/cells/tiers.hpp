@@ -21,7 +21,7 @@ class TierLadder {
 public:
     /// With the full tier alone.
     TierLadder() = default;
-    TierLadder(const Thinning& thinning, std::uint32_t slots_per_side, double guard_band, double discard_band);
+    TierLadder(const Thinning& thinning, std::uint32_t candidates, double guard_band, double discard_band);
 
     bool thins() const { return thinnest_ > 0; }
     /// No distance beyond this changes a tier.
