@@ -113,7 +113,8 @@ std::span<const Instance> CellScatter::run_kernel(bool confined) {
                         options_.tally != nullptr ? &tally : nullptr,
                         memory_,
                         faces,
-                        mesh != nullptr && mesh->weighted()};
+                        mesh != nullptr && mesh->weighted(),
+                        (ground_.heights() & ground_.altitudes()).size() != ground_.heights().size()};
     const std::size_t count = sparse ? kernel_->scatter_open(job, *mask_, most) : kernel_->scatter(job);
     if (options_.tally != nullptr) {
         // The kernel never sees the candidates off its part of the cell, so `no_surface` is what remains.

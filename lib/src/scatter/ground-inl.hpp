@@ -70,6 +70,9 @@ private:
 
 /// `facet_at` and `pack` for any posts at all.
 struct AnyGround {
+    static constexpr int reads = 4;
+    static constexpr bool needs_indices = true;
+
     const TileHeader& header;
     const std::int32_t* posts;
     std::int32_t stride;
@@ -77,7 +80,7 @@ struct AnyGround {
     Diagonals diagonals{header.triangulation};
 
     template <class Reader>
-    HWY_INLINE void operator()(std::uint32_t at, Lanes u, Lanes v, const Reader& read) const {
+    HWY_INLINE void operator()(std::size_t at, Lanes u, Lanes v, const Reader& read) const {
         const Lanes first = read(posts);
         const Lanes h0 = hn::ShiftRight<1>(first);
         const Lanes h1 = hn::ShiftRight<1>(read(posts + 1));
@@ -172,8 +175,17 @@ public:
         return hn::AllTrue(ints, hn::Eq(too_large, hn::Zero(ints)));
     }
 
-    template <bool alternating>
+    /// Whether a block is known to have no hole, and no slope that is refused.
+    bool sound_under(const Sampler& posts, const BlockPart& part) const {
+        return posts.all_under(part, values_.data(), fault_no_surface | fault_slope_left | fault_slope_right, 0);
+    }
+
+    /// On `sound` ground it writes no faults.
+    template <bool alternating, bool sound>
     struct Stage {
+        static constexpr int reads = 3;
+        static constexpr bool needs_indices = false;
+
         const std::int32_t* centres;  // (twice the height + 1) << 3 | faults
         const std::int32_t* lefts;    // gradients
         const std::int32_t* rights;
@@ -182,23 +194,26 @@ public:
         GroundOut out;
 
         template <class Reader>
-        HWY_INLINE void operator()(std::uint32_t at, Lanes u, Lanes v, const Reader& read) const {
+        HWY_INLINE void operator()(std::size_t at, Lanes u, Lanes v, const Reader& read) const {
             const Lanes pq = from_centre(u, v);
             const LaneMask on_left = is_negative(dot_halves(pq, alternating ? read(diagonals) : all(diagonal)));
             const Lanes gradient = read_either(read, on_left, lefts, rights);
             const Lanes centre = read(centres);
-            // Sixteen times the height, with the exponent's bits cleared. The faults can't carry into it.
-            const Lanes rise = hn::ShiftLeft<3>(hn::ShiftRight<15>(dot_halves(gradient, pq)));
+            // Sixteen times the height, with the exponent's bits cleared. Only one term has any of the lowest three.
+            const Lanes product = dot_halves(gradient, pq);
+            const Lanes rise = sound ? hn::ShiftRight<12>(product) : hn::ShiftLeft<3>(hn::ShiftRight<15>(product));
             hn::Store(hn::And(hn::Add(centre, rise), all(~15)), ints, out.height + at);
             hn::Store(gradient, ints, out.gradient + at);
-            const Lanes mine = hn::IfThenElse(on_left, all(fault_no_surface | fault_slope_left),
-                                              all(fault_no_surface | fault_slope_right));
-            hn::Store(hn::And(centre, mine), ints, out.faults + at);
+            if constexpr (!sound) {
+                const Lanes mine = hn::IfThenElse(on_left, all(fault_no_surface | fault_slope_left),
+                                                  all(fault_no_surface | fault_slope_right));
+                hn::Store(hn::And(centre, mine), ints, out.faults + at);
+            }
         }
     };
 
-    template <bool alternating>
-    Stage<alternating> stage(const GroundOut& out) const {
+    template <bool alternating, bool sound = false>
+    Stage<alternating, sound> stage(const GroundOut& out) const {
         const std::int32_t* values = values_.data();
         return {values, values + size_, values + 2 * size_, values + 3 * size_, values[3 * size_], out};
     }

@@ -2,6 +2,7 @@
 // chain of dependent operations is too long for a CPU to overlap with the next one's.
 #include "scatter/kernel.hpp"
 
+#include <bit>
 #include <cassert>
 #include <optional>
 #include <type_traits>
@@ -54,13 +55,13 @@ public:
           triangles_(job.memory),
           out_(job.instances) {
         const SlotGrid& grid = header_.slots;
-        samplers_.reserve(header_.plane_count);
-        for (std::uint32_t plane = 0; plane < header_.plane_count; ++plane)
-            samplers_.emplace_back(header_, job.tile.plane(plane), job.memory);
         // Lanes past the last slot repeat it, and are thrown away.
         starts_.resize(blocks_per_side(grid.side) * block_side);
         for (std::uint32_t slot = 0; slot < starts_.size(); ++slot)
             starts_[slot] = grid.step_of(std::min(slot, grid.side - 1), 0);
+        samplers_.reserve(header_.plane_count);
+        for (std::uint32_t plane = 0; plane < header_.plane_count; ++plane)
+            samplers_.emplace_back(header_, job.tile.plane(plane), starts_, job.memory);
 
         if (header_.triangulation == split_by_mesh) {
             faces_.emplace(header_, job.faces);
@@ -98,17 +99,10 @@ private:
 
     /// The weight of a layer that is the same all over a block; -1 if it isn't.
     std::int32_t even_weight(const Sampler& layer, const BlockPart& part) const {
-        if (!layer.close()) return -1;
-        const Window window = layer.words_under(part);
         const std::int32_t* texels = job_.tile.values(layer.plane());
-        const auto stride = static_cast<std::int32_t>(layer.plane().columns);
-        const std::uint32_t value = texels[window.z.begin * stride + window.x.begin] & 0xff;
-        for (std::int32_t j = window.z.begin; j < window.z.end; ++j) {
-            for (std::int32_t i = window.x.begin; i < window.x.end; ++i) {
-                if (static_cast<std::uint32_t>(texels[j * stride + i]) != value * 0x01010101) return -1;
-            }
-        }
-        return static_cast<std::int32_t>(value * 256);
+        const std::int32_t word = layer.one_under(part, texels);
+        const bool even = std::rotl(static_cast<std::uint32_t>(word), 8) == static_cast<std::uint32_t>(word);
+        return even && layer.all_under(part, texels, ~0, word) ? (word & 0xff) * 256 : -1;
     }
 
     void scatter_block(const BlockPart& part) {
@@ -133,17 +127,14 @@ private:
 
         draw_candidates(part);
         if (!part.whole) clip_candidates(part);
-        sample_ground(part);
-        if (job_.weighted_faces) add_to_vertex_weights(weight);
-        for (const Sampler* layer : uneven_) {
-            if (layer == uneven_.front() && !job_.weighted_faces) {
-                sample_layer<true>(*layer, part, weight);
-            } else {
-                sample_layer<false>(*layer, part, 0);
-            }
+        const bool sound = by_triangles_ && triangles_.sound_under(samplers_[0], part);
+        sample_ground(part, sound);
+        sample_weights(part, weight);
+        if (!sound || !part.whole || header_.mask != 0 || job_.altitude_matters || job_.tally != nullptr) {
+            if (sound) std::fill_n(values_.faults, block_slots, 0);
+            if (!part.whole || header_.mask != 0) add_faults(part);
+            refuse_faults(part);
         }
-        if (job_.weighted_faces) take_vertex_weights();
-        if (!part.whole || header_.mask != 0) add_faults(part);
         if (uneven_.empty() && !job_.weighted_faces) {
             place<true>(part, std::max(weight, 0));
         } else {
@@ -163,12 +154,13 @@ private:
             Lanes walk = hn::Add(all(key.start + (part.first_row * side + column) * key.stride),
                                  times(hn::Iota(ints, 0), all(key.stride)));
             const Lanes lefts = hn::LoadU(ints, starts + column);
-            std::uint32_t at = slot_in_block(column, part.first_row);
-            for (std::uint32_t row = part.first_row; row < part.end_row;
+            std::size_t at = slot_in_block(column, part.first_row);
+            for (std::size_t row = part.first_row; row < part.end_row;
                  ++row, at += block_side, walk = hn::Add(walk, next_row)) {
                 const Lanes first = mix32(walk);
                 const Lanes second = jitter_hash(salt, first);
-                const Lanes corner = join_halves(lefts, all(starts[row]));
+                const Lanes corner =
+                    as_ints(hn::OddEven(hn::Set(halves, static_cast<std::uint16_t>(starts[row])), as_halves(lefts)));
                 hn::Store(hn::Add(corner, as_ints(hn::MulHigh(as_halves(second), span))), ints, values_.position + at);
                 hn::Store(density_draw(first), ints, values_.draw + at);
                 hn::Store(traits_seed(second), ints, values_.traits + at);
@@ -194,27 +186,55 @@ private:
         }
     }
 
-    template <bool first>
-    HWY_NOINLINE void sample_layer(const Sampler& layer, const BlockPart part, std::int32_t base) {
-        layer.run(part, values_.position,
-                  LayerStage<first>{job_.tile.values(layer.plane()), layer.plane().sign, base, values_.weight});
+    /// `even` is what the layers that don't vary come to.
+    void sample_weights(const BlockPart& part, std::int32_t even) {
+        std::span<const Sampler* const> layers = uneven_;
+        if (job_.weighted_faces) {
+            add_to_vertex_weights(even);
+        } else if (!layers.empty() && even == 0 && layers.front()->plane().sign > 0) {
+            sample_layer<true>(*layers.front(), part);
+            layers = layers.subspan(1);
+        } else if (!layers.empty()) {
+            std::fill_n(values_.weight, block_slots, even);
+        }
+        for (const Sampler* layer : layers) sample_layer<false>(*layer, part);
+        if (job_.weighted_faces) take_vertex_weights();
     }
 
-    HWY_NOINLINE void sample_ground(const BlockPart part) {
+    template <bool alone>
+    HWY_NOINLINE void sample_layer(const Sampler& layer, const BlockPart part) {
+        layer.run(part, values_.position,
+                  LayerStage<alone>{job_.tile.values(layer.plane()), layer.plane().sign, values_.weight});
+    }
+
+    /// A function of its own, so that the stage has all the registers.
+    template <bool alternating, bool sound>
+    HWY_NOINLINE void sample_triangles(const BlockPart part) {
+        samplers_[0].run(part, values_.position,
+                         triangles_.stage<alternating, sound>({values_.height, values_.gradient, values_.faults}));
+    }
+
+    void sample_ground(const BlockPart& part, bool sound) {
+        if (!by_triangles_) {
+            sample_other_ground(part);
+        } else if (header_.triangulation >= Triangulation::alternating) {
+            sound ? sample_triangles<true, true>(part) : sample_triangles<true, false>(part);
+        } else {
+            sound ? sample_triangles<false, true>(part) : sample_triangles<false, false>(part);
+        }
+    }
+
+    HWY_NOINLINE void sample_other_ground(const BlockPart part) {
         const Sampler& posts = samplers_[0];
         const GroundOut out{values_.height, values_.gradient, values_.faults};
         if (job_.weighted_faces) {
             faces_->run<true>(part, values_.position, {out, values_.weight, values_.taken});
         } else if (faces_) {
             faces_->run<false>(part, values_.position, {out});
-        } else if (!by_triangles_) {
+        } else {
             posts.run(part, values_.position,
                       AnyGround{header_, job_.tile.values(posts.plane()),
                                 static_cast<std::int32_t>(posts.plane().columns), out});
-        } else if (header_.triangulation >= Triangulation::alternating) {
-            posts.run(part, values_.position, triangles_.stage<true>(out));
-        } else {
-            posts.run(part, values_.position, triangles_.stage<false>(out));
         }
     }
 
@@ -245,39 +265,59 @@ private:
         }
     }
 
-    /// Tests altitude and density, and packs what is left, in the order of the slots.
+    /// Calls `visit(slot in block)` for each vector of a block, in the order of the slots.
+    template <class Visitor>
+    static HWY_INLINE void for_each_vector(const BlockPart& part, Visitor visit) {
+        // Whole rows are one run.
+        const std::size_t width = part.end_column - part.first_column;
+        const std::size_t all_rows = std::size_t{part.end_row - part.first_row} * block_side;
+        const bool joined = width + lanes > block_side;
+        const std::size_t first = slot_in_block(part.first_column, part.first_row);
+        for (std::size_t run = first; run < first + all_rows; run += joined ? all_rows : block_side) {
+            for (std::size_t at = run, end = run + (joined ? all_rows : width); at < end; at += lanes) visit(at);
+        }
+    }
+
+    /// Adds the faults of altitude, and gives each candidate that has any fault a draw that can't pass.
+    HWY_NOINLINE void refuse_faults(const BlockPart part) {
+        const Lanes below = all(header_.altitudes.begin - 1);
+        const Lanes above = all(header_.altitudes.end);
+        for_each_vector(part, [&](std::size_t at) HWY_ATTR {
+            const Lanes height = hn::ShiftRight<4>(hn::Load(ints, values_.height + at));
+            const LaneMask allowed = hn::And(hn::Gt(height, below), hn::Gt(above, height));
+            const Lanes faults =
+                hn::Or(hn::Load(ints, values_.faults + at), hn::IfThenZeroElse(allowed, all(fault_altitude)));
+            hn::Store(faults, ints, values_.faults + at);
+            hn::Store(hn::Or(hn::Load(ints, values_.draw + at), hn::ShiftLeft<24>(faults)), ints, values_.draw + at);
+        });
+    }
+
+    /// Tests density, and packs what is left.
     template <bool even>
     HWY_NOINLINE void place(const BlockPart part, std::int32_t even_weight) {
         const LaneCurve curve(header_.curve);
-        const Lanes even_threshold = all(header_.curve.threshold(even_weight));
-        const Lanes below = all(header_.altitudes.begin - 1);
-        const Lanes above = all(header_.altitudes.end);
-        Lanes lowest = all(INT32_MAX);
-        Lanes highest = all(INT32_MIN);
+        const Lanes even_threshold = all(even ? header_.curve.threshold(even_weight) : 0);
+        const Lanes top = all(INT32_MAX);
+        const Lanes bottom = all(INT32_MIN);
+        Lanes lowest = top;
+        Lanes highest = bottom;
         Instance* out = out_;
-        for (std::uint32_t row = part.first_row; row < part.end_row; ++row) {
-            const std::uint32_t begin = slot_in_block(part.first_column, row);
-            for (std::uint32_t at = begin; at < begin + part.end_column - part.first_column; at += lanes) {
-                const Lanes weight =
-                    even ? all(even_weight) : hn::Max(hn::Load(ints, values_.weight + at), hn::Zero(ints));
-                const Lanes packed_height = hn::Load(ints, values_.height + at);
-                const Lanes height = hn::ShiftRight<4>(packed_height);
-                const LaneMask sound = hn::And(hn::Eq(hn::Load(ints, values_.faults + at), hn::Zero(ints)),
-                                               hn::And(hn::Gt(height, below), hn::Gt(above, height)));
-                const LaneMask keep = hn::And(
-                    sound, hn::Lt(hn::Load(ints, values_.draw + at), even ? even_threshold : curve.threshold(weight)));
-                lowest = hn::Min(lowest, hn::IfThenElse(keep, height, above));
-                highest = hn::Max(highest, hn::IfThenElse(keep, height, below));
-                out += store_kept(keep, hn::Load(ints, values_.position + at), packed_height,
-                                  hn::Load(ints, values_.gradient + at),
-                                  hn::Or(hn::Load(ints, values_.traits + at), hn::ShiftRight<8>(weight)), out);
-            }
-        }
+        for_each_vector(part, [&](std::size_t at) HWY_ATTR {
+            const Lanes weight = even ? all(even_weight) : hn::Max(hn::Load(ints, values_.weight + at), hn::Zero(ints));
+            const Lanes height = hn::Load(ints, values_.height + at);
+            const LaneMask keep =
+                hn::Lt(hn::Load(ints, values_.draw + at), even ? even_threshold : curve.threshold(weight));
+            lowest = hn::Min(lowest, hn::IfThenElse(keep, height, top));
+            highest = hn::Max(highest, hn::IfThenElse(keep, height, bottom));
+            out +=
+                store_kept(keep, hn::Load(ints, values_.position + at), height, hn::Load(ints, values_.gradient + at),
+                           hn::Or(hn::Load(ints, values_.traits + at), hn::ShiftRight<8>(weight)), out);
+        });
         const auto count = static_cast<std::uint32_t>(out - out_);
         out_ = out;
         if (count > 0) {
-            job_.runs->push_back({part.block, count, hn::GetLane(hn::MinOfLanes(ints, lowest)),
-                                  hn::GetLane(hn::MaxOfLanes(ints, highest))});
+            job_.runs->push_back({part.block, count, hn::GetLane(hn::MinOfLanes(ints, lowest)) >> 4,
+                                  hn::GetLane(hn::MaxOfLanes(ints, highest)) >> 4});
         }
         if (job_.tally != nullptr) count_refusals(part, count);
     }
@@ -288,20 +328,13 @@ private:
         std::size_t included = 0;
         std::size_t high_enough = 0;
         std::size_t level_enough = 0;
-        for (std::uint32_t column = part.first_column; column < part.end_column; column += lanes) {
-            for (std::uint32_t row = part.first_row; row < part.end_row; ++row) {
-                const std::uint32_t at = slot_in_block(column, row);
-                const Lanes height = hn::ShiftRight<4>(hn::Load(ints, values_.height + at));
-                const LaneMask allowed = hn::And(hn::Gt(height, all(header_.altitudes.begin - 1)),
-                                                 hn::Lt(height, all(header_.altitudes.end)));
-                const Lanes faults =
-                    hn::Or(hn::Load(ints, values_.faults + at), hn::IfThenZeroElse(allowed, all(fault_altitude)));
-                on_surface += without(faults, fault_no_surface);
-                included += without(faults, fault_no_surface | fault_excluded);
-                high_enough += without(faults, fault_no_surface | fault_excluded | fault_altitude);
-                level_enough += without(faults, ~0);
-            }
-        }
+        for_each_vector(part, [&](std::size_t at) HWY_ATTR {
+            const Lanes faults = hn::Load(ints, values_.faults + at);
+            on_surface += without(faults, fault_no_surface);
+            included += without(faults, fault_no_surface | fault_excluded);
+            high_enough += without(faults, fault_no_surface | fault_excluded | fault_altitude);
+            level_enough += without(faults, ~0);
+        });
         Tally& tally = *job_.tally;
         tally[Refusal::excluded] += on_surface - included;
         tally[Refusal::altitude] += included - high_enough;

@@ -20,6 +20,7 @@ struct KernelJob {
     /// A mesh's, in place of the tile's first plane.
     std::span<const TileFace> faces;
     bool weighted_faces = false;
+    bool altitude_matters = true;  // false if every height of the tile is allowed
 };
 
 /// Some rows of one block, whose candidates are tested on their draws alone.

@@ -73,6 +73,16 @@ constexpr std::uint32_t join_halves(std::int32_t low, std::int32_t high) {
     return (static_cast<std::uint32_t>(low) & 0xffff) | static_cast<std::uint32_t>(high) << 16;
 }
 
+/// Each lane made of its own bytes: `a` to `d` say which, from the lowest, and `no_byte` gives 0.
+constexpr std::uint8_t no_byte = 0x80;
+template <std::uint8_t a, std::uint8_t b, std::uint8_t c, std::uint8_t d>
+HWY_INLINE Lanes pick_bytes(Lanes v) {
+    alignas(16) static constexpr std::uint8_t order[16] = {a,     b,     c,     d,     a + 4,  b + 4,  c + 4,  d + 4,
+                                                           a + 8, b + 8, c + 8, d + 8, a + 12, b + 12, c + 12, d + 12};
+    const hn::Repartition<std::uint8_t, Ints> bytes;
+    return as_ints(hn::TableLookupBytesOr0(hn::BitCast(bytes, v), hn::LoadDup128(bytes, order)));
+}
+
 HWY_INLINE LaneMask is_negative(Lanes v) { return hn::Lt(v, hn::Zero(ints)); }
 HWY_INLINE LaneMask has_any(Lanes v, Lanes bits) { return hn::Gt(hn::And(v, bits), hn::Zero(ints)); }
 
@@ -93,20 +103,24 @@ HWY_INLINE Lanes density_draw(Lanes slot_hash) { return shift_down<8>(slot_hash)
 HWY_INLINE Lanes traits_seed(Lanes jitter_word) { return hn::ShiftLeft<8>(jitter_word); }
 HWY_INLINE Lanes draw(Lanes traits, Stream stream) { return shift_down<8>(mix32(hn::Or(traits, all(stream)))); }
 
-/// For each mask of eight lanes, the lanes that it holds, first to last.
+/// For each mask of eight lanes, the lanes that it holds, first to last. If they are `dealt`, they go to the two
+/// halves of the vector in turn.
 struct KeptLanes {
     alignas(32) std::int32_t of[256][8] = {};
 
-    constexpr KeptLanes() {
+    explicit constexpr KeptLanes(bool dealt) {
         for (int mask = 0; mask < 256; ++mask) {
             for (int lane = 0, count = 0; lane < 8; ++lane) {
-                if ((mask >> lane & 1) != 0) of[mask][count++] = lane;
+                if ((mask >> lane & 1) == 0) continue;
+                of[mask][dealt ? count % 2 * 4 + count / 2 : count] = lane;
+                ++count;
             }
         }
     }
 };
 
-constexpr KeptLanes kept_lanes;
+constexpr KeptLanes kept_lanes(false);
+constexpr KeptLanes dealt_lanes(lanes == 8);
 
 /// The first lane in the lowest bit.
 HWY_INLINE std::uint32_t bits_of(LaneMask mask) {
@@ -134,11 +148,21 @@ HWY_INLINE std::size_t store_kept(LaneMask keep, Lanes a, Lanes b, Lanes c, Lane
         return hn::CountTrue(ints, keep);
     } else {
         // Highway's own Compress is slower than scalar code here: g++ 12 copies its table inside the loop.
-        std::uint8_t bits[8];
-        hn::StoreMaskBits(ints, keep, bits);
-        const auto order = hn::SetTableIndices(ints, kept_lanes.of[bits[0]]);
-        hn::StoreInterleaved4(hn::TableLookupLanes(a, order), hn::TableLookupLanes(b, order),
-                              hn::TableLookupLanes(c, order), hn::TableLookupLanes(d, order), ints, to);
+        const auto order = hn::SetTableIndices(ints, dealt_lanes.of[bits_of(keep)]);
+        // Interleaving stays within each half of a vector, and dealing has put the lanes where that needs them.
+        const hn::Repartition<std::int64_t, Ints> pairs;
+        a = hn::TableLookupLanes(a, order);
+        b = hn::TableLookupLanes(b, order);
+        c = hn::TableLookupLanes(c, order);
+        d = hn::TableLookupLanes(d, order);
+        const auto ab_low = hn::BitCast(pairs, hn::InterleaveLower(ints, a, b));
+        const auto ab_high = hn::BitCast(pairs, hn::InterleaveUpper(ints, a, b));
+        const auto cd_low = hn::BitCast(pairs, hn::InterleaveLower(ints, c, d));
+        const auto cd_high = hn::BitCast(pairs, hn::InterleaveUpper(ints, c, d));
+        hn::StoreU(as_ints(hn::InterleaveLower(pairs, ab_low, cd_low)), ints, to);
+        hn::StoreU(as_ints(hn::InterleaveUpper(pairs, ab_low, cd_low)), ints, to + lanes);
+        hn::StoreU(as_ints(hn::InterleaveLower(pairs, ab_high, cd_high)), ints, to + 2 * lanes);
+        hn::StoreU(as_ints(hn::InterleaveUpper(pairs, ab_high, cd_high)), ints, to + 3 * lanes);
         return hn::CountTrue(ints, keep);
     }
 }

@@ -24,19 +24,15 @@ constexpr std::uint32_t slot_in_block(std::uint32_t column, std::uint32_t row) {
 template <int half>
 class LaneAxis {
 public:
-    HWY_INLINE explicit LaneAxis(const Axis& axis)
+    HWY_INLINE explicit LaneAxis(const Axis& axis, std::int32_t first_sample = 0)
         : factors_(all(join_halves(axis.slope, axis.trim))),
           bias_(all(axis.bias)),
-          base_(all(axis.base)),
+          base_(all(axis.base - first_sample * 65536)),
           shift_(axis.shift) {}
 
     HWY_INLINE Lanes at(Lanes position) const {
         // Each lane becomes the step and, above it, the step's high byte.
-        constexpr std::uint8_t b = 2 * half;
-        alignas(16) static constexpr std::uint8_t order[16] = {b,     b + 1, b + 1, 0x80, b + 4,  b + 5,  b + 5,  0x80,
-                                                               b + 8, b + 9, b + 9, 0x80, b + 12, b + 13, b + 13, 0x80};
-        const hn::Repartition<std::uint8_t, Ints> bytes;
-        const Lanes pair = as_ints(hn::TableLookupBytesOr0(hn::BitCast(bytes, position), hn::LoadDup128(bytes, order)));
+        const Lanes pair = pick_bytes<2 * half, 2 * half + 1, 2 * half + 1, no_byte>(position);
         return hn::Add(base_, shift_.with_sign(hn::Add(dot_halves(hn::Xor(pair, all(0x8000)), factors_), bias_)));
     }
 
@@ -50,7 +46,7 @@ private:
 /// Reads words that all lie in one vector's length of one row: a load and a permute.
 struct OneRow {
     Lanes column;
-    std::int32_t offset;
+    std::ptrdiff_t offset;
 
     HWY_INLINE Lanes operator()(const std::int32_t* values) const {
         return hn::TableLookupLanes(hn::LoadU(ints, values + offset), hn::IndicesFromVec(ints, column));
@@ -60,11 +56,11 @@ struct OneRow {
 /// The same, where jitter takes some lanes into the next row.
 struct TwoRows {
     OneRow first;
+    OneRow second;
     LaneMask in_second;
-    std::int32_t stride;
 
     HWY_INLINE Lanes operator()(const std::int32_t* values) const {
-        return hn::IfThenElse(in_second, first(values + stride), first(values));
+        return hn::IfThenElse(in_second, second(values), first(values));
     }
 };
 
@@ -86,76 +82,116 @@ HWY_INLINE Lanes read_either(const Reader& read, LaneMask from_first, const std:
     }
 }
 
+/// Takes a vector of candidates from anywhere in a plane through a stage.
+template <class Stage>
+HWY_INLINE void gather(const Stage& stage, std::size_t at, Lanes position, const LaneAxis<0>& along_x,
+                       const LaneAxis<1>& along_z, Lanes stride) {
+    const Lanes u = along_x.at(position);
+    const Lanes v = along_z.at(position);
+    stage(at, u, v, Gathered{hn::Add(times(hn::ShiftRight<16>(v), stride), hn::ShiftRight<16>(u))});
+}
+
 class Sampler {
 public:
-    Sampler(const TileHeader& header, const TilePlane& plane, std::pmr::memory_resource* memory)
-        : plane_(plane), columns_(memory), rows_(memory) {
-        const SlotGrid& grid = header.slots;
+    /// `starts` holds the least step of a candidate in each column, or row.
+    Sampler(const TileHeader& header, const TilePlane& plane, std::span<const std::int32_t> starts,
+            std::pmr::memory_resource* memory)
+        : plane_(plane), columns_(memory), rows_(header.slots.side, memory) {
+        const std::uint32_t side = header.slots.side;
+        const std::int32_t jitter = header.slots.step_of(0, 0xffff) - starts[0];
         const auto reach = [&](const Axis& axis, Interval steps, std::uint32_t first, std::uint32_t last) {
             const auto index = [&](std::int32_t step) {
                 return axis.index_at(std::clamp(step, steps.begin, steps.end - 1));
             };
-            return Interval{index(grid.step_of(first, 0)), index(grid.step_of(last, 0xffff)) + 1};
+            return Interval{index(starts[first]), index(starts[last] + jitter) + 1};
         };
-        columns_.resize((grid.side + lanes - 1) / lanes);
+        columns_.resize((side + lanes - 1) / lanes);
         for (std::uint32_t vector = 0; vector < columns_.size(); ++vector) {
-            columns_[vector] =
-                reach(plane.x, header.steps.x, vector * lanes, std::min((vector + 1) * lanes, grid.side) - 1);
+            columns_[vector] = reach(plane.x, header.steps.x, vector * lanes, (vector + 1) * lanes - 1);
             close_ &= std::cmp_less_equal(columns_[vector].size(), lanes);
         }
-        rows_.resize(grid.side);
-        for (std::uint32_t row = 0; row < grid.side && close_; ++row) {
-            rows_[row] = reach(plane.z, header.steps.z, row, row);
-            close_ &= rows_[row].size() <= 2;
+        if (!close_) return;
+        const Axis z = plane.z;
+        const Interval steps = header.steps.z;
+        const auto stride = static_cast<std::int32_t>(plane.columns);
+        Row* const rows = rows_.data();
+        std::int32_t most = 0;
+        for (std::uint32_t row = 0; row < side; ++row) {
+            const Interval words = reach(z, steps, row, row);
+            rows[row] = {words.begin * stride, (words.end - 1) * stride, words.begin << 16 | 0xffff};
+            most = std::max(most, words.size());
         }
+        close_ = most <= 2;
     }
 
     const TilePlane& plane() const { return plane_; }
-    /// Whether slots are so small that every vector of them can be read without a gather.
-    bool close() const { return close_; }
-    /// The words that a block's candidates can read. Only when `close`.
-    Window words_under(const BlockPart& part) const {
-        return {{columns_[part.first_column / lanes].begin, columns_[(part.end_column - 1) / lanes].end},
-                {rows_[part.first_row].begin, rows_[part.end_row - 1].end}};
+
+    /// Whether each word that a block's candidates can read has these values in some of its bits. False if that would
+    /// take long to find out.
+    bool all_under(const BlockPart& part, const std::int32_t* values, std::int32_t bits, std::int32_t wanted) const {
+        if (!close_) return false;
+        const std::int32_t end = columns_[(part.end_column - 1) / lanes].end;
+        const std::int32_t last_row = rows_[part.end_row - 1].second;
+        for (std::int32_t column = columns_[part.first_column / lanes].begin; column < end; column += lanes) {
+            const Lanes tested = hn::IfThenElseZero(hn::Lt(hn::Iota(ints, 0), all(end - column)), all(bits));
+            Lanes differences = hn::Zero(ints);
+            for (std::ptrdiff_t row = rows_[part.first_row].first; row <= last_row; row += plane_.columns)
+                differences = hn::Or(differences, hn::Xor(hn::LoadU(ints, values + row + column), all(wanted)));
+            if (!hn::AllTrue(ints, hn::Eq(hn::And(differences, tested), hn::Zero(ints)))) return false;
+        }
+        return true;
+    }
+    /// One of those words.
+    std::int32_t one_under(const BlockPart& part, const std::int32_t* values) const {
+        return close_ ? values[rows_[part.first_row].first + columns_[part.first_column / lanes].begin] : 0;
     }
 
     /// Calls `stage(slot in block, u, v, reader)` for each vector of a block. `reader(words)` gives each lane's word.
+    /// Only the fractions of `u` and `v` are sure to be the plane's own, unless the stage `needs_indices`.
     template <class Stage>
-    HWY_INLINE void run(const BlockPart& part, const std::int32_t* positions, const Stage& stage) const {
-        const LaneAxis<0> along_x(plane_.x);
+    HWY_INLINE void run(const BlockPart& part, const std::int32_t* positions, const Stage stage) const {
         const LaneAxis<1> along_z(plane_.z);
-        const auto stride = static_cast<std::int32_t>(plane_.columns);
-        const Interval* const first_row = rows_.data() + part.first_row;
-        const Interval* const end_row = rows_.data() + part.end_row;
-        const bool close = close_;
+        const Row* const first_row = rows_.data() + part.first_row;
+        const Row* const end_row = rows_.data() + part.end_row;
         for (std::uint32_t column = part.first_column; column < part.end_column; column += lanes) {
-            const std::int32_t left = columns_[column / lanes].begin;
-            const Lanes lefts = all(left);
-            std::uint32_t at = slot_in_block(column, part.first_row);
-            for (const Interval* row = first_row; row != end_row; ++row, at += block_side) {
+            std::size_t at = slot_in_block(column, part.first_row);
+            if (HWY_UNLIKELY(!close_)) {
+                const LaneAxis<0> along_x(plane_.x);
+                const Lanes stride = all(plane_.columns);
+                for (const Row* row = first_row; row != end_row; ++row, at += block_side)
+                    gather(stage, at, hn::Load(ints, positions + at), along_x, along_z, stride);
+                continue;
+            }
+            const std::ptrdiff_t left = columns_[column / lanes].begin;
+            const LaneAxis<0> along_x(plane_.x, static_cast<std::int32_t>(left));
+            for (const Row* row = first_row; row != end_row; ++row, at += block_side) {
                 const Lanes position = hn::Load(ints, positions + at);
-                const Lanes u = along_x.at(position);
+                const Lanes from_left = along_x.at(position);
+                const Lanes u = Stage::needs_indices ? hn::Add(from_left, all(left << 16)) : from_left;
                 const Lanes v = along_z.at(position);
-                const Lanes i = hn::ShiftRight<16>(u);
-                if (HWY_UNLIKELY(!close)) {
-                    stage(at, u, v, Gathered{hn::Add(times(hn::ShiftRight<16>(v), all(stride)), i)});
-                    continue;
-                }
-                const OneRow near{hn::Sub(i, lefts), row->begin * stride + left};
-                if (row->size() == 1) {
+                const OneRow near{hn::ShiftRight<16>(from_left), row->first + left};
+                // To read one word from both rows costs less than a branch.
+                if (Stage::reads > 1 && row->first == row->second) {
                     stage(at, u, v, near);
                 } else {
-                    stage(at, u, v, TwoRows{near, hn::Gt(hn::ShiftRight<16>(v), all(row->begin)), stride});
+                    stage(at, u, v, TwoRows{near, {near.column, row->second + left}, hn::Gt(v, all(row->last_v))});
                 }
             }
         }
     }
 
 private:
+    /// The rows of words that a row of slots can reach. They may be the same.
+    struct Row {
+        std::int32_t first;  // where they start
+        std::int32_t second;
+        std::int32_t last_v;  // in the first
+    };
+
     TilePlane plane_;
     std::pmr::vector<Interval> columns_;  // the words that each vector of a row of slots can reach
-    std::pmr::vector<Interval> rows_;     // and the rows of words that each row of slots can
-    bool close_ = true;
+    std::pmr::vector<Row> rows_;
+    bool close_ = true;  // slots are so small that every vector of them can be read without a gather
 };
 
 }  // namespace sward::detail::HWY_NAMESPACE

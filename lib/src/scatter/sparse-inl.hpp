@@ -121,11 +121,12 @@ private:
         draw_candidates();
         for (std::uint32_t index = 1; index < header_.plane_count; ++index) {
             const TilePlane plane = job_.tile.plane(index);
-            if (index == 1) {
-                sample(plane, LayerStage<true>{job_.tile.values(plane), plane.sign, header_.base_weight, weight_});
-            } else {
-                sample(plane, LayerStage<false>{job_.tile.values(plane), plane.sign, 0, weight_});
+            if (index == 1 && header_.base_weight == 0 && plane.sign > 0) {
+                sample(plane, LayerStage<true>{job_.tile.values(plane), plane.sign, weight_});
+                continue;
             }
+            if (index == 1) std::fill_n(weight_, count_, header_.base_weight);
+            sample(plane, LayerStage<false>{job_.tile.values(plane), plane.sign, weight_});
         }
         const GroundOut out{height_, gradient_, faults_};
         if (!by_triangles_) {
@@ -181,12 +182,8 @@ private:
         const LaneAxis<0> along_x(plane.x);
         const LaneAxis<1> along_z(plane.z);
         const Lanes stride = all(plane.columns);
-        for (std::uint32_t at = 0, end = count_; at < end; at += lanes) {
-            const Lanes position = hn::Load(ints, position_ + at);
-            const Lanes u = along_x.at(position);
-            const Lanes v = along_z.at(position);
-            stage(at, u, v, Gathered{hn::Add(times(hn::ShiftRight<16>(v), stride), hn::ShiftRight<16>(u))});
-        }
+        for (std::size_t at = 0, end = count_; at < end; at += lanes)
+            gather(stage, at, hn::Load(ints, position_ + at), along_x, along_z, stride);
     }
 
     template <bool even>

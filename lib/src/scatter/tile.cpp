@@ -61,10 +61,18 @@ static_assert(Triangulation{split_main} == Triangulation::main_diagonal &&
 Interval texel_range(const LayerFootprint& layer, const Window& texels) {
     std::uint8_t least = 255;
     std::uint8_t most = 0;
+    const auto take = [&](std::uint8_t texel) {
+        least = std::min(least, texel);
+        most = std::max(most, texel);
+    };
+    const SampleView<std::uint8_t> weights = layer.layer->weights;
     for (std::int32_t j = texels.z.begin; j < texels.z.end; ++j) {
-        for (std::int32_t i = texels.x.begin; i < texels.x.end; ++i) {
-            least = std::min(least, layer.texel(i, j));
-            most = std::max(most, layer.texel(i, j));
+        if (weights.stride == 1 && !layer.band) {
+            // This way it is vectorised.
+            std::ranges::for_each(
+                std::span(&sample_at(weights, texels.x.begin, j), static_cast<std::size_t>(texels.x.size())), take);
+        } else {
+            for (std::int32_t i = texels.x.begin; i < texels.x.end; ++i) take(layer.texel(i, j));
         }
     }
     return {least, most + 1};
@@ -124,12 +132,15 @@ void copy_texels(const Layer& layer, const Window window, std::uint32_t* out) {
             const std::ptrdiff_t b = right * step;
             return near[a] | std::uint32_t{near[b]} << 8 | std::uint32_t{far[a]} << 16 | std::uint32_t{far[b]} << 24;
         };
-        if (stride == 1 && window.x.begin >= 0 && window.x.end <= last) {
-            for (std::int32_t i = window.x.begin; i < window.x.end; ++i) *out++ = word(i, i + 1, 1);
-        } else {
-            for (std::int32_t i = window.x.begin; i < window.x.end; ++i)
-                *out++ = word(layer.clamp_x(i), layer.clamp_x(i + 1), stride);
-        }
+        // What needs neither a clamp nor a stride is vectorised.
+        const std::int32_t plain_begin = std::clamp(0, window.x.begin, window.x.end);
+        const std::int32_t plain_end = stride == 1 ? std::clamp(last, plain_begin, window.x.end) : plain_begin;
+        const auto copy_clamped = [&](std::int32_t begin, std::int32_t end) {
+            for (std::int32_t i = begin; i < end; ++i) *out++ = word(layer.clamp_x(i), layer.clamp_x(i + 1), stride);
+        };
+        copy_clamped(window.x.begin, plain_begin);
+        for (std::int32_t i = plain_begin; i < plain_end; ++i) *out++ = word(i, i + 1, 1);
+        copy_clamped(plain_end, window.x.end);
     }
 }
 

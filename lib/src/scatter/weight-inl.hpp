@@ -6,28 +6,32 @@
 HWY_BEFORE_NAMESPACE();
 namespace sward::detail::HWY_NAMESPACE {
 
-/// `weight_between`, and then `with_layer`.
-template <bool first>
+/// `weight_between`, and then `with_layer`. One that is `alone` adds to a weight of 0, which needn't be there to read.
+template <bool alone>
 struct LayerStage {
+    static constexpr int reads = 1;
+    static constexpr bool needs_indices = false;
+
     const std::int32_t* texels;
     std::int32_t sign;
-    std::int32_t base;  // the weight so far, for the first layer
     std::int32_t* weights;
 
     template <class Reader>
-    HWY_INLINE void operator()(std::uint32_t at, Lanes u, Lanes v, const Reader& read) const {
+    HWY_INLINE void operator()(std::size_t at, Lanes u, Lanes v, const Reader& read) const {
         const auto corners = as_halves(read(texels));
         const auto left = hn::And(corners, hn::Set(halves, 0xff));
-        const auto s = hn::ShiftRight<9>(as_halves(join_halves(u, u)));
-        const auto t = hn::ShiftRight<9>(as_halves(join_halves(v, v)));
+        const auto s = hn::ShiftRight<9>(as_halves(pick_bytes<0, 1, 0, 1>(u)));
+        const auto t = hn::ShiftRight<9>(as_halves(pick_bytes<0, 1, 0, 1>(v)));
         const auto rows = hn::Add(hn::ShiftLeft<7>(left), hn::Mul(hn::Sub(hn::ShiftRight<8>(corners), left), s));
         const auto shares = hn::OddEven(t, hn::Sub(hn::Set(halves, 128), t));
-        const Lanes weight = hn::ShiftRight<6>(dot_halves(as_ints(rows), as_ints(shares)));
-        const Lanes before = first ? all(base) : hn::Load(ints, weights + at);
-        const Lanes after = sign > 0   ? hn::Min(hn::Add(before, weight), all(full_weight))
-                            : sign < 0 ? hn::Sub(before, weight)
-                                       : hn::Min(before, weight);
-        hn::Store(after, ints, weights + at);
+        Lanes weight = hn::ShiftRight<6>(dot_halves(as_ints(rows), as_ints(shares)));
+        if constexpr (!alone) {
+            const Lanes before = hn::Load(ints, weights + at);
+            weight = sign > 0   ? hn::Min(hn::Add(before, weight), all(full_weight))
+                     : sign < 0 ? hn::Sub(before, weight)
+                                : hn::Min(before, weight);
+        }
+        hn::Store(weight, ints, weights + at);
     }
 };
 
