@@ -123,7 +123,9 @@ TEST_F(CInterface, NamesANullPointerAndAnUnknownChoice) {
     shape.kind = 9;
     EXPECT_REFUSED(sward_set_exclusion(system, 1, &shape), SWARD_BAD_INPUT, "shape->kind must be 0 to 3, not 9");
     shape = {.size = sizeof shape, .radius = 1, .soft_edge = 1};
-    EXPECT_REFUSED(sward_set_exclusion(system, 1, &shape), SWARD_BAD_INPUT, "soft_edge must be 0");
+    const sward_plant* plants = nullptr;
+    size_t count = 0;
+    EXPECT_REFUSED(sward_plants_in(system, &shape, 3, &plants, &count), SWARD_BAD_INPUT, "soft_edge must be 0");
     EXPECT_REFUSED(sward_mark(system, &shape, -1, 1), SWARD_BAD_INPUT, "kind must be 0 to 3");
     field.heights = nullptr;
     EXPECT_REFUSED(sward_heightfield_create(&field, &ground), SWARD_BAD_INPUT, "desc->heights is null");
@@ -141,6 +143,33 @@ TEST_F(CInterface, ARefusedNameOrValueChangesNothing) {
     EXPECT_REFUSED(sward_variety_id(desc.grass, "lawn", "tuft", &id), SWARD_BAD_INPUT, "lawn.turf");
     EXPECT_EQ(number(desc.grass, "lawn.turf.density.2"), 4);
     EXPECT_OK(sward_use_grass(system, desc.grass));
+}
+
+TEST_F(CInterface, SowsRowsAndFadesAroundASmoothPath) {
+    plant();
+    const auto cover = [this](double x, double z) {
+        double plants = -1;
+        EXPECT_OK(sward_cover_at(system, x, z, 3, &plants));
+        return plants;
+    };
+    const sward_vec2 points[] = {{0, 0}, {8, 8}, {16, 0}};
+    sward_shape shape{
+        .size = sizeof shape, .kind = SWARD_POLYLINE, .smooth = 1, .radius = 0.2, .points = points, .point_count = 3};
+    EXPECT_OK(sward_set_exclusion(system, 1, &shape));
+    EXPECT_GT(cover(4, 4), 0);
+    EXPECT_EQ(cover(4, 5), 0);
+    const double whole = cover(8, 10);
+    shape.soft_edge = 5;
+    EXPECT_OK(sward_set_exclusion(system, 1, &shape));
+    EXPECT_NEAR(cover(8, 10), whole / 2, whole / 4);
+    shape.kind = SWARD_CIRCLE;
+    EXPECT_REFUSED(sward_set_exclusion(system, 1, &shape), SWARD_BAD_INPUT, "shape->smooth");
+
+    EXPECT_REFUSED(sward_set(desc.grass, "lawn.row_spacing", "0.01"), SWARD_BAD_INPUT, "row_spacing");
+    EXPECT_OK(sward_set(desc.grass, "lawn.row_spacing", "4"));
+    EXPECT_OK(sward_use_grass(system, desc.grass));
+    EXPECT_GT(cover(4, 15), 3 * whole);
+    EXPECT_EQ(cover(6, 15), 0);
 }
 
 TEST_F(CInterface, RefusesHalfARendererAndTwoExecutors) {

@@ -68,6 +68,25 @@ TEST_F(TypeLayers, AMapOfTheNumbers0And1IsNotTakenForAnEmptyOne) {
     EXPECT_TRUE(mentions(must(try_type("layer = 'two'" + layer)).notes, "0 everywhere"));
 }
 
+TEST_F(TypeLayers, RowsFalloffsAndCurvesAreReadAndIdleOrWrongKeysAreNamed) {
+    const std::string path = "\n[[exclusions]]\nshape = 'polyline'\nwidth = 1\npoints = [[0, 0], [4, 4]";
+    const io::World world = must(try_type("row_spacing = 0.5\nrow_direction = 30\nrow_width = 0.1\nrow_offset = 2" +
+                                          path + ", [9, 0]]\nsmooth = true\nfalloff = 3"));
+    EXPECT_EQ(world.description.types[0].rows, (Rows{0.5, 30, 0.1, 2}));
+    EXPECT_EQ(world.description.exclusions.at(0), (Exclusion{Polyline{{{0, 0}, {4, 4}, {9, 0}}, 1, true}, {}, 3}));
+    EXPECT_FALSE(mentions(world.notes, "weight has no effect"));
+    EXPECT_TRUE(mentions(must(try_type("row_width = 0.1")).notes, "row_width has no effect while row_spacing is 0"));
+    EXPECT_TRUE(mentions(must(try_type(path + "]\nsmooth = true")).notes, "smooth has no effect"));
+
+    const std::pair<std::string, const char*> faults[] = {
+        {"row_spacing = 0.01", "row_spacing"},
+        {"row_spacing = 0.5\nrow_width = 0.5", "row_width"},
+        {path + "]\nfalloff = -1", "falloff"},
+        {path + "]\nsmooth = 2", "smooth"},
+        {"[[exclusions]]\nshape = 'circle'\ncentre = [0, 0]\nradius = 1\nsmooth = true", "smooth"}};
+    for (const auto& [keys, words] : faults) EXPECT_TRUE(says(refusal_of(try_type(keys)), {"world.toml:", words}));
+}
+
 TEST_F(TypeLayers, AWrongOneIsRefusedByName) {
     const std::pair<const char*, const char*> faults[] = {
         {"band = 3", "band needs a layer"},

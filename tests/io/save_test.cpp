@@ -52,8 +52,9 @@ void edit(io::World& world, float height) {
     io::WorldDescription& description = world.description;
     description.exclusions = {{RotatedBox{{-5, 1.0 / 3}, {2, 0.1}, 33.3}, {}},
                               {Circle{{4, 4}, 1.1}, {"meadow"}},
-                              {Polyline{{{-9, -9}, {0, -7}, {9, -9}}, 0.7}, {}},
-                              {Polygon{{{-9, 5}, {-5, 6}, {-8, 9}}}, {}}};
+                              {Polyline{{{-9, -9}, {0, -7}, {9, -9}}, 0.7, true}, {}, 1.25},
+                              {Polygon{{{-9, 5}, {-5, 6}, {-8, 9}}, true}, {}}};
+    description.types[0].rows = {0.75, 100.0 / 3, 0.1, -0.2};
     description.types[0].varieties[0].density = {1, 2, 3, 10.0 / 3};
     description.types[0].varieties.push_back({.name = "reed \"tall\" \\ é",
                                               .id = VarietyId{~0ULL},

@@ -87,6 +87,13 @@ TEST_F(ShaderScatter, GivesTheReferencesBytesOnMeshesBandsAndFlippingDiagonals) 
     }
 }
 
+TEST_F(ShaderScatter, GivesTheReferencesBytesInRowsAndFalloffs) {
+    std::vector<CellCase> cells;
+    for (std::uint64_t seed = 4000; seed < 4200; ++seed) cells.push_back(farmed_cell(seed, 5000));
+    expect_reference_bytes(cells, false);
+    expect_reference_bytes(cells, true);
+}
+
 TEST_F(ShaderScatter, FillsAPatchsThinTileWithWhatTheCpuPlaces) {
     std::vector<GroundTile> tiles;
     std::vector<Patch> expected;

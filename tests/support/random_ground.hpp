@@ -124,4 +124,31 @@ inline CellCase mesh_cell(std::uint64_t seed, double most_slots = 20'000) {
     return result;
 }
 
+/// Any of those, with rows, exclusions that have falloffs and curves, or both.
+inline CellCase farmed_cell(std::uint64_t seed, double most_slots = 20'000) {
+    CellCase result = seed % 3 == 0 ? mesh_cell(seed, most_slots) : layered_cell(seed, most_slots);
+    Dice dice(seed ^ 0xfa12);
+    Placement& placement = result.placement;
+    const Rect cell = cell_rect(placement.grid, result.cell);
+    const double size = placement.grid.cell_size;
+    const bool in_rows = dice.one_in(2);
+    if (in_rows) {
+        const double odd = dice.between(-360, 360);
+        placement.rows = {std::max(size * dice.between(0.02, 1.2), 0.1), dice.pick({0.0, 90.0, 45.0, 180.0, odd, odd})};
+        placement.rows.offset = dice.between(-3, 3);
+        placement.sown_share = dice.pick({0.01, 0.2, 0.2, 0.8, 0.99});
+    }
+    const auto point = [&] {
+        return Vec2d{cell.min.x + size * dice.between(-0.3, 1.3), cell.min.z + size * dice.between(-0.3, 1.3)};
+    };
+    for (int count = in_rows ? dice.pick({0, 0, 1}) : dice.pick({1, 2, 3}); count > 0; --count) {
+        const Shape shape = dice.pick<Shape>({Circle{point(), size / 9}, RotatedBox{point(), {size / 4, size / 9}, 20},
+                                              Polyline{{point(), point(), point()}, size / 20, true},
+                                              Polygon{{point(), point(), point()}, true}});
+        result.exclusions.push_back(
+            value_of(Area::of({.shape = shape, .falloff = size * dice.pick({0.01, 0.1, 0.13, 0.4, 1.5})})));
+    }
+    return result;
+}
+
 }  // namespace sward::testing

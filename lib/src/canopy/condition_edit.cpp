@@ -304,7 +304,7 @@ TypeKey type_key(std::string_view name) { return TypeKey{static_cast<std::uint64
 
 ConditionEdit edit_over(const sward::Footprint& where) {
     const Result<Area> area = Area::create(where.shape);
-    if (!area) throw Failure(area.error().message);
+    if (!area) throw Failure(area.error().message, area.error().kind);
     Checks checks("footprint");
     checks.within("soft_edge", where.soft_edge, {0, max_soft_edge});
     if (!checks.status()) throw Failure(checks.status().error().message);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "ground/outline.hpp"
 #include "ground/posts.hpp"
 #include "ground/type_weight.hpp"
 #include "sward/detail/finite.hpp"
@@ -98,7 +99,6 @@ SurfaceDiff::SurfaceDiff(const Grid& grid, const Surface& before, const Surface&
                          std::span<const Rect> changed)
     : grid_(grid) {
     if (&before == &after) return;
-    constexpr double hair = 1e-6;
     Vec2d margin{hair, hair};
     const Heightfield* old_field = before.as_heightfield();
     const Heightfield* new_field = after.as_heightfield();

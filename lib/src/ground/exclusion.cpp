@@ -9,6 +9,7 @@
 #include "support/checks.hpp"
 #include "support/rectangles.hpp"
 #include "support/trigonometry.hpp"
+#include "sward/detail/errors.hpp"
 #include "sward/detail/finite.hpp"
 
 namespace sward {
@@ -33,11 +34,8 @@ double squared_distance(Vec2d point, const Rect& rect) {
 
 Rect bounds_of(std::span<const Vec2d> points, double margin) {
     Rect rect{points[0], points[0]};
-    for (const Vec2d p : points) {
-        rect = {{std::min(rect.min.x, p.x), std::min(rect.min.z, p.z)},
-                {std::max(rect.max.x, p.x), std::max(rect.max.z, p.z)}};
-    }
-    return {{rect.min.x - margin, rect.min.z - margin}, {rect.max.x + margin, rect.max.z + margin}};
+    for (const Vec2d point : points) rect = detail::enclosing(rect, {point, point});
+    return detail::grown(rect, margin);
 }
 
 bool comes_within(Vec2d a, Vec2d b, const Rect& rect, double reach) {
@@ -127,35 +125,31 @@ std::vector<std::vector<Rect>> runs_of(std::span<const Vec2d> points, double mar
     return levels;
 }
 
-Result<std::shared_ptr<const Outline>> outline_of(Shape shape, double falloff) {
-    Result<Chain> chain = std::visit([](const auto& kind) { return chain_of(kind); }, shape);
-    if (!chain) return chain.error();
-    auto outline = std::make_shared<Outline>(Outline{std::move(shape), std::move(*chain), falloff, texel_for(falloff)});
+Outline outline_of(const Exclusion& exclusion, Chain chain) {
+    Outline outline{exclusion.shape, std::move(chain), exclusion.falloff, texel_for(exclusion.falloff)};
     // A texel counts as far as its diagonal.
-    outline->reach = outline->chain.radius + hair + (falloff + 1.5 * outline->falloff_texel);
-    outline->bounds = bounds_of(outline->chain.points, outline->reach);
-    outline->runs = runs_of(outline->chain.points, outline->reach);
-    return std::shared_ptr<const Outline>(std::move(outline));
+    outline.reach = outline.chain.radius + hair + (outline.falloff + 1.5 * outline.falloff_texel);
+    outline.bounds = bounds_of(outline.chain.points, outline.reach);
+    outline.runs = runs_of(outline.chain.points, outline.reach);
+    return outline;
 }
 
 }  // namespace
 
 Area::Area(std::shared_ptr<const Outline> outline) : outline_(std::move(outline)) {}
 
-Result<Area> Area::create(Shape shape) {
-    auto outline = outline_of(std::move(shape), 0);
-    if (!outline) return outline.error();
-    return Area(*std::move(outline));
-}
+Result<Area> Area::create(Shape shape) { return of({std::move(shape)}); }
 
 Result<Area> Area::of(const Exclusion& exclusion) {
-    if (!(exclusion.falloff >= 0 && exclusion.falloff <= limits::max_falloff)) {
-        return Error{"falloff must be between 0 and " + detail::text_of(limits::max_falloff) + ", not " +
-                     detail::text_of(exclusion.falloff)};
-    }
-    auto outline = outline_of(exclusion.shape, exclusion.falloff);
-    if (!outline) return outline.error();
-    return Area(*std::move(outline));
+    return detail::without_exceptions([&]() -> Result<Area> {
+        if (!(exclusion.falloff >= 0 && exclusion.falloff <= limits::max_falloff)) {
+            return Error{"falloff must be between 0 and " + detail::text_of(limits::max_falloff) + ", not " +
+                         detail::text_of(exclusion.falloff)};
+        }
+        Result<Chain> chain = std::visit([](const auto& kind) { return chain_of(kind); }, exclusion.shape);
+        if (!chain) return chain.error();
+        return Area(std::make_shared<const Outline>(outline_of(exclusion, *std::move(chain))));
+    });
 }
 
 const Shape& Area::shape() const noexcept { return outline_->shape; }

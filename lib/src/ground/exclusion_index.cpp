@@ -7,6 +7,7 @@
 #include <bit>
 #include <cmath>
 
+#include "ground/z_curve.hpp"
 #include "support/rectangles.hpp"
 
 namespace sward::detail {
@@ -46,12 +47,8 @@ using NodePtr = std::shared_ptr<Node>;
 /// A coordinate in 29 bits, at every second place.
 std::uint64_t z_curve_bits(double coordinate) {
     constexpr double half_width = 0x1p21;
-    auto bits = static_cast<std::uint64_t>((std::clamp(coordinate, -half_width, half_width - 1) + half_width) * 128);
-    bits = (bits | bits << 16) & 0x0000ffff0000ffff;
-    bits = (bits | bits << 8) & 0x00ff00ff00ff00ff;
-    bits = (bits | bits << 4) & 0x0f0f0f0f0f0f0f0f;
-    bits = (bits | bits << 2) & 0x3333333333333333;
-    return (bits | bits << 1) & 0x5555555555555555;
+    return spread_bits(
+        static_cast<std::uint32_t>((std::clamp(coordinate, -half_width, half_width - 1) + half_width) * 128));
 }
 
 IndexKey key_of(const CheckedExclusion& exclusion) {

@@ -2,18 +2,9 @@
 
 #include <utility>
 
+#include "ground/z_curve.hpp"
+
 namespace sward::detail {
-namespace {
-
-/// Moves 16 bits to the even places.
-constexpr std::uint64_t spread_bits(std::uint32_t bits) {
-    bits = (bits | bits << 8) & 0x00ff00ff;
-    bits = (bits | bits << 4) & 0x0f0f0f0f;
-    bits = (bits | bits << 2) & 0x33333333;
-    return (bits | bits << 1) & 0x55555555;
-}
-
-}  // namespace
 
 FaceTree::FaceTree(const std::vector<Leaf>& leaves) {
     Box3f all = leaves.front().box;

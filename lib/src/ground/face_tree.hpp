@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "sward/geometry.hpp"
+#include "support/rectangles.hpp"
 
 namespace sward::detail {
 
@@ -52,10 +52,5 @@ private:
     std::vector<std::uint32_t> faces_;
     std::vector<std::vector<Box3f>> levels_;  // the faces' own first, and the root last
 };
-
-constexpr Box3f enclosing(const Box3f& a, const Box3f& b) {
-    return {{std::min(a.min.x, b.min.x), std::min(a.min.y, b.min.y), std::min(a.min.z, b.min.z)},
-            {std::max(a.max.x, b.max.x), std::max(a.max.y, b.max.y), std::max(a.max.z, b.max.z)}};
-}
 
 }  // namespace sward::detail

@@ -4,6 +4,7 @@
 
 #include "ground/posts.hpp"
 #include "support/checks.hpp"
+#include "sward/detail/errors.hpp"
 #include "sward/detail/finite.hpp"
 
 namespace sward {
@@ -66,23 +67,30 @@ Heightfield::Heightfield(std::unique_ptr<const Posts> posts) : posts_(std::move(
 Heightfield::~Heightfield() = default;
 
 Result<std::shared_ptr<const Heightfield>> Heightfield::create(HeightfieldDesc desc) {
-    Result<std::unique_ptr<Posts>> posts = lay_out(std::move(desc));
-    if (!posts) return posts.error();
-    const detail::Window all = (*posts)->all();
-    return finish(std::move(*posts), all);
+    return detail::without_exceptions([&]() -> Result<std::shared_ptr<const Heightfield>> {
+        Result<std::unique_ptr<Posts>> posts = lay_out(std::move(desc));
+        if (!posts) return posts.error();
+        const detail::Window all = (*posts)->all();
+        return finish(std::move(*posts), all);
+    });
 }
 
 Result<std::shared_ptr<const Heightfield>> Heightfield::edited(HeightfieldDesc desc, const Rect& changed) const {
-    if (!(changed.min.x <= changed.max.x && changed.min.z <= changed.max.z)) {
-        return Error{"heightfield: the changed rectangle must go from low to high, and hold no NaN"};
-    }
-    Result<std::unique_ptr<Posts>> laid_out = lay_out(std::move(desc));
-    if (!laid_out) return laid_out.error();
-    std::unique_ptr<Posts> posts = std::move(*laid_out);
-    const bool same_posts = posts->x == posts_->x && posts->z == posts_->z;
-    if (same_posts) posts->summary = posts_->summary;
-    const detail::Window stale = same_posts ? posts->posts_under(changed) : posts->all();
-    return finish(std::move(posts), stale);
+    return detail::without_exceptions([&]() -> Result<std::shared_ptr<const Heightfield>> {
+        if (!(changed.min.x <= changed.max.x && changed.min.z <= changed.max.z)) {
+            return Error{"heightfield: the changed rectangle must go from low to high, and hold no NaN"};
+        }
+        Result<std::unique_ptr<Posts>> laid_out = lay_out(std::move(desc));
+        if (!laid_out) return laid_out.error();
+        std::unique_ptr<Posts> posts = std::move(*laid_out);
+        // A host that widens its range of heights to fit an edit moves every post a little.
+        const bool same_posts = posts->x == posts_->x && posts->z == posts_->z &&
+                                posts->desc.height_scale == posts_->desc.height_scale &&
+                                posts->desc.height_offset == posts_->desc.height_offset;
+        if (same_posts) posts->summary = posts_->summary;
+        const detail::Window stale = same_posts ? posts->posts_under(changed) : posts->all();
+        return finish(std::move(posts), stale);
+    });
 }
 
 const HeightfieldDesc& Heightfield::desc() const noexcept { return posts_->desc; }

@@ -21,6 +21,8 @@ void add_layer(Checks& checks, const LayerFrame& frame, LayerDesc& layer, std::v
     checks.require(find_layer(layers, layer.id) == nullptr, name + " is given twice");
     const bool centred = layer.alignment == LayerAlignment::texel_centres;
     const bool free = layer.alignment == LayerAlignment::free;
+    checks.require(centred || free || layer.alignment == LayerAlignment::posts,
+                   name + "'s alignment is not one of the known kinds");
     checks.within(name + "'s size", Vec2d{1.0 * layer.size.x, 1.0 * layer.size.z},
                   {centred ? 3.0
                    : free  ? 1.0

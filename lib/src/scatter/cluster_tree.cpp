@@ -4,6 +4,7 @@
 #include <array>
 
 #include "scatter/arithmetic.hpp"
+#include "support/rectangles.hpp"
 
 namespace sward::detail {
 namespace {
@@ -14,11 +15,6 @@ constexpr std::uint32_t largest_leaf_shift = 4;  // so that a slot's place in it
 /// How many levels up two blocks first share a node.
 std::size_t meeting_level(Block a, Block b) {
     return static_cast<std::size_t>(std::bit_width((a.x ^ b.x) | (a.z ^ b.z)));
-}
-
-Box3f joined(const Box3f& a, const Box3f& b) {
-    return {{std::min(a.min.x, b.min.x), std::min(a.min.y, b.min.y), std::min(a.min.z, b.min.z)},
-            {std::max(a.max.x, b.max.x), std::max(a.max.y, b.max.y), std::max(a.max.z, b.max.z)}};
 }
 
 }  // namespace
@@ -90,7 +86,7 @@ void build_cluster_tree(const PatchFrame& frame, std::span<const BlockRun> runs,
     for (std::uint32_t index = first_leaf; index-- > 0;) {
         Cluster& node = tree[index];
         for (const Cluster& child : std::span(tree).subspan(node.first_child, node.children)) {
-            node.bounds = joined(node.bounds, child.bounds);
+            node.bounds = enclosing(node.bounds, child.bounds);
             node.count += child.count;
         }
     }

@@ -17,6 +17,11 @@ constexpr Rect enclosing(const Rect& a, const Rect& b) {
             {std::max(a.max.x, b.max.x), std::max(a.max.z, b.max.z)}};
 }
 
+constexpr Box3f enclosing(const Box3f& a, const Box3f& b) {
+    return {{std::min(a.min.x, b.min.x), std::min(a.min.y, b.min.y), std::min(a.min.z, b.min.z)},
+            {std::max(a.max.x, b.max.x), std::max(a.max.y, b.max.y), std::max(a.max.z, b.max.z)}};
+}
+
 constexpr Rect common(const Rect& a, const Rect& b) {
     return {{std::max(a.min.x, b.min.x), std::max(a.min.z, b.min.z)},
             {std::min(a.max.x, b.max.x), std::min(a.max.z, b.max.z)}};

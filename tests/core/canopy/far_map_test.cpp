@@ -65,6 +65,39 @@ TEST(FarMap, ShowsEachPartOfTheCondition) {
     EXPECT_EQ(far_sample(system, {-10, 0}).colour, whole.colour);
 }
 
+TEST(FarMap, AndTheQueriesShowWideRowsAndTakeNarrowOnesAsEven) {
+    std::vector<GrassType> types{field_types()[0]};
+    const float even = far_sample(make_field({.types = types}), {}).thickness;
+    types[0].rows = {.spacing = 4, .width = 1};
+    const System vines = make_field({.types = types});
+    EXPECT_GT(far_sample(vines, {3.5, 0}).thickness, even);
+    EXPECT_EQ(far_sample(vines, {1.5, 0}).thickness, 0);
+    EXPECT_NEAR(must(vines.canopy().height_at({4, 3})), 1, 0.1);
+    EXPECT_EQ(must(vines.canopy().height_at({2, 3})), 0);
+    EXPECT_NEAR(must(vines.cover_at({4, 3})).per_square_metre, 400, 1);
+    EXPECT_EQ(must(vines.cover_at({2, 3})).per_square_metre, 0);
+
+    types[0].rows = {.spacing = 0.23};
+    const System wheat = make_field({.types = types});
+    for (const double x : {0.0, 0.1, 5.0}) {
+        EXPECT_EQ(far_sample(wheat, {x, 0}).thickness, even);
+        EXPECT_NEAR(must(wheat.canopy().height_at({x, 3})), 1, 0.1);
+    }
+}
+
+TEST(FarMap, AndTheQueriesFollowAFalloff) {
+    System system = make_field({.types = {field_types()[0]}});
+    const FarSample whole = far_sample(system, {});
+    const Exclusion pond{.shape = Circle{{}, 2}, .falloff = 8};
+    must(system.set_exclusion(ExclusionId{1}, pond));
+    EXPECT_EQ(must(system.exclusions()).at(0).exclusion, pond);
+    EXPECT_LT(far_sample(system, {2.2, -0.5}).thickness, whole.thickness / 2);
+    EXPECT_LT(far_sample(system, {4.5, -0.5}).height, 0.9 * whole.height);
+    EXPECT_EQ(far_sample(system, {10, 0}).height, whole.height);
+    EXPECT_LT(must(system.canopy().height_at({5, 0})), 0.9 * must(system.canopy().height_at({11, 0})));
+    EXPECT_NEAR(must(system.cover_at({6, 0})).per_square_metre, 50, 2);
+}
+
 TEST(FarMap, IsBareUnderHolesSlopesAndExclusionsAndOffTheGround) {
     std::vector<GrassType> types{field_types()[0]};
     types[0].varieties[0].slope = {0, 30};

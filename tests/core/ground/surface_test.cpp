@@ -98,6 +98,23 @@ TEST(Heightfield, AnEditedOneKnowsItsNewHeightRanges) {
               (Range{0, 0}));
 }
 
+TEST(Heightfield, AnEditThatRescalesItsHeightsChangesEveryRange) {
+    const Terrain level{.quads = {64, 64}, .height = [](int, int) { return 10.0; }};
+    HeightfieldDesc rescaled = level.describe(0, 0, level.quads);
+    rescaled.height_scale = 1.5;
+    EXPECT_EQ(value_of(level.whole()->edited(rescaled, {{1, 1}, {2, 2}}))->height_range(level.bounds()),
+              (Range{15, 15}));
+}
+
+TEST(Heightfield, ALayerOfAnUnknownAlignmentIsRefusedByName) {
+    const Terrain painted{.paints = {{LayerId{3}, [](int, int) { return 9; }}}};
+    HeightfieldDesc desc = painted.describe(0, 0, painted.quads);
+    desc.layers[0].alignment = LayerAlignment{7};
+    const auto field = Heightfield::create(desc);
+    ASSERT_FALSE(field);
+    EXPECT_EQ(field.error().message, "heightfield: layer 3's alignment is not one of the known kinds");
+}
+
 TEST(Heightfield, ItsHeightRangeIsThatOfThePostsUnderAnyRectangleAfterAnyEdit) {
     Terrain terrain{.quads = {48, 35}, .height = [](int i, int j) { return std::floor(noise(i, j, 3) * 4096); }};
     auto field = terrain.whole();

@@ -1,8 +1,10 @@
 sward_add_test(scatter_tests LIBRARIES sward::core SOURCES
+    falloff_test.cpp
     hash_test.cpp
     parity_test.cpp
     placement_test.cpp
     rank_limit_test.cpp
+    rows_test.cpp
     specification_test.cpp
     validation_test.cpp
 )

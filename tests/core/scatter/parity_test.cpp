@@ -19,11 +19,12 @@ Patch patch_of(const CellCase& random, Path path, const SimdTarget* target, Tall
 
 class ParityOn : public ::testing::TestWithParam<CellCase (*)(std::uint64_t, double)> {};
 
-INSTANTIATE_TEST_SUITE_P(Ground, ParityOn, ::testing::Values(&random_cell, &layered_cell, &mesh_cell),
+INSTANTIATE_TEST_SUITE_P(Ground, ParityOn, ::testing::Values(&random_cell, &layered_cell, &mesh_cell, &farmed_cell),
                          [](const auto& kind) {
                              return kind.param == &random_cell    ? "Posts"
                                     : kind.param == &layered_cell ? "Layers"
-                                                                  : "Meshes";
+                                    : kind.param == &mesh_cell    ? "Meshes"
+                                                                  : "Farms";
                          });
 
 TEST_P(ParityOn, EverySimdTargetGivesTheReferencesBytesClustersAndTally) {
@@ -84,6 +85,11 @@ TEST_P(ParityOn, ConsideringEachSlotGivesWhatScatterGives) {
             const Vec3d root = decode(frame, verdict.instance).position;
             ASSERT_EQ(candidate_at(random.placement, random.cell, slot).point, (Vec2d{root.x, root.z}));
         }
+        // A slot between rows is refused, but holds no candidate.
+        const std::uint64_t unsown = tally.candidates - count_candidates(random.placement, random.cell,
+                                                                         cell_rect(random.placement.grid, random.cell));
+        tally.candidates -= unsown;
+        tally[Refusal::density] -= unsown;
         ASSERT_EQ(tally, scattered_tally) << "seed " << seed;
     }
 }

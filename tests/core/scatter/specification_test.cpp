@@ -61,10 +61,41 @@ std::string vectors() {
     return text.str();
 }
 
+std::string vectors_of_rows_and_falloffs() {
+    const Grid grid{.seed = 7, .cell_size = 4};
+    const Cell cell{-249'999, 2};
+    const Vec2d corner = cell_rect(grid, cell).min;
+    const auto ground = Terrain{.origin = corner, .quads = {4, 4}}.whole();
+    const Variety variety{.name = "fescue", .density = 4.0};
+    const Placement crop = placement_of(variety, {.name = "meadow", .rows = {1.5, 20, 0.5, 0.25}}, grid);
+    std::ostringstream text;
+    text << "sown";
+    for (std::uint32_t slot = 0; slot < crop.slots_per_side * crop.slots_per_side; ++slot) {
+        if (slot % crop.slots_per_side == 0) text << '\n';
+        text << (consider(crop, *ground, cell, slot).refusal ? '.' : 'x');
+    }
+
+    const auto from_corner = [corner](double x, double z) { return Vec2d{corner.x + x, corner.z + z}; };
+    const Polyline line{{from_corner(0, 0), from_corner(0.5, 0.125), from_corner(0.75, 1)}, 1, true};
+    const Area path = value_of(Area::of({.shape = line, .falloff = 4}));
+    text << "\n\ncurve" << std::fixed << std::setprecision(6);
+    for (const Vec2d point : path.points()) text << '\n' << point.x - corner.x << ' ' << point.z - corner.z;
+
+    const Placement meadow = placement_of(variety, {.name = "meadow", .weight = {0.2, 0.7}}, grid);
+    const GroundTile tile = cut_tile(meadow, *ground, cell, {.exclusions = {&path, 1}}).value();
+    constexpr std::size_t first_word_of_plane_1 = 35 + 14 + 10;
+    const auto plane = std::span(tile.words).subspan(first_word_of_plane_1);
+    text << "\n\nplane of caps";
+    for (std::uint32_t i = 0; i < plane[1] * plane[2]; ++i)
+        text << (i % plane[1] == 0 ? '\n' : ' ') << hex(tile.words[plane[0] + i]);
+    return text.str();
+}
+
 TEST(Specification, ItsTestVectorsAreWhatTheCodeGives) {
     std::ostringstream page;
     page << std::ifstream(SWARD_SPECIFICATION).rdbuf();
-    EXPECT_NE(page.str().find(vectors()), std::string::npos) << vectors();
+    for (const std::string& text : {vectors(), vectors_of_rows_and_falloffs()})
+        EXPECT_NE(page.str().find(text), std::string::npos) << text;
 }
 
 }  // namespace

@@ -387,6 +387,21 @@ TEST(Exclusions, EveryShapeCanBeMovedAndLimitedToNamedTypes) {
     EXPECT_EQ(std::ranges::count(prepared, blades, &Spot::variety), 100) << "the meadow is never rebuilt";
 }
 
+TEST(Exclusions, AFalloffRefreshesCellsAndChunksThatItsShapeDoesNotTouch) {
+    GrownField field;
+    const Grass untouched = field.grass();
+    for (const double falloff : {0.0, 20.0, 9.0}) {
+        const Grass before = field.grass();
+        field.exclude(ExclusionId{1}, Exclusion{.shape = Circle{{56, 56}, 4}, .falloff = falloff});
+        field.frames(4);
+        EXPECT_NE(field.grass(), before);
+        EXPECT_EQ(field.grass(), field.fresh_grass());
+    }
+    field.exclude(ExclusionId{1}, std::nullopt);
+    field.frames(4);
+    EXPECT_EQ(field.grass(), untouched);
+}
+
 TEST(Exclusions, ApplyToChunksThatArriveLaterAndCostNothingWhenSetUnchanged) {
     Host host({.types = {meadow()}});
     const Exclusion pond{Circle{{16, 16}, 10}};

@@ -22,7 +22,7 @@ std::uint64_t scatter_afresh(const Grid& grid, const GrassType& type, const Vari
     std::vector<Area> areas;
     for (const auto& [id, exclusion] : exclusions) {
         if (exclusion.types.empty() || std::count(exclusion.types.begin(), exclusion.types.end(), type.name) > 0) {
-            areas.push_back(must(Area::create(exclusion.shape)));
+            areas.push_back(must(Area::of(exclusion)));
         }
     }
     const Placement placement = must(make_placement(grid, type, variety, settings.quality));
