@@ -78,7 +78,7 @@ SWARD_SHARED float sward_channel(uint channel, float red, float green, float blu
 
 // The linear red (0), green (1) or blue (2) of a plant that would otherwise have `colour`, and `dry` when it is dry.
 // `lost` is the share of its height that cuts and fire have taken. `ash` runs from 0 for charcoal to 1 for pale ash, and
-// is about 0.15 on average. The result is `colour` times a factor that all channels share, plus a constant.
+// is about 0.35 on average. The result is `colour` times a factor that all channels share, plus a constant.
 SWARD_SHARED float sward_condition_colour(SwardCondition state, uint now, float rate, uint channel, float colour, float dry,
                                           float lost, float ash) {
     float cut_age = state.cuts != 0u ? sward_regrown(state.cut_time, now, rate) : 1.0f;
@@ -86,13 +86,16 @@ SWARD_SHARED float sward_condition_colour(SwardCondition state, uint now, float 
     float young = smoothstep(0.03f, 0.25f, age);
     float shortened = smoothstep(0.0f, 0.6f, lost);
     float charred = sward_charred(state, now, rate);
-    // A cut lays bare the pale lower stems.
-    colour = mix(colour, sward_channel(channel, 0.24f, 0.3f, 0.085f), 0.55f * shortened * (1.0f - young));
-    colour = mix(colour, sward_channel(channel, 0.13f, 0.38f, 0.035f), 0.75f * shortened * young);
+    // Fire bites deeper in some places than in others, and shoots come back last there.
+    charred += 1.4f * (ash - 0.35f) * charred * (1.0f - charred);
+    // A cut lays bare the pale lower stems, which in any season are not far from the dry colour.
+    colour = mix(colour, dry * sward_channel(channel, 0.65f, 0.8f, 0.75f), 0.55f * shortened * (1.0f - young));
+    colour = mix(colour, sward_channel(channel, 0.17f, 0.39f, 0.06f), 0.6f * shortened * young);
     colour = mix(colour, dry, sward_dryness(state));
     colour = mix(colour, sward_tint(state, channel), sward_tint_amount(state));
-    // A little fire scorches, and more chars.
+    // A little fire scorches, more chars, and only the hottest leaves ash.
     colour = mix(colour, sward_channel(channel, 0.17f, 0.09f, 0.025f), smoothstep(0.0f, 0.35f, charred));
-    float burnt = mix(sward_channel(channel, 0.024f, 0.02f, 0.016f), sward_channel(channel, 0.29f, 0.28f, 0.265f), ash);
+    float burnt = mix(sward_channel(channel, 0.024f, 0.02f, 0.016f), sward_channel(channel, 0.36f, 0.35f, 0.335f),
+                      ash * smoothstep(0.6f, 0.95f, charred));
     return mix(colour, burnt, smoothstep(0.25f, 0.75f, charred));
 }

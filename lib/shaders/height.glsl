@@ -19,11 +19,10 @@ struct SwardClump {
     uint hash;
 };
 
-// Noise that is smooth over many clumps, from 0 to 1.
+// Noise that is smooth over many clumps.
 struct SwardDrift {
-    float height;
-    float fine;            // an octave that other drifts may use
-    SwardClumpPoint bent;  // where they read their coarser octaves
+    float height;   // mostly from 0 to 1
+    float dryness;  // the finer octaves of sward_dry_drift, around 0
 };
 
 SWARD_SHARED SwardClumpPoint sward_clump_point(int x, int z, float offset_x, float offset_z) {
@@ -62,35 +61,55 @@ SWARD_SHARED SwardClump sward_nearest_clump(SwardClumpPoint point) {
     return nearest;
 }
 
-SWARD_SHARED float sward_drift_corner(int x, int z) {
-    uint bits = (uint(x) & 255u) * 0x9e3779b1u + (uint(z) & 255u) * 0x85ebca77u;
+// What one corner of a triangle adds: a random height and slope, which fade out by the opposite side. `s` and `t` run
+// from the corner along two sides.
+SWARD_SHARED float sward_drift_corner(uint u, uint v, uint octave, float s, float t) {
+    uint bits = (u & 0xffffu) * 0x9e3779b1u + (v & 0xffffu) * 0x85ebca77u + octave;
     bits = (bits ^ (bits >> 15)) * 0x2c1b3c6du;
     bits = (bits ^ (bits >> 13)) * 0x297a2d39u;
-    return float(bits >> 8) * (1.0f / 16777216.0f);
+    float x = s + 0.5f * t;
+    float z = 0.866f * t;
+    float near_it = max(0.75f - x * x - z * z, 0.0f);
+    return near_it * near_it * near_it *
+           ((float(int(bits >> 24)) - 127.5f) * x + (float(int((bits >> 16) & 255u)) - 127.5f) * z +
+            (float(int((bits >> 8) & 255u)) - 127.5f) * 0.26f);
 }
 
-// Value noise with a wavelength of 2^octave clumps.
-SWARD_SHARED float sward_drift_octave(SwardClumpPoint point, int octave, int shift_x, int shift_z) {
-    int x = point.x + shift_x;
-    int z = point.z + shift_z;
-    float s = (float(x & ((1 << octave) - 1)) + point.fraction_x) / float(1 << octave);
-    float t = (float(z & ((1 << octave) - 1)) + point.fraction_z) / float(1 << octave);
-    s = s * s * (3.0f - 2.0f * s);
-    t = t * t * (3.0f - 2.0f * t);
-    x >>= octave;
-    z >>= octave;
-    return mix(mix(sward_drift_corner(x, z), sward_drift_corner(x + 1, z), s),
-               mix(sward_drift_corner(x, z + 1), sward_drift_corner(x + 1, z + 1), s), t);
+// Noise with a mean of 0 and a deviation of 1, on triangles whose sides are about 2^octave / 7 units. Each octave's are
+// turned another way, by whole numbers, so no direction stands out and it is as exact far from the origin as near it.
+// It fades to 0 as samples that are `spacing` units apart become too few to show it.
+SWARD_SHARED float sward_drift_octave(SwardClumpPoint point, uint octave, float spacing) {
+    float per_unit = 1.0f / float(1 << int(octave));
+    float seen = min(2.0f - 24.0f * spacing * per_unit, 1.0f);
+    if (seen <= 0.0f) return 0.0f;
+    uint turn = octave & 3u;
+    int ux = turn == 0u ? 7 : turn == 1u ? 2 : turn == 2u ? 8 : 5;
+    int uz = turn == 0u ? -4 : turn == 1u ? 8 : turn == 2u ? 2 : 6;
+    int vx = turn == 0u ? 0 : turn == 1u ? 6 : turn == 2u ? -6 : -8;
+    int vz = turn == 0u ? 8 : turn == 1u ? -6 : turn == 2u ? 6 : 1;
+    uint u = uint(ux) * uint(point.x) + uint(uz) * uint(point.z);
+    uint v = uint(vx) * uint(point.x) + uint(vz) * uint(point.z);
+    uint within = (1u << octave) - 1u;
+    float s = (float(int(u & within)) + float(ux) * point.fraction_x + float(uz) * point.fraction_z) * per_unit;
+    float t = (float(int(v & within)) + float(vx) * point.fraction_x + float(vz) * point.fraction_z) * per_unit;
+    SwardClumpPoint place = sward_clump_point(int(u >> octave), int(v >> octave), s, t);
+    u = uint(place.x);
+    v = uint(place.z);
+    s = place.fraction_x;
+    t = place.fraction_z;
+    int upper = int(s + t);
+    return 0.127f * seen *
+           (sward_drift_corner(u + 1u, v, octave, s - 1.0f, t) + sward_drift_corner(u, v + 1u, octave, s, t - 1.0f) +
+            sward_drift_corner(u + uint(upper), v + uint(upper), octave, s - float(upper), t - float(upper)));
 }
 
-SWARD_SHARED SwardDrift sward_drift_at(SwardClumpPoint point) {
-    // The finer octave bends the coarser ones, which hides their square lattice.
-    float fine = sward_drift_octave(point, 2, 1, 402);
+// `spacing` is in clumps, and 0 for a plant.
+SWARD_SHARED SwardDrift sward_drift_at(SwardClumpPoint point, float spacing) {
+    float fine = sward_drift_octave(point, 6u, spacing);
+    float broad = sward_drift_octave(point, 7u, spacing);
     SwardDrift drift;
-    drift.fine = sward_drift_octave(point, 2, 602, 3);
-    drift.bent =
-        sward_clump_point(point.x, point.z, point.fraction_x + fine * 7.0f, point.fraction_z + drift.fine * 7.0f);
-    drift.height = 0.45f * fine + 0.55f * sward_drift_octave(drift.bent, 3, 803, 5);
+    drift.height = 0.5f + 0.11f * fine + 0.1f * broad;
+    drift.dryness = 0.04f * (fine - broad);
     return drift;
 }
 
@@ -135,9 +154,8 @@ SWARD_SHARED float sward_brightness(float colour_variation, float tint, float cl
 // Short blades stand in the shade of tall ones.
 SWARD_SHARED float sward_stature_shade(float stature) { return clamp(0.1f + 0.92f * stature, 0.5f, 1.25f); }
 
-SWARD_SHARED float sward_dry_drift(SwardDrift drift) {
-    return 0.2f * drift.fine + 0.35f * sward_drift_octave(drift.bent, 3, 5, 1203) +
-           0.45f * sward_drift_octave(drift.bent, 5, 11, 2019);
+SWARD_SHARED float sward_dry_drift(SwardClumpPoint point, float spacing, SwardDrift drift) {
+    return 0.5f + drift.dryness + 0.075f * (sward_drift_octave(point, 8u, spacing) + sward_drift_octave(point, 9u, spacing));
 }
 
 // How far a blade's tip takes the dry colour.
@@ -150,3 +168,11 @@ SWARD_SHARED bool sward_is_dead(float dryness, float draw) { return draw < dryne
 
 // How far a mesh takes the wash colour. Plants turn one by one, so that a few flowers open early and last late.
 SWARD_SHARED float sward_wash(float wash, float draw) { return clamp((wash * 1.4f - draw) * 2.5f, 0.0f, 1.0f); }
+
+// How pale with ash a burn is, from 0 to 1. The unit of the point and the spacing is a texel of the condition.
+SWARD_SHARED float sward_ash_drift(SwardClumpPoint point, float spacing) {
+    float drift = 0.55f * sward_drift_octave(point, 7u, spacing) + 0.85f * sward_drift_octave(point, 9u, spacing);
+    // A sample that stands for much ground has both kinds in it.
+    float blur = 0.7f + min(spacing * 0.02f, 1.0f);
+    return smoothstep(0.3f - blur, 0.3f + blur, drift);
+}

@@ -139,6 +139,9 @@ TEST_F(CInterface, ARefusedNameOrValueChangesNothing) {
     EXPECT_REFUSED(sward_set(desc.grass, "lawn.turf.height", "tall"), SWARD_BAD_INPUT, "lawn.turf.height");
     EXPECT_REFUSED(sward_grass_add_preset(desc.grass, "medow", nullptr, nullptr), SWARD_BAD_INPUT, "meadow");
     EXPECT_REFUSED(sward_grass_add_preset(desc.grass, "wheat", "lawn", nullptr), SWARD_BAD_INPUT, "lawn");
+    EXPECT_OK(sward_set(desc.grass, "season.phase", "2.5"));
+    EXPECT_REFUSED(sward_set(desc.grass, "season.phase", "5"), SWARD_BAD_INPUT, "season.phase");
+    EXPECT_EQ(number(desc.grass, "season.phase"), 2.5);
     uint64_t id = 0;
     EXPECT_REFUSED(sward_variety_id(desc.grass, "lawn", "tuft", &id), SWARD_BAD_INPUT, "lawn.turf");
     EXPECT_EQ(number(desc.grass, "lawn.turf.density.2"), 4);

@@ -238,6 +238,43 @@ TEST_F(Exporting, EachBladeKeepsItsHeightAndColourInBothForms) {
     EXPECT_GT(reds.size(), 200);
 }
 
+TEST_F(Exporting, AMeshIsTintedTiltedSunkAndInSeason) {
+    io::World world = open("season = 1.6\n" + some_grass);
+    Look& look = world.description.appearances[0].look;
+    look = mesh_look(std::make_shared<Mesh>(crossed_cards({1, 1, {0, 255, 0, 255}}, 1, 1, 1)));
+    look.tint = {1, 0.25F, 1};
+    look.tilt = 40;
+    look.sink = 0.2F;
+    const Look turned = in_season(look, world.description.season);
+    const Rect region{{0, 0}, {4, 4}};
+    const tinygltf::Model model = read_glb(write(world, "out.glb", {region}));
+    ASSERT_EQ(model.materials.size(), 2);
+    EXPECT_EQ(model.materials[0].pbrMetallicRoughness.baseColorFactor[1], 0.25);
+    EXPECT_NEAR(model.materials[1].pbrMetallicRoughness.baseColorFactor[1], turned.wash_colour.g, 1e-6);
+
+    const std::vector<Placed> placed = instances_of(model);
+    std::array<std::size_t, 2> next{0, static_cast<std::size_t>(model.nodes[0].extras.Get("plants").GetNumberAsInt())};
+    for_each_patch(world, region, [&](const Variety&, const PatchFrame& frame, std::span<const Instance> instances) {
+        for (const Instance& instance : instances) {
+            const PlantLook own = look_of(turned, frame, instance);
+            const Placed& one = placed.at(next.at(own.wash > 0.5F ? 1 : 0)++);
+            const Vec3d up = one.turned({0, 1, 0});
+            const double sunk = look.sink * own.size;
+            const Plant plant = decode(frame, instance);
+            EXPECT_LT(
+                distance({one.position.x + up.x * sunk, one.position.y + up.y * sunk, one.position.z + up.z * sunk},
+                         plant.position),
+                1e-4);
+            constexpr double radians = std::numbers::pi / 180;
+            const Transform upright = transform_of(frame, instance);
+            const double along_x = up.x * upright.rows[0][0] + up.y * upright.rows[1][0] + up.z * upright.rows[2][0];
+            EXPECT_NEAR(along_x / plant.scale, std::sin(own.tilt * radians) * std::cos(own.tilt_direction * radians),
+                        1e-3);
+        }
+    });
+    EXPECT_EQ(next[1], 256);
+}
+
 TEST_F(Exporting, VariantsAndSamplersArriveInEveryForm) {
     io::World world = open(some_grass);
     Mesh mesh = crossed_cards({1, 1, {0, 255, 0, 255}}, 1, 1, 1);

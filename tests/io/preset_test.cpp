@@ -229,6 +229,9 @@ TEST_F(Keys, EachThatHasNoEffectGetsOneNoteWithItsLineAndItsCause) {
         {on_layer + "look = { dryness = 0, dry_colour = '#ffffff' }", ":6: dry_colour has no effect"},
         {on_layer + "look = { dryness = 1, tip_colour = '#ffffff' }", ":6: tip_colour has no effect"},
         {on_layer + "cull = [0, 0]\nlook.far_ground_blend = 0.5", ":7: far_ground_blend has no effect"},
+        {on_layer + "look.tint = '#ff0000'", ":6: tint has no effect on blades"},
+        {on_layer + "mesh = 'builtin:poppy'\nlook.tip_colour = '#ff0000'", "tint colours it"},
+        {on_layer + "mesh = 'builtin:poppy'\nlook.wash_colour = '#ff0000'", ":7: wash_colour has no effect while wash"},
         {on_layer + "density = 0", ":4: variety \"b\" has no effect"},
         {some_grass + "look.edge_height = 0.5", ":5: edge_height has no effect in a type with no layer"},
         {"[[types]]\npreset = 'lawn'\nweight = [0.2, 0.5]", ":3: weight has no effect"},
@@ -250,6 +253,21 @@ TEST_F(Keys, EachThatHasNoEffectGetsOneNoteWithItsLineAndItsCause) {
     }
     EXPECT_TRUE(open(on_layer + "look = { lean = 40, edge_height = 0.5, roughness = 0.5, dry_colour = '#ffffff' }")
                     .notes.empty());
+}
+
+TEST_F(Keys, TheSeasonIsAWordOrANumberAndIsSaved) {
+    const std::pair<std::string, float> seasons[] = {{"", 1}, {"season = 'frost'", 3}, {"season = 0.3", 0.3F}};
+    for (const auto& [text, phase] : seasons) {
+        io::World world = open(text + "\n" + some_grass);
+        EXPECT_EQ(world.description.season.phase, phase);
+        const std::filesystem::path saved = folder.path() / "saved.toml";
+        must(io::save_world(saved, world.description, world.edits));
+        EXPECT_EQ(must(io::open_world(saved, host_options())).description.season.phase, phase);
+        EXPECT_EQ(must(io::load_grass(saved)).season.phase, phase);
+    }
+    EXPECT_TRUE(says(refusal_of(try_open("season = 'autum'")), {"season", "autumn"}));
+    EXPECT_TRUE(says(refusal_of(try_open("season = 4.5")), {"season", "4.5"}));
+    EXPECT_TRUE(says(refusal_of(try_open("season = true")), {"season", "spring"}));
 }
 
 TEST_F(Keys, AMeshsDryColourHasAnEffectWhereAMarkDriesIt) {

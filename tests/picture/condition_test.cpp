@@ -84,7 +84,7 @@ TEST_F(DrawnCondition, FlowersLoseTheirHeadsAndAreNotSquashed) {
     EXPECT_EQ(cut.crop(0, 0, 128, 26).covered(), whole.crop(0, 0, 128, 26).covered());
 }
 
-TEST_F(DrawnCondition, ABurnIsBlackAndItsEdgeGlowsInTheDarkUntilItCools) {
+TEST_F(DrawnCondition, ABurnIsBlackAndAshenAndItsEdgeGlowsInTheDarkUntilItCools) {
     Look look = even_blades();
     look.width = 0.1F;
     look.lean = 45;
@@ -118,9 +118,14 @@ TEST_F(DrawnCondition, ABurnIsBlackAndItsEdgeGlowsInTheDarkUntilItCools) {
 
     ASSERT_TRUE(succeeded(field.condition().set_time(13)));
     EXPECT_EQ(field.picture(above, dark).mean().x, 0);
-    const glm::vec4 ashes = field.picture(above, unlit(field.backend)).crop(48, 32, 32, 32).mean();
-    EXPECT_LT(ashes.y, 0.06);
-    EXPECT_NEAR(ashes.x, ashes.y, 0.01);
+    const Image ashes = field.picture(above, unlit(field.backend)).crop(48, 32, 32, 32);
+    const auto share = [&](float low, float high) {
+        const auto is_between = [&](const glm::vec4& pixel) { return pixel.w > 0 && pixel.y > low && pixel.y < high; };
+        return static_cast<double>(std::ranges::count_if(ashes.pixels, is_between)) / ashes.covered();
+    };
+    EXPECT_GT(share(0, 0.04F), 0.25);
+    EXPECT_GT(share(0.12F, 1), 0.1);
+    EXPECT_NEAR(ashes.mean().x, ashes.mean().y, 0.01);
 }
 
 TEST_F(DrawnCondition, TintAndDrynessColourBladesAndMeshesOfTheNamedTypeAlone) {

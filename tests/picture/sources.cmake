@@ -16,6 +16,7 @@ set(picture_tests
     players_test.cpp
     raster_test.cpp
     rig.cpp
+    season_test.cpp
     shadows_test.cpp
     tiers_test.cpp)
 list(TRANSFORM picture_tests PREPEND ${CMAKE_CURRENT_LIST_DIR}/)

@@ -136,6 +136,15 @@ TEST_F(CommandLine, WhatSettingsPrintsIsWhatSetTakes) {
     EXPECT_EQ(sward(all).out, listed.out);
 }
 
+TEST_F(CommandLine, ASeasonIsSetByName) {
+    const std::string summer = sward("query --canopy 0,0").out;
+    EXPECT_EQ(sward("query --canopy 0,0 --set season.phase=1").out, summer);
+    const std::string spring = sward("query --canopy 0,0 --set season.phase=0").out;
+    EXPECT_TRUE(contains(spring, "{\"height\": 0."));
+    EXPECT_LT(spring, summer);
+    expect_refusal("query --canopy 0,0 --set season.phase=9", {"season.phase", "0 to 4"});
+}
+
 TEST_F(CommandLine, WithNoDisplayViewWritesAPictureAndSaysWhere) {
     const Outcome outcome = sward("view meadow.toml" + small);
     ASSERT_EQ(outcome.status, 0) << outcome.log;

@@ -69,6 +69,8 @@ struct PatchRecord {
     float most_kept;  // see most_kept_of
     ivec2 texel;          // the datum on the condition's lattice
     vec2 texel_fraction;  // negative if no tile of the condition is near its cell
+    vec3 unused;
+    float tallest;  // the condition's greatest height scale near its cell, and at least 1
 };
 
 // Where a ground lies, for positions from the origin of the cull.
@@ -293,7 +295,7 @@ SWARD_SHARED float widening_of(LookRecord look, float kept) {
 // No part of a plant of scale 1 is further than this from its root, however it bends: plants keep their length.
 SWARD_SHARED float reach_at(LookRecord look, float kept) {
     float widening = widening_of(look, kept);
-    if (look.mesh_levels == 0u) return look.reach + look.width * widening * 1.5f;
+    if (look.mesh_levels == 0u) return look.reach + look.width * widening * look.sparseness * 1.5f;
     return look.spread > 0.0f ? look.reach * (1.0f + look.spread * widening) : look.reach * widening;
 }
 

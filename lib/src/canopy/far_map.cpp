@@ -5,6 +5,7 @@
 #include <limits>
 #include <map>
 
+#include "canopy/far_drifts.hpp"
 #include "canopy/stands.hpp"
 #include "ground/posts.hpp"
 #include "scheduler/planner.hpp"
@@ -48,15 +49,14 @@ const VarietyModel* most_prominent(std::span<const VarietyModel> models) {
     return found == models.end() || prominence(*found) == 0 ? nullptr : &*found;
 }
 
-Rgb conditioned_colour(const Growth& growth, float standing_share, std::uint32_t now) {
+Rgb conditioned_colour(const Growth& growth, const Rgb& colour, float ash, float standing_share, std::uint32_t now) {
     namespace glsl = detail::glsl;
     const VarietyModel& model = *growth.model;
     const auto channel = [&](std::uint32_t index, float Rgb::* of) {
         // A cut takes the flowers' heads and the blades' tips.
-        const float left = glsl::mix(model.stubble_colour.*of, model.colour.*of, standing_share);
-        constexpr float usual_ash = 0.15F;
+        const float left = glsl::mix(model.stubble_colour.*of, colour.*of, standing_share);
         return glsl::sward_condition_colour(growth.state, now, growth.rate, index, left, model.look.dry_colour.*of,
-                                            1 - standing_share, usual_ash);
+                                            1 - standing_share, ash);
     };
     return {channel(0, &Rgb::r), channel(1, &Rgb::g), channel(2, &Rgb::b)};
 }
@@ -188,6 +188,7 @@ private:
         std::uint32_t draws = sampling.is_jittered ? mix32(mix32(sixteenths(corner.x)) + sixteenths(corner.z)) : 0;
         const double step = 1.0 / sampling.side;
         probe_.set_footprint(step * std::max(texel_.x, texel_.z));
+        if (desc_.drifts) drifts_ = {{corner.x + texel_.x / 2, corner.z + texel_.z / 2}, std::max(texel_.x, texel_.z)};
         FarMixture mixture;
         for (std::uint32_t row = 0; row < sampling.side; ++row) {
             for (std::uint32_t column = 0; column < sampling.side; ++column) {
@@ -217,13 +218,14 @@ private:
             float area = growth.density * model.foliage.area();
             float height = model.foliage.mean_height();
             const float edge = glsl::sward_edge_factor(model.look.edge_height, growth.weight);
-            Rgb colour = model.colour;
+            Rgb colour = drifts_.colour_of(model);
             if (detail.has_tile && !detail::same_state(growth.state, {})) {
                 const float scale = glsl::sward_height_scale(growth.state);
                 const float whole = height * edge * scale;
                 if (whole < 1e-4F) return;
                 const float left = glsl::sward_standing_height(growth.state, now, growth.rate, whole) / whole;
-                colour = conditioned_colour(growth, left, now);
+                colour =
+                    conditioned_colour(growth, colour, (growth.state.paint & 15) != 0 ? drifts_.ash() : 0, left, now);
                 height *= scale * left;
                 // Stubble stands among its own litter or ash, which hides the soil too.
                 area *= scale * glsl::mix(0.4F, 1, left);
@@ -244,6 +246,7 @@ private:
     const FarMapDesc& desc_;
     Vec2d texel_;
     Stands::Probe probe_;
+    detail::FarDrifts drifts_;
     std::vector<Detail> details_;
 };
 

@@ -185,6 +185,13 @@ PlantForm PlantForm::in(const Season& season) const {
     if (slices.empty()) {
         form.colour = field_colour(form.look);
         form.stubble_colour = mixed_colour(blade_colours(form.look).root, form.colour, 0.6F);
+        auto colour_at = [drying = form.look](float dryness) mutable {
+            drying.dryness = dryness;
+            return field_colour(drying);
+        };
+        const Rgb green = colour_at(0);
+        const Rgb dry = colour_at(1);
+        form.drying = {dry.r - green.r, dry.g - green.g, dry.b - green.b};
     } else {
         form.colour = dyed(colour, form.look);
         form.stubble_colour = dyed(stubble_colour, form.look);

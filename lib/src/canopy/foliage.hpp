@@ -36,6 +36,7 @@ struct PlantForm {
     std::vector<Slice> slices;  // of the mesh at scale 1; none for blades
     Rgb colour;                 // of a field of them, from afar
     Rgb stubble_colour;         // and of their lower parts
+    Rgb drying;                 // what a field of blades gains in colour from none dry to all dry
 };
 
 /// The mean plant of a variety, over its scales and its own draws, where its clump and the paint leave its size alone.

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdint>
 
+#include "sward/geometry.hpp"
 #include "sward/hash.hpp"
 
 namespace sward::detail::glsl {
@@ -38,6 +39,15 @@ inline uint sward_mix32(uint x) { return mix32(x); }
 }  // namespace sward::detail::glsl
 
 namespace sward::detail {
+
+/// On a lattice of that unit whose origin is the world's. The drifts repeat, so one that is too far out wraps.
+inline glsl::SwardClumpPoint lattice_point(Vec2d point, double unit) {
+    const Vec2d at{point.x / unit, point.z / unit};
+    const Vec2d square{std::floor(at.x), std::floor(at.z)};
+    const auto wrapped = [](double whole) { return static_cast<int>(static_cast<std::int64_t>(whole)); };
+    return {wrapped(square.x), wrapped(square.z), static_cast<float>(at.x - square.x),
+            static_cast<float>(at.z - square.z)};
+}
 
 // These two keep to the four basic operations, because C libraries differ in the last bit.
 

@@ -29,6 +29,7 @@ VarietyModel model_of(const Grid& grid, std::size_t type_index, const GrassType&
                        .foliage = Foliage(form, variety.scale),
                        .colour = form.colour,
                        .stubble_colour = form.stubble_colour,
+                       .drying = form.drying,
                        .cull = variety.cull};
     if (type.rows.spacing == 0) return model;
     if (const Result<Placement> placement = make_placement(grid, type, variety)) model.rows = RowProfile(*placement);
@@ -49,11 +50,8 @@ public:
     void find(Vec2d point, float size) {
         if (size == size_) return;
         size_ = size;
-        const Vec2d at{point.x / size, point.z / size};
-        const Vec2d square{std::floor(at.x), std::floor(at.z)};
-        const glsl::SwardClumpPoint place{static_cast<int>(square.x), static_cast<int>(square.z),
-                                          static_cast<float>(at.x - square.x), static_cast<float>(at.z - square.z)};
-        drift_ = glsl::sward_drift_at(place).height;
+        const glsl::SwardClumpPoint place = lattice_point(point, size);
+        drift_ = glsl::sward_drift_at(place, 0).height;
         for (int z = 0; z < 3; ++z) {
             for (int x = 0; x < 3; ++x) {
                 const glsl::SwardClump clump = glsl::sward_clump_beside(place, x - 1, z - 1);

@@ -34,6 +34,7 @@ struct VarietyModel {
     Foliage foliage;
     Rgb colour;
     Rgb stubble_colour;
+    Rgb drying;
     PerQuality<Cull> cull;
     RowProfile rows;
     float spread = 0;  // metres: how wide a strip the leaves of a line of plants cover

@@ -32,7 +32,7 @@ PlantLook look_of(const Look& look, const PatchFrame& frame, const Instance& ins
         static_cast<int>(square.x), static_cast<int>(square.z), static_cast<float>(at.x - square.x) + blur_x,
         static_cast<float>(at.z - square.z) + blur_z);
     const rules::SwardClump clump = rules::sward_nearest_clump(point);
-    const rules::SwardDrift drift = rules::sward_drift_at(point);
+    const rules::SwardDrift drift = rules::sward_drift_at(point, 0);
     const std::uint32_t clump_draws = rules::sward_clump_draws(clump.hash);
 
     float stature = rules::sward_clump_factor(look.clump_height, byte_draw(clump_draws, 0), drift.height) *
@@ -52,8 +52,8 @@ PlantLook look_of(const Look& look, const PatchFrame& frame, const Instance& ins
                 .tilt_direction = 360 * byte_draw(draws, 2)};
     }
 
-    const float dryness =
-        rules::sward_dryness(look.dryness, rules::sward_dry_drift(drift), look.clump_colour, byte_draw(clump_draws, 3));
+    const float dryness = rules::sward_dryness(look.dryness, rules::sward_dry_drift(point, 0, drift), look.clump_colour,
+                                               byte_draw(clump_draws, 3));
     const float dead = rules::sward_is_dead(look.dryness, byte_draw(draws, 3)) ? 1 : 0;
     brightness *= rules::sward_stature_shade(stature);
     const BladeColours colours = blade_colours(look);

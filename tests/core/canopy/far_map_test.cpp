@@ -56,7 +56,10 @@ TEST(FarMap, ShowsEachPartOfTheCondition) {
     must(condition.set_tint({Circle{{10, 0}, 3}}, {0, 0, 1}));
     must(condition.set_height_scale({Circle{{20, 0}, 3}}, 2));
     EXPECT_NEAR(far_sample(system, {-20, 0}).height, 0.1, 0.002);
-    EXPECT_LT(far_sample(system, {-10, 0}).colour.g, 0.06);
+    // Char and ash average to a dark grey.
+    const Rgb burnt = far_sample(system, {-10, 0}).colour;
+    EXPECT_NEAR(burnt.g, 0.14, 0.03);
+    EXPECT_NEAR(burnt.r, burnt.b, 0.02);
     EXPECT_GT(far_sample(system, {-10, 0}).thickness, 0.75);
     EXPECT_GT(far_sample(system, {0, 0}).colour.r, 1.5 * whole.colour.r);
     EXPECT_GT(far_sample(system, {10, 0}).colour.b, 0.7);

@@ -5,6 +5,7 @@
 
 #include <sward/canopy.hpp>
 
+#include "stage/settings.hpp"
 #include "world/log.hpp"
 #include "world/open.hpp"
 #include "world/server.hpp"
@@ -45,7 +46,7 @@ Result<std::string> sight_fields(const io::WorldDescription& description, const 
 
 Status run_query(const QueryCommandOptions& options) {
     if (!options.canopy && !options.sight) return Error{"nothing was asked: give --canopy X,Z or --sight X,Y,Z,X,Y,Z"};
-    const Result<io::World> world = open_world_or_default(options.world);
+    const Result<io::World> world = in_assigned_season(open_world_or_default(options.world), options.settings);
     if (!world) return world.error();
     log_notes(*world);
     const Ground ground{world->terrain, world->edits};

@@ -51,7 +51,8 @@ void warn_of_surprises(Stage& stage, const Camera& camera) {
 }  // namespace
 
 Status run_render(const RenderOptions& options) {
-    Result<io::World> world = open_world_or_default(options.world, options.preset);
+    Result<io::World> world =
+        in_assigned_season(open_world_or_default(options.world, options.preset), options.settings);
     if (!world) return world.error();
     Result<ViewerSettings> settings = with_assignments(with_light({}, world->description.light), options.settings);
     if (!settings) return settings.error();

@@ -74,7 +74,7 @@ Status run_scatter(const ScatterCommandOptions& options) {
     if (options.bake && options.out.empty()) return Error{"--bake needs --out FILE.glb"};
     const Result<ViewerSettings> settings = with_assignments({}, options.settings);
     if (!settings) return settings.error();
-    const Result<io::World> world = open_world_or_default(options.world);
+    const Result<io::World> world = in_assigned_season(open_world_or_default(options.world), options.settings);
     if (!world) return world.error();
     Result<std::vector<VarietyPlacement>> varieties = what_grows(world->description, settings->grass);
     if (!varieties) return varieties.error();

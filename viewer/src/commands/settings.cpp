@@ -9,7 +9,9 @@ namespace sward::viewer {
 Status run_settings(const Assignments& assignments) {
     auto settings = with_assignments({}, assignments);
     if (!settings) return settings.error();
-    const NamedSettings all = list_settings(*settings);
+    Result<Season> season = assigned_season({}, assignments);
+    if (!season) return season.error();
+    const NamedSettings all = list_settings(*settings, *season);
     for (const NamedSetting& setting : all) {
         const Result<std::string> value = read_setting(all, setting.name);
         if (!value) return value.error();

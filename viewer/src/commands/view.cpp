@@ -162,7 +162,7 @@ Status run_view(const ViewOptions& options) {
     if (Status usable = check_save_path(options.save_as); !usable) return usable;
     const auto display = Display::connect();
     if (!display) return write_picture_instead(options, display.error().message);
-    auto loaded = open_world_or_default(options.world, options.preset);
+    auto loaded = in_assigned_season(open_world_or_default(options.world, options.preset), options.settings);
     if (!loaded) return loaded.error();
     std::optional<Viewpoint> chosen;
     if (options.camera) {

@@ -103,7 +103,8 @@ GroundTexels ground_texels(const GroundSource& ground, const Canopy* canopy, con
                                                      .size = size,
                                                      .ground = &surface,
                                                      .ground_spacing = std::max(spacing.x, spacing.z),
-                                                     .max_samples = 4});
+                                                     .max_samples = 4,
+                                                     .drifts = true});
     if (!map) throw std::runtime_error(map.error().message);  // only for want of memory
     std::ranges::transform(map->texels, texels.cover.begin(), [](const FarTexel& texel) {
         return std::array{to_byte(std::sqrt(texel.colour.r)), to_byte(std::sqrt(texel.colour.g)),

@@ -83,8 +83,32 @@ NamedSettings list_settings(ViewerSettings& settings) {
     return list;
 }
 
+NamedSettings list_settings(ViewerSettings& settings, Season& season) {
+    NamedSettings list = list_settings(settings);
+    append_settings(list, "season.", season_fields(), season);
+    return list;
+}
+
+Result<Season> assigned_season(Season season, const Assignments& assignments) {
+    ViewerSettings others;
+    const NamedSettings all = list_settings(others, season);
+    for (const Assignment& assignment : assignments) {
+        if (const Status status = assign(all, assignment); !status) return Error{"--set: " + status.error().message};
+    }
+    return season;
+}
+
+Result<io::World> in_assigned_season(Result<io::World> world, const Assignments& assignments) {
+    if (!world) return world;
+    const Result<Season> season = assigned_season(world->description.season, assignments);
+    if (!season) return season.error();
+    world->description.season = *season;
+    return world;
+}
+
 Result<ViewerSettings> with_assignments(ViewerSettings settings, const Assignments& assignments) {
-    const NamedSettings all = list_settings(settings);
+    Season season;
+    const NamedSettings all = list_settings(settings, season);
     Status status;
     for (const Assignment& assignment : assignments) {
         if (status) status = assign(all, assignment);

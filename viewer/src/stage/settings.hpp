@@ -2,6 +2,7 @@
 #pragma once
 
 #include <sward/gl/render_settings.hpp>
+#include <sward/io/world.hpp>
 #include <sward/named_settings.hpp>
 #include <sward/settings.hpp>
 
@@ -50,6 +51,12 @@ bool sets_fov(const Assignments& assignments);
 ViewerSettings software_settings();
 
 NamedSettings list_settings(ViewerSettings& settings);
+/// With the season, which `--set` takes too, though it belongs to the world.
+NamedSettings list_settings(ViewerSettings& settings, Season& season);
+
+/// The assignments' season, or `season` if they have none.
+Result<Season> assigned_season(Season season, const Assignments& assignments);
+Result<io::World> in_assigned_season(Result<io::World> world, const Assignments& assignments);
 
 /// They are checked together, so their order doesn't matter. An error's message starts with "--set".
 Result<ViewerSettings> with_assignments(ViewerSettings settings, const Assignments& assignments);

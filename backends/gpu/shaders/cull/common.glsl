@@ -64,7 +64,7 @@ float presence_of(float rank, float kept) {
 float kept_in(PatchRecord record, LookRecord look, float range) { return min(kept_rank(look, range), record.most_kept); }
 
 float reach_of(PatchRecord record, LookRecord look, float kept) {
-    return reach_at(look, kept) * record.scale.y + cull.host_reach;
+    return reach_at(look, kept) * (record.scale.y * record.tallest) + cull.host_reach;
 }
 
 bool in_frustum(vec3 centre, vec3 half_size, float radius) {

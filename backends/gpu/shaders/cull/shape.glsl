@@ -4,6 +4,7 @@
 #include "cull/clumps.glsl"
 #include "cull/forces.glsl"
 #include "cull/wear.glsl"
+#include "field.glsl"
 #include "plant.glsl"
 
 layout(local_size_x = cull_group_size) in;
@@ -104,6 +105,8 @@ Plant grow(uvec4 instance, PatchRecord record, LookRecord look) {
         // Coarser levels cut a blade's corners, and this gives the area back.
         float fullness = 1.0 + (0.45 - 0.4 * look.taper) * (0.15 * smoothstep(1.45, 2.0, plant.detail) + 0.85 * smoothstep(2.45, 3.0, plant.detail));
         float width = look.width * plant.scale * sward_width_factor(plant.tint) * widening_of(look, kept) * fullness;
+        // A lower quality level grows fewer, and they widen to cover the same ground, except where that would show.
+        width *= pow(look.sparseness, mix(0.4, 1.0, smoothstep(1.0, 12.0, plant.range)));
         plant.width = max(width, dot(cull.min_width, vec4(root, 1.0))) * presence * min(standing * 4.0, 1.0);
         plant.size *= look.height;
     } else {
@@ -131,6 +134,9 @@ Plant grow(uvec4 instance, PatchRecord record, LookRecord look) {
     float stubble = is_blade ? 1.0 - smoothstep(0.05, 0.5, plant.wear.length_left) : 0.0;
     plant.width = mix(plant.width, max(0.6 * plant.width, min(plant.width, dot(cull.min_width, vec4(root, 1.0)))), stubble * min(kept, 1.0));
     plant.lean += stubble * 0.7 * plant.draws.z * plant.draws.z;
+    // Burnt stumps curl over and crumble, and so hide the ground.
+    plant.lean += stubble * plant.wear.charred * 0.6 * plant.draws.y;
+    plant.width *= 1.0 + stubble * plant.wear.charred * min(kept, 1.0);
     plant.clump_hold = 1.0 - 0.85 * stubble;
     // The last level draws even stubble as triangles, and this gives the area back.
     plant.width *= 1.0 + 0.45 * (1.0 - plant.wear.outline_left) * smoothstep(2.45, 3.0, plant.detail);
@@ -273,7 +279,7 @@ Finish finish_of(Plant plant, LookRecord look, Forces forces, uint level) {
         vec3 root = mix(look.root_colour, look.dry_colour * 0.5, dead * 0.7);
         // Whatever colour it has taken, it is darker at the root.
         tip = tip * kept + added;
-        root = root * kept + added * 0.6;
+        root = root * kept + added * mix(0.6, 0.35, plant.wear.charred);
         vec3 field = mix(root, tip, 0.75);
         // Trampled blades are as pale as in a gust.
         brightness *= sward_stature_shade(plant.stature);

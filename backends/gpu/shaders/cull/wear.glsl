@@ -2,7 +2,7 @@
 
 #include "cull/common.glsl"
 #include "condition.glsl"
-#include "field.glsl"
+#include "height.glsl"
 
 struct Wear {
     float scale;
@@ -58,9 +58,9 @@ float glow_of(SwardCondition state, PatchRecord record, LookRecord look, vec2 lo
     float seconds = float(now - min(state.burn_time, now)) / 16.0;
     if ((state.paint & 15u) == 0u || seconds >= edge_seconds) return 0.0;
     float burn = float(state.paint & 15u) / 15.0;
-    vec2 step = vec2(cos(draws.x * 6.283185307), sin(draws.x * 6.283185307)) * (0.1 + 0.3 * draws.y);
+    vec2 step = vec2(cos(draws.x * 6.283185307), sin(draws.x * 6.283185307)) * (0.1 + 0.5 * draws.y);
     float beside = sward_charred(condition_at(record, look, local + step), now, look.regrowth);
-    float edge = clamp(2.5 * (sward_charred(state, now, look.regrowth) - beside), 0.0, 1.0) * smoothstep(0.1, 0.5, burn);
+    float edge = clamp(3.5 * (sward_charred(state, now, look.regrowth) - beside), 0.0, 1.0) * smoothstep(0.1, 0.5, burn);
     float ember = draws.z > 0.94 ? 0.7 * burn : 0.0;
     // Plants go out one by one.
     float life = 0.4 + 0.6 * draws.y;
@@ -97,9 +97,13 @@ Wear wear_of(PatchRecord record, LookRecord look, vec2 local, float height, floa
     wear.charred = sward_charred(state, now, rate);
     float cut_age = state.cuts != 0u ? sward_regrown(state.cut_time, now, rate) : 1.0;
     wear.outline_left = mix(wear.length_left, 1.0, max(smoothstep(0.03, 0.35, cut_age), 0.8 * wear.charred));
-    // Ash lies in drifts about a metre across.
-    vec2 drift = (vec2(record.texel & 4095) + record.texel_fraction) / 16.0 + local;
-    float ash = draws.w * draws.w * smoothstep(0.3, 0.7, sward_noise(drift));
+    float ash = 0.0;
+    if (wear.charred > 0.0) {
+        vec2 texels = record.texel_fraction + local * 16.0;
+        // Some stumps are black amid the ash, and some are pale amid the char.
+        float drift = sward_ash_drift(sward_clump_point(record.texel.x, record.texel.y, texels.x, texels.y), 0.0);
+        ash = smoothstep(-0.4, 0.4, mix(0.08, 0.85, drift) - draws.w);
+    }
     for (uint channel = 0u; channel < 3u; ++channel) {
         wear.colour_added[channel] = sward_condition_colour(state, now, rate, channel, 0.0, look.dry_colour[channel], lost, ash);
     }

@@ -39,15 +39,28 @@ float tallest_in(const ConditionTile& tile) {
 
 }  // namespace
 
+void ConditionField::Tally::add(float tallest) {
+    if (tallest > 1) tall_.insert(tallest);
+    ++tiles_;
+}
+
+void ConditionField::Tally::remove(float tallest) {
+    if (tallest > 1) tall_.erase(tall_.find(tallest));
+    --tiles_;
+}
+
 // If an allocation fails halfway, a count is left too high, which costs a little time and draws the same.
 ConditionField::Held* ConditionField::put(Cell place, const std::shared_ptr<const ConditionTile>& tile) {
     const std::uint64_t block = block_key(place.x >> tiles_to_block_shift, place.z >> tiles_to_block_shift);
     const float tallest = tile ? tallest_in(*tile) : 1;
-    if (tile) ++blocks_[block];
-    if (tallest > 1) tallest_.insert(tallest);
+    if (tile) {
+        blocks_[block].add(tallest);
+        all_.add(tallest);
+    }
     if (const auto old = tiles_.find(place); old != tiles_.end()) {
-        if (old->second.tallest > 1) tallest_.erase(tallest_.find(old->second.tallest));
-        if (--blocks_[block] == 0) blocks_.erase(block);
+        all_.remove(old->second.tallest);
+        blocks_[block].remove(old->second.tallest);
+        if (blocks_[block].empty()) blocks_.erase(block);
         tiles_.erase(old);
     }
     return tile ? &(tiles_[place] = {tile, 0, tallest}) : nullptr;
@@ -60,7 +73,6 @@ void ConditionField::set_time(const ConditionChanges& changes) {
 
 void ConditionField::write(layout::LookRecord& look, VarietyId variety) const {
     look.ground.condition_time = now_;
-    if (!tallest_.empty()) look.reach *= *tallest_.rbegin();
     const auto found = std::ranges::find(*varieties_, variety, &VarietyRegrowth::variety);
     if (found == varieties_->end()) return;
     const auto type = static_cast<std::uint64_t>(found->type);
@@ -68,20 +80,28 @@ void ConditionField::write(layout::LookRecord& look, VarietyId variety) const {
     look.regrowth = found->rate;
 }
 
-bool ConditionField::write(layout::PatchRecord& record, const PatchFrame& frame) const {
+std::optional<float> ConditionField::tallest_near(const PatchFrame& frame) const {
     const glm::dvec2 corner(frame.datum.x, frame.datum.z);
     const glm::ivec2 first = glm::floor(corner / block_metres);
     const glm::ivec2 end = glm::ceil((corner + frame.cell_size) / block_metres);
+    std::optional<float> tallest;
     for (std::int32_t z = first.y; z < end.y; ++z) {
         for (std::int32_t x = first.x; x < end.x; ++x) {
-            if (!blocks_.contains(block_key(x, z))) continue;
-            const glm::dvec2 texels = corner * double{condition_texels_per_metre};
-            record.texel = glm::floor(texels);
-            record.texel_fraction = glm::fract(texels);
-            return true;
+            const auto block = blocks_.find(block_key(x, z));
+            if (block != blocks_.end()) tallest = std::max(tallest.value_or(1), block->second.tallest());
         }
     }
-    return false;
+    return tallest;
+}
+
+bool ConditionField::write(layout::PatchRecord& record, const PatchFrame& frame) const {
+    const std::optional<float> tallest = tallest_near(frame);
+    if (!tallest) return false;
+    const glm::dvec2 texels = glm::dvec2(frame.datum.x, frame.datum.z) * double{condition_texels_per_metre};
+    record.texel = glm::floor(texels);
+    record.texel_fraction = glm::fract(texels);
+    record.tallest = *tallest;
+    return true;
 }
 
 }  // namespace sward::gpu

@@ -3,6 +3,7 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <set>
 #include <unordered_map>
 
@@ -27,15 +28,34 @@ public:
 
     [[nodiscard]] std::map<Cell, Held>& tiles() { return tiles_; }
 
-    /// Gives a variety's look its type, its regrowth and the time, and widens its reach for the height scale.
+    /// The greatest height scale anywhere, and at least 1.
+    [[nodiscard]] float tallest() const { return all_.tallest(); }
+    /// The same for the tiles near a patch's cell. None if there is no such tile.
+    [[nodiscard]] std::optional<float> tallest_near(const PatchFrame& frame) const;
+
+    /// Gives a variety's look its type, its regrowth and the time.
     void write(layout::LookRecord& look, VarietyId variety) const;
-    /// Places a patch among the texels. It does nothing, and returns false, if no tile is near the patch's cell.
+    /// Places a patch among the texels, and widens its reach for their height scale. It does nothing, and returns
+    /// false, if no tile is near the patch's cell.
     bool write(layout::PatchRecord& record, const PatchFrame& frame) const;
 
 private:
+    /// Counts some tiles, and knows their greatest height scale.
+    class Tally {
+    public:
+        void add(float tallest);
+        void remove(float tallest);
+        [[nodiscard]] bool empty() const { return tiles_ == 0; }
+        [[nodiscard]] float tallest() const { return tall_.empty() ? 1 : *tall_.rbegin(); }
+
+    private:
+        std::size_t tiles_ = 0;
+        std::multiset<float> tall_;  ///< Of the tiles whose height scale passes 1.
+    };
+
     std::map<Cell, Held> tiles_;
-    std::unordered_map<std::uint64_t, std::uint32_t> blocks_;  ///< How many tiles each square of 16 m has.
-    std::multiset<float> tallest_;                             ///< Of the tiles whose height scale passes 1.
+    std::unordered_map<std::uint64_t, Tally> blocks_;  ///< Of each square of 16 m that has a tile.
+    Tally all_;
     std::uint32_t now_ = 0;
     std::shared_ptr<const std::vector<VarietyRegrowth>> varieties_;
 };

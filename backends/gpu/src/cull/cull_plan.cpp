@@ -14,6 +14,9 @@ namespace {
 
 constexpr float unlimited = 1e9F;
 
+/// Blades that were widened more than this for their quality level would no longer look like grass.
+constexpr double max_sparseness = 5;
+
 /// Patches are sorted into shells, eight to each doubling of distance from 1 m on.
 constexpr std::uint32_t shells = 128;
 
@@ -77,7 +80,7 @@ void CullPlan::list_varieties(const CulledCamera& camera, const CullInputs& inpu
         for (const VarietyInfo& variety : ground.varieties()) {
             sources_.push_back({&inputs.looks[variety.look], condition});
             layout::LookRecord look = sources_.back().look->record(inputs.season);
-            look.sparseness = static_cast<float>(1 / variety.density_share);
+            look.sparseness = static_cast<float>(std::min(1 / variety.density_share, max_sparseness));
             look.detail_distance = detail ? look.detail_distance * from.detail_scale : unlimited;
             look.thin_distance *= from.detail_scale;
             if (!detail) look.thinning = 0;
@@ -88,7 +91,7 @@ void CullPlan::list_varieties(const CulledCamera& camera, const CullInputs& inpu
                                        ? glm::vec2(unlimited)
                                        : glm::vec2(variety.cull.start, variety.cull.end) * from.distance_scale;
             const float range = camera.casts_shadow ? std::min(cull.y, look.shadow_distance) : cull.y;
-            varieties_.push_back({&ground, variety.id, look, cull, range});
+            varieties_.push_back({&ground, variety.id, look, cull, range, condition});
         }
     }
 }
@@ -188,7 +191,9 @@ void CullPlan::write_patches(const glm::dvec3& origin, std::size_t max_storage_b
                            .range = variety.range,
                            .most_kept = layout::most_kept_of(patch.rank_limit),
                            .texel = {},
-                           .texel_fraction = glm::vec2(-1)});
+                           .texel_fraction = glm::vec2(-1),
+                           .unused = {},
+                           .tallest = 1});
         if (sources.condition != nullptr && sources.condition->write(patches.back(), frame)) has_condition = true;
         clusters += patch.clusters;
     }

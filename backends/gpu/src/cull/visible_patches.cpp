@@ -125,7 +125,8 @@ void VisiblePatches::search_region(const Search& search, const Region& region) {
     const SeenVariety& variety = search.variety;
     const CentredBox all(region.least - search.origin, region.greatest - search.origin);
     if (all.nearest() >= variety.range) return;
-    const float most_reach = search.reach(all, region.scale_max, region.least_rank_limit);
+    const float tallest = variety.condition != nullptr ? variety.condition->tallest() : 1;
+    const float most_reach = search.reach(all, region.scale_max * tallest, region.least_rank_limit);
     if (all.depth_in(search.planes) < -most_reach) return;
     const bool all_inside = all.depth_in(search.planes, -1) >= 0;
     // Between two levels, a mesh is in both.
@@ -142,7 +143,10 @@ void VisiblePatches::search_region(const Search& search, const Region& region) {
         const float distance = box.nearest();
         if (distance >= variety.range) continue;
         const float depth = all_inside ? 0 : box.depth_in(search.planes);
-        const auto reach = [&] { return search.reach(box, patch.frame.scale_max, patch.rank_limit); };
+        const auto reach = [&] {
+            const float lifted = tallest > 1 ? variety.condition->tallest_near(patch.frame).value_or(1) : 1;
+            return search.reach(box, patch.frame.scale_max * lifted, patch.rank_limit);
+        };
         if (depth < 0 && (depth < -most_reach || depth < -reach())) continue;
 
         float bound = static_cast<float>(patch.count) * search.drawn_share(patch, distance) / patch.rank_limit;

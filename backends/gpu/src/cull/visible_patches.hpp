@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "condition/condition_field.hpp"
 #include "cull/projection.hpp"
 #include "store/ground.hpp"
 
@@ -16,8 +17,9 @@ struct SeenVariety {
     const Ground* ground = nullptr;
     VarietyId id{};
     layout::LookRecord look{};
-    glm::vec2 cull{0};  ///< Start and end.
-    float range = 0;    ///< Nothing is drawn beyond it.
+    glm::vec2 cull{0};                          ///< Start and end.
+    float range = 0;                            ///< Nothing is drawn beyond it.
+    const ConditionField* condition = nullptr;  ///< Null if its ground has none.
 };
 
 struct VisiblePatch {

@@ -40,6 +40,7 @@ Result<Exporter> Exporter::create(const std::filesystem::path& path, const World
         refuse_overwriting(path, world.files);
 
         const WorldDescription& description = world.description;
+        require(validate(description.season));
         std::map<std::string, int> uses;
         for (const GrassType& type : description.types) {
             for (const Variety& variety : type.varieties) ++uses[variety.name];
@@ -54,6 +55,7 @@ Result<Exporter> Exporter::create(const std::filesystem::path& path, const World
                     {uses[variety.name] > 1 ? text(type.name, '/', variety.name) : variety.name,
                      look < description.appearances.size() ? description.appearances[look].look : Look{}});
                 within(varieties.back().name, [&] { require(validate(varieties.back().look)); });
+                varieties.back().look = in_season(varieties.back().look, description.season);
             }
         }
         impl->format =

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <glm/trigonometric.hpp>
 
 #include "export/format.hpp"
 #include "export/glb_model.hpp"
@@ -14,6 +15,18 @@ glm::quat rotation_of(const Transform& transform) {
         if (glm::length(axis) > 0) axes[column] = glm::normalize(axis);
     }
     return glm::normalize(glm::quat_cast(axes));
+}
+
+/// Leans a mesh and sinks it, as the renderer does.
+PlacedPlant settled(PlacedPlant plant, const Look& look) {
+    if (!look.mesh) return plant;
+    const float direction = glm::radians(plant.look.tilt_direction);
+    if (plant.look.tilt > 0) {
+        plant.rotation *=
+            glm::angleAxis(glm::radians(plant.look.tilt), glm::vec3(std::sin(direction), 0, -std::cos(direction)));
+    }
+    plant.offset -= plant.rotation * glm::vec3(0, look.sink * plant.look.size, 0);
+    return plant;
 }
 
 /// The plants of one node. They are floats relative to the node, which is near them.
@@ -31,7 +44,6 @@ public:
             first_batches_.push_back(batches_.size());
             for (GlbModel& model : GlbModel::of(variety)) batches_.push_back({std::move(model)});
         }
-        first_batches_.push_back(batches_.size());
     }
 
     void add(std::size_t variety, const PatchFrame& frame, std::span<const Instance> instances) override {
@@ -39,9 +51,11 @@ public:
         constexpr double reach = 900;
         constexpr std::size_t most_waiting = std::size_t{1} << 19;
         const std::size_t first = first_batches_[variety];
-        const auto variants = static_cast<std::uint32_t>(first_batches_[variety + 1] - first);
+        const Look& look = varieties_[variety].look;
+        const std::uint32_t variants = look.mesh ? variant_count(*look.mesh) : 1;
         for (const Instance& instance : instances) {
-            Batch& batch = batches_[first + variant_of(instance, variants)];
+            const PlantLook own = look_of(look, frame, instance);
+            Batch& batch = batches_[first + variant_of(instance, variants) + (own.wash > 0.5F ? variants : 0)];
             const Plant plant = decode(frame, instance);
             const Vec3d& at = plant.position;
             const auto offset = [&] {
@@ -49,8 +63,8 @@ public:
             };
             if (glm::any(glm::greaterThan(glm::abs(offset()), glm::dvec3(reach)))) flush(batch);
             if (batch.plants.empty()) batch.origin = {std::round(at.x), std::round(at.y), std::round(at.z)};
-            batch.plants.push_back({offset(), rotation_of(transform_of(frame, instance)),
-                                    look_of(varieties_[variety].look, frame, instance), plant.tint, plant.phase});
+            batch.plants.push_back(
+                settled({offset(), rotation_of(transform_of(frame, instance)), own, plant.tint, plant.phase}, look));
             waiting_ += weight_of(batch);
             if (waiting_ < most_waiting) continue;
             flush(*std::ranges::max_element(batches_, {},
@@ -111,8 +125,8 @@ private:
     GlbFile file_;
     std::vector<ExportedVariety> varieties_;
     GlbForm form_;
-    std::vector<Batch> batches_;              ///< One for each variant of each variety.
-    std::vector<std::size_t> first_batches_;  ///< By variety, and then the end.
+    std::vector<Batch> batches_;              ///< One for each model of each variety.
+    std::vector<std::size_t> first_batches_;  ///< By variety.
     std::size_t waiting_ = 0;                 ///< The weight of all batches.
     bool has_instances_ = false;
 };

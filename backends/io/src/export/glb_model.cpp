@@ -42,33 +42,63 @@ Mesh still_blade(const Look& look) {
     return {.levels = {{{part}}}, .materials = {{}}};
 }
 
-/// The renderer clamps coordinates that don't clearly tile, lest a card's bottom row show at its top.
-MeshMaterial as_drawn(MeshMaterial material, const MeshPart& part) {
-    for (const std::size_t axis : {0U, 1U}) {
-        const auto tiles = [axis](const MeshVertex& vertex) { return std::abs(vertex.uv.at(axis) - 0.5F) > 0.52F; };
-        if (std::ranges::none_of(part.vertices, tiles)) material.wrap.at(axis) = Wrap::clamp;
+/// Its shapes and cut-outs, with no colour of its own.
+Mesh whitened(Mesh mesh) {
+    mesh.levels.resize(1);
+    for (MeshPart& part : mesh.levels[0].parts) {
+        for (MeshVertex& vertex : part.vertices) vertex.colour = {1, 1, 1};
     }
-    return material;
+    for (MeshMaterial& material : mesh.materials) material.colour = {1, 1, 1};
+    for (MeshTexture& texture : mesh.textures) {
+        for (std::size_t i = 0; i < texture.pixels.size(); i += 4) std::fill_n(&texture.pixels[i], 3, 255);
+    }
+    return mesh;
 }
 
 }  // namespace
 
 std::vector<GlbModel> GlbModel::of(const ExportedVariety& variety) {
     const Look& look = variety.look;
-    const std::shared_ptr<const Mesh> mesh = look.mesh ? look.mesh : std::make_shared<const Mesh>(still_blade(look));
-    std::vector<GlbModel> models(variant_count(*mesh));
-    for (std::size_t variant = 0; variant < models.size(); ++variant) {
-        GlbModel& model = models[variant];
-        model.name_ = models.size() == 1 ? variety.name : text(variety.name, '#', variant);
+    std::vector<GlbModel> models;
+    if (!look.mesh) {
+        add_variants(models, variety, std::make_shared<const Mesh>(still_blade(look)), {1, 1, 1}, "");
+        return models;
+    }
+    add_variants(models, variety, look.mesh, look.tint, "");
+    // In glTF a plant's colour can only multiply its texture's, so each is either washed or not.
+    if (look.wash > 0)
+        add_variants(models, variety, std::make_shared<const Mesh>(whitened(*look.mesh)), look.wash_colour, " washed");
+    return models;
+}
+
+void GlbModel::add_variants(std::vector<GlbModel>& models, const ExportedVariety& variety,
+                            const std::shared_ptr<const Mesh>& mesh, const Rgb& tint, std::string_view suffix) {
+    const Look& look = variety.look;
+    const std::size_t first = models.size();
+    const std::uint32_t variants = variant_count(*mesh);
+    for (std::uint32_t variant = 0; variant < variants; ++variant) {
+        GlbModel& model = models.emplace_back();
+        model.name_ = variants == 1 ? text(variety.name, suffix) : text(variety.name, '#', variant, suffix);
         model.mesh_ = mesh;
+        model.tint_ = tint;
         if (!look.mesh) model.blade_tip_ = blade_colours(look).tip;
         model.brightest_ = look.mesh ? 1 + look.colour_variation + look.clump_colour / 2 : 1;
     }
     for (const MeshPart& part : mesh->levels.at(0).parts) {
-        models[part.variant].parts_.push_back(&part);
-        models[part.variant].vertices_ += part.vertices.size();
+        models[first + part.variant].parts_.push_back(&part);
+        models[first + part.variant].vertices_ += part.vertices.size();
     }
-    return models;
+}
+
+MeshMaterial GlbModel::material_of(const MeshPart& part) const {
+    MeshMaterial material = mesh_->materials.at(part.material);
+    material.colour = {material.colour.r * tint_.r, material.colour.g * tint_.g, material.colour.b * tint_.b};
+    // The renderer clamps coordinates that don't clearly tile, lest a card's bottom row show at its top.
+    for (const std::size_t axis : {0U, 1U}) {
+        const auto tiles = [axis](const MeshVertex& vertex) { return std::abs(vertex.uv.at(axis) - 0.5F) > 0.52F; };
+        if (std::ranges::none_of(part.vertices, tiles)) material.wrap.at(axis) = Wrap::clamp;
+    }
+    return material;
 }
 
 Rgb GlbModel::tint_of(const PlantLook& look) const {
@@ -82,7 +112,7 @@ std::size_t GlbModel::shared_mesh(GlbFile& file) {
     if (shared_mesh_) return *shared_mesh_;
     Json mesh{{"name", name_}};
     for (const MeshPart* part : parts_) {
-        const MeshMaterial material = as_drawn(mesh_->materials.at(part->material), *part);
+        const MeshMaterial material = material_of(*part);
         mesh["primitives"].push_back(file.add_primitive(*part, file.add_material(*mesh_, material, name_)));
     }
     return shared_mesh_.emplace(file.add("meshes", std::move(mesh)));
@@ -93,7 +123,7 @@ std::size_t GlbModel::baked_mesh(GlbFile& file, std::span<const PlacedPlant> pla
     for (std::size_t index = 0; index < parts_.size(); ++index) {
         const MeshPart& part = *parts_[index];
         // A vertex colour can only darken, so the material is made as bright as the brightest plant, if it has room.
-        MeshMaterial material = as_drawn(mesh_->materials.at(part.material), part);
+        MeshMaterial material = material_of(part);
         const Rgb colour = material.colour;
         const float gain = std::clamp(1 / std::max({colour.r, colour.g, colour.b, 1e-3F}), 1.0F, brightest_);
         material.colour = {colour.r * gain, colour.g * gain, colour.b * gain};

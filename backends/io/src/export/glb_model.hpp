@@ -22,7 +22,7 @@ struct PlacedPlant {
 /// What the plants of one variant of a variety are made of: its mesh's finest level, or a still blade.
 class GlbModel {
 public:
-    /// One for each variant.
+    /// One for each variant, and for a mesh with a wash then one for each variant in the wash colour.
     static std::vector<GlbModel> of(const ExportedVariety& variety);
 
     const std::string& name() const { return name_; }
@@ -37,11 +37,16 @@ public:
     std::size_t baked_mesh(GlbFile& file, std::span<const PlacedPlant> plants);
 
 private:
+    static void add_variants(std::vector<GlbModel>& models, const ExportedVariety& variety,
+                             const std::shared_ptr<const Mesh>& mesh, const Rgb& tint, std::string_view suffix);
+    MeshMaterial material_of(const MeshPart& part) const;
+
     std::string name_;
     std::shared_ptr<const Mesh> mesh_;
     std::vector<const MeshPart*> parts_;
     std::size_t vertices_ = 0;
     std::optional<Rgb> blade_tip_;  ///< None for a mesh.
+    Rgb tint_;
     float brightest_ = 1;
     std::optional<std::size_t> shared_mesh_;
     std::vector<std::size_t> baked_materials_;  ///< By part.
