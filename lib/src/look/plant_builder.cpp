@@ -1,83 +1,194 @@
 #include "look/plant_builder.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <vector>
 
 namespace sward::detail {
 namespace {
 
-float share(int part, int whole) { return static_cast<float>(part) / static_cast<float>(whole); }
+Vec3f plain(const Float3& v) { return {v.x, v.y, v.z}; }
 
-/// A direction across an arc, `degrees` around it from the level one.
-Float3 across(const Arc& arc, float t, float degrees) {
-    const Float3 level{std::cos(radians(arc.heading)), 0.0F, -std::sin(radians(arc.heading))};
-    return level * std::cos(radians(degrees)) + cross(arc.direction(t), level) * std::sin(radians(degrees));
-}
-
-std::uint32_t add_vertex(MeshPart& part, const Float3& position, const Float3& normal, std::array<float, 2> uv,
-                         Rgb colour) {
-    const Float3 unit = normal * (1 / length(normal));
-    part.vertices.push_back({{position.x, position.y, position.z}, {unit.x, unit.y, unit.z}, uv, colour});
-    return static_cast<std::uint32_t>(part.vertices.size() - 1);
+/// Across and along, each from -1 to 1.
+std::vector<Float2> corners_of(Outline outline) {
+    switch (outline) {
+        case Outline::peak: return {{-1, -1}, {1, -1}, {0, 1}};
+        case Outline::wedge: return {{0, -1}, {1, 1}, {-1, 1}};
+        case Outline::diamond: return {{0, -1}, {1, -0.1F}, {0, 1}, {-1, -0.1F}};
+        case Outline::hexagon: return {{0, -1}, {0.9F, -0.45F}, {1, 0.45F}, {0, 1}, {-1, 0.45F}, {-0.9F, -0.45F}};
+        case Outline::square: break;
+    }
+    return {{-1, -1}, {1, -1}, {1, 1}, {-1, 1}};
 }
 
 }  // namespace
 
 Float3 Arc::direction(float t) const {
-    const float angle = radians(tilt + bend * t);
-    const float turn = radians(heading);
+    const float angle = radians(tilt + bend * std::pow(t, lateness));
+    const float turn = radians(heading + twist * t);
     return {std::sin(angle) * std::sin(turn), std::cos(angle), std::sin(angle) * std::cos(turn)};
 }
 
 Float3 Arc::at(float t) const {
-    // A chord of a circle points the way that the arc does half-way along.
-    const float half_angle = radians(bend * t) / 2.0F;
-    const float shortening = std::abs(half_angle) > 1e-4F ? std::sin(half_angle) / half_angle : 1.0F;
-    return start + direction(t / 2.0F) * (length * t * shortening);
+    const int steps = lateness > 1 ? 12 : 3;
+    Float3 point = start;
+    for (int step = 0; step < steps; ++step)
+        point = point + direction(t * share(2 * step + 1, 2 * steps)) * (length * t * share(1, steps));
+    return point;
+}
+
+Float3 Arc::across(float t, float degrees) const {
+    const float turn = radians(heading + twist * t);
+    const Float3 level{std::cos(turn), 0, -std::sin(turn)};
+    return level * std::cos(radians(degrees)) + cross(direction(t), level) * std::sin(radians(degrees));
 }
 
 Arc Arc::continued(float further, float further_bend) const {
-    return {at(1.0F), further, heading, tilt + bend, further_bend};
+    return {at(1), further, heading + twist, tilt + bend, further_bend};
 }
 
-void add_strip(MeshPart& part, const Arc& arc, const Strip& strip) {
-    for (int plane = 0; plane < strip.planes; ++plane) {
-        const float around = 35.0F + 180.0F * share(plane, strip.planes);
-        for (int row = 0; row <= strip.segments; ++row) {
-            const float t = share(row, strip.segments);
-            const Float3 half = across(arc, t, around) * (0.5F * blend(strip.width, strip.tip_width, t));
-            // Normals that lean outwards and up light a flat strip as if it were round.
-            const Float3 up{0.0F, length(half) * 1.5F + 1e-5F, 0.0F};
-            const std::uint32_t left = add_vertex(part, arc.at(t) - half, up - half, {0.0F, 1.0F - t}, strip.colour);
-            add_vertex(part, arc.at(t) + half, up + half, {1.0F, 1.0F - t}, strip.colour);
-            if (row > 0) part.indices.insert(part.indices.end(), {left - 2, left - 1, left, left, left - 1, left + 1});
+void Shoot::add_vertex(Stuff stuff, const Point& point, float u, float v) {
+    MeshPart& part = part_of(stuff);
+    part.vertices.push_back({plain(point.core + point.offset),
+                             plain(point.normal * (1 / length(point.normal))),
+                             {u, 1 - v},
+                             {point.colour.x, point.colour.y, point.colour.z}});
+    part.spreads.push_back({plain(point.offset), plain(point.axis)});
+}
+
+void Shoot::add_lattice(Stuff stuff, const Lattice& lattice, const Shape& shape) {
+    MeshPart& part = part_of(stuff);
+    std::uint32_t below = 0;
+    std::uint32_t below_step = 0;
+    for (int row = 0; row <= lattice.rows; ++row) {
+        const auto first = static_cast<std::uint32_t>(part.vertices.size());
+        const bool is_point = row == 0 ? lattice.starts_pointed : row == lattice.rows && lattice.ends_pointed;
+        const float v = share(row, lattice.rows);
+        for (int column = 0; column <= (is_point ? 0 : lattice.columns); ++column) {
+            const float u = is_point ? 0.5F : share(column, lattice.columns);
+            add_vertex(stuff, shape(u, v), u, v);
         }
+        const std::uint32_t step = is_point ? 0 : 1;
+        for (std::uint32_t i = 0; row > 0 && i < static_cast<std::uint32_t>(lattice.columns); ++i) {
+            const std::uint32_t low = below + i * below_step;
+            const std::uint32_t high = first + i * step;
+            if (below_step != 0) part.indices.insert(part.indices.end(), {low, low + 1, high});
+            if (step != 0) part.indices.insert(part.indices.end(), {high, low + below_step, high + 1});
+        }
+        below = first;
+        below_step = step;
     }
 }
 
-void add_cup(MeshPart& part, const Arc& stem, const Cup& cup) {
-    const Rgb white{1.0F, 1.0F, 1.0F};
-    const Float3 axis = stem.direction(1.0F);
-    const auto sides = static_cast<std::uint32_t>(cup.sides);
-    const std::uint32_t centre = add_vertex(part, stem.at(1.0F), axis, {0.5F, 0.5F}, white);
-    for (int ring = 1; ring <= cup.rings; ++ring) {
-        const float out = share(ring, cup.rings);
-        for (int side = 0; side < cup.sides; ++side) {
-            const float degrees = 360.0F * share(side, cup.sides);
-            const Float3 outward = across(stem, 1.0F, degrees);
-            const Float3 position =
-                stem.at(1.0F) + outward * (cup.radius * out * (1.3F - 0.3F * out)) + axis * (cup.depth * out * out);
-            const std::uint32_t vertex = add_vertex(
-                part, position, axis * cup.radius - outward * (cup.depth * out),
-                {0.5F + 0.5F * out * std::cos(radians(degrees)), 0.5F + 0.5F * out * std::sin(radians(degrees))},
-                white);
-            const std::uint32_t next = side + 1 < cup.sides ? vertex + 1 : vertex + 1 - sides;
-            if (ring == 1) {
-                part.indices.insert(part.indices.end(), {centre, vertex, next});
-            } else {
-                part.indices.insert(part.indices.end(),
-                                    {vertex - sides, vertex, next, vertex - sides, next, next - sides});
-            }
+void Shoot::add_sheet(Stuff stuff, const Lattice& lattice, const Shape& shape) {
+    const auto position = [&](float u, float v) {
+        const Point point = shape(u, v);
+        return point.core + point.offset;
+    };
+    add_lattice(stuff, lattice, [&](float u, float v) {
+        constexpr float step = 0.02F;
+        // A pointed end has no slope across it.
+        const float inner = std::clamp(v, 0.06F, 0.94F);
+        const Float3 here = position(u, inner);
+        Point point = shape(u, v);
+        point.normal = cross((position(u + step, inner) - here) * 1e3F, (position(u, inner + step) - here) * 1e3F);
+        return point;
+    });
+}
+
+void Shoot::add_stem(const Arc& arc, const Strip& strip) {
+    if (level_ == 0) {
+        std::vector<Ring> rings;
+        for (int row = 0; row <= strip.segments; ++row) {
+            const float t = share(row, strip.segments);
+            // Three sides show 0.83 of their circle's width.
+            rings.push_back({t, 0.6F * blend(strip.width, strip.tip_width, t), strip.shades.at(t)});
         }
+        add_body(Stuff::solid, arc, 3, rings);
+    } else if (level_ + 1 < static_cast<int>(max_detail_levels)) {
+        add_ribbon(Stuff::solid, arc, strip);
+    } else {
+        add_ribbon(Stuff::solid, arc, {0, strip.width, strip.shades, 1});
+    }
+}
+
+void Shoot::add_ribbon(Stuff stuff, const Arc& arc, const Strip& strip) {
+    add_lattice(stuff, {strip.segments, 1, strip.width == 0, strip.tip_width == 0}, [&](float u, float v) {
+        // One segment follows the chord, which is the way that the arc runs half-way along.
+        const float along = strip.segments == 1 ? 0.5F : v;
+        const Float3 side = arc.across(along, 35);
+        const Float3 axis = arc.direction(along);
+        return Point{arc.at(v), side * ((u - 0.5F) * blend(strip.width, strip.tip_width, v)), strip.shades.at(v),
+                     cross(side, axis), axis};
+    });
+}
+
+void Shoot::add_body(Stuff stuff, const Arc& arc, int sides, std::span<const Ring> rings) {
+    const std::size_t last = rings.size() - 1;
+    const Lattice lattice{static_cast<int>(last), sides, rings.front().radius == 0, rings.back().radius == 0};
+    add_lattice(stuff, lattice, [&](float u, float v) {
+        const auto row = static_cast<std::size_t>(std::lround(v * static_cast<float>(last)));
+        const Ring& ring = rings[row];
+        const Ring& before = rings[row == 0 ? 0 : row - 1];
+        const Ring& after = rings[std::min(row + 1, last)];
+        const Float3 outward = arc.across(ring.t, 360 * u);
+        const float rise = ring.radius > 0 ? (after.t - before.t) * arc.length : 0;
+        return Point{arc.at(ring.t), outward * ring.radius, ring.colour,
+                     outward * rise + arc.direction(ring.t) * (before.radius - after.radius)};
+    });
+}
+
+void Shoot::add_leaf(const Arc& midrib, const Leaf& leaf) {
+    const bool is_folded = leaf.rows > 2;
+    add_sheet(Stuff::leaf, {leaf.rows, is_folded ? 2 : 1, leaf.rows > 1, true}, [&](float u, float v) {
+        const float outline = leaf.rows > 1 ? std::sin(radians(180 * v * (1.25F - 0.25F * v))) : 1 - v;
+        const float aside = (u - 0.5F) * leaf.width * outline;
+        const float roll = 50 * std::sin(midrib.heading) * v;
+        const Float3 fold = midrib.across(v, roll - 90) * (is_folded ? 0.5F * std::abs(aside) : 0);
+        // The midrib is the paler.
+        return Point{midrib.at(v), midrib.across(v, roll) * aside + fold,
+                     leaf.shades.at(v) * (is_folded ? 1.15F - 0.6F * std::abs(u - 0.5F) : 1)};
+    });
+}
+
+void Shoot::add_petal(Stuff stuff, const Arc& stem, const Petal& petal) {
+    const Float3 centre = stem.at(1);
+    const Float3 axis = stem.direction(1);
+    add_sheet(stuff, {petal.rows, petal.columns, true, petal.tip_span == 0}, [&](float u, float v) {
+        const float aside = 2 * u - 1;
+        const bool is_rounded = stuff != Stuff::picture && petal.columns > 1;
+        const float out = v * (is_rounded ? 1 - 0.16F * aside * aside : 1);
+        const float span = blend(petal.span, petal.tip_span, v * v * v);
+        // Each lies a little over the next, as on a fan.
+        const float lap = petal.rows > 1 ? 0.05F * petal.length * aside * v : 0;
+        const float wave = petal.ruffle * v * v * std::sin(petal.turn + 4.4F * aside);
+        const float rise = out * out * (petal.depth - petal.droop * out * out) + lap + wave;
+        const float reach = petal.length * out * (1.45F - 0.45F * out) - lap - wave;
+        return Point{centre, stem.across(1, petal.turn + 0.5F * span * aside) * reach + axis * rise,
+                     petal.shades.at(std::min(1.5F * v, 1.0F))};
+    });
+}
+
+void Shoot::add_spot(Stuff stuff, Outline outline, const Spot& spot) {
+    MeshPart& part = part_of(stuff);
+    const auto first = static_cast<std::uint32_t>(part.vertices.size());
+    const Float3 aside = cross(spot.axis, {0.36F, 0.1F, 0.93F});
+    const Float3 side = aside * (1 / length(aside));
+    for (const Float2 corner : corners_of(outline)) {
+        const Float2 uv = (corner + Float2{1, 1}) * 0.5F;
+        const Float3 offset = side * (0.5F * spot.width * corner.x) + spot.axis * (0.5F * spot.length * corner.y);
+        add_vertex(stuff, {spot.centre, offset, spot.shades.at(uv.y), cross(side, spot.axis), spot.axis}, uv.x, uv.y);
+    }
+    for (std::uint32_t next = first + 2; next < part.vertices.size(); ++next)
+        part.indices.insert(part.indices.end(), {first, next - 1, next});
+}
+
+void Shoot::finish(std::uint32_t variant, MeshLevel& into) {
+    for (std::uint32_t material = 0; material < parts_.size(); ++material) {
+        MeshPart& part = parts_.at(material);
+        part.material = material;
+        part.variant = variant;
+        if (!part.indices.empty()) into.parts.push_back(std::move(part));
     }
 }
 

@@ -73,83 +73,70 @@ private:
     std::uint64_t draws_ = 0;
 };
 
-Float2 spoke(float turns) { return {std::sin(radians(360.0F * turns)), std::cos(radians(360.0F * turns))}; }
-
-/// A round boss, packed like a sunflower's.
-void paint_florets(Canvas& canvas, float radius, Float3 middle, Float3 rim) {
-    constexpr float count = 90.0F;
-    canvas.dab({}, radius, rim * 0.8F);
-    for (int i = 0; i < static_cast<int>(count); ++i) {
-        const float out = static_cast<float>(i) / count;
-        canvas.dab(spoke(static_cast<float>(i) * 0.381966F) * (radius * std::sqrt(out)), 0.09F * radius,
-                   blend(middle, rim, out) * canvas.random(0.9F, 1.05F));
-    }
-}
-
-/// Broad petals that overlap, each a fan of veins.
-void paint_fans(Canvas& canvas, int petals, Float3 base, Float3 edge) {
-    constexpr int veins = 14;
-    for (int petal = 0; petal < petals; ++petal) {
-        const float shade = canvas.random(0.86F, 1.0F);
-        for (int vein = -veins; vein <= veins; ++vein) {
-            const float aside = static_cast<float>(vein) / veins;
-            const Float2 along = spoke((static_cast<float>(petal) + 0.52F * aside) / static_cast<float>(petals));
-            const float length = (0.9F - 0.3F * aside * aside * std::abs(aside)) * canvas.random(0.96F, 1.0F);
-            const float tone = shade * canvas.random(0.93F, 1.0F);
-            canvas.line({}, along * length, {0.02F, base * tone}, {0.07F, edge * tone});
-        }
-    }
-}
-
 }  // namespace
 
 MeshTexture poppy_texture() {
-    Canvas canvas(128, 128, {200, 26, 14});
-    paint_fans(canvas, 4, {105, 4, 8}, {226, 34, 14});
-    paint_florets(canvas, 0.17F, {110, 130, 70}, {30, 14, 26});
-    return canvas.finish();
-}
-
-MeshTexture buttercup_texture() {
-    Canvas canvas(64, 64, {245, 200, 20});
-    paint_fans(canvas, 5, {235, 165, 8}, {255, 220, 30});
-    paint_florets(canvas, 0.22F, {150, 170, 40}, {225, 165, 15});
-    return canvas.finish();
-}
-
-MeshTexture daisy_texture() {
-    constexpr int petals = 19;
-    Canvas canvas(128, 128, {232, 232, 222});
-    for (int petal = 0; petal < petals; ++petal) {
-        const Float2 along = spoke((static_cast<float>(petal) + canvas.random(-0.2F, 0.2F)) / petals);
-        const Float2 tip = along * canvas.random(0.78F, 0.88F);
-        canvas.line(along * 0.2F, tip, {0.05F, {205, 210, 185}},
-                    {0.105F, Float3{244, 243, 236} * canvas.random(0.93F, 1.0F)});
+    Canvas canvas(96, 96, {204, 40, 24});
+    // Creases run out from a black blotch to a ragged edge.
+    constexpr int creases = 44;
+    float tone = 1;
+    for (int crease = -creases; crease <= creases; ++crease) {
+        const float aside = static_cast<float>(crease) / creases;
+        const float edge =
+            1.9F * std::sqrt(1 - 0.9F * aside * aside * std::abs(aside)) - 1 + 0.035F * std::sin(17 * aside);
+        const Float2 tip{0.95F * aside, edge + canvas.random(-0.015F, 0.015F)};
+        const Float2 blotch{tip.x, -0.42F - 0.6F * aside * aside + canvas.random(-0.05F, 0.05F)};
+        tone = blend(tone, canvas.random(0.78F, 1.08F), 0.55F);
+        canvas.line({tip.x, -1}, tip, {0.035F, Float3{168, 14, 14} * tone}, {0.035F, Float3{228, 52, 26} * tone});
+        canvas.line({tip.x, -1}, blotch, {0.035F, {14, 8, 16}}, {0.02F, {44, 8, 18}});
     }
-    paint_florets(canvas, 0.27F, {205, 175, 25}, {245, 185, 15});
     return canvas.finish();
 }
 
-MeshTexture plume_texture() {
-    Canvas canvas(128, 384, {204, 192, 172});
-    canvas.line({0, -3}, {0, -0.5F}, {0.04F, {140, 122, 70}}, {0.02F, {150, 122, 85}});
-    // A fan of tassels, each a dark spine in pale down.
-    constexpr int tassels = 11;
-    for (int tassel = 0; tassel < tassels; ++tassel) {
-        const float aside = 0.8F * std::sin(2.4F * static_cast<float>(tassel)) * canvas.random(0.85F, 1.0F);
-        const Float2 from{0.0F, canvas.random(-1.5F, -0.5F) - 1.7F * std::abs(aside)};
-        const Float2 to{aside, canvas.random(2.0F, 2.7F) - 2.0F * std::abs(aside)};
-        const Float2 pull{0.3F * aside, 0.5F * (from.y + to.y)};
-        const Float3 down = Float3{228, 220, 206} * canvas.random(0.82F, 1.0F);
-        for (int hair = 0; hair < 170; ++hair) {
-            const float t = std::sqrt(canvas.random(0.02F, 1.0F));
-            const Float2 root = blend(blend(from, pull, t), blend(pull, to, t), t);
-            const Float3 colour = blend(Float3{170, 146, 116}, down, t) * canvas.random(0.88F, 1.0F);
-            canvas.line(root, root + Float2{0.06F * aside + canvas.random(-0.1F, 0.1F), 0.2F}, {0.009F, colour * 0.9F},
-                        {0.003F, colour});
+MeshTexture spray_texture() {
+    Canvas canvas(48, 192, {214, 176, 26});
+    canvas.line({0, -4}, {0, 3.4F}, {0.11F, {128, 146, 52}}, {0.07F, {170, 164, 44}});
+    // Tiny flower heads crowd along it, the shaded ones first.
+    constexpr int heads = 170;
+    for (int head = 0; head < heads; ++head) {
+        const float up = canvas.random(-2.9F, 3.7F);
+        const float girth = std::min({0.72F, 0.3F + 0.4F * (up + 2.9F), 0.12F + 0.3F * (3.7F - up)});
+        const Float2 at{girth * canvas.random(-1, 1), up};
+        const Float3 gold = blend(Float3{176, 140, 18}, Float3{240, 200, 30}, static_cast<float>(head) / heads);
+        canvas.dab(at, 0.17F, gold * 0.86F);
+        for (int ray = 0; ray < 5; ++ray) {
+            const Float2 tip{canvas.random(-0.2F, 0.2F), canvas.random(-0.2F, 0.2F)};
+            canvas.dab(at + tip, 0.06F, gold * canvas.random(0.97F, 1.06F));
         }
-        canvas.stroke(from, pull, to, {0.014F, {125, 98, 62}}, {0.006F, down * 0.85F});
     }
+    return canvas.finish();
+}
+
+MeshTexture cotton_texture() {
+    Canvas canvas(96, 96, {228, 226, 220});
+    canvas.line({0, -0.6F}, {0, 0.05F}, {0.3F, {200, 196, 184}}, {0.52F, {222, 220, 214}});
+    // Silky hairs swell out from the base, and gather into a few locks.
+    for (int hair = 0; hair < 190; ++hair) {
+        const float aside = canvas.random(-1, 1);
+        const float lock = std::round(aside * 3) / 3;
+        const float reach = canvas.random(0.55F, 1) * (1.9F - 0.75F * aside * aside);
+        const Float2 tip{0.72F * blend(aside, lock, 0.6F) + 0.12F * reach - 0.1F, reach - 0.95F};
+        const Float3 silk = Float3{236, 235, 231} * canvas.random(0.93F, 1);
+        canvas.stroke({0.08F * aside, -0.95F}, {1.05F * aside, -0.55F}, tip, {0.03F, {196, 190, 174}}, {0.006F, silk});
+    }
+    return canvas.finish();
+}
+
+MeshTexture tassel_texture() {
+    Canvas canvas(32, 256, {208, 198, 180});
+    for (int hair = 0; hair < 520; ++hair) {
+        const float t = canvas.random(0.12F, 1);
+        const Float2 root{0, 14.6F * t - 8};
+        const float girth = std::min({0.95F, 3 * t, 0.35F + 2 * (1 - t)});
+        const Float3 colour = blend(Float3{186, 164, 132}, Float3{226, 218, 204}, t) * canvas.random(0.88F, 1);
+        canvas.line(root, root + Float2{girth * canvas.random(-1, 1), 1.2F}, {0.05F, colour * 0.92F}, {0.012F, colour});
+    }
+    canvas.line({0, -8}, {0, 5}, {0.09F, {150, 126, 76}}, {0.03F, {196, 178, 150}});
     return canvas.finish();
 }
 
@@ -163,14 +150,6 @@ MeshTexture panicle_texture() {
         canvas.line({0, up - 0.3F}, at, {0.02F, husk * 0.8F}, {0.02F, husk});
         canvas.line(at, at + Float2{0.2F * at.x, 0.42F}, {0.085F, husk}, {0.03F, husk * 1.1F});
     }
-    return canvas.finish();
-}
-
-MeshTexture bulrush_texture() {
-    Canvas canvas(32, 256, {78, 52, 32});
-    canvas.line({0, -8}, {0, 7.7F}, {0.2F, {104, 122, 62}}, {0.08F, {176, 150, 96}});
-    canvas.line({0, -6.8F}, {0, 1.6F}, {0.76F, {62, 40, 25}}, {0.72F, {70, 45, 27}});
-    canvas.line({0, -6.8F}, {0, 1.6F}, {0.42F, {84, 55, 33}}, {0.4F, {96, 64, 38}});
     return canvas.finish();
 }
 

@@ -1,4 +1,4 @@
-// The cut-out pictures of the built-in plants. A flower is seen from above; an ear stands on the bottom edge.
+// The cut-out pictures of the built-in plants. Each is of one petal, spray or ear, which stands on the bottom edge.
 #pragma once
 
 #include "sward/mesh.hpp"
@@ -6,11 +6,10 @@
 namespace sward::detail {
 
 [[nodiscard]] MeshTexture poppy_texture();
-[[nodiscard]] MeshTexture daisy_texture();
-[[nodiscard]] MeshTexture buttercup_texture();
-[[nodiscard]] MeshTexture plume_texture();
+[[nodiscard]] MeshTexture spray_texture();
+[[nodiscard]] MeshTexture cotton_texture();
+[[nodiscard]] MeshTexture tassel_texture();
 [[nodiscard]] MeshTexture panicle_texture();
 [[nodiscard]] MeshTexture wheat_texture();
-[[nodiscard]] MeshTexture bulrush_texture();
 
 }  // namespace sward::detail

@@ -10,6 +10,16 @@ namespace sward::detail {
 namespace recipes {
 namespace {
 
+/// Flowers keep their own colour however far they are.
+Look flower_look() {
+    Look look = mesh_look(nullptr);
+    look.colour_variation = 0.2F;
+    look.far_ground_blend = 0;
+    look.occlusion = 0.7F;
+    look.translucency = 0.75F;
+    return look;
+}
+
 PresetVariety meadow_grass() {
     return {{.name = "meadow-grass",
              .density = {13, 18, 24, 32},
@@ -204,9 +214,8 @@ PresetVariety bulrushes() {
                          .cull = {{10, 18}, {20, 32}, {28, 42}, {35, 55}}},
                         mesh_look(nullptr),
                         "bulrush"};
-    plant.look.translucency = 0.1F;
     plant.look.stiffness = 0.75F;
-    plant.look.detail_distance = 14;
+    plant.look.detail_distance = 6;
     return plant;
 }
 
@@ -216,12 +225,10 @@ PresetVariety poppies() {
                          .scale = {0.95, 1.3},
                          .slope = {0, 30},
                          .cull = {{14, 24}, {40, 60}, {70, 100}, {110, 160}}},
-                        mesh_look(nullptr),
+                        flower_look(),
                         "poppy"};
-    plant.look.colour_variation = 0.25F;
-    plant.look.occlusion = 0.6F;
-    plant.look.translucency = 0.55F;
-    plant.look.detail_distance = 5;
+    plant.look.detail_distance = 4.5F;
+    plant.look.thin_distance = 50;
     plant.look.shadow_distance = 12;
     return plant;
 }
@@ -232,9 +239,10 @@ PresetVariety daisies() {
                          .scale = {1, 1.4},
                          .slope = {0, 30},
                          .cull = {{14, 24}, {35, 55}, {60, 85}, {90, 130}}},
-                        mesh_look(nullptr),
+                        flower_look(),
                         "daisy"};
-    plant.look.detail_distance = 4.5F;
+    plant.look.translucency = 0.55F;
+    plant.look.detail_distance = 3.5F;
     plant.look.shadow_distance = 12;
     return plant;
 }
@@ -245,8 +253,10 @@ PresetVariety buttercups() {
                          .scale = {1.1, 1.5},
                          .slope = {0, 30},
                          .cull = {{8, 14}, {18, 28}, {28, 42}, {35, 55}}},
-                        mesh_look(nullptr),
+                        flower_look(),
                         "buttercup"};
+    plant.look.sheen = 0.5F;
+    plant.look.roughness = 0.35F;
     plant.look.detail_distance = 3;
     plant.look.shadow_distance = 0;
     return plant;
@@ -331,9 +341,9 @@ PresetVariety ears() {
     plant.look.colour_variation = 0.3F;
     plant.look.far_ground_blend = 1;
     plant.look.occlusion = 0.7F;
-    plant.look.translucency = 0.25F;
+    plant.look.translucency = 0.7F;
     plant.look.stiffness = 0.45F;
-    plant.look.detail_distance = 3;
+    plant.look.detail_distance = 2.5F;
     plant.look.thin_distance = 14;
     plant.look.shadow_distance = 10;
     return plant;
@@ -370,6 +380,99 @@ PresetVariety broad_blades() {
              .shadow_distance = 0}};
 }
 
+PresetVariety goldenrods() {
+    PresetVariety plant{{.name = "goldenrod",
+                         .density = {10, 18, 28, 40},
+                         .scale = {0.8, 1.15},
+                         .slope = {0, 38},
+                         .cull = {{20, 40}, {50, 90}, {110, 160}, {180, 250}},
+                         .padding = 1.4},
+                        flower_look(),
+                        "goldenrod"};
+    plant.look.height_variation = 0.12F;
+    plant.look.edge_height = 0.55F;
+    plant.look.clump_size = 1.8F;
+    plant.look.clump_height = 0.3F;
+    plant.look.clump_colour = 0.25F;
+    plant.look.occlusion = 0.92F;
+    plant.look.translucency = 0.6F;
+    plant.look.stiffness = 0.62F;
+    plant.look.detail_distance = 3.5F;
+    plant.look.detail_ratio = 2.5F;
+    plant.look.thin_distance = 24;
+    plant.look.thinning = 1.3F;
+    plant.look.shadow_distance = 36;
+    return plant;
+}
+
+PresetVariety undergrowth() {
+    return {{.name = "undergrowth",
+             .density = {10, 16, 24, 32},
+             .scale = {0.75, 1.2},
+             .slope = {0, 40},
+             .cull = {{8, 14}, {14, 24}, {20, 34}, {26, 44}}},
+            {.height = 0.6F,
+             .width = 0.018F,
+             .root_colour = {0.03F, 0.075F, 0.015F},
+             .tip_colour = {0.1F, 0.19F, 0.04F},
+             .dryness = 0.12F,
+             .occlusion = 0.8F,
+             .sheen = 0.3F,
+             .detail_distance = 3,
+             .thin_distance = 10,
+             .thinning = 1.4F,
+             .shadow_distance = 8}};
+}
+
+PresetVariety cotton_grass() {
+    PresetVariety plant{{.name = "cotton-grass",
+                         .density = {10, 18, 28, 40},
+                         .scale = {0.8, 1.2},
+                         .slope = {0, 38},
+                         .cull = {{20, 40}, {50, 90}, {110, 160}, {180, 250}}},
+                        flower_look(),
+                        "cotton-grass"};
+    plant.look.height_variation = 0.12F;
+    plant.look.edge_height = 0.6F;
+    plant.look.clump_size = 1.3F;
+    plant.look.clump_height = 0.35F;
+    plant.look.colour_variation = 0.08F;
+    plant.look.clump_colour = 0.05F;
+    plant.look.stiffness = 0.35F;
+    plant.look.detail_distance = 3.5F;
+    plant.look.thin_distance = 24;
+    plant.look.thinning = 1.3F;
+    plant.look.shadow_distance = 16;
+    return plant;
+}
+
+PresetVariety sedge() {
+    return {{.name = "sedge",
+             .density = {20, 40, 65, 100},
+             .scale = {0.75, 1.2},
+             .slope = {0, 40},
+             .cull = {{10, 24}, {25, 45}, {40, 70}, {55, 95}}},
+            {.height = 0.46F,
+             .width = 0.012F,
+             .taper = 0.45F,
+             .lean = 10,
+             .curve = 42,
+             .clump_size = 1.3F,
+             .clump_height = 0.35F,
+             .tufting = 0.4F,
+             .root_colour = {0.035F, 0.07F, 0.018F},
+             .tip_colour = {0.11F, 0.18F, 0.045F},
+             .dry_colour = {0.27F, 0.17F, 0.055F},
+             .dryness = 0.3F,
+             .occlusion = 0.8F,
+             .sheen = 0.35F,
+             .stiffness = 0.5F,
+             .detail_distance = 3.5F,
+             .thin_distance = 12,
+             .thinning = 1.4F,
+             .shadow_distance = 16}};
+}
+
 /// A flower as it is dotted about, where it has no drifts of its own.
 PresetVariety dotted(PresetVariety flower, PerQuality<double> density) {
     flower.variety.density = density;
@@ -396,6 +499,8 @@ constexpr Row table[] = {
     {"stylised", [] { return Preset{{0.1, 0.7}, {broad_blades()}}; }},
     {"poppies", [] { return Preset{{0, 1}, {poppies()}}; }},
     {"daisies", [] { return Preset{{0, 1}, {daisies(), buttercups()}}; }},
+    {"goldenrod", [] { return Preset{{0.1, 0.8}, {goldenrods(), undergrowth()}}; }},
+    {"cotton-grass", [] { return Preset{{0.1, 0.8}, {cotton_grass(), sedge()}}; }},
 };
 constexpr auto names = names_in(table);
 
