@@ -80,10 +80,16 @@ protected:
     /// Of level ground at `point`, from an eye that is `offset` before it.
     glm::vec3 light_at(Vec2d point, glm::vec3 offset) {
         test::must(texture->update(system.canopy()));
-        const std::string text = "#version 450\n" + std::string(gl::field_glsl()) + far_terrain_glsl + R"(
+        return answer("terrain_light(offset_then_light.xyz, vec3(0, 1, 0), uv)", point, offset);
+    }
+
+    /// What a GLSL `expression` comes to, after `functions`.
+    glm::vec3 answer(const std::string& expression, Vec2d point, glm::vec3 offset, const std::string& functions = "") {
+        const std::string text = "#version 450\n" + std::string(gl::field_glsl()) + far_terrain_glsl + functions + R"(
             layout(local_size_x = 1) in;
             layout(binding = 7) buffer Question { vec4 offset_then_light; vec2 uv; };
-            void main() { offset_then_light.xyz = terrain_light(offset_then_light.xyz, vec3(0, 1, 0), uv); })";
+            void main() { offset_then_light.xyz = )" +
+                                 expression + "; }";
         const char* source = text.c_str();
         const GLuint program = glCreateShaderProgramv(GL_COMPUTE_SHADER, 1, &source);
         glUseProgram(program);
@@ -131,6 +137,27 @@ TEST_F(FarGround, FollowsEditsAndIsDarkerUnderTallGrass) {
     const glm::vec3 bare = light_at({252, 50}, far_off);
     EXPECT_GT(bare.x, bare.y);
     EXPECT_EQ(light_at({150, 50}, far_off), whole);
+}
+
+TEST_F(FarGround, ShowsFlowersAsSpecksOfTheirOwnColour) {
+    // From 300 m over a green field that is a quarter red: the shares of 1,600 points that are red, green and between.
+    const std::string survey = R"(
+        vec3 survey(float pixel) {
+            vec4 bloom = vec4(0.6, 0.02, 0.01, 1.0) * 0.25;
+            vec3 colour = vec3(0.1, 0.25, 0.04) * 0.75 + bloom.rgb;
+            SwardFarGround ground = SwardFarGround(vec4(colour, 1.0), 0.7, vec3(0, -300, 0), vec3(0, 1, 0), 250.0, 0.0);
+            vec3 shares = vec3(0.0);
+            for (int i = 0; i < 1600; ++i) {
+                vec3 light = sward_far_ground(ground, bloom, vec2(i / 40, i % 40) * 1.37, pixel, vec3(0.0), to_sun, sun, sky);
+                shares[light.r > 3.0 * light.g ? 0 : light.r < 0.7 * light.g ? 1 : 2] += 1.0 / 1600.0;
+            }
+            return shares;
+        })";
+    const glm::vec3 shares = answer("survey(0.3)", {}, {}, survey);
+    EXPECT_NEAR(shares.x, 0.12, 0.07);
+    EXPECT_GT(shares.y, 0.7);
+    // Specks under a pixel would flicker.
+    EXPECT_NEAR(answer("survey(5.0)", {}, {}, survey).z, 1, 0.001);
 }
 
 }  // namespace

@@ -5,6 +5,7 @@ set(picture_tests
     condition_test.cpp
     culling_test.cpp
     distance_test.cpp
+    flowers_test.cpp
     ground_test.cpp
     host_shading_test.cpp
     image.cpp
@@ -21,4 +22,4 @@ set(picture_tests
     tiers_test.cpp)
 list(TRANSFORM picture_tests PREPEND ${CMAKE_CURRENT_LIST_DIR}/)
 # These run again with the compute rasteriser.
-set(pictures_by_compute Passes.*:HostGlsl.*:HostShading.*:Lamps.*:SunShadows.*:Looks.*:DrawnCondition.*)
+set(pictures_by_compute Passes.*:HostGlsl.*:HostShading.*:Lamps.*:SunShadows.*:Looks.*:Flowers.*:DrawnCondition.*)

@@ -24,3 +24,42 @@ vec3 sward_far_ground(SwardFarGround ground, vec3 bare, vec3 to_sun, vec3 sun, v
     vec3 field = sward_field_light(ground.texel.rgb, ground.normal, -ground.position / range, to_sun, sun, sky, ground.gust);
     return mix(bare, mix(litter, field, shares.y), shares.x);
 }
+
+// In what follows, `bloom` is a FarBloom: the flowers' colour times their share, and that share.
+
+// A far map's colour without its flowers, for the litter and for blades that take the ground's colour.
+vec3 sward_leaf_colour(vec3 colour, vec4 bloom) { return max(colour - bloom.rgb, 0.0) / max(1.0 - bloom.a, 0.02); }
+
+// The share of the view that flowers take. They stand over the leaves, and hide the more the lower the eye is.
+float sward_blooms_shown(float share, vec3 normal, vec3 to_eye) {
+    return 1.0 - pow(1.0 - min(share, 0.98), 0.6 / clamp(dot(normal, to_eye), 0.2, 1.0));
+}
+
+// Gathers that share into specks a few pixels wide, since red and green that are mixed make brown. `plan` is metres from
+// any fixed point, and may wrap at 512. `pixel` is the metres of ground that a pixel spans.
+float sward_bloom_specks(float shown, vec2 plan, float pixel) {
+    float octave = clamp(log2(1.6 * pixel), -2.0, 1.0);
+    vec2 point = plan * exp2(-floor(octave));
+    vec2 draws = smoothstep(0.06, 0.94, vec2(sward_noise(point), sward_noise(0.5 * point + 71.0)));
+    vec2 specks = clamp((1.2 * shown - draws) * 5.0, 0.0, 1.0);
+    return mix(mix(specks.x, specks.y, smoothstep(0.2, 0.8, fract(octave))), shown, smoothstep(1.3, 3.0, pixel));
+}
+
+// The radiance of far flowers. Light that comes through a petal keeps its colour.
+vec3 sward_bloom_light(vec4 bloom, vec3 normal, vec3 to_eye, vec3 to_sun, vec3 sun, vec3 sky) {
+    vec2 canopy = sward_canopy(normal, to_eye, to_sun);
+    return bloom.rgb / max(bloom.a, 1e-4) * 0.9 * (sun * (canopy.x + 0.7 * canopy.y) + sky * 0.85);
+}
+
+// How far the ground stands in for flowers, which give out sooner than blades.
+float sward_far_bloom_share(float range, float grass_distance) { return smoothstep(0.3, 0.62, range / clamp(grass_distance, 1.0, 250.0)); }
+
+// As the other sward_far_ground, but with flowers that keep their own colour.
+vec3 sward_far_ground(SwardFarGround ground, vec4 bloom, vec2 plan, float pixel, vec3 bare, vec3 to_sun, vec3 sun, vec3 sky) {
+    ground.texel.rgb = sward_leaf_colour(ground.texel.rgb, bloom);
+    vec3 light = sward_far_ground(ground, bare, to_sun, sun, sky);
+    float range = max(length(ground.position), 1e-4);
+    vec3 to_eye = -ground.position / range;
+    float shown = sward_blooms_shown(bloom.a * ground.texel.a, ground.normal, to_eye) * sward_far_bloom_share(range, ground.grass_distance);
+    return mix(light, sward_bloom_light(bloom, ground.normal, to_eye, to_sun, sun, sky), sward_bloom_specks(shown, plan, pixel));
+}

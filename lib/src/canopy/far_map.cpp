@@ -27,6 +27,7 @@ struct FarMixture {
     float height = 0;
     float ground_blend = 0;
     float weight = 0;
+    FarBloom bloom;  // so is this, in a mixture of samples
 
     void add(Rgb its_colour, float its_height, float its_blend, float its_weight) {
         colour = {colour.r + its_colour.r * its_weight, colour.g + its_colour.g * its_weight,
@@ -34,6 +35,14 @@ struct FarMixture {
         height += its_height * its_weight;
         ground_blend += its_blend * its_weight;
         weight += its_weight;
+    }
+    void add_bloom(Rgb its_colour, float its_weight) {
+        bloom = {{bloom.colour.r + its_colour.r * its_weight, bloom.colour.g + its_colour.g * its_weight,
+                  bloom.colour.b + its_colour.b * its_weight},
+                 bloom.share + its_weight};
+    }
+    FarBloom mean_bloom() const {
+        return {{bloom.colour.r / weight, bloom.colour.g / weight, bloom.colour.b / weight}, bloom.share / weight};
     }
     Rgb mean_colour() const { return {colour.r / weight, colour.g / weight, colour.b / weight}; }
     float mean_height() const { return height / weight; }
@@ -49,6 +58,7 @@ const VarietyModel* most_prominent(std::span<const VarietyModel> models) {
     return found == models.end() || prominence(*found) == 0 ? nullptr : &*found;
 }
 
+/// Of plants whose uncut colour is `colour`.
 Rgb conditioned_colour(const Growth& growth, const Rgb& colour, float ash, float standing_share, std::uint32_t now) {
     namespace glsl = detail::glsl;
     const VarietyModel& model = *growth.model;
@@ -86,6 +96,7 @@ public:
         const VarietyModel* const usual = most_prominent(stands_.models());
         FarMap map{std::vector(details_.size(), FarTexel{usual ? usual->colour : Rgb{}}),
                    std::vector<float>(details_.size())};
+        map.blooms.resize(details_.size());
         map.ground_blends.assign(details_.size(), usual ? usual->look.ground_blend : 0.0F);
         const double spacing = ground_spacing();
         const Sampling plain = sampling_for(spacing);
@@ -99,6 +110,7 @@ public:
                 map.texels[index] = {mixture.mean_colour(),
                                      mixture.weight / static_cast<float>(sampling.side * sampling.side)};
                 map.heights[index] = mixture.mean_height();
+                map.blooms[index] = mixture.mean_bloom();
                 map.ground_blends[index] = mixture.mean_blend();
             }
             ++index;
@@ -212,6 +224,7 @@ private:
         if (!(desc_.ground ? probe_.move_to(point, *desc_.ground) : probe_.move_to(point))) return;
         const std::uint32_t now = stands_.condition().now();
         FarMixture plants;
+        FarMixture blooms;
         float leaf_area = 0;
         const auto add_plants = [&](const Growth& growth) {
             const VarietyModel& model = *growth.model;
@@ -219,18 +232,25 @@ private:
             float height = model.foliage.mean_height();
             const float edge = glsl::sward_edge_factor(model.look.edge_height, growth.weight);
             Rgb colour = drifts_.colour_of(model);
+            detail::Bloom bloom = model.bloom;
             if (detail.has_tile && !detail::same_state(growth.state, {})) {
                 const float scale = glsl::sward_height_scale(growth.state);
                 const float whole = height * edge * scale;
                 if (whole < 1e-4F) return;
                 const float left = glsl::sward_standing_height(growth.state, now, growth.rate, whole) / whole;
-                colour =
-                    conditioned_colour(growth, colour, (growth.state.paint & 15) != 0 ? drifts_.ash() : 0, left, now);
+                const float ash = (growth.state.paint & 15) != 0 ? drifts_.ash() : 0;
+                colour = conditioned_colour(growth, colour, ash, left, now);
+                if (bloom.area > 0) {
+                    // Blooms are at the top, and the first to go.
+                    bloom = {conditioned_colour(growth, bloom.colour, ash, left, now),
+                             bloom.area * scale * scale * glsl::clamp(4 * left - 3, 0, 1)};
+                }
                 height *= scale * left;
                 // Stubble stands among its own litter or ash, which hides the soil too.
                 area *= scale * glsl::mix(0.4F, 1, left);
             }
             leaf_area += area;
+            if (bloom.area > 0) blooms.add(bloom.colour, height * edge, 0, growth.density * bloom.area * edge * edge);
             plants.add(colour, height * edge, model.look.ground_blend, area * std::max(height, 0.005F));
         };
         probe_.for_each_growth(detail.has_exclusion ? &stands_.terrain().exclusion_index() : nullptr,
@@ -238,8 +258,19 @@ private:
                                add_plants);
         if (!(plants.weight > 0)) return;
         // Seen at a low angle, as far ground mostly is, leaves hide many times their area.
-        mixture.add(plants.mean_colour(), plants.mean_height(), plants.mean_blend(),
-                    static_cast<float>(detail::share_stopped(7 * leaf_area)));
+        const auto thickness = static_cast<float>(detail::share_stopped(7 * leaf_area));
+        Rgb colour = plants.mean_colour();
+        if (blooms.weight > 0) {
+            // Blooms stand over the leaves and hide them, unless they are the shorter.
+            const float rise = std::min(blooms.mean_height() / std::max(plants.mean_height(), 1e-4F), 1.0F);
+            const float hidden = static_cast<float>(detail::share_stopped(2.5F * blooms.weight * rise * rise));
+            const float share = hidden / std::max(thickness, std::max(hidden, 1e-6F));
+            const Rgb petals = blooms.mean_colour();
+            colour = {glsl::mix(colour.r, petals.r, share), glsl::mix(colour.g, petals.g, share),
+                      glsl::mix(colour.b, petals.b, share)};
+            mixture.add_bloom(petals, share * thickness);
+        }
+        mixture.add(colour, plants.mean_height(), plants.mean_blend(), thickness);
     }
 
     const Stands& stands_;

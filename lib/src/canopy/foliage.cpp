@@ -44,6 +44,8 @@ public:
     }
     Rgb mean() const { return weight_ > 0 ? Rgb{sum_.r / weight_, sum_.g / weight_, sum_.b / weight_} : Rgb{}; }
 
+    float weight() const { return weight_; }
+
 private:
     Rgb sum_;
     float weight_ = 0;
@@ -51,20 +53,24 @@ private:
 
 void measure_mesh(const Mesh& mesh, PlantForm& form) {
     float top = 1e-3F;
+    std::size_t indices = 0;
     for (const MeshPart& part : mesh.levels[0].parts) {
+        indices += part.indices.size();
         for (const MeshVertex& vertex : part.vertices) top = std::max(top, vertex.position.y);
     }
     const std::uint32_t variants = variant_count(mesh);
     MeanColour upper;
     MeanColour lower;
+    MeanColour bloom;
     std::array<float, mesh_slices> surfaces{};
     std::vector<Slice>& slices = form.slices;
     slices.reserve(mesh_slices);
     for (float i = 0; i < mesh_slices; ++i) slices.push_back({top * i / mesh_slices, top * (i + 1) / mesh_slices});
+    // A card is a few large triangles, most of which its texture cuts out.
+    const auto samples = static_cast<std::uint32_t>(std::clamp<std::size_t>(200'000 / (indices + 1), 4, 1024));
     for (const MeshPart& part : mesh.levels[0].parts) {
-        // A card is a few large triangles, most of which its texture cuts out.
-        const auto samples =
-            static_cast<std::uint32_t>(std::clamp<std::size_t>(200'000 / (part.indices.size() + 1), 4, 1024));
+        const Tissue tissue = mesh.materials[part.material].tissue;
+        const bool is_bloom = tissue == Tissue::petal || tissue == Tissue::down;
         for (std::size_t first = 0; first + 2 < part.indices.size(); first += 3) {
             const MeshVertex& a = part.vertices[part.indices[first]];
             const MeshVertex& b = part.vertices[part.indices[first + 1]];
@@ -75,6 +81,7 @@ void measure_mesh(const Mesh& mesh, PlantForm& form) {
             const Vec3f p = from_a(b.position);
             const Vec3f q = from_a(c.position);
             const Vec3f normal{p.y * q.z - p.z * q.y, p.z * q.x - p.x * q.z, p.x * q.y - p.y * q.x};
+            const bool faces_eye = !part.spreads.empty() && part.spreads[part.indices[first]].axis != Vec3f{};
             const float share = 0.5F / static_cast<float>(samples * variants);
             const float surface = share * std::sqrt(normal.x * normal.x + normal.y * normal.y + normal.z * normal.z);
             for (std::uint32_t i = 1; i <= samples; ++i) {
@@ -94,9 +101,14 @@ void measure_mesh(const Mesh& mesh, PlantForm& form) {
                            (a.colour.*of * (1 - s - t) + b.colour.*of * s + c.colour.*of * t);
                 };
                 const Rgb colour{channel(&Rgb::r), channel(&Rgb::g), channel(&Rgb::b)};
-                // The upper parts of a plant count for more, since its neighbours hide the rest.
-                upper.add(colour, surface * y * y);
-                lower.add(colour, surface * (top - y) * (top - y));
+                if (is_bloom) {
+                    // A sheet shows half of its area on average, and a head's sheets hide one another.
+                    bloom.add(colour, 0.4F * surface);
+                } else {
+                    // The upper parts of a plant count for more, since its neighbours hide the rest.
+                    upper.add(colour, surface * y * y);
+                    lower.add(colour, surface * (top - y) * (top - y));
+                }
                 const auto nth = static_cast<std::size_t>(glsl::min(mesh_slices - 1, y / top * mesh_slices));
                 const float x = a.position.x + p.x * s + q.x * t;
                 const float z = a.position.z + p.z * s + q.z * t;
@@ -104,13 +116,16 @@ void measure_mesh(const Mesh& mesh, PlantForm& form) {
                 surfaces[nth] += surface;
                 LeafArea& area = slices[nth].area;
                 area.plan += share * std::abs(normal.y);
-                area.side += share * mean_cosine * std::sqrt(normal.x * normal.x + normal.z * normal.z);
+                area.side +=
+                    share * (faces_eye ? 1 : mean_cosine) * std::sqrt(normal.x * normal.x + normal.z * normal.z);
             }
         }
     }
     for (std::size_t i = 0; i < surfaces.size(); ++i) slices[i].radius /= std::max(surfaces[i], 1e-12F);
-    form.colour = upper.mean();
-    form.stubble_colour = lower.mean();
+    const bool is_all_bloom = upper.weight() == 0;
+    form.colour = (is_all_bloom ? bloom : upper).mean();
+    form.stubble_colour = (is_all_bloom ? bloom : lower).mean();
+    form.bloom = {bloom.mean(), bloom.weight()};
 }
 
 /// Appends the slices of one blade as shape.glsl poses it in still air, and returns how far out its upper part hangs.
@@ -195,6 +210,7 @@ PlantForm PlantForm::in(const Season& season) const {
     } else {
         form.colour = dyed(colour, form.look);
         form.stubble_colour = dyed(stubble_colour, form.look);
+        form.bloom = {dyed(bloom.colour, form.look), bloom.area * form.look.growth * form.look.growth};
     }
     return form;
 }

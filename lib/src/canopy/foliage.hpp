@@ -26,6 +26,12 @@ struct Slice {
     float radius = 0;  // of a mesh: how far its leaves are from its axis, on average
 };
 
+/// A plant's petals and down.
+struct Bloom {
+    Rgb colour;
+    float area = 0;  // square metres that it shows, on average over all sides, at scale 1
+};
+
 /// What the canopy keeps of a look.
 struct PlantForm {
     static PlantForm of(const Look& look);
@@ -34,9 +40,10 @@ struct PlantForm {
 
     Look look;                  // without its mesh
     std::vector<Slice> slices;  // of the mesh at scale 1; none for blades
-    Rgb colour;                 // of a field of them, from afar
+    Rgb colour;                 // of a field of them from afar, but for their blooms
     Rgb stubble_colour;         // and of their lower parts
     Rgb drying;                 // what a field of blades gains in colour from none dry to all dry
+    Bloom bloom;
 };
 
 /// The mean plant of a variety, over its scales and its own draws, where its clump and the paint leave its size alone.

@@ -19,6 +19,7 @@ namespace {
 VarietyModel model_of(const Grid& grid, std::size_t type_index, const GrassType& type, const Variety& variety,
                       const PlantForm& form) {
     constexpr double leeway = 1e-6;  // so that a slope at its limit passes
+    const auto scale = static_cast<float>(variety.scale.min + variety.scale.max) / 2;
     VarietyModel model{.type = type_index,
                        .type_key = type_key(type.name),
                        .density = static_cast<float>(std::ranges::max(variety.density.levels)),
@@ -30,6 +31,7 @@ VarietyModel model_of(const Grid& grid, std::size_t type_index, const GrassType&
                        .colour = form.colour,
                        .stubble_colour = form.stubble_colour,
                        .drying = form.drying,
+                       .bloom = {form.bloom.colour, form.bloom.area * scale * scale},
                        .cull = variety.cull};
     if (type.rows.spacing == 0) return model;
     if (const Result<Placement> placement = make_placement(grid, type, variety)) model.rows = RowProfile(*placement);

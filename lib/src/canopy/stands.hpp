@@ -35,6 +35,7 @@ struct VarietyModel {
     Rgb colour;
     Rgb stubble_colour;
     Rgb drying;
+    Bloom bloom;  // at its mean scale
     PerQuality<Cull> cull;
     RowProfile rows;
     float spread = 0;  // metres: how wide a strip the leaves of a line of plants cover

@@ -36,8 +36,8 @@ void add_far_flower(Shoot& shoot, const Arc& stalk, float radius, float depth, c
         shoot.add_spot(Stuff::head, Outline::wedge,
                        {stalk.at(1) + stalk.direction(1) * (0.5F * depth),
                         {0, 1, 0},
-                        2.5F * radius,
-                        1.5F * radius + 0.7F * depth,
+                        2.2F * radius,
+                        1.2F * radius + 0.7F * depth,
                         {mean, mean}});
         return;
     }
@@ -99,8 +99,8 @@ void add_bud(Shoot& shoot, const Arc& stalk, float size, Float3 tip) {
 }
 
 void add_daisy_flower(Shoot& shoot, const Arc& stalk, Dice dice) {
-    constexpr Shades white{{0.5F, 0.53F, 0.4F}, {0.76F, 0.75F, 0.71F}};
-    constexpr Float3 yolk{0.72F, 0.42F, 0.012F};
+    constexpr Shades white{{0.3F, 0.33F, 0.24F}, {0.64F, 0.64F, 0.62F}};
+    constexpr Float3 yolk{0.62F, 0.3F, 0.008F};
     const float radius = dice(0.025F, 0.031F);
     const float depth = dice(0.003F, 0.013F);
     if (shoot.level() >= 2) {
@@ -112,12 +112,12 @@ void add_daisy_flower(Shoot& shoot, const Arc& stalk, Dice dice) {
         const float pitch = 360 * share(1, petals);
         shoot.add_petal(Stuff::head, stalk,
                         {.turn = pitch * (static_cast<float>(petal) + dice(-0.15F, 0.15F)),
-                         .span = 1.25F * pitch,
-                         .tip_span = shoot.by_level(0.3F, 0.75F, 0.0F, 0.0F) * pitch,
+                         .span = 1.15F * pitch,
+                         .tip_span = shoot.by_level(0.4F, 0.8F, 0.0F, 0.0F) * pitch,
                          .length = radius * dice(0.9F, 1.05F),
                          .depth = depth + dice(0.002F, 0.006F),
                          .droop = dice(0.002F, 0.009F),
-                         .shades = white * dice(0.92F, 1),
+                         .shades = white * dice(0.8F, 1),
                          .rows = shoot.by_level(3, 1, 0, 0)});
     }
     const Arc boss = stalk.continued(0.008F);
@@ -133,7 +133,7 @@ void add_daisy_flower(Shoot& shoot, const Arc& stalk, Dice dice) {
 }
 
 void add_buttercup_flower(Shoot& shoot, const Arc& stalk, Dice dice) {
-    constexpr Shades gold{{0.5F, 0.27F, 0.004F}, {0.8F, 0.56F, 0.008F}};
+    constexpr Shades gold{{0.42F, 0.19F, 0.003F}, {0.76F, 0.45F, 0.006F}};
     const float radius = dice(0.013F, 0.016F);
     const float depth = dice(0.007F, 0.012F);
     if (shoot.level() >= 2) {
@@ -158,7 +158,7 @@ void add_buttercup_flower(Shoot& shoot, const Arc& stalk, Dice dice) {
 
 /// Arching sprays of florets, which shorten towards the nodding tip of `spire`.
 void add_goldenrod_head(Shoot& shoot, const Arc& spire, const Dice& head) {
-    constexpr Shades gold{{0.46F, 0.31F, 0.01F}, {0.74F, 0.5F, 0.012F}};
+    constexpr Shades gold{{0.36F, 0.21F, 0.007F}, {0.66F, 0.37F, 0.008F}};
     if (shoot.level() == 3) {
         shoot.add_spot(
             Stuff::head, Outline::peak,

@@ -30,23 +30,24 @@ void add_far_ear(Shoot& shoot, const Arc& ear, float width, const Shades& shades
 }
 
 void add_cotton_tuft(Shoot& shoot, const Arc& tuft, Dice dice) {
-    constexpr Shades white{{0.6F, 0.58F, 0.52F}, {0.8F, 0.79F, 0.76F}};
+    constexpr Shades white{{0.42F, 0.41F, 0.38F}, {0.72F, 0.72F, 0.71F}};
+    constexpr Shades shaded{{0.55F, 0.55F, 0.55F}, {1, 1, 1}};
     const float size = tuft.length;
-    const Spot whole{tuft.at(0.5F), tuft.direction(0.5F), 0.72F * size, 0.9F * size, white};
+    const Spot whole{tuft.at(0.5F), tuft.direction(0.5F), 0.85F * size, size, white};
     if (shoot.level() >= 2) {
         shoot.add_spot(
             Stuff::head, shoot.level() == 2 ? Outline::hexagon : Outline::wedge,
             {whole.centre, whole.axis, whole.width * shoot.by_level(0.0F, 0.0F, 0.85F, 1.2F), whole.length, white});
         return;
     }
-    shoot.add_spot(Stuff::picture, Outline::square, {whole.centre, whole.axis, 0.95F * size, 1.15F * size});
+    shoot.add_spot(Stuff::picture, Outline::square, {whole.centre, whole.axis, 0.9F * size, 1.15F * size, shaded});
     // Locks that have come loose from it.
     for (int lock = 0; lock < shoot.by_level(5, 1, 0, 0); ++lock) {
         const Float3 leaning = whole.axis + tuft.across(0, spiral(lock)) * dice(0.45F, 0.95F);
         const Float3 axis = leaning * (1 / length(leaning));
         const float reach = size * dice(0.75F, 1.1F);
         shoot.add_spot(Stuff::picture, Outline::square,
-                       {tuft.start + axis * (0.5F * reach), axis, 0.55F * reach, reach, Shades{} * dice(0.86F, 1)});
+                       {tuft.start + axis * (0.5F * reach), axis, 0.5F * reach, reach, shaded * dice(0.75F, 1)});
     }
     if (shoot.level() > 0) return;
     constexpr Float3 scales{0.07F, 0.055F, 0.035F};

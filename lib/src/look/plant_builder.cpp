@@ -21,6 +21,9 @@ std::vector<Float2> corners_of(Outline outline) {
     return {{-1, -1}, {1, -1}, {1, 1}, {-1, 1}};
 }
 
+/// Rows crowd towards the end of an arc that bends late.
+float row_along(const Arc& arc, float v) { return arc.lateness >= 2 ? 1 - std::pow(1 - v, 1.8F) : v; }
+
 }  // namespace
 
 Float3 Arc::direction(float t) const {
@@ -100,7 +103,7 @@ void Shoot::add_stem(const Arc& arc, const Strip& strip) {
     if (level_ == 0) {
         std::vector<Ring> rings;
         for (int row = 0; row <= strip.segments; ++row) {
-            const float t = share(row, strip.segments);
+            const float t = row_along(arc, share(row, strip.segments));
             // Three sides show 0.83 of their circle's width.
             rings.push_back({t, 0.6F * blend(strip.width, strip.tip_width, t), strip.shades.at(t)});
         }
@@ -113,7 +116,8 @@ void Shoot::add_stem(const Arc& arc, const Strip& strip) {
 }
 
 void Shoot::add_ribbon(Stuff stuff, const Arc& arc, const Strip& strip) {
-    add_lattice(stuff, {strip.segments, 1, strip.width == 0, strip.tip_width == 0}, [&](float u, float v) {
+    add_lattice(stuff, {strip.segments, 1, strip.width == 0, strip.tip_width == 0}, [&](float u, float row) {
+        const float v = row_along(arc, row);
         // One segment follows the chord, which is the way that the arc runs half-way along.
         const float along = strip.segments == 1 ? 0.5F : v;
         const Float3 side = arc.across(along, 35);
@@ -154,11 +158,13 @@ void Shoot::add_leaf(const Arc& midrib, const Leaf& leaf) {
 void Shoot::add_petal(Stuff stuff, const Arc& stem, const Petal& petal) {
     const Float3 centre = stem.at(1);
     const Float3 axis = stem.direction(1);
-    add_sheet(stuff, {petal.rows, petal.columns, true, petal.tip_span == 0}, [&](float u, float v) {
+    add_sheet(stuff, {petal.rows, petal.columns, true, petal.tip_span == 0}, [&](float u, float row) {
+        // A last row that is short rounds the tip.
+        const float v = stuff == Stuff::picture ? row : row * (1.7F - 0.7F * row);
         const float aside = 2 * u - 1;
         const bool is_rounded = stuff != Stuff::picture && petal.columns > 1;
         const float out = v * (is_rounded ? 1 - 0.16F * aside * aside : 1);
-        const float span = blend(petal.span, petal.tip_span, v * v * v);
+        const float span = blend(petal.span, petal.tip_span, row * row * row);
         // Each lies a little over the next, as on a fan.
         const float lap = petal.rows > 1 ? 0.05F * petal.length * aside * v : 0;
         const float wave = petal.ruffle * v * v * std::sin(petal.turn + 4.4F * aside);

@@ -94,7 +94,7 @@ MeshTexture poppy_texture() {
 }
 
 MeshTexture spray_texture() {
-    Canvas canvas(48, 192, {214, 176, 26});
+    Canvas canvas(48, 192, {210, 160, 22});
     canvas.line({0, -4}, {0, 3.4F}, {0.11F, {128, 146, 52}}, {0.07F, {170, 164, 44}});
     // Tiny flower heads crowd along it, the shaded ones first.
     constexpr int heads = 170;
@@ -102,7 +102,7 @@ MeshTexture spray_texture() {
         const float up = canvas.random(-2.9F, 3.7F);
         const float girth = std::min({0.72F, 0.3F + 0.4F * (up + 2.9F), 0.12F + 0.3F * (3.7F - up)});
         const Float2 at{girth * canvas.random(-1, 1), up};
-        const Float3 gold = blend(Float3{176, 140, 18}, Float3{240, 200, 30}, static_cast<float>(head) / heads);
+        const Float3 gold = blend(Float3{168, 120, 14}, Float3{236, 180, 24}, static_cast<float>(head) / heads);
         canvas.dab(at, 0.17F, gold * 0.86F);
         for (int ray = 0; ray < 5; ++ray) {
             const Float2 tip{canvas.random(-0.2F, 0.2F), canvas.random(-0.2F, 0.2F)};

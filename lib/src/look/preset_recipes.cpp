@@ -17,6 +17,7 @@ Look flower_look() {
     look.far_ground_blend = 0;
     look.occlusion = 0.7F;
     look.translucency = 0.75F;
+    look.tilt = 9;
     return look;
 }
 
@@ -290,7 +291,9 @@ PresetVariety turf() {
              .detail_distance = 2,
              .thin_distance = 14,
              .thinning = 1.4F,
-             .shadow_distance = 6}};
+             .shadow_distance = 6,
+             .dry_tips = 0.15F,
+             .seasonal = 0.5F}};
 }
 
 PresetVariety straw() {
@@ -345,6 +348,7 @@ PresetVariety ears() {
     plant.look.stiffness = 0.45F;
     plant.look.detail_distance = 2.5F;
     plant.look.thin_distance = 14;
+    plant.look.tilt = 5;
     plant.look.shadow_distance = 10;
     return plant;
 }
@@ -377,7 +381,11 @@ PresetVariety broad_blades() {
              .roundness = 0.1F,
              .stiffness = 0.15F,
              .thin_distance = 20,
-             .shadow_distance = 0}};
+             .shadow_distance = 0,
+             .veins = 0,
+             .ragged = 0,
+             .dry_tips = 0,
+             .flatness = 1}};
 }
 
 PresetVariety goldenrods() {

@@ -4,6 +4,8 @@
 
 #include "support/must.hpp"
 #include "sward/canopy.hpp"
+#include "sward/condition.hpp"
+#include "sward/far_map.hpp"
 #include "sward/heightfield.hpp"
 #include "sward/system.hpp"
 
@@ -87,7 +89,34 @@ TEST(Presets, StandAsTallAsTheirNamesSay) {
     EXPECT_NEAR(height_of("lawn"), 0.06, 0.04);
     EXPECT_NEAR(height_of("meadow"), 0.7, 0.3);
     EXPECT_NEAR(height_of("wheat"), 0.85, 0.2);
+    EXPECT_NEAR(height_of("goldenrod"), 1.1, 0.25);
+    EXPECT_NEAR(height_of("cotton-grass"), 0.55, 0.15);
     EXPECT_NEAR(height_of("reeds"), 1.4, 0.4);
+}
+
+TEST(Presets, ShowTheirFlowersInTheFarMapUntilTheyAreCut) {
+    const auto middle_of = [](const System& system) {
+        return must(system.canopy().bake_far_map({.rect = {{3, 3}, {5, 5}}, .size = {1, 1}}));
+    };
+    const auto map_of = [&](const std::vector<PresetUse>& uses) {
+        return middle_of(system_of(must(plant_presets(uses))));
+    };
+    EXPECT_EQ(map_of({{.preset = "reeds"}}).blooms[0].share, 0);
+
+    const FarMap golden = map_of({{.preset = "goldenrod"}});
+    EXPECT_GT(golden.blooms[0].share, 0.6);
+    EXPECT_GT(golden.texels[0].colour.r, 1.2 * golden.texels[0].colour.g);
+
+    // The grass under a drift keeps its colour, and the flowers theirs.
+    const PresetUse grass{.preset = "meadow", .without = {"poppies", "daisies", "buttercups"}};
+    System system = system_of(must(plant_presets({grass, {.preset = "poppies"}})));
+    const FarMap drift = middle_of(system);
+    const FarBloom red = drift.blooms[0];
+    EXPECT_TRUE(red.share > 0.1 && red.share < 0.5) << red.share;
+    EXPECT_GT(red.colour.r, 10 * red.colour.g);
+    EXPECT_NEAR((drift.texels[0].colour.r - red.colour.r) / (1 - red.share), map_of({grass}).texels[0].colour.r, 0.01);
+    must(system.condition().cut({Circle{{4, 4}, 4}}, 0.2));
+    EXPECT_EQ(middle_of(system).blooms[0].share, 0);
 }
 
 TEST(Presets, CanBeRenamedAndLoseVarieties) {
@@ -127,6 +156,30 @@ TEST(BuiltinPlants, AreValidAndGetCheaperWithDistance) {
             for (const MeshPart& part : level.parts) indices += part.indices.size();
             EXPECT_LT(indices, finer) << name;
             finer = indices;
+        }
+    }
+}
+
+TEST(BuiltinPlants, KeepTheirHeightAndTheirStemsAtEveryLevelAndFitTheComputeRasteriser) {
+    for (const std::string_view name : builtin_plant_names()) {
+        const std::shared_ptr<const Mesh> mesh = must(builtin_plant(name));
+        ASSERT_GE(variant_count(*mesh), 2U) << name;
+        for (std::uint32_t variant = 0; variant < variant_count(*mesh); ++variant) {
+            float finest_top = 0;
+            for (const MeshLevel& level : mesh->levels) {
+                std::size_t indices = 0;
+                Range y{1, 0};
+                for (const MeshPart& part : level.parts) {
+                    if (part.variant != variant) continue;
+                    indices += part.indices.size();
+                    for (const MeshVertex& vertex : part.vertices)
+                        y = {std::min<double>(y.min, vertex.position.y), std::max<double>(y.max, vertex.position.y)};
+                }
+                if (finest_top == 0) finest_top = static_cast<float>(y.max);
+                EXPECT_LE(indices, 3 * 512U) << name;
+                EXPECT_NEAR(y.min, 0, 0.005) << name;
+                EXPECT_NEAR(y.max / finest_top, 1, 0.08) << name;
+            }
         }
     }
 }

@@ -4,6 +4,7 @@
 #include "bench/frame_cost.hpp"
 #include "bench/scenarios.hpp"
 #include "bench/timing.hpp"
+#include "world/open.hpp"
 
 namespace sward::viewer {
 namespace {
@@ -41,12 +42,13 @@ Result<io::World> wide_blade_field() {
 
 /// One line of the report: settings on top of those that the benchmark was given.
 struct Row {
-    /// In the order in which they run, since the last replaces the world.
-    enum class Scene : std::uint8_t { landscape, trial, wide_blades };
+    /// In the order in which they run, since the last two replace the world.
+    enum class Scene : std::uint8_t { landscape, trial, preset, wide_blades };
 
     std::string name;
     Assignments settings;
     Scene scene = Scene::landscape;
+    std::string preset;  ///< What covers the landscape in a Scene::preset.
 };
 
 Status add_row(Report& report, GpuScene& scene, const Row& row, std::span<const NamedCamera> cameras) {
@@ -102,6 +104,9 @@ std::vector<Row> all_rows() {
             {"compute_far", {compute, far, no_budget}},
             {"hardware_far", {hardware, far, no_budget}},
             {"auto", {}, Row::Scene::trial},
+            {"compute_goldenrod", {compute}, Row::Scene::preset, "goldenrod"},
+            {"compute_cotton_grass", {compute}, Row::Scene::preset, "cotton-grass"},
+            {"compute_wheat", {compute}, Row::Scene::preset, "wheat"},
             {"compute_wide_blades", {compute, one_sample, aliased}, Row::Scene::wide_blades},
             {"hardware_wide_blades", {hardware, one_sample}, Row::Scene::wide_blades}};
 }
@@ -126,10 +131,12 @@ Status run_row(Report& report, GpuScene& scene, const Row& row) {
         report.add(row.name, *choice);
         return {};
     }
-    Result<io::World> field = wide_blade_field();
+    const bool is_preset = row.scene == Row::Scene::preset;
+    Result<io::World> field = is_preset ? open_world_or_default({}, row.preset) : wide_blade_field();
     if (!field) return field.error();
     const Status replaced = scene.stage().replace_world(*std::move(field));
-    return replaced ? add_row(report, scene, row, field_camera) : replaced;
+    if (!replaced) return replaced;
+    return is_preset ? add_row(report, scene, row, landscape_cameras) : add_row(report, scene, row, field_camera);
 }
 
 }  // namespace

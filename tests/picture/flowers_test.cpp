@@ -1,0 +1,110 @@
+// What spreads and tissues do to a mesh, and what they make of the built-in plants.
+#include <cmath>
+
+#include "picture/rig.hpp"
+#include "sward/presets.hpp"
+
+namespace sward::testing {
+namespace {
+
+using Flowers = GpuTest;
+
+/// A panel whose vertices spread from its upright middle line, and turn about `axis`.
+Mesh stem_panel(float width, const Vec3f& axis) {
+    Mesh mesh = panel(width, 1);
+    MeshPart& part = mesh.levels[0].parts[0];
+    for (const MeshVertex& vertex : part.vertices) part.spreads.push_back({{vertex.position.x, 0, 0}, axis});
+    return mesh;
+}
+
+constexpr TargetShape close_up{96, 96};
+
+Image stem_from(Meadow& meadow, const Vec3d& eye, const gl::DrawOptions& options = {}) {
+    return meadow.picture(view_from(eye, {0, 0.5, 0}, flat_lens(1.2, close_up)), options, close_up);
+}
+
+TEST_F(Flowers, AStemThatTurnsIsAsWideFromEverySide) {
+    Meadow meadow;
+    meadow.sow_one(plain_look(stem_panel(0.1F, {})));
+    const double face_on = stem_from(meadow, {0, 0.5, 3}).covered();
+    EXPECT_NEAR(face_on, 8 * 80, 20);
+    EXPECT_EQ(stem_from(meadow, {3, 0.5, 0}).covered(), 0);
+    ASSERT_TRUE(succeeded(meadow.backend.set_look(meadow_look, plain_look(stem_panel(0.1F, {0, 1, 0})))));
+    for (const Vec3d eye : {Vec3d{0, 0.5, 3}, Vec3d{3, 0.5, 0}, Vec3d{-2, 0.5, -2}})
+        EXPECT_NEAR(stem_from(meadow, eye).covered(), face_on, 20) << eye.x;
+}
+
+TEST_F(Flowers, AStemIsNeverNarrowerOnScreenThanABlade) {
+    Meadow meadow;
+    meadow.sow_one(plain_look(stem_panel(0.004F, {0, 1, 0})));
+    meadow.set("render.min_blade_pixels", "2");
+    const Image widened = stem_from(meadow, {0, 0.5, 3});
+    EXPECT_NEAR(widened.covered(), 2 * 80, 8);
+    EXPECT_NEAR(widened.top(), 87, 1);
+    meadow.set("render.min_blade_pixels", "0");
+    EXPECT_EQ(stem_from(meadow, {0, 0.5, 3}).covered(), 0);
+}
+
+TEST_F(Flowers, LightComesThroughAPetalInItsOwnColourAndHardlyThroughASolid) {
+    Meadow meadow;
+    meadow.sow_one({});
+    const auto lit = [&](Tissue tissue, const Vec3f& to_sun) {
+        Mesh mesh = panel(1, 1, {0.5F, 0.5F, 0.5F});
+        mesh.materials[0].tissue = tissue;
+        Look look = plain_look(mesh);
+        look.translucency = 1;
+        look.sheen = look.occlusion = 0;
+        EXPECT_TRUE(succeeded(meadow.backend.set_look(meadow_look, look)));
+        return stem_from(meadow, {0, 0.5, 3}, {.lighting = {to_sun, {1, 1, 1}, {}, {}}}).mean();
+    };
+    const Vec3f behind{0, 0.4F, -1};
+    const glm::vec4 petal = lit(Tissue::petal, behind);
+    const glm::vec4 leaf = lit(Tissue::leaf, behind);
+    EXPECT_NEAR(petal.z / petal.x, 1, 0.1);
+    EXPECT_LT(leaf.z / leaf.x, 0.6);
+    EXPECT_GT(petal.y, 3 * lit(Tissue::solid, behind).y);
+    EXPECT_GT(lit(Tissue::down, behind).y, 2 * lit(Tissue::solid, behind).y);
+    // A petal shows its form: the sun that only grazes it leaves it dark.
+    EXPECT_GT(lit(Tissue::petal, {0, 0.4F, 1}).y, 3 * lit(Tissue::petal, {1, 0.4F, 0}).y);
+}
+
+TEST_F(Flowers, AThinnedFieldKeepsItsColourFromTheAir) {
+    for (const char* preset : {"goldenrod", "cotton-grass", "poppies"}) {
+        const Planting planting = value_of(plant_presets({{.preset = preset}}));
+        Look look = planting.looks.at(planting.types[0].varieties[0].look);
+        look.detail_distance = 2;
+        look.thin_distance = 14;
+        Meadow meadow;
+        meadow.sow(level_ground(16), {.density = 6, .cull = Cull{0, 0}}, look);
+        meadow.set("render.min_blade_pixels", "0");
+        const gl::DrawOptions albedo = unlit(meadow.backend);
+        const TargetShape shape{256, 192};
+        const auto redness_from = [&](double metres) {
+            const gl::CameraView view = view_from({0, 0.8 * metres, 0.6 * metres}, {0, 0, 0}, flat_lens(16, shape));
+            const Image image = meadow.picture(view, albedo, shape);
+            return image.covered() * image.mean().x;
+        };
+        const double near = redness_from(3);
+        const std::uint64_t all = meadow.stats().drawn;
+        for (const double metres : {20, 60, 150}) {
+            const double kept = redness_from(metres) / near;
+            EXPECT_TRUE(kept > 0.65 && kept < 1.5) << preset << " has " << kept << " at " << metres << " m";
+        }
+        EXPECT_LT(meadow.stats().drawn, all / 10) << preset;
+    }
+}
+
+TEST_F(Flowers, BadSpreadsAndTissuesAreRefusedByName) {
+    Meadow meadow;
+    const auto set_mesh = [&](const auto& spoil) {
+        Mesh mesh = stem_panel(0.1F, {});
+        spoil(mesh, mesh.levels[0].parts[0].spreads);
+        return meadow.backend.set_look(meadow_look, plain_look(mesh));
+    };
+    EXPECT_TRUE(refused(set_mesh([](Mesh&, auto& spreads) { spreads.pop_back(); }), "has 3 spreads"));
+    EXPECT_TRUE(refused(set_mesh([](Mesh&, auto& spreads) { spreads[2].axis.y = NAN; }), "spread 2 is not finite"));
+    EXPECT_TRUE(refused(set_mesh([](Mesh& mesh, auto&) { mesh.materials[0].tissue = Tissue{9}; }), "tissue must be"));
+}
+
+}  // namespace
+}  // namespace sward::testing
