@@ -16,7 +16,7 @@ add_subdirectory(src/draw)
 sward_add_viewer_part(world
     SOURCES src/world/brush.cpp src/world/cameras.cpp
             src/world/chunk_maker.cpp src/world/document.cpp src/world/editor.cpp
-            src/world/exclusion_tool.cpp src/world/file_watch.cpp src/world/ground.cpp src/world/mark_tool.cpp
+            src/world/exclusion_tool.cpp src/world/file_watch.cpp src/world/fine_posts.cpp src/world/ground.cpp src/world/mark_tool.cpp
             src/world/marked_grass.cpp src/world/motion.cpp
             src/world/open.cpp src/world/planting.cpp src/world/probe.cpp src/world/residency.cpp
             src/world/server.cpp src/world/shown_ground.cpp src/world/start_camera.cpp src/world/world.cpp

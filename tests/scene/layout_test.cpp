@@ -81,6 +81,12 @@ TEST(Cascades, HoldAllThatIsSeenNearbyAndMoveByWholeTexels) {
     }
 }
 
+TEST(Cascades, AreFinerForAnEyeAmongTheBladesAndReachAsFar) {
+    const auto at = [](double height) { return fit_cascades({}, {1600, 900}, direction_of(40, 25), 2048, height); };
+    EXPECT_LT(at(0.2).front().texel, 0.001F);
+    EXPECT_EQ(at(0.2).back().texel, at(1.7).back().texel);
+}
+
 class Cover : public testing::Test {
 protected:
     [[nodiscard]] GroundTexels texels_at(std::int64_t x, int level = 0) const {
@@ -103,6 +109,13 @@ TEST_F(Cover, HasTheColourOfTheField) {
     EXPECT_NEAR(texel[0], 255 * std::sqrt(field_colour(look).r), 1);
     EXPECT_NEAR(texel[1], 255 * std::sqrt(field_colour(look).g), 1);
     EXPECT_GT(texel[3], 240);
+}
+
+TEST_F(Cover, SaysWhetherItIsALawnAndHowMuchItTakesTheGroundsColour) {
+    EXPECT_EQ(texels_at(0).cover[slice::habit], (std::array<std::uint8_t, 4>{0, 0, 0, 0}));
+    look.height = 0.05F;
+    look.ground_blend = 0.4F;
+    EXPECT_EQ(texels_at(0).cover[slice::habit], (std::array<std::uint8_t, 4>{255, 102, 0, 0}));
 }
 
 TEST_F(Cover, OfACardIsTheColourOfItsOpaqueTexels) {

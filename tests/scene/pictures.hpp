@@ -38,6 +38,7 @@ inline DrawSettings plain_settings() {
     settings.look = Daylight::noon;
     settings.resolution = 1;
     settings.haze = 0;
+    settings.mist = 0;
     return settings;
 }
 

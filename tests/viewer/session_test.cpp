@@ -4,6 +4,7 @@
 #include "scene/pictures.hpp"
 #include "tools/overlays.hpp"
 #include "viewer/viewer_test.hpp"
+#include "world/open.hpp"
 
 namespace sward::viewer {
 namespace {
@@ -200,6 +201,23 @@ TEST_F(SessionTest, EachNamedLookGivesAnotherPicture) {
         press(Action::next_look);
     }
     EXPECT_EQ(session->settings().draw.look, first);
+}
+
+TEST_F(SessionTest, AChangeOfLightIsUndoneAndSavedWithTheWorld) {
+    start(meadow_text, {{0, 2, 0}});
+    ViewerSettings settings = session->settings();
+    settings.draw.sun_elevation = 4;
+    session->set_settings(settings);
+    step();
+    EXPECT_TRUE(session->document().editor().unsaved());
+    press(Action::undo);
+    EXPECT_FALSE(session->settings().draw.free_sun);
+    press(Action::redo);
+    EXPECT_EQ(session->settings().draw.sun_elevation, 4);
+    press(Action::save);
+    const io::Light saved = must(open_world_or_default(session->document().source())).description.light;
+    EXPECT_EQ(saved.sun_elevation, 4);
+    EXPECT_EQ(saved.haze, settings.draw.haze);
 }
 
 TEST_F(SessionTest, EachToolWorksOnTheGroundUnderTheCursor) {

@@ -8,7 +8,9 @@ sward_add_viewer_part(draw
         ground_maps.cpp
         ground_texels.cpp
         matrices.cpp
+        mist_pass.cpp
         noise_textures.cpp
+        palette_textures.cpp
         programs.cpp
         scene_target.cpp
         shadow_pass.cpp

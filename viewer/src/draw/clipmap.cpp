@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "draw/scene_block.hpp"
 
@@ -42,6 +43,17 @@ Clipmap::Clipmap(const GroundLayout& layout, int size) : layout_(layout), size_(
                                                    static_cast<double>(layout.extent->z) * layout.spacing_z));
     }
     while (levels_ < max_levels && horizon() < wanted) ++levels_;
+}
+
+Clipmap Clipmap::between_posts(GroundLayout layout, int size) {
+    const int fineness = std::exchange(layout.fineness, 0);
+    layout.spacing_x = std::ldexp(layout.spacing_x, -fineness);
+    layout.spacing_z = std::ldexp(layout.spacing_z, -fineness);
+    if (layout.extent)
+        layout.extent = {((layout.extent->x - 1) << fineness) + 1, ((layout.extent->z - 1) << fineness) + 1};
+    Clipmap clipmap(layout, size);
+    clipmap.levels_ = clipmap.fineness_ = fineness;
+    return clipmap;
 }
 
 void Clipmap::move_to(Vec2d eye) {

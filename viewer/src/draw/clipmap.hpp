@@ -32,9 +32,14 @@ public:
     /// `size` is the posts along a side of each level's map: a power of two, at least 128.
     Clipmap(const GroundLayout& layout, int size);
 
+    /// The levels between the ground's posts, of which there are `layout.fineness`. Their own layout counts those.
+    [[nodiscard]] static Clipmap between_posts(GroundLayout layout, int size);
+
     void move_to(Vec2d eye);
 
     [[nodiscard]] const GroundLayout& layout() const { return layout_; }
+    /// As in PostWindow.
+    [[nodiscard]] int fineness() const { return fineness_; }
     [[nodiscard]] int size() const { return size_; }
     [[nodiscard]] int levels() const { return levels_; }
     /// Quads along a side of a block, the unit of drawing.
@@ -66,6 +71,7 @@ private:
     GroundLayout layout_;
     int size_;
     int levels_ = 1;
+    int fineness_ = 0;
     Vec2d eye_;
 };
 

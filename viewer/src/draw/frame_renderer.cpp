@@ -7,7 +7,9 @@
 #include <optional>
 
 #include "draw/daylight.hpp"
+#include "draw/mist_pass.hpp"
 #include "draw/noise_textures.hpp"
+#include "draw/palette_textures.hpp"
 #include "draw/scene_target.hpp"
 #include "draw/shadow_pass.hpp"
 #include "draw/sky_pass.hpp"
@@ -20,6 +22,7 @@ namespace {
 
 /// Metres a second.
 constexpr double cloud_speed = 7.0;
+constexpr double mist_speed = 1.5;
 /// Seconds for the clouds to sway across the sky and back. Their lighting is fixed, so they can't go far.
 constexpr double cloud_sway_period = 900.0;
 
@@ -41,6 +44,14 @@ SceneBlock describe_scene(const Frame& frame, const Pose& pose, const Atmosphere
     scene.cloud_turn = static_cast<float>(0.04 * direction_of(360.0 * frame.time / cloud_sway_period, 0.0).x);
     scene.cloud_origin = glm::fract(glm::dvec2(among_clouds.x, among_clouds.z) / double{cloud_period});
     scene.noise_origin = glm::mod(position, double{noise_period});
+    scene.eye_altitude = static_cast<float>(position.y);
+    scene.thinness = 1 - frame.grass_share;
+    const glm::dvec3 in_mist = position - direction_of(frame.wind.direction, 0.0) * (mist_speed * frame.time);
+    scene.mist_origin = glm::fract(glm::dvec2(in_mist.x, in_mist.z) / double{mist_period});
+    // The year runs from spring at 0, through summer at 1 and frost at 3, to spring at 4.
+    const auto from_frost = static_cast<float>(std::abs(std::remainder(frame.season.phase - 3.0, 4.0)));
+    scene.frost = glm::smoothstep(0.0F, 0.7F, 0.7F - from_frost);
+    scene.summer = glm::smoothstep(0.0F, 2.0F, from_frost);
     return scene;
 }
 
@@ -80,9 +91,14 @@ struct FrameRenderer::Parts {
     Buffer scene_buffer;
     Texture noise;
     Texture litter;
+    Texture thatch;
+    GroundPalette palette;
+    std::optional<PaletteTextures> palette_textures;
     std::optional<ShapePass> shapes;
     // Each of these is dropped when what it was made from changes, and made again by the next frame.
     std::optional<GroundMaps> maps;
+    std::optional<GroundMaps> fine_maps;  ///< Only for ground whose layers are finer than its posts.
+    std::optional<MistPass> mist;
     std::optional<TerrainPass> terrain;
     std::optional<ShadowPass> shadows;
     std::optional<SkyPass> sky;
@@ -95,6 +111,12 @@ struct FrameRenderer::Parts {
 
     [[nodiscard]] bool grass_smooths_itself() const {
         return settings.antialias && settings.grass && grass->stats().rasteriser == gl::Rasteriser::compute;
+    }
+
+    template <class Change>
+    void for_all_maps(Change change) {
+        if (maps) change(*maps);
+        if (maps && fine_maps) change(*fine_maps);
     }
 
     Status make_missing(FrameSize size) {
@@ -110,7 +132,13 @@ struct FrameRenderer::Parts {
         if (!settings.taa) temporal.reset();
         if (settings.taa && !temporal) temporal.emplace(gl, *target);
         if (!maps) {
-            maps.emplace(gl, ground, 128 << static_cast<int>(settings.terrain_detail));
+            const GroundLayout layout = ground != nullptr ? ground->layout() : GroundLayout{};
+            const int posts = 128 << static_cast<int>(settings.terrain_detail);
+            maps.emplace(gl, ground, Clipmap(layout, posts), palette.layers);
+            fine_maps.reset();
+            if (layout.fineness > 0)
+                fine_maps.emplace(gl, ground, Clipmap::between_posts(layout, 2 * posts), palette.layers);
+            mist.emplace(gl, std::min(posts, 512));
             terrain.emplace(gl, maps->clipmap());
         }
         if (!shadows) shadows.emplace(gl, static_cast<int>(settings.shadow_size));
@@ -123,13 +151,20 @@ struct FrameRenderer::Parts {
         const double grass_distance =
             settings.grass && canopy != nullptr ? canopy->grass_distance() * frame.distance_scale : 0.0;
         scene.grass_distance = static_cast<float>(grass_distance > 1.0 ? std::min(grass_distance, 200.0) : 1.0);
-        maps->update({frame.camera.position.x, frame.camera.position.z}, canopy, scene);
+        for_all_maps(
+            [&](GroundMaps& each) { each.update({frame.camera.position.x, frame.camera.position.z}, canopy, scene); });
+        palette_textures->bind(palette, frame.camera.position);
+        scene.mist = ground != nullptr ? atmosphere_of(settings).mist : 0.0F;
+        scene.mist_height = settings.mist_height;
+        scene.mist_warp = 0.49F / std::log2(1 + scene.horizon_distance / mist_knee);
         shadows->fit(frame, scene);
         gl.NamedBufferData(scene_buffer.name(), sizeof(scene), &scene, GL_STREAM_DRAW);
         gl.BindBufferBase(GL_UNIFORM_BUFFER, scene_block_binding, scene_buffer.name());
         gl.BindTextureUnit(unit::noise, noise.name());
         gl.BindTextureUnit(unit::litter, litter.name());
+        gl.BindTextureUnit(unit::thatch, thatch.name());
         maps->bake(programs);
+        if (scene.mist > 0) mist->bake(programs);
         const int sky_detail =
             std::min(static_cast<int>(settings.sky_detail), SkyPass::detail_for(pose, target->desc().size));
         if (!sky || sky->detail() != sky_detail) sky.emplace(gl, sky_detail);
@@ -190,6 +225,8 @@ Result<FrameRenderer> FrameRenderer::create(const std::function<gl::Proc(const c
     parts->scene_buffer = make_buffer(gl);
     parts->noise = make_noise_texture(gl);
     parts->litter = make_litter_texture(gl);
+    parts->thatch = make_thatch_texture(gl);
+    parts->palette_textures.emplace(gl);
     parts->shapes.emplace(gl);
     return FrameRenderer(std::move(parts));
 }
@@ -218,7 +255,12 @@ void FrameRenderer::set_ground(const GroundSource* ground) {
 }
 
 void FrameRenderer::ground_changed(const Rect& rect) {
-    if (parts_->maps) parts_->maps->changed(rect);
+    parts_->for_all_maps([&](GroundMaps& maps) { maps.changed(rect); });
+}
+
+void FrameRenderer::set_palette(GroundPalette palette) {
+    if (palette.layers != parts_->palette.layers) parts_->maps.reset();
+    parts_->palette = std::move(palette);
 }
 
 void FrameRenderer::set_canopy(const Canopy* canopy) {
@@ -227,9 +269,10 @@ void FrameRenderer::set_canopy(const Canopy* canopy) {
 }
 
 void FrameRenderer::grass_changed(const StaleFarMap& stale) {
-    if (!parts_->maps) return;
-    if (stale.everything) parts_->maps->cover_changed();
-    for (const Rect& rect : stale.grass) parts_->maps->cover_changed(rect);
+    parts_->for_all_maps([&](GroundMaps& maps) {
+        if (stale.everything) maps.cover_changed();
+        for (const Rect& rect : stale.grass) maps.cover_changed(rect);
+    });
 }
 
 Status FrameRenderer::announce(const Frame& frame) {

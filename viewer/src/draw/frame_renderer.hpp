@@ -7,6 +7,7 @@
 
 #include "draw/draw_settings.hpp"
 #include "draw/frame.hpp"
+#include "draw/ground_palette.hpp"
 #include "draw/ground_source.hpp"
 #include "sward/canopy.hpp"
 #include "sward/gl/backend.hpp"
@@ -44,6 +45,8 @@ public:
     void set_ground(const GroundSource* ground);
     /// The next frame shows the new heights, holes and weights of the posts in `rect` or on its edge.
     void ground_changed(const Rect& rect);
+    /// At most `max_painted_layers` layers. Images are uploaded again only if their addresses change.
+    void set_palette(GroundPalette palette);
     /// The ground takes its colour from this one's far map. It is kept until the next call; null leaves the ground
     /// bare.
     void set_canopy(const Canopy* canopy);

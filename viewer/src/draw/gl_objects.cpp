@@ -23,6 +23,11 @@ Texture make_texture(const Gl& gl, const TextureDesc& desc) {
     return {gl, Object::Kind::texture, name};
 }
 
+void finish_mipmaps(const Gl& gl, const Texture& texture, float anisotropy) {
+    gl.GenerateTextureMipmap(texture.name());
+    if (gl.VERSION_4_6 != 0) gl.TextureParameterf(texture.name(), GL_TEXTURE_MAX_ANISOTROPY, anisotropy);
+}
+
 Buffer make_buffer(const Gl& gl) {
     GLuint name = 0;
     gl.CreateBuffers(1, &name);

@@ -18,6 +18,8 @@ struct TextureDesc {
 
 /// Filtered linearly.
 [[nodiscard]] Texture make_texture(const Gl& gl, const TextureDesc& desc);
+/// Fills the smaller levels, and has up to `anisotropy` samples taken at a slant where the driver can.
+void finish_mipmaps(const Gl& gl, const Texture& texture, float anisotropy);
 [[nodiscard]] Buffer make_buffer(const Gl& gl);
 /// Either texture may be 0.
 [[nodiscard]] Framebuffer make_framebuffer(const Gl& gl, GLuint colour, GLuint depth = 0);

@@ -12,9 +12,9 @@ namespace {
 /// About a millisecond of work, which is worth a thread.
 constexpr int posts_per_fetch = 4096;
 
-Texture make_map(const Gl& gl, const Clipmap& clipmap, GLenum format, std::array<float, 4> initial) {
-    Texture map =
-        make_texture(gl, {GL_TEXTURE_2D_ARRAY, format, clipmap.size(), clipmap.size(), clipmap.levels(), 1, GL_REPEAT});
+Texture make_map(const Gl& gl, const Clipmap& clipmap, GLenum format, std::array<float, 4> initial, int slices = 1) {
+    Texture map = make_texture(
+        gl, {GL_TEXTURE_2D_ARRAY, format, clipmap.size(), clipmap.size(), clipmap.levels() * slices, 1, GL_REPEAT});
     gl.ClearTexImage(map.name(), 0, GL_RGBA, GL_FLOAT, initial.data());
     return map;
 }
@@ -37,15 +37,23 @@ std::vector<PostRect> cut(const PostRect& posts, int size) {
 
 }  // namespace
 
-GroundMaps::GroundMaps(const Gl& gl, const GroundSource* ground, int size)
+GroundMaps::GroundMaps(const Gl& gl, const GroundSource* ground, const Clipmap& clipmap, std::vector<LayerId> painted)
     : gl_(&gl),
       ground_(ground),
-      clipmap_(ground != nullptr ? ground->layout() : GroundLayout{}, size),
+      clipmap_(clipmap),
+      painted_(std::move(painted)),
       levels_(static_cast<std::size_t>(clipmap_.levels())),
-      heights_(make_map(gl, clipmap_, GL_R32F, {})),
-      relief_(make_map(gl, clipmap_, GL_RGBA16F, {0.0F, 0.0F, 1.0F, 1.0F})),
-      cover_(make_map(gl, clipmap_, GL_RGBA8, {0.3F, 0.4F, 0.2F, 0.0F})),
-      holes_(make_map(gl, clipmap_, GL_R8, {})) {}
+      cover_(make_map(gl, clipmap_, GL_RGBA8, {}, cover_slices(painted_.size()))) {
+    const std::array<float, 4> green{0.3F, 0.4F, 0.2F, 0.0F};
+    for (int level = 0; level < clipmap_.levels(); ++level) {
+        gl.ClearTexSubImage(cover_.name(), 0, 0, 0, level * cover_slices(painted_.size()) + slice::colour,
+                            clipmap_.size(), clipmap_.size(), 1, GL_RGBA, GL_FLOAT, green.data());
+    }
+    if (is_fine()) return;
+    heights_ = make_map(gl, clipmap_, GL_R32F, {});
+    relief_ = make_map(gl, clipmap_, GL_RGBA16F, {0.0F, 0.0F, 1.0F, 1.0F});
+    holes_ = make_map(gl, clipmap_, GL_R8, {});
+}
 
 void GroundMaps::sun_moved() {
     for (Level& level : levels_) level.baked = false;
@@ -93,13 +101,13 @@ std::vector<GroundMaps::Fetch> GroundMaps::plan_fetches() {
 }
 
 void GroundMaps::upload(const Fetch& fetch) {
-    const auto put = [&](const Texture& map, GLenum channels, GLenum type, const void* texels) {
+    const auto put = [&](const Texture& map, GLenum channels, GLenum type, const void* texels, int slices = 1) {
         gl_->TextureSubImage3D(map.name(), 0, static_cast<GLint>(fetch.posts.min_x & (clipmap_.size() - 1)),
-                               static_cast<GLint>(fetch.posts.min_z & (clipmap_.size() - 1)), fetch.level,
-                               fetch.posts.columns(), fetch.posts.rows(), 1, channels, type, texels);
+                               static_cast<GLint>(fetch.posts.min_z & (clipmap_.size() - 1)), fetch.level * slices,
+                               fetch.posts.columns(), fetch.posts.rows(), slices, channels, type, texels);
     };
-    put(cover_, GL_RGBA, GL_UNSIGNED_BYTE, fetch.texels.cover.data());
-    if (fetch.is_cover_alone) return;
+    put(cover_, GL_RGBA, GL_UNSIGNED_BYTE, fetch.texels.cover.data(), cover_slices(painted_.size()));
+    if (fetch.is_cover_alone || is_fine()) return;
     put(heights_, GL_RED, GL_FLOAT, fetch.texels.heights.data());
     put(holes_, GL_RED, GL_UNSIGNED_BYTE, fetch.texels.holes.data());
 
@@ -115,10 +123,12 @@ void GroundMaps::upload(const Fetch& fetch) {
 void GroundMaps::update(Vec2d eye, const Canopy* canopy, SceneBlock& scene) {
     clipmap_.move_to(eye);
     describe(scene);
-    gl_->BindTextureUnit(unit::heights, heights_.name());
-    gl_->BindTextureUnit(unit::relief, relief_.name());
-    gl_->BindTextureUnit(unit::cover, cover_.name());
-    gl_->BindTextureUnit(unit::holes, holes_.name());
+    gl_->BindTextureUnit(is_fine() ? unit::fine_cover : unit::cover, cover_.name());
+    if (!is_fine()) {
+        gl_->BindTextureUnit(unit::heights, heights_.name());
+        gl_->BindTextureUnit(unit::relief, relief_.name());
+        gl_->BindTextureUnit(unit::holes, holes_.name());
+    }
     if (ground_ == nullptr) return;
 
     std::vector<Fetch> fetches = plan_fetches();
@@ -130,7 +140,7 @@ void GroundMaps::update(Vec2d eye, const Canopy* canopy, SceneBlock& scene) {
     std::atomic<std::size_t> next = 0;
     const auto work = [&] {
         for (std::size_t i = next++; i < fetches.size(); i = next++) {
-            fetches[i].texels = ground_texels(*ground_, canopy, clipmap_, fetches[i].level, fetches[i].posts);
+            fetches[i].texels = ground_texels(*ground_, canopy, clipmap_, fetches[i].level, fetches[i].posts, painted_);
         }
     };
     std::vector<std::future<void>> helpers;
@@ -145,28 +155,33 @@ void GroundMaps::update(Vec2d eye, const Canopy* canopy, SceneBlock& scene) {
 
 void GroundMaps::describe(SceneBlock& scene) const {
     const GroundLayout& layout = clipmap_.layout();
+    const std::span<glm::vec4> origins = is_fine() ? std::span<glm::vec4>(scene.fine_origins) : scene.level_origins;
+    for (int level = 0; level < clipmap_.levels(); ++level) {
+        const double per_post = std::ldexp(1.0 / clipmap_.size(), -level);
+        const auto origin = [&](double eye) { return std::remainder(eye * per_post, 1.0) + 0.5 / clipmap_.size(); };
+        origins[static_cast<std::size_t>(level)] = glm::dvec4(origin(clipmap_.eye().x), origin(clipmap_.eye().z),
+                                                              per_post / layout.spacing_x, per_post / layout.spacing_z);
+    }
+    if (is_fine()) {
+        scene.fine_levels = static_cast<float>(clipmap_.levels());
+        return;
+    }
     scene.posts_per_metre = glm::dvec2(1.0 / layout.spacing_x, 1.0 / layout.spacing_z);
     scene.level_reach = static_cast<float>(clipmap_.reach());
     scene.last_level = static_cast<float>(clipmap_.levels() - 1);
     scene.horizon_distance = static_cast<float>(clipmap_.horizon());
-    for (int level = 0; level < clipmap_.levels(); ++level) {
-        const double per_post = std::ldexp(1.0 / clipmap_.size(), -level);
-        const auto origin = [&](double eye) { return std::remainder(eye * per_post, 1.0) + 0.5 / clipmap_.size(); };
-        scene.level_origins[static_cast<std::size_t>(level)] =
-            glm::dvec4(origin(clipmap_.eye().x), origin(clipmap_.eye().z), per_post / layout.spacing_x,
-                       per_post / layout.spacing_z);
+    scene.cover_slices = static_cast<float>(cover_slices(painted_.size()));
+    scene.ground_bounds = {-1e30F, -1e30F, 1e30F, 1e30F};
+    if (layout.extent) {
+        const Vec2d first = clipmap_.offset_of(0, 0, 0);
+        const Vec2d last = clipmap_.offset_of(0, layout.extent->x - 1, layout.extent->z - 1);
+        scene.ground_bounds = glm::dvec4(first.x, first.z, last.x, last.z);
     }
 }
 
 void GroundMaps::bake(const Programs& programs) {
     if (ground_ == nullptr) return;
     const Gl& gl = *gl_;
-    glm::vec4 bounds(-1e30F, -1e30F, 1e30F, 1e30F);
-    if (const std::optional<PostCounts>& extent = clipmap_.layout().extent) {
-        const Vec2d first = clipmap_.offset_of(0, 0, 0);
-        const Vec2d last = clipmap_.offset_of(0, extent->x - 1, extent->z - 1);
-        bounds = glm::dvec4(first.x, first.z, last.x, last.z);
-    }
     for (int number = 0; number < clipmap_.levels(); ++number) {
         Level& level = levels_[static_cast<std::size_t>(number)];
         if (std::exchange(level.baked, true) || level.held.empty()) continue;
@@ -177,7 +192,6 @@ void GroundMaps::bake(const Programs& programs) {
         gl.Uniform1i(0, number);
         gl.Uniform2i(1, static_cast<GLint>(window.min_x), static_cast<GLint>(window.min_z));
         gl.Uniform2f(2, static_cast<float>(offset.x), static_cast<float>(offset.z));
-        gl.Uniform4fv(3, 1, &bounds.x);
         const auto groups = static_cast<GLuint>(clipmap_.size() / bake_group_size);
         gl.DispatchCompute(groups, groups, 1);
         gl.MemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT);

@@ -14,8 +14,9 @@ namespace sward::viewer {
 /// Keeps the ground around the eye in textures, fetching only the posts that have come into range or changed.
 class GroundMaps {
 public:
-    /// Null ground gives maps of flat, bare, sunlit ground, for the grass to read.
-    GroundMaps(const Gl& gl, const GroundSource* ground, int size);
+    /// Null ground gives maps of flat, bare, sunlit ground, for the grass to read. A clipmap between the posts has a
+    /// cover map alone.
+    GroundMaps(const Gl& gl, const GroundSource* ground, const Clipmap& clipmap, std::vector<LayerId> painted);
 
     void changed(const Rect& rect) { changes_.push_back(rect); }
     void sun_moved();
@@ -50,11 +51,13 @@ private:
 
     std::vector<Fetch> plan_fetches();
     void upload(const Fetch& fetch);
+    [[nodiscard]] bool is_fine() const { return clipmap_.fineness() > 0; }
     void describe(SceneBlock& scene) const;
 
     const Gl* gl_;
     const GroundSource* ground_;
     Clipmap clipmap_;
+    std::vector<LayerId> painted_;
     std::vector<Level> levels_;
     std::vector<Rect> changes_;
     std::vector<Rect> cover_changes_;

@@ -8,6 +8,8 @@
 
 namespace sward::viewer {
 
+inline constexpr int max_fineness = 5;
+
 struct PostCounts {
     std::int64_t x = 0;
     std::int64_t z = 0;
@@ -23,7 +25,7 @@ struct GroundLayout {
     Triangulation triangulation = Triangulation::main_diagonal;
     /// Posts 0 to extent - 1 exist. Without it the ground has no edge, and indices may be negative.
     std::optional<PostCounts> extent;
-    /// How many halvings of the spacing reach the finest layer's. A window is never finer.
+    /// How many halvings of the spacing reach the finest layer's. At most `max_fineness`.
     int fineness = 0;
 };
 

@@ -69,17 +69,11 @@ private:
 
 std::uint8_t to_byte(float value) { return static_cast<std::uint8_t>(std::clamp(value * 255.0F + 0.5F, 0.0F, 255.0F)); }
 
-}  // namespace
+using Texel = std::array<std::uint8_t, 4>;
 
-GroundTexels ground_texels(const GroundSource& ground, const Canopy* canopy, const Clipmap& clipmap, int level,
-                           const PostRect& posts) {
-    // Slopes and holes look at the neighbours, hence the border.
-    const std::int64_t step = std::int64_t{1} << level;
-    const GroundPosts source =
-        ground.fill({(posts.min_x - 1) * step, (posts.min_z - 1) * step, step, posts.columns() + 2, posts.rows() + 2});
-    const Size2 size{static_cast<std::uint32_t>(posts.columns()), static_cast<std::uint32_t>(posts.rows())};
+/// `source` has a border of one post.
+void add_heights(GroundTexels& texels, const GroundPosts& source, Size2 size) {
     const std::size_t row = std::size_t{size.x} + 2;
-    GroundTexels texels;
     for (std::size_t z = 1; z <= size.z; ++z) {
         for (std::size_t index = z * row + 1; index <= z * row + size.x; ++index) {
             const float* height = &source.heights[index];
@@ -88,8 +82,74 @@ GroundTexels ground_texels(const GroundSource& ground, const Canopy* canopy, con
             texels.holes.push_back(!whole || (!source.holes.empty() && source.holes[index] != 0) ? 255 : 0);
         }
     }
-    texels.cover.resize(texels.heights.size());
-    if (canopy == nullptr) return texels;
+}
+
+void add_grass(std::span<Texel> cover, const FarMap& map) {
+    const auto roots_of = [](Rgb colour, float alpha) {
+        return Texel{to_byte(std::sqrt(colour.r)), to_byte(std::sqrt(colour.g)), to_byte(std::sqrt(colour.b)),
+                     to_byte(alpha)};
+    };
+    // Metres between which a lawn becomes long grass.
+    constexpr float mown = 0.08F;
+    constexpr float unmown = 0.16F;
+    const std::size_t count = map.texels.size();
+    for (std::size_t i = 0; i < count; ++i) {
+        const float lawn = map.texels[i].thickness > 0 ? (unmown - map.heights[i]) / (unmown - mown) : 0;
+        cover[slice::colour * count + i] = roots_of(map.texels[i].colour, map.texels[i].thickness);
+        cover[slice::habit * count + i] = {to_byte(lawn), to_byte(map.ground_blends[i]), 0, 0};
+        if (i < map.blooms.size())
+            cover[slice::bloom * count + i] = roots_of(map.blooms[i].colour, map.blooms[i].share);
+    }
+}
+
+/// From the top down, each layer takes its weight of what is left. So the weights of a splat map, which add up to 1,
+/// stay as they are, and a full weight hides all that is under it.
+void add_shares(std::span<Texel> cover, const Surface& surface, Size2 size, std::uint32_t samples,
+                std::span<const LayerId> painted) {
+    const Rect rect = surface.bounds();
+    const Vec2d stride{(rect.max.x - rect.min.x) / (size.x * samples), (rect.max.z - rect.min.z) / (size.z * samples)};
+    const std::size_t count = std::size_t{size.x} * size.z;
+    for (std::uint32_t index = 0; index < count && !painted.empty(); ++index) {
+        const Size2 first{index % size.x * samples, index / size.x * samples};
+        float left = 1;
+        for (std::size_t layer = painted.size(); layer-- > 0 && left > 0;) {
+            float weight = 0;
+            for (std::uint32_t z = first.z; z < first.z + samples; ++z) {
+                for (std::uint32_t x = first.x; x < first.x + samples; ++x)
+                    weight += surface.weight_at(painted[layer],
+                                                {rect.min.x + (x + 0.5) * stride.x, rect.min.z + (z + 0.5) * stride.z});
+            }
+            const float share = std::min(weight / static_cast<float>(samples * samples), left);
+            cover[(slice::shares + layer / 4) * count + index][layer % 4] = to_byte(share);
+            left -= share;
+        }
+    }
+}
+
+}  // namespace
+
+int cover_slices(std::size_t painted) { return slice::shares + static_cast<int>((painted + 3) / 4); }
+
+GroundTexels ground_texels(const GroundSource& ground, const Canopy* canopy, const Clipmap& clipmap, int level,
+                           const PostRect& posts, std::span<const LayerId> painted) {
+    const std::int64_t step = std::int64_t{1} << level;
+    const bool is_fine = clipmap.fineness() > 0;
+    // Between the posts a texel is the mean of several samples a side, so that a thin line fades and doesn't break.
+    const int samples = is_fine ? static_cast<int>(std::min<std::int64_t>(step, 4)) : 1;
+    // Slopes and holes look at the neighbours, hence the border.
+    PostWindow window{(posts.min_x - 1) * step, (posts.min_z - 1) * step, step, posts.columns() * samples + 2,
+                      posts.rows() * samples + 2};
+    if (is_fine) {
+        window.fineness = clipmap.fineness() + 1;
+        window.step = 2 * step / samples;
+        window.first_x = (2 * posts.min_x - 1) * step - window.step / 2;
+        window.first_z = (2 * posts.min_z - 1) * step - window.step / 2;
+    }
+    const GroundPosts source = ground.fill(window);
+    const Size2 size{static_cast<std::uint32_t>(posts.columns()), static_cast<std::uint32_t>(posts.rows())};
+    GroundTexels texels;
+    if (!is_fine) add_heights(texels, source, size);
+    texels.cover.resize(std::size_t{size.x} * size.z * static_cast<std::size_t>(cover_slices(painted.size())));
 
     const GroundLayout& layout = clipmap.layout();
     const Vec2d spacing{layout.spacing_x * static_cast<double>(step), layout.spacing_z * static_cast<double>(step)};
@@ -97,19 +157,19 @@ GroundTexels ground_texels(const GroundSource& ground, const Canopy* canopy, con
         return Vec2d{layout.origin_x + (static_cast<double>(x) - 0.5) * spacing.x,
                      layout.origin_z + (static_cast<double>(z) - 0.5) * spacing.z};
     };
-    const LevelSurface surface(source, {corner(posts.min_x, posts.min_z), corner(posts.max_x, posts.max_z)}, size,
-                               level >= 2);
+    const auto side = static_cast<std::uint32_t>(samples);
+    const LevelSurface surface(source, {corner(posts.min_x, posts.min_z), corner(posts.max_x, posts.max_z)},
+                               {size.x * side, size.z * side}, !is_fine && level >= 2);
+    add_shares(texels.cover, surface, size, side, painted);
+    if (canopy == nullptr) return texels;
     const Result<FarMap> map = canopy->bake_far_map({.rect = surface.bounds(),
                                                      .size = size,
                                                      .ground = &surface,
-                                                     .ground_spacing = std::max(spacing.x, spacing.z),
+                                                     .ground_spacing = std::max(spacing.x, spacing.z) / samples,
                                                      .max_samples = 4,
                                                      .drifts = true});
     if (!map) throw std::runtime_error(map.error().message);  // only for want of memory
-    std::ranges::transform(map->texels, texels.cover.begin(), [](const FarTexel& texel) {
-        return std::array{to_byte(std::sqrt(texel.colour.r)), to_byte(std::sqrt(texel.colour.g)),
-                          to_byte(std::sqrt(texel.colour.b)), to_byte(texel.thickness)};
-    });
+    add_grass(texels.cover, *map);
     return texels;
 }
 

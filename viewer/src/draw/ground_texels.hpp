@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "draw/clipmap.hpp"
@@ -14,12 +15,16 @@ namespace sward::viewer {
 struct GroundTexels {
     std::vector<float> heights;  ///< `no_height` where the ground's isn't finite.
     std::vector<std::uint8_t> holes;
-    /// The far map: the square root of the grass's linear colour, and its thickness.
+    /// One `slice` after the other. Levels between the posts have nothing else.
     std::vector<std::array<std::uint8_t, 4>> cover;
 };
 
-/// Without a canopy the ground is bare. Safe on several threads at once.
+/// Without a canopy the ground is bare. `painted` are the layers that have colours, from the bottom up. Safe on several
+/// threads at once.
 [[nodiscard]] GroundTexels ground_texels(const GroundSource& ground, const Canopy* canopy, const Clipmap& clipmap,
-                                         int level, const PostRect& posts);
+                                         int level, const PostRect& posts, std::span<const LayerId> painted = {});
+
+/// With so many painted layers.
+[[nodiscard]] int cover_slices(std::size_t painted);
 
 }  // namespace sward::viewer

@@ -13,7 +13,12 @@ namespace sward::viewer {
 namespace {
 
 /// Metres from the camera at which each cascade ends. Hills cast their shadows through the ground maps instead.
-constexpr std::array<double, cascade_count> cascade_ends = {4.5, 14.0, 42.0};
+/// They change in steps, since a cascade whose size kept changing would shimmer.
+std::array<double, cascade_count> cascade_ends_for(double eye_height) {
+    if (eye_height < 0.6) return {0.9, 6.0, 42.0};
+    if (eye_height < 1.2) return {2.2, 9.5, 42.0};
+    return {4.5, 14.0, 42.0};
+}
 /// How far towards the sun, outside a cascade, something may stand and still shade it.
 constexpr double caster_reach = 25.0;
 
@@ -59,7 +64,8 @@ glm::mat3 screen_to_ray(const Pose& pose) {
 }
 
 std::array<Cascade, cascade_count> fit_cascades(const FrameCamera& camera, FrameSize size, const glm::vec3& to_sun,
-                                                int texels) {
+                                                int texels, double eye_height) {
+    const std::array<double, cascade_count> cascade_ends = cascade_ends_for(eye_height);
     const glm::dvec3 along = -glm::normalize(glm::dvec3(to_sun));
     const glm::dmat3 to_light = looking_along(along, glm::normalize(glm::cross(along, glm::dvec3(0.0, 1.0, 0.0))));
     const glm::dvec3 camera_in_light = to_light * to_glm(camera.position);

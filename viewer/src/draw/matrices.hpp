@@ -34,7 +34,9 @@ struct Cascade {
 [[nodiscard]] glm::mat3 screen_to_ray(const Pose& pose);
 
 /// Nearest first. Their size doesn't change as the camera turns, and they move by whole texels, so shadows don't crawl.
+/// The near ones are smaller for an eye that is down among the blades.
 [[nodiscard]] std::array<Cascade, cascade_count> fit_cascades(const FrameCamera& camera, FrameSize size,
-                                                              const glm::vec3& to_sun, int texels);
+                                                              const glm::vec3& to_sun, int texels,
+                                                              double eye_height = 1.7);
 
 }  // namespace sward::viewer

@@ -50,8 +50,7 @@ constexpr int tile_size = 512;
 Texture make_tile(const Gl& gl, GLenum format, GLenum type, const void* texels) {
     Texture texture = make_texture(gl, {GL_TEXTURE_2D, format, tile_size, tile_size, 1, 10, GL_REPEAT});
     gl.TextureSubImage2D(texture.name(), 0, 0, 0, tile_size, tile_size, GL_RGBA, type, texels);
-    gl.GenerateTextureMipmap(texture.name());
-    if (gl.VERSION_4_6 != 0) gl.TextureParameterf(texture.name(), GL_TEXTURE_MAX_ANISOTROPY, 4.0F);
+    finish_mipmaps(gl, texture, 4);
     return texture;
 }
 
@@ -108,6 +107,60 @@ void strew_pebbles(std::vector<glm::vec4>& tile, std::mt19937& random) {
     }
 }
 
+/// Red is a distance from the nearest straw's middle, so that a shader can cut a sharp edge from it.
+void lay_sharp_straws(std::vector<glm::vec4>& tile, std::mt19937& random) {
+    for (int straw = 0; straw < 420; ++straw) {
+        glm::vec2 at = anywhere_on_tile(random);
+        const float heading = glm::radians(360.0F) * uniform(random);
+        const float bend = 1.2F * (uniform(random) - 0.5F);
+        const int length = 40 + static_cast<int>(110.0F * uniform(random) * uniform(random) + 30.0F * uniform(random));
+        const float half_width = 0.9F + 1.1F * uniform(random);
+        const float shade = uniform(random);
+        for (int step = 0; step < length; ++step) {
+            const float t = static_cast<float>(step) / static_cast<float>(length);
+            const float edge = half_width * (1.0F - t * t * t);
+            const float reach = edge + 2.5F;
+            at += glm::vec2(std::cos(heading + bend * t), std::sin(heading + bend * t));
+            around(tile, at, reach, [&](glm::vec4& texel, glm::vec2 offset) {
+                const float inside = 0.2F * reach * (1.0F - glm::length(offset));
+                if (inside > texel.r || inside > 0.5F) texel.g = shade;
+                texel.r = std::max(texel.r, inside);
+            });
+        }
+    }
+}
+
+/// Blue is blades that grow along +v from dark roots, as they look once the tile is stretched eightfold that way.
+void stand_blades(std::vector<glm::vec4>& tile, std::mt19937& random) {
+    for (int blade = 0; blade < 4500; ++blade) {
+        const glm::vec2 root = anywhere_on_tile(random);
+        const int length = 20 + static_cast<int>(30.0F * uniform(random));
+        const float lean = 36.0F * (uniform(random) - 0.5F);
+        const float shade = 0.55F + 0.45F * uniform(random);
+        for (int step = 0; step < length; ++step) {
+            const float t = static_cast<float>(step) / static_cast<float>(length);
+            const glm::vec2 at = root + glm::vec2(lean * t * (0.3F + 0.7F * t), step);
+            around(tile, at, 2.4F - 1.6F * t * t, [&](glm::vec4& texel, glm::vec2 offset) {
+                const float cover = std::clamp(2.0F - 2.0F * glm::length(offset), 0.0F, 1.0F);
+                texel.b += (shade * (0.2F + 0.8F * t) - texel.b) * cover;
+            });
+        }
+    }
+}
+
+void strew_crumbs(std::vector<glm::vec4>& tile, std::mt19937& random) {
+    for (int crumb = 0; crumb < 16'000; ++crumb) {
+        const glm::vec2 at = anywhere_on_tile(random);
+        const float radius = 1.3F / std::sqrt(uniform(random) + 0.025F);
+        const float shade = 0.4F + 0.5F * uniform(random);
+        const float skew = 1.2F * (uniform(random) - 0.5F);
+        around(tile, at, 1.3F * radius, [&](glm::vec4& texel, glm::vec2 offset) {
+            const float rise = 1.0F - 1.7F * (glm::dot(offset, offset) + skew * offset.x * offset.y);
+            if (rise > 0) texel.a = shade * (0.45F + 0.55F * std::sqrt(rise));
+        });
+    }
+}
+
 }  // namespace
 
 Texture make_noise_texture(const Gl& gl) {
@@ -145,6 +198,20 @@ Texture make_litter_texture(const Gl& gl) {
     strew_straws(tile, random);
     strew_pebbles(tile, random);
     return make_tile(gl, GL_RGBA8, GL_FLOAT, tile.data());
+}
+
+Texture make_thatch_texture(const Gl& gl) {
+    std::mt19937 random(4);
+    std::vector<glm::vec4> tile(std::size_t{tile_size} * tile_size, {0.0F, 0.5F, 0.1F, 0.25F});
+    lay_sharp_straws(tile, random);
+    stand_blades(tile, random);
+    strew_crumbs(tile, random);
+    // Blades and crumbs vary a colour, and must leave its mean.
+    const glm::vec4 mean = std::accumulate(tile.begin(), tile.end(), glm::vec4(0)) / static_cast<float>(tile.size());
+    for (glm::vec4& texel : tile) texel += glm::vec4(0, 0, 0.5F - mean.b, 0.5F - mean.a);
+    Texture texture = make_tile(gl, GL_RGBA8, GL_FLOAT, tile.data());
+    finish_mipmaps(gl, texture, 8);
+    return texture;
 }
 
 Texture make_billow_texture(const Gl& gl) {

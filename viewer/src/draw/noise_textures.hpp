@@ -11,6 +11,9 @@ namespace sward::viewer {
 /// height of a pebble and alpha its shade.
 [[nodiscard]] Texture make_litter_texture(const Gl& gl);
 
+/// What lies between the blades, for a near view. terrain_fragment.glsl lists its channels.
+[[nodiscard]] Texture make_thatch_texture(const Gl& gl);
+
 /// A tiling volume of the distance to the nearest of some scattered points, which carves clouds into billows.
 [[nodiscard]] Texture make_billow_texture(const Gl& gl);
 

@@ -38,6 +38,14 @@ std::string join(std::initializer_list<std::string_view> names) {
                        define("HOLE_UNIT", unit::holes) + define("CASCADE_UNIT", unit::cascades) +
                        define("LITTER_UNIT", unit::litter) + define("HISTORY_UNIT", unit::history) +
                        define("MOTION_UNIT", unit::motion);
+    text += define("THATCH_UNIT", unit::thatch) + define("FINE_COVER_UNIT", unit::fine_cover) +
+            define("COLOUR_MAP_UNIT", unit::colour_map) + define("TILE_UNIT", unit::tiles) +
+            define("MIST_UNIT", unit::mist) + define("PALETTE_BLOCK", palette_block_binding) +
+            define("MAX_PAINTED_LAYERS", max_painted_layers) + define("MAX_FINENESS", max_fineness) +
+            define("SHUFFLE_PERIOD", shuffle_period) + define("MIST_PERIOD", mist_period) +
+            define("MIST_KNEE", mist_knee) + define("COLOUR_SLICE", float{slice::colour}) +
+            define("HABIT_SLICE", float{slice::habit}) + define("BLOOM_SLICE", float{slice::bloom}) +
+            define("SHARE_SLICE", float{slice::shares});
     const auto append = [&text](std::string_view name) {
         const ShaderFile* file = std::ranges::find(shader_files, std::string(name) + ".glsl", &ShaderFile::name);
         assert(file != std::end(shader_files));
@@ -65,11 +73,14 @@ std::vector<Recipe> recipes() {
     const Stage screen = vertex(join({"screen_vertex"}));
     const Stage terrain = vertex(join({"ground", "terrain_vertex"}));
     const Stage sphere = vertex(join({"sphere_vertex"}));
-    const std::string ground = std::string(gl::field_glsl()) + join({"ground", "lighting", "terrain_fragment"});
+    const std::string ground = std::string(gl::field_glsl()) + join({"ground", "lighting", "palette", "terrain_spot",
+                                                                     "terrain_palette", "terrain_fragment"});
     const std::string resolve = join({"resolve_fragment"});
     return {
         {"relief", &Programs::relief_bake, {{GL_COMPUTE_SHADER, join({"ground", "relief_bake"})}}},
         {"cloud", &Programs::sky_bake, {{GL_COMPUTE_SHADER, join({"sky_bake"})}}},
+        {"mist", &Programs::mist_bed, {{GL_COMPUTE_SHADER, join({"ground", "mist", "mist_bed"})}}},
+        {"mist", &Programs::mist, {{GL_COMPUTE_SHADER, join({"ground", "mist", "mist_bake"})}}},
         {"terrain", &Programs::terrain, {terrain, fragment(define("HOLES", 0) + ground)}},
         {"terrain", &Programs::terrain_with_holes, {terrain, fragment(define("HOLES", 1) + ground)}},
         {"sphere", &Programs::sphere, {sphere, fragment(join({"ground", "lighting", "sphere_fragment"}))}},
@@ -111,6 +122,6 @@ Result<Programs> compile_programs(const Gl& gl) {
 
 std::string grass_shading_glsl() { return join({"grass_shading"}); }
 
-std::string grass_hooks_glsl() { return join({"ground", "grass_hooks"}); }
+std::string grass_hooks_glsl() { return join({"ground", "palette", "grass_hooks"}); }
 
 }  // namespace sward::viewer

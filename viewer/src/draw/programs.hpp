@@ -12,6 +12,8 @@ namespace sward::viewer {
 struct Programs {
     Program relief_bake;
     Program sky_bake;
+    Program mist_bed;
+    Program mist;
     Program terrain;
     Program terrain_with_holes;  ///< Apart, because its `discard` costs the early depth test.
     Program sphere;

@@ -8,6 +8,7 @@
 #include <glm/vec3.hpp>
 #include <glm/vec4.hpp>
 
+#include "draw/ground_source.hpp"
 #include "sward/mesh.hpp"
 
 namespace sward::viewer {
@@ -22,8 +23,23 @@ inline constexpr float no_height = -1e9F;
 /// Metres after which the ground's detail and the clouds' shadows repeat.
 inline constexpr float noise_period = 512.0F;
 inline constexpr float cloud_period = 2600.0F;
+inline constexpr float mist_period = 1400.0F;
+/// Metres from the eye within which the mist's map has texels of one size. Beyond, they grow with the distance.
+inline constexpr float mist_knee = 16.0F;
+/// Repeats of a ground texture after which its shuffling repeats.
+inline constexpr float shuffle_period = 32.0F;
+inline constexpr int max_painted_layers = 64;
+
+/// The slices of each level of the cover map.
+namespace slice {
+inline constexpr int colour = 0;  ///< The square root of the grass's linear colour, and its thickness.
+inline constexpr int habit = 1;   ///< How much it is a lawn, and its ground blend.
+inline constexpr int bloom = 2;   ///< The square root of FarBloom's colour, and its share.
+inline constexpr int shares = 3;  ///< From here on, how much shows of each of four painted layers.
+}  // namespace slice
 
 inline constexpr std::uint32_t scene_block_binding = 0;
+inline constexpr std::uint32_t palette_block_binding = 1;
 
 /// Texture units that stay bound for the whole frame. Units 0 and 1 are each pass's own.
 namespace unit {
@@ -36,6 +52,11 @@ inline constexpr std::uint32_t cascades = 7;
 inline constexpr std::uint32_t litter = 8;
 inline constexpr std::uint32_t history = 9;
 inline constexpr std::uint32_t motion = 10;
+inline constexpr std::uint32_t thatch = 20;
+inline constexpr std::uint32_t fine_cover = 21;
+inline constexpr std::uint32_t colour_map = 22;
+inline constexpr std::uint32_t tiles = 23;
+inline constexpr std::uint32_t mist = 24;
 }  // namespace unit
 
 /// The twin of the block in scene.glsl, in its std140 layout.
@@ -64,7 +85,20 @@ struct SceneBlock {
     glm::vec2 posts_per_metre;
     /// The eye's texture coordinates in each level, and how they change with each metre.
     std::array<glm::vec4, max_levels> level_origins;
+    std::array<glm::vec4, max_fineness> fine_origins;
+    glm::vec4 ground_bounds;  ///< The terrain's least and greatest x and z, from the eye.
+    float fine_levels;
+    float cover_slices;
+    float eye_altitude;
+    float thinness;  ///< The share of the grass that the settings leave out.
+    glm::vec2 mist_origin;
+    float mist;  ///< Halvings of light a metre; 0 for none.
+    float mist_height;
+    float mist_warp;  ///< Texture coordinates of the mist's map for each doubling of the distance.
+    float frost;
+    float summer;  ///< 1 in summer, and 0 at frost.
+    float padding;
 };
-static_assert(sizeof(SceneBlock) == 16 * (4 + 4 * cascade_count + 13 + max_levels));
+static_assert(sizeof(SceneBlock) == 16 * (4 + 4 * cascade_count + 17 + max_levels + max_fineness));
 
 }  // namespace sward::viewer

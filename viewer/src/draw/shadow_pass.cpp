@@ -25,7 +25,7 @@ ShadowPass::ShadowPass(const Gl& gl, int size) : gl_(&gl), size_(size) {
 
 void ShadowPass::fit(const Frame& frame, SceneBlock& scene) {
     if (size_ == 0) return;
-    cascades_ = fit_cascades(frame.camera, frame.size, scene.sun_direction, size_);
+    cascades_ = fit_cascades(frame.camera, frame.size, scene.sun_direction, size_, frame.eye_height);
     for (std::size_t i = 0; i < cascades_.size(); ++i) {
         scene.cascades[i] = cascades_[i].pose.to_clip();
         scene.cascade_texels[static_cast<int>(i)] = cascades_[i].texel;

@@ -1,11 +1,52 @@
 #include "stage/stage.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
 #include "stage/light.hpp"
 
 namespace sward::viewer {
+namespace {
+
+GroundPalette palette_of(const World& world) {
+    const auto convert = [](const io::GroundMaterial& material) {
+        return GroundMaterial{material.colour.value_or(Rgb{1, 1, 1}),
+                              material.texture ? material.texture->pixels : nullptr, material.texture_size,
+                              material.shuffle};
+    };
+    const io::WorldDescription& description = world.description();
+    GroundPalette palette;
+    if (description.ground.base) palette.base = convert(*description.ground.base);
+    if (const auto& map = description.ground.map) {
+        palette.map = map->image.pixels;
+        palette.map_region = map->region.value_or(world.ground().terrain.bounds());
+    }
+    for (std::size_t layer = 0; layer < description.layers.size(); ++layer) {
+        const auto material = description.ground.layers.find(description.layers[layer].name);
+        if (material == description.ground.layers.end()) continue;
+        palette.layers.push_back(static_cast<LayerId>(layer));
+        palette.materials.push_back(convert(material->second));
+    }
+    return palette;
+}
+
+/// For Frame::grass_share.
+float grass_share_of(const io::WorldDescription& world, const Settings& settings) {
+    double shown = 0;
+    double most = 0;
+    for (const GrassType& type : world.types) {
+        const double scale =
+            type.density_scaling ? std::min(settings.density_scale * settings.host_density_scale, 1.0) : 1;
+        for (const Variety& variety : type.varieties) {
+            shown += scale * variety.density.levels.at(static_cast<std::size_t>(settings.quality));
+            most += std::ranges::max(variety.density.levels);
+        }
+    }
+    return most > 0 ? static_cast<float>(shown / most) : 1.0F;
+}
+
+}  // namespace
 
 Result<std::unique_ptr<Stage>> Stage::create(io::World loaded, const StageOptions& options) {
     auto executor = options.executor ? options.executor : make_thread_pool();
@@ -89,7 +130,9 @@ Frame Stage::frame(const Camera& camera, FrameSize size, double time) const {
             .time = time,
             .wind = world_->description().wind,
             .season = world_->description().season,
-            .distance_scale = settings_.view.zoom()};
+            .distance_scale = settings_.view.zoom(),
+            .eye_height = camera.position.y - world_->height_at({camera.position.x, camera.position.z}),
+            .grass_share = grass_share_of(world_->description(), settings_.grass)};
 }
 
 Status Stage::pass_changes_on() {
@@ -98,6 +141,7 @@ Status Stage::pass_changes_on() {
         renderer_->set_settings(settings_.draw);
     }
     for (const Rect& rect : world_->take_ground_changes()) renderer_->ground_changed(rect);
+    renderer_->set_palette(palette_of(*world_));
     renderer_->grass_changed(world_->take_stale_far_map());
     if (std::exchange(look_changes_, world_->look_changes()) == world_->look_changes()) return {};
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "world/fine_posts.hpp"
+
 namespace sward::viewer {
 namespace {
 
@@ -89,12 +91,14 @@ GroundLayout ShownGround::layout() const {
                         .origin_z = from.posts.origin.z,
                         .spacing_x = from.posts.spacing.x,
                         .spacing_z = from.posts.spacing.z,
-                        .triangulation = from.triangulation};
+                        .triangulation = from.triangulation,
+                        .fineness = fineness_of(from)};
     if (from.posts.size) layout.extent = PostCounts{from.posts.size->x, from.posts.size->z};
     return layout;
 }
 
 GroundPosts ShownGround::fill(const PostWindow& wanted) const {
+    if (wanted.fineness > 0) return fine_posts(*elsewhere_, wanted);
     const io::Window window{wanted.first_x, wanted.first_z, wanted.step, static_cast<std::uint32_t>(wanted.columns),
                             static_cast<std::uint32_t>(wanted.rows)};
     io::Posts posts = elsewhere_->terrain.read(window, elsewhere_->edits);

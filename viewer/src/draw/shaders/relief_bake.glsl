@@ -5,7 +5,6 @@ layout(binding = 0, rgba16f) writeonly uniform image2DArray relief;
 layout(location = 0) uniform int level;
 layout(location = 1) uniform ivec2 first_post;
 layout(location = 2) uniform vec2 first_offset;  // From the eye to the first post.
-layout(location = 3) uniform vec4 bounds;        // Of the terrain, from the eye.
 
 ivec3 texel_of(ivec2 post) { return ivec3(post & (imageSize(relief).x - 1), level); }
 
@@ -15,7 +14,7 @@ float height_or(ivec2 post, float otherwise) {
 }
 
 float rise_to(vec2 offset, float at_least_level, float from) {
-    if (any(lessThan(offset, bounds.xy)) || any(greaterThan(offset, bounds.zw))) return NO_HEIGHT;
+    if (any(lessThan(offset, scene.ground_bounds.xy)) || any(greaterThan(offset, scene.ground_bounds.zw))) return NO_HEIGHT;
     float reach = ground_reach(offset);
     if (reach > exp2(scene.last_level)) return NO_HEIGHT;
     float coarse = clamp(at_least_level, finest_level(reach), scene.last_level);
@@ -51,8 +50,8 @@ void main() {
     vec2 offset = first_offset + vec2(gl_GlobalInvocationID.xy) * spacing;
     vec4 result = vec4(0.0, 0.0, 1.0, 1.0);
     float height = height_or(post, NO_HEIGHT);
-    if (height > NO_HEIGHT && all(greaterThan(offset, bounds.xy - 2.0 * spacing)) &&
-        all(lessThan(offset, bounds.zw + 2.0 * spacing))) {
+    if (height > NO_HEIGHT && all(greaterThan(offset, scene.ground_bounds.xy - 2.0 * spacing)) &&
+        all(lessThan(offset, scene.ground_bounds.zw + 2.0 * spacing))) {
         vec2 slope = vec2(height_or(post + ivec2(1, 0), height) - height_or(post - ivec2(1, 0), height),
                           height_or(post + ivec2(0, 1), height) - height_or(post - ivec2(0, 1), height)) /
                      (2.0 * spacing);

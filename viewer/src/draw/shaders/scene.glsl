@@ -25,6 +25,18 @@ layout(std140, binding = SCENE_BLOCK) uniform Scene {
     vec2 cloud_origin;
     vec2 posts_per_metre;
     vec4 level_origins[MAX_LEVELS];
+    vec4 fine_origins[MAX_FINENESS];
+    vec4 ground_bounds;
+    float fine_levels;
+    float cover_slices;
+    float eye_altitude;
+    float thinness;
+    vec2 mist_origin;
+    float mist;
+    float mist_height;
+    float mist_warp;
+    float frost;
+    float summer;
 } scene;
 
 // Four fields of tiling noise around 0.5.
@@ -51,11 +63,35 @@ vec3 clear_sky(vec3 ray) {
     return mix(scene.zenith, scene.horizon, low) + scene.sun_glow * glow;
 }
 
-// Blue is lost and gained first. The air thins with height, so steep sight lines see less of it.
-vec3 through_haze(vec3 light, vec3 position) {
+// The mist before the ground (slice 0) and before the sky (slice 1): its light, and how much shows through it.
+layout(binding = MIST_UNIT) uniform sampler2DArray mist_map;
+const float mist_knee = MIST_KNEE;
+const float mist_rim = 0.49;
+
+// The map is a disc about the eye, whose texels grow with the distance.
+vec2 mist_uv(vec2 offset) {
+    float range = length(offset) + 1e-4;
+    return 0.5 + offset * (min(scene.mist_warp * log2(1.0 + range / mist_knee), mist_rim) / range);
+}
+
+vec3 behind_mist(vec3 light, vec3 uv) {
+    vec4 mist = textureLod(mist_map, uv, 0.0);
+    return light * mist.a + mist.rgb;
+}
+
+vec3 misted_sky(vec3 light, vec3 ray) {
+    if (scene.mist == 0.0) return light;
+    float outward = mist_rim * (1.0 - sqrt(max(ray.y, 0.0)));
+    return behind_mist(light, vec3(0.5 + ray.xz * (outward / (length(ray.xz) + 1e-6)), 1.0));
+}
+
+// Blue is lost and gained first. The air thins with height, so steep sight lines see less of it. All that is
+// drawn stands near the ground, and has the mist of the ground under it.
+vec3 through_air(vec3 light, vec3 position) {
     float range = length(position);
     vec3 clear = exp2(vec3(-1.0, -1.25, -1.7) * (range * scene.haze / (1.0 + abs(position.y) / 500.0)));
-    return mix(clear_sky(position / range), light, clear);
+    light = mix(clear_sky(position / range), light, clear);
+    return scene.mist == 0.0 ? light : behind_mist(light, vec3(mist_uv(position.xz), 0.0));
 }
 
 float under_clouds(vec3 position) {

@@ -10,5 +10,5 @@ void main() {
     vec3 sky = clear_sky(ray) + scene.sun_colour * disc * 40.0;
     vec2 uv = vec2(atan(ray.x, ray.z + 1e-9) / radians(360.0) + scene.cloud_turn, sqrt(max(ray.y, 0.0)));
     vec4 clouds = ray.y > 0.0 ? textureLod(panorama, uv, 0.0) : vec4(0.0, 0.0, 0.0, 1.0);
-    colour = vec4(sky * clouds.a + clouds.rgb, 1.0);
+    colour = vec4(misted_sky(sky * clouds.a + clouds.rgb, ray), 1.0);
 }

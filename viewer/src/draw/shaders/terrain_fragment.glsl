@@ -4,36 +4,19 @@ layout(binding = HOLE_UNIT) uniform sampler2DArray ground_holes;
 
 layout(binding = LITTER_UNIT) uniform sampler2D litter;
 
-in vec3 position;
+// r: 0.5 on a straw's edge, and more inside; g: that straw's shade; b: upright blades; a: crumbs of soil.
+layout(binding = THATCH_UNIT) uniform sampler2D thatch_tile;
+
 flat in float level;
 out vec4 colour;
 
-// What every kind of ground is made from.
-struct Spot {
-    vec3 at;       // within NOISE_PERIOD
-    vec3 along_x;  // how `at` changes across the pixel
-    vec3 along_y;
-    vec3 normal;
-    vec4 drifts;
-    vec4 clumps;
-    float sun;
-    float sky;
-};
-
-// Sizes are powers of two that divide NOISE_PERIOD, so the pattern carries on where the origin wraps.
-vec4 laid_flat(sampler2D tile, Spot spot, float size) {
-    return textureGrad(tile, spot.at.xz / size, spot.along_x.xz / size, spot.along_y.xz / size);
+// Frost settles on what faces up, and most on what stands proud. `grain` is around 1.
+vec3 frosted(vec3 albedo, Spot spot, float grain) {
+    return mix(albedo, vec3(0.52, 0.56, 0.60), scene.frost * clamp(0.55 * grain * spot.normal.y + spot.clumps.a - 0.5, 0.0, 1.0));
 }
 
-// Projected along x and along z, and squashed into strata.
-vec4 hung_upright(Spot spot, float size) {
-    vec2 scale = vec2(1.0, 2.0) / size;
-    return mix(textureGrad(scene_noise, spot.at.xy * scale, spot.along_x.xy * scale, spot.along_y.xy * scale),
-               textureGrad(scene_noise, spot.at.zy * scale, spot.along_x.zy * scale, spot.along_y.zy * scale),
-               smoothstep(-0.3, 0.3, abs(spot.normal.x) - abs(spot.normal.z)));
-}
-
-vec3 soil(Spot spot, vec4 strewn) {
+vec3 soil(Spot spot, float grain) {
+    vec4 strewn = laid_flat(litter, spot, 2.0);
     vec4 grit = laid_flat(scene_noise, spot, 4.0);
     float damp = smoothstep(0.38, 0.62, 0.5 * (spot.clumps.g + spot.drifts.b));
     vec3 albedo = mix(vec3(0.215, 0.165, 0.10), vec3(0.13, 0.10, 0.06), damp) * (0.4 + 0.8 * grit.a + 0.4 * spot.clumps.a);
@@ -49,7 +32,7 @@ vec3 soil(Spot spot, vec4 strewn) {
     float rounded = clamp(1.0 + gravel * 2.6 * (strewn.b - laid_flat(litter, sunward, 2.0).b), 0.2, 1.5);
     albedo = mix(albedo, vec3(0.26, 0.23, 0.19) * (0.45 + 0.8 * strewn.a), pebble);
     vec2 tilt = (grit.ba - 0.5) * 0.9 + (spot.clumps.ba - 0.5) * 0.35;
-    return albedo * matte_light(normalize(spot.normal + vec3(tilt.x, 0.0, tilt.y)), spot.sun * rounded, spot.sky);
+    return frosted(albedo * mix(grain, 1.0, 0.6 * pebble), spot, grain) * matte_light(normalize(spot.normal + vec3(tilt.x, 0.0, tilt.y)), spot.sun * rounded, spot.sky);
 }
 
 vec3 rock(Spot spot) {
@@ -63,73 +46,107 @@ vec3 rock(Spot spot) {
     albedo *= (0.1 + 0.6 * (chips.a + slabs.a + grain.a)) * (1.0 - 0.6 * undercut);
     // Rounding breaks the bumps into flat faces.
     vec3 bumps = (slabs.gba - 0.5) * 1.1 + mix(round((chips.rgb - 0.5) * 9.0) / 9.0, chips.rgb - 0.5, blur) * 1.3;
-    return albedo * matte_light(normalize(spot.normal + bumps + (grain.gba - 0.5)), spot.sun, spot.sky);
+    return frosted(albedo, spot, 2.0 * chips.a) * matte_light(normalize(spot.normal + bumps + (grain.gba - 0.5)), spot.sun, spot.sky);
 }
 
-// Far blades stand upright, so their grain isn't foreshortened as the ground's is. This noise is stretched along the
-// two nearest of some fixed headings, whose slopes are sixteenths so that it repeats with NOISE_PERIOD.
-float far_grain(Spot spot) {
-    mat2 axes = abs(position.x) > abs(position.z) ? mat2(0.0, 1.0, 1.0, 0.0) : mat2(1.0);
-    vec2 sight = axes * position.xz;
-    float heading = 16.0 * sight.x / (sight.y + 1e-20);
-    vec2 shares = normalize(vec2(1.0 - fract(heading), fract(heading)));
-    float grain = 0.0;
-    for (int i = 0; i < 2; ++i) {
-        mat2 to_uv = mat2(1.0, 0.0, -(floor(heading) + float(i)) / 16.0, 0.125) * axes / 16.0;
-        grain += shares[i] * (textureGrad(scene_noise, to_uv * spot.at.xz, to_uv * spot.along_x.xz, to_uv * spot.along_y.xz).a - 0.5);
+// Lays a tile's straws over `under`, with their shadows. Their edges stay sharp however near the eye comes. `texels` is
+// how many of the tile's a pixel covers.
+vec3 strewn_with(vec3 under, vec4 tile, float texels, vec3 green, vec3 dry, float amount) {
+    float blur = min(0.02 + 0.12 * texels, 0.6);
+    vec3 straw = mix(green, dry, smoothstep(0.35, 0.75, tile.g)) * (0.45 + 0.9 * tile.r) * (0.6 + 1.6 * abs(tile.g - 0.5));
+    return mix(under * (1.0 - amount * tile.r), straw, amount * clamp((tile.r - 0.5) / (2.0 * blur) + 0.5, 0.0, 1.0));
+}
+
+// What shows between the blades: on a lawn its own clippings, and under long grass dead straw on dark earth.
+vec3 thatch(Spot spot, vec4 fine, vec3 grass, float lawn) {
+    float texels = 512.0 * min(length(spot.along_x), length(spot.along_y));
+    float wild = 1.0 - lawn;
+    vec3 dry = mix(grass, grass.g * vec3(1.2, 0.9, 0.42), (0.2 + 0.7 * wild) * (1.0 - scene.frost));
+    vec3 albedo = mix(grass.g * vec3(0.62, 0.46, 0.24), grass, 0.25 + 0.7 * lawn) * (0.15 + 1.5 * fine.a);
+    albedo = strewn_with(albedo, fine, texels * 4.0, grass * (0.75 + 0.35 * lawn), dry * (0.75 + 0.35 * lawn), 1.0);
+    if (wild > 0.0) albedo = strewn_with(albedo, laid_askew(thatch_tile, spot, 2.0), texels * 1.1, grass, dry, wild);
+    return albedo;
+}
+
+// The grass where there are no blades to show it.
+vec3 field(Spot spot, vec3 grass, float lawn, float range, float sun) {
+    vec4 tufts = laid_flat(scene_noise, spot, 128.0);
+    float wild = 1.0 - 0.85 * lawn;
+    // From above there is no foreshortening to make up for.
+    float from_above = smoothstep(0.15, 0.5, -dot(spot.normal, position) / range);
+    float grain = spot.clumps.a - 0.5;
+    if (from_above < 1.0) grain = mix(stood_up(scene_noise, spot, 16.0).a, grain, from_above);
+    grass *= 1.0 + wild * (0.5 * tufts.a - 0.25 + 1.6 * grain);
+    if (lawn > 0.0) grass *= 1.0 + lawn * 1.2 * (laid_flat(scene_noise, spot, 8.0).a - 0.5);
+    // Where the settings leave blades out, painted ones stand in the gaps.
+    if (scene.thinness > 0.0 && range < 40.0)
+        grass *= max(1.0 + 2.2 * wild * scene.thinness * fall(20.0, 40.0, range) * stood_up(thatch_tile, spot, 2.0).b, 0.15);
+    grass *= 1.0 - 0.3 * smoothstep(300.0, 2500.0, range);  // Darker far off, so that the haze shows depth.
+    vec2 tilt = (tufts.ba + spot.drifts.ab - 1.0) * (0.4 * wild);
+    return sward_field_light(grass, normalize(spot.normal + vec3(tilt.x, 0.0, tilt.y)), -position / range, scene.sun_direction,
+                             scene.sun_colour * sun, scene.sky_light * spot.sky,
+                             wild * sward_gust(position.xz, scene.gusts) * fall(100.0, 900.0, range));
+}
+
+// The ground itself, of which the share `grassy` lies under grass.
+vec3 near_ground(Spot spot, vec4 mapped, vec3 grass, float lawn, float grassy, float stony) {
+    vec4 fine = laid_flat(thatch_tile, spot, 0.25);
+    float grain = 0.4 + 1.2 * fine.a;
+    vec4 own = vec4(0.0);
+    if (palette.has_any) {
+        own = palette_albedo(spot, mapped, grain * (0.5 + 0.7 * laid_flat(scene_noise, spot, 4.0).a + 0.3 * spot.clumps.a));
+        own.rgb = frosted(own.rgb / max(own.a, 1e-4), spot, grain) * own.a;
     }
-    return grain;
-}
-
-// What shows between the blades.
-vec3 thatch(Spot spot, vec4 strewn, vec3 grass) {
-    vec3 straw = mix(grass, grass.g * vec3(1.25, 0.95, 0.4), smoothstep(0.7, 1.0, strewn.g));
-    return straw * (0.16 + 1.0 * strewn.r) * matte_light(spot.normal, 0.25 * spot.sun + 0.45 * spot.sun * strewn.r, spot.sky);
+    // Long grass keeps more of the sun off the ground than its shadows show.
+    vec3 sheltered = matte_light(spot.normal, spot.sun * (0.5 + 0.2 * lawn), spot.sky * 0.9);
+    vec3 light = own.rgb * mix(matte_light(spot.normal, spot.sun, spot.sky), sheltered, grassy);
+    float built_in = 1.0 - own.a;
+    if (built_in < 0.004) return light;
+    if (grassy > 0.0) light += thatch(spot, fine, grass, lawn) * sheltered * (built_in * grassy);
+    if (grassy < 1.0 && stony < 1.0) light += soil(spot, grain) * (built_in * (1.0 - grassy) * (1.0 - stony));
+    if (grassy < 1.0 && stony > 0.0) light += rock(spot) * (built_in * (1.0 - grassy) * stony);
+    return light;
 }
 
 void main() {
     vec4 relief = ground_sample(ground_relief, position.xz);
-    vec4 cover = ground_sample(ground_cover, position.xz);
+    vec4 cover = cover_sample(position.xz, COLOUR_SLICE);
+    vec2 habit = cover_sample(position.xz, HABIT_SLICE).rg;
+    float lawn = habit.r;
     float range = length(position);
     Spot spot = Spot(scene.noise_origin + position, dFdx(position), dFdy(position), relief_normal(relief), vec4(0.0),
                      vec4(0.0), under_clouds(position), relief.w);
     spot.drifts = laid_flat(scene_noise, spot, NOISE_PERIOD);
     spot.clumps = laid_flat(scene_noise, spot, 32.0);
-    float sun_on_field = spot.sun * sun_on_grass(relief);
-    spot.sun *= relief.z * through_leaves(cascade_shadow(position, spot.normal));
 
     // Far levels are smoother than the ground, so a gentler slope counts as rock there.
     float upright = spot.normal.y + 0.2 * spot.clumps.b + 0.4 * spot.drifts.a - 0.3 - min(range / 30000.0, 0.06);
     float stony = fall(0.76, 0.80, upright);
-    vec2 shares = sward_far_shares(cover.a + 0.9 * (spot.clumps.a - 0.5) * min(4.0 * cover.a, 1.0), range, scene.grass_distance);
+    // A lawn is closed, though its short leaves hide little. Thin long grass leaves bare patches.
+    float patches = 0.9 * (spot.clumps.a - 0.5) * min(4.0 * cover.a, 1.0);
+    vec2 shares = sward_far_shares(cover.a + mix(patches, cover.a, lawn), range, scene.grass_distance);
     float grassy = shares.x * (1.0 - stony * smoothstep(0.8, 2.0, range / scene.grass_distance));
     // Where the blades give out, the ground stands in for them.
-    float canopy = shares.y;
-    vec3 grass = drifted(cover.rgb * cover.rgb, spot.drifts, spot.normal);
+    float canopy = grassy * mix(shares.y, 1.0, scene.thinness * smoothstep(1.2, 4.0, range));
+
+    vec3 grass = drifted(cover.rgb * cover.rgb, spot.drifts, spot.normal, lawn);
+    vec4 mapped = vec4(0.0);
+    if (palette.has_any) {
+        mapped = mapped_colour(position.xz, spot.along_x.xz, spot.along_y.xz);
+        vec4 own = habit.g > 0.0 ? palette_for_grass(position.xz, mapped) * habit.g : vec4(0.0);
+        grass = grass * (1.0 - own.a) + own.rgb;
+    }
 
     vec3 light = vec3(0.0);
-    if (grassy * canopy < 1.0) {
-        vec4 strewn = laid_flat(litter, spot, 2.0);
-        light += thatch(spot, strewn, grass) * (grassy * (1.0 - canopy));
-        if (grassy < 1.0 && stony < 1.0) light += soil(spot, strewn) * ((1.0 - grassy) * (1.0 - stony));
-        if (grassy < 1.0 && stony > 0.0) light += rock(spot) * ((1.0 - grassy) * stony);
+    if (canopy > 0.0) light += field(spot, grass, lawn, range, spot.sun * sun_on_grass(relief)) * canopy;
+    if (canopy < 0.999) {
+        spot.sun *= relief.z * through_leaves(cascade_shadow(position, spot.normal));
+        light += near_ground(spot, mapped, grass, lawn, (grassy - canopy) / (1.0 - canopy), stony) * (1.0 - canopy);
     }
-    if (grassy * canopy > 0.0) {
-        vec4 tufts = laid_flat(scene_noise, spot, 128.0);
-        // From above there is no foreshortening to make up for.
-        float grain = mix(far_grain(spot), spot.clumps.a - 0.5, smoothstep(0.15, 0.5, -dot(spot.normal, position) / range));
-        grass *= 0.75 + 0.5 * tufts.a + 1.6 * grain;
-        grass *= 1.0 - 0.3 * smoothstep(300.0, 2500.0, range);  // Darker far off, so that the haze shows depth.
-        vec2 tilt = (tufts.ba + spot.drifts.ab - 1.0) * 0.4;
-        light += sward_field_light(grass, normalize(spot.normal + vec3(tilt.x, 0.0, tilt.y)), -position / range,
-                                   scene.sun_direction, scene.sun_colour * sun_on_field, scene.sky_light * spot.sky,
-                                   sward_gust(position.xz, scene.gusts) * fall(100.0, 900.0, range)) *
-                 (grassy * canopy);
-    }
-    light = through_haze(light, position);
+    light = through_air(light, position);
 
     float beyond = smoothstep(0.75, 1.0, length(position.xz) / scene.horizon_distance);
-    colour = vec4(beyond > 0.0 ? mix(light, clear_sky(position / range), beyond) : light, 1.0);
+    colour = vec4(beyond > 0.0 ? mix(light, misted_sky(clear_sky(position / range), position / range), beyond) : light, 1.0);
 
 #if HOLES
     vec2 size = vec2(textureSize(ground_holes, 0).xy);

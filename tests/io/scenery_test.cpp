@@ -1,0 +1,103 @@
+// The ground's colours and the light in a world file.
+#include <algorithm>
+
+#include "io/world_test.hpp"
+
+namespace sward::test {
+namespace {
+
+class Scenery : public WorldTest {
+protected:
+    Scenery() {
+        folder.write("level.png", png_of(grey_pixels(9, 9, [](double, double) { return 0; })));
+        const Pixels rows{2, 2, 3,
+                          [](std::uint32_t, std::uint32_t y, int channel) { return 10.0 + 100 * y + channel; }};
+        folder.write("map.png", png_of(rows, {.bits = 8}));
+        folder.write("dirt.png", png_of(grey_pixels(4, 2, [](double, double) { return 0x8080; })));
+    }
+
+    static std::vector<std::uint8_t> first_pixel(const io::GroundImage& image) {
+        return {image.pixels->pixels.begin(), image.pixels->pixels.begin() + 4};
+    }
+
+    const std::string level = "[terrain]\nheightmap = 'level.png'\nheight = [0, 1]\n";
+    const std::string coloured = level + R"(
+[ground]
+colour_map = "map.png"
+flip_rows = true
+region = [0, 0, 4, 4]
+texture = "dirt.png"
+[layers.path]
+fill = 0
+color = "#ff0000"
+texture = "dirt.png"
+texture_size = 0.5
+shuffle = false
+[light]
+look = "golden-hour"
+sun_elevation = 3
+mist = 2.5
+)";
+};
+
+TEST_F(Scenery, IsReadWithItsImagesWhichAreWatched) {
+    const io::World world = open(coloured);
+    const io::GroundColours& ground = world.description.ground;
+    EXPECT_EQ(first_pixel(ground.map->image), (std::vector<std::uint8_t>{110, 111, 112, 255}));
+    EXPECT_EQ(first_pixel(*ground.base->texture), (std::vector<std::uint8_t>{128, 128, 128, 255}));
+    const io::GroundMaterial& path = ground.layers.at("path");
+    EXPECT_EQ(path.texture->pixels, ground.base->texture->pixels);
+    EXPECT_EQ(path.colour, (Rgb{1, 0, 0}));
+    EXPECT_EQ(path.texture_size, 0.5);
+    EXPECT_FALSE(path.shuffle);
+    EXPECT_EQ(world.description.light,
+              (io::Light{.look = io::Daylight::golden_hour, .sun_elevation = 3, .mist = 2.5F}));
+    for (const char* name : {"map.png", "dirt.png"})
+        EXPECT_EQ(std::ranges::count(world.files, folder.path() / name), 1);
+    EXPECT_FALSE(mentions(world.notes, "no type names it"));
+    EXPECT_TRUE(mentions(world.notes, "no look has a ground_blend"));
+}
+
+TEST_F(Scenery, ComesBackFromASave) {
+    const io::WorldDescription before = must(io::parse_world(coloured + some_grass, folder.path() / "world.toml"));
+    io::WorldDescription saved = before;
+    must(io::save_world(folder.path() / "saved.toml", saved, {}));
+    const io::WorldDescription after = must(io::parse_world(folder.read("saved.toml"), folder.path() / "saved.toml"));
+    EXPECT_EQ(after.ground, before.ground);
+    EXPECT_EQ(after.light, before.light);
+
+    saved.ground.layers["gone"].colour = Rgb{};
+    EXPECT_TRUE(says(refusal_of(io::save_world(folder.path() / "saved.toml", saved, {})), {"gone", "not a layer"}));
+}
+
+TEST_F(Scenery, AProceduralLayerTakesAColourAndKeepsItsWeights) {
+    io::World world = open("[layers.bare]\ncolour = [0.1, 0.2, 0.3]\n");
+    must(io::save_world(folder.path() / "saved.toml", world.description, {}));
+    const io::World again = must(io::open_world(folder.path() / "saved.toml", host_options()));
+    EXPECT_TRUE(std::holds_alternative<io::SuppliedLayer>(again.description.layers.at(1).source));
+    EXPECT_EQ(again.description.ground.layers.at("bare").colour, (Rgb{0.1F, 0.2F, 0.3F}));
+}
+
+TEST_F(Scenery, FloatsAreLinearLightAndAMapMayBeLargerThanAPlantsTexture) {
+    folder.write("wide.exr", exr_of(grey_pixels(9000, 2, [](double, double) { return 0.2159; })));
+    const io::World world = open(level + "[ground]\ncolour_map = 'wide.exr'\n");
+    EXPECT_EQ(first_pixel(world.description.ground.map->image), (std::vector<std::uint8_t>{128, 128, 128, 255}));
+    EXPECT_TRUE(mentions(world.notes, "is stretched"));
+}
+
+TEST_F(Scenery, MistakesAreRefusedByName) {
+    const std::pair<std::string, std::string> cases[] = {
+        {"[ground]\ncolour_map = 'map.png'\n", "needs region"},
+        {"[ground]\nregion = [0, 0, 1, 1]\n", "but no colour_map"},
+        {"[ground]\ncolour = '#102030'\ntexture_size = 2\n", "texture_size needs a texture"},
+        {"[ground]\ntexture = 'dirt.png'\ntexture_size = 0\n", "texture_size must be from 0.01"},
+        {"[ground]\ntexture = 'lost.png'\n", "lost.png"},
+        {"[layers.new]\ncolour = '#102030'\n", "needs an image, a rule or a fill"},
+        {"[light]\nlook = 'dusk'\n", "golden-hour"},
+        {"[light]\nsun_elevation = 91\n", "sun_elevation must be from -6 to 90"},
+        {"[light]\nmits = 1\n", "mist"}};
+    for (const auto& [text, part] : cases) EXPECT_TRUE(says(refusal_of(try_open(text)), {part})) << text;
+}
+
+}  // namespace
+}  // namespace sward::test
