@@ -14,7 +14,7 @@ packages_of() {
     viewer) echo libglfw3-dev libegl-dev libgl-dev libimgui-dev libspdlog-dev libcli11-dev fonts-dejavu-core ;;
     drivers) echo libegl-mesa0 libglx-mesa0 libgl1-mesa-dri ;;
     test) echo libgtest-dev libgmock-dev librapidcheck-dev libtinygltf-dev \
-        xvfb xauth xdotool mold libx11-dev libvulkan1 mesa-vulkan-drivers ;;
+        xvfb xauth xdotool x11-xkb-utils mold libx11-dev libvulkan1 mesa-vulkan-drivers ;;
     gdal) echo python3-gdal python3-numpy ;;
     bench) echo libbenchmark-dev ;;
     osg) echo libopenscenegraph-dev ;;

@@ -14,23 +14,27 @@ add_subdirectory(src/procedural)
 add_subdirectory(src/draw)
 
 sward_add_viewer_part(world
-    SOURCES src/world/brush.cpp src/world/cameras.cpp
+    SOURCES src/world/brush.cpp src/world/camera_path.cpp src/world/cameras.cpp
             src/world/chunk_maker.cpp src/world/document.cpp src/world/editor.cpp
             src/world/exclusion_tool.cpp src/world/file_watch.cpp src/world/fine_posts.cpp src/world/ground.cpp src/world/mark_tool.cpp
             src/world/marked_grass.cpp src/world/motion.cpp
             src/world/open.cpp src/world/planting.cpp src/world/probe.cpp src/world/residency.cpp
-            src/world/server.cpp src/world/shown_ground.cpp src/world/start_camera.cpp src/world/world.cpp
+            src/world/server.cpp src/world/shown_ground.cpp src/world/start_camera.cpp
+            src/world/timed_strokes.cpp src/world/world.cpp
     LIBRARIES sward::asio sward::io sward_viewer_log sward_viewer_procedural)
 
 sward_add_viewer_part(stage
     SOURCES src/stage/light.cpp src/stage/settings.cpp src/stage/stage.cpp
     LIBRARIES sward::gl sward_viewer_draw sward_viewer_world)
 
-sward_add_viewer_part(still SOURCES src/still/png_file.cpp src/still/trail.cpp LIBRARIES sward_viewer_stage)
-sward_use(sward_viewer_still png)
+sward_add_viewer_part(still
+    SOURCES src/still/film.cpp src/still/frame_names.cpp src/still/png_file.cpp src/still/trail.cpp
+    LIBRARIES sward_viewer_stage)
+sward_use(sward_viewer_still png threads)
 
 sward_add_viewer_part(window
-    SOURCES src/tools/grass_panel.cpp src/tools/map_panel.cpp src/tools/overlays.cpp src/tools/panels.cpp
+    SOURCES src/tools/file_dialog.cpp src/tools/shot_panel.cpp src/tools/units.cpp
+            src/tools/grass_panel.cpp src/tools/map_panel.cpp src/tools/overlays.cpp src/tools/panels.cpp
             src/tools/scene_panel.cpp src/tools/session.cpp src/tools/settings_panel.cpp
             src/tools/statistics_panel.cpp src/tools/tools_panel.cpp src/tools/widgets.cpp src/window/keys.cpp
             src/window/theme.cpp src/window/window.cpp

@@ -2,7 +2,8 @@ add_subdirectory(fixtures)
 
 sward_add_test(io_tests
     SOURCES export_test.cpp heightmap_test.cpp marks_test.cpp
-            plant_test.cpp preset_test.cpp save_test.cpp scenery_test.cpp terrain_test.cpp world_file_test.cpp
+            plant_test.cpp preset_test.cpp save_test.cpp scenery_test.cpp shot_test.cpp terrain_test.cpp
+            world_file_test.cpp
             world_test.cpp
     LIBRARIES sward::io io_fixtures)
 target_sources(io_tests PRIVATE geotiff_test.cpp layers_test.cpp survey_test.cpp terrain_export_test.cpp tiles_test.cpp)

@@ -56,8 +56,28 @@ protected:
 
     Picture picture() {
         test::must(run());
+        return read_picture(options.out);
+    }
+
+    /// Returns the frames of a shot, and leaves the options as they were.
+    std::vector<Picture> shoot(std::uint32_t frames, double fps) {
+        const RenderOptions still = options;
+        options.out = folder.path() / "frame-%d.png";
+        options.frames = frames;
+        options.fps = fps;
+        test::must(run());
+        options = still;
+        std::vector<Picture> pictures;
+        for (std::uint32_t number = 1; number <= frames; ++number)
+            pictures.push_back(read_picture(folder.path() / ("frame-" + std::to_string(number) + ".png")));
+        return pictures;
+    }
+
+    void add_to_world(const std::string& tables) { folder.write("lawn.toml", marked_lawn + tables); }
+
+    static Picture read_picture(const std::filesystem::path& file) {
         png_image image{.opaque = nullptr, .version = PNG_IMAGE_VERSION};
-        if (png_image_begin_read_from_file(&image, options.out.c_str()) == 0) throw std::runtime_error(image.message);
+        if (png_image_begin_read_from_file(&image, file.c_str()) == 0) throw std::runtime_error(image.message);
         image.format = PNG_FORMAT_RGB;
         Picture read{{static_cast<int>(image.width), static_cast<int>(image.height)},
                      std::vector<std::uint8_t>(std::size_t{3} * image.width * image.height)};
@@ -120,6 +140,44 @@ TEST_F(Render, RepeatsItselfOnBothScatterPathsButTimeAndTrailsMoveTheGrass) {
     options.trail = {};
     options.time = 1.5;
     EXPECT_GT(count_changes(first, picture()), 500);
+}
+
+TEST_F(Render, EachFrameOfAShotHasAllItsGrassAndTheWindOfItsTime) {
+    // The first is too far away for any grass to be resident.
+    add_to_world(
+        "[[cameras]]\nname = 'far'\nposition = [0, 2, 400]\n"
+        "[[cameras]]\nname = 'near'\nposition = [0, 2, 4]\npitch = -35\nfov = 40\n");
+    options.time = 1;
+    const std::vector<Picture> frames = shoot(2, 2);
+    EXPECT_EQ(count_pixels(frames[0], is_marker), 0);
+    options.cameras = {"near"};
+    EXPECT_GT(count_changes(frames[1], picture()), 500);
+    options.time = 1.5;
+    EXPECT_LT(count_changes(frames[1], picture()), 5);
+    options.settings.push_back({"view.fov", "55"});
+    EXPECT_GT(count_changes(frames[1], picture()), 500) << "--set comes before the camera's own lens";
+}
+
+TEST_F(Render, AShotCarriesTheTemporalHistoryOn) {
+    options.cameras = {io::NamedCamera{.position = {0, 2, 4}, .pitch = -35}};
+    add_to_world("[wind]\nstrength = 0\nflutter = 0\n");
+    options.settings.push_back({"render.taa", "true"});
+    const std::vector<Picture> frames = shoot(3, 1000);
+    EXPECT_EQ(count_changes(frames[0], picture()), 0);
+    EXPECT_NE(frames[1].pixels, frames[2].pixels) << "the jitter has moved on";
+    EXPECT_LT(count_changes(frames[1], frames[2]), 80 * 60 / 4);
+}
+
+TEST_F(Render, AShotMakesTheWorldsStrokesAndAStillDoesNot) {
+    options.cameras = {io::NamedCamera{.position = {0, 3, 0}, .pitch = -90}};
+    add_to_world(
+        "[[strokes]]\ntool = 'cut'\npoints = [[0, 0]]\nradius = 9\nheight = 0\ntime = [1, 1]\n"
+        "[[strokes]]\ntool = 'raise'\npoints = [[0, 0]]\nradius = 8\nstrength = 1\ntime = [1, 2]\n");
+    const std::vector<Picture> frames = shoot(3, 1);
+    EXPECT_GT(count_changes(frames[0], frames[1]), 1000);
+    EXPECT_NEAR(nlohmann::json::parse(printed.str())["camera"][1].get<double>(), 8 + 0.6 * eye_height, 0.01);
+    options.time = 5;
+    EXPECT_EQ(report()["camera"][1], 3);
 }
 
 TEST_F(Render, RefusesAnOutputThatCannotOrMustNotBeWritten) {

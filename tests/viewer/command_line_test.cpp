@@ -89,6 +89,49 @@ TEST_F(CommandLine, ABadValueIsRefusedWithItsFlagAndTheCause) {
     expect_refusal("scatter --region 0,0,4,4 --threads 0", {"--threads"});
 }
 
+TEST_F(CommandLine, ACameraTakesItsHeightFromTheGroundOrItsPlaceFromTheWorld) {
+    folder.write("high.toml", replaced(meadow_text, "[0, 10]", "[20, 30]") +
+                                  "[[cameras]]\nname = 'gate'\nposition = [1, 2, 3]\nabove_ground = true\nyaw = 40\n");
+    const auto camera = [this](const std::string& flag) {
+        return nlohmann::json::parse(sward("render high.toml --out a.png --camera " + flag + small).out).at("camera");
+    };
+    EXPECT_EQ(camera("4,ground+0.5,6,7,8"), nlohmann::json({4, 20.5, 6, 7, 8}));
+    EXPECT_EQ(camera("gate"), nlohmann::json({1, 22, 3, 40, 0}));
+    expect_refusal("render high.toml --out a.png --camera gaet", {"--camera", "'gaet'", "'gate'"});
+    for (const std::string height : {"ground", "ground2", "ground+", "ground+-1", "ground+inf"})
+        expect_refusal("render --out a.png --camera 0," + height + ",0,0,0", {"--camera", "ground+METRES"});
+}
+
+TEST_F(CommandLine, AShotWritesNumberedPicturesAndWarnsOfOnesThatAreLeftOver) {
+    const std::string shot = "render meadow.toml --camera 0,2,0,0,0 --camera 3,2,0,20,0 --out 5%%-%03d.png" + small;
+    const Outcome three = sward(shot + " --frames 3 --fps 12.5");
+    ASSERT_EQ(three.status, 0) << three.log;
+    EXPECT_EQ(folder.names(),
+              (std::vector<std::string>{"5%-001.png", "5%-002.png", "5%-003.png", "flat.png", "meadow.toml"}));
+    EXPECT_EQ(nlohmann::json::parse(three.out).at("camera"), nlohmann::json({3, 2, 0, 20, 0}));
+    EXPECT_TRUE(contains(sward(shot + " --frames 2").log, "5%-003.png is left"));
+}
+
+TEST_F(CommandLine, ABadShotIsRefusedBeforeAnythingIsDrawn) {
+    const std::string shot = "render meadow.toml --frames 3 --out ";
+    expect_refusal(shot + "a.png", {"--out", "a.png", "shot-%04d.png"});
+    expect_refusal(shot + "a%%d.png", {"--out", "needs a number"});
+    expect_refusal(shot + "%d/a.png", {"--out", "needs a number"});
+    expect_refusal(shot + "%d-%d.png", {"--out", "twice"});
+    for (const std::string name : {"%s.png", "%d%n.png", "%4d.png", "%099d.png", "%d.png%"})
+        expect_refusal(shot + name, {"--out", name, "%09d"});
+    expect_refusal(shot + "%d.jpg", {"--out", ".png"});
+    expect_refusal(shot + "nowhere/%d.png", {"--out", "folder"});
+    expect_refusal(shot + "%d.png --fps 0", {"--fps"});
+    expect_refusal(shot + "%d.png --camera 0,1,0,0,0 --camera 0,ground-1,0,0,0",
+                   {"--camera number 2", "under the ground"});
+    expect_refusal("render --out %d.png --frames 0", {"--frames"});
+    expect_refusal("render --out a.png --fps 24", {"--fps", "--frames"});
+    expect_refusal("render --out a.png --camera a --camera b", {"--camera", "--frames"});
+    folder.write("map3.png", folder.read("flat.png"));
+    expect_refusal("render map3.png --frames 3 --out map%d.png", {"map3.png", "won't be overwritten"});
+}
+
 TEST_F(CommandLine, ABadSettingIsRefusedByEveryCommand) {
     for (const std::string command :
          {"view", "render --out a.png", "scatter --region 0,0,1,1", "init", "check meadow.toml", "bench scatter"}) {

@@ -8,6 +8,7 @@
 #include <sward/io/fields.hpp>
 
 #include "tools/panels.hpp"
+#include "tools/widgets.hpp"
 #include "viewer/viewer_test.hpp"
 #include "window/theme.hpp"
 #include "world/open.hpp"
@@ -124,6 +125,34 @@ TEST_F(Panels, TheSettingsTabChangesEverySetting) {
         return unchanged.empty();
     });
     EXPECT_EQ(unchanged, decltype(unchanged){});
+}
+
+TEST_F(Panels, AListCanBeClosedButAQuestionStays) {
+    int choice = 0;
+    const auto list = [&] {
+        ImGui::SetNextWindowPos({0, 0});
+        ImGui::SetNextWindowSize({400, 400});
+        ImGui::Begin("tab", nullptr, ImGuiWindowFlags_NoDecoration);
+        choose("list", choice, std::array{"one", "two"});
+        ImGui::End();
+    };
+    const auto any_is_open = [] { return ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup); };
+    frame({}, false, list);
+    drag({40, 16}, 0, list);
+    frame({}, false, [&] {
+        EXPECT_TRUE(close_list());
+        EXPECT_FALSE(close_list());
+        list();
+        EXPECT_FALSE(any_is_open());
+    });
+
+    press(Action::add_camera);
+    press(Action::quit);
+    frame({}, false, [&] { show_panels(*session, {}); });
+    frame({}, false, [&] {
+        EXPECT_FALSE(close_list());
+        EXPECT_TRUE(any_is_open());
+    });
 }
 
 TEST_F(Panels, RandomClicksAndDragsLeaveAWorldThatSavesAndUndoes) {

@@ -125,6 +125,18 @@ TEST_F(RealWindow, TheMouseLooksAroundAndWalkingKeepsToTheGround) {
     EXPECT_GT(camera(stepped, 0), camera(walking, 0)) << "a tap that is shorter than a frame still counts";
 }
 
+TEST_F(RealWindow, OnColemakAKeyThatFliesUpDoesNotAlsoWalk) {
+    // The first key from xdotool makes the server take that keyboard's layout, so it has to come first.
+    key("Shift_L");
+    ASSERT_EQ(
+        Process({.command = {"setxkbmap", "us", "-variant", "colemak"}, .display = display.name()}).finish().status, 0);
+    open(over_the_meadow);
+    key("f");
+    EXPECT_GT(camera(catch_up(Tool::probe), 1), 5);
+    key("t");
+    EXPECT_NEAR(camera(catch_up(Tool::look), 1), eye_height, 1e-6);
+}
+
 TEST_F(RealWindow, PaintIsSavedAndReopensToTheSameDigest) {
     const Report unpainted = scatter("meadow.toml");
     const Report start = open(over_the_meadow);

@@ -125,12 +125,15 @@ Flags declare(CLI::App& program, ViewOptions& options) {
 }
 
 Flags declare(CLI::App& program, RenderOptions& options) {
-    Flags flags(program, "render", "Draw one frame to a PNG, with no display", options.settings);
+    Flags flags(program, "render", "Draw a frame or a shot to PNGs, with no display", options.settings);
     flags.world(options.world);
     flags.preset(options.preset);
-    flags.file("--out", "The PNG to write", options.out)->required();
+    flags.file("--out", "The PNG to write; with --frames, a pattern such as shot-%04d.png", options.out)->required();
     flags.size(options.size);
     flags.cameras(options.cameras);
+    flags.value("--frames", "N", "Film a path through the world's cameras, in this many pictures", options.frames,
+                parse_frames);
+    flags.value("--fps", "F", "Frames to a second of wind (30)", options.fps, parse_fps);
     flags.value("--time", "SECONDS", "The clock of the wind and of regrowth (0)", options.time, parse_seconds);
     flags.value("--trail", "X,Z,X,Z,...", "Roll a ball through the grass along these points", options.trail,
                 parse_trail);

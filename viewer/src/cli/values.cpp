@@ -24,7 +24,7 @@ Error refuse(std::string_view text, const std::string& cause) { return {"'" + st
 template <class Number>
 std::optional<Number> parse_number(std::string_view text) {
     text = trimmed(text);
-    if (text.starts_with('+')) text.remove_prefix(1);
+    if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
     Number value{};
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
     if (error != std::errc{} || end != text.data() + text.size() || !std::isfinite(value)) return std::nullopt;
@@ -64,7 +64,9 @@ Result<CameraChoice> parse_camera(std::string_view text) {
     const bool above_ground = rest.starts_with(ground);
     const std::string_view height = above_ground ? trimmed(rest.substr(ground.size())) : rest;
     const auto values = parse_list<double, 5>(std::string(text.substr(0, comma + 1)).append(height), ",");
-    if (!values) return refuse(text, "is not five finite numbers, X,Y,Z,YAW,PITCH, of which Y may be ground+METRES");
+    const bool has_sign = height.starts_with('+') || height.starts_with('-');
+    if (!values || (above_ground && !has_sign))
+        return refuse(text, "is not five finite numbers, X,Y,Z,YAW,PITCH, of which Y may be ground+METRES");
     const auto [x, y, z, yaw, pitch] = *values;
     if (!in_range(x) || !in_range(y) || !in_range(z)) return refuse(text, "is over 1,000 km from the origin");
     if (std::abs(pitch) > 90) return refuse(text, "has a pitch outside -90 to 90 degrees");
@@ -134,6 +136,18 @@ Result<PictureSize> parse_size(std::string_view text) {
         return refuse(text, "has a side outside 1 to " + std::to_string(PictureSize::largest_side));
     }
     return PictureSize{width, height};
+}
+
+Result<double> parse_fps(std::string_view text) {
+    const auto fps = parse_number<double>(text);
+    if (!fps || *fps < 0.001 || *fps > 1000) return refuse(text, "is not frames a second from 0.001 to 1,000");
+    return *fps;
+}
+
+Result<std::uint32_t> parse_frames(std::string_view text) {
+    const auto frames = parse_number<std::uint32_t>(text);
+    if (!frames || *frames < 1 || *frames > 1'000'000) return refuse(text, "is not a whole number from 1 to 1,000,000");
+    return *frames;
 }
 
 Result<std::uint64_t> parse_length(std::string_view text) {

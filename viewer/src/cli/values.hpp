@@ -17,6 +17,8 @@ namespace sward::viewer {
 
 Result<Assignment> parse_assignment(std::string_view text);
 Result<CameraChoice> parse_camera(std::string_view text);
+Result<double> parse_fps(std::string_view text);
+Result<std::uint32_t> parse_frames(std::string_view text);
 Result<std::uint64_t> parse_length(std::string_view text);
 Result<ScatterPath> parse_path(std::string_view text);
 Result<Vec2d> parse_point(std::string_view text);

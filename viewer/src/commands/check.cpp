@@ -191,6 +191,8 @@ Status run_check(const CheckOptions& options) {
         print_variety(*world, (*varieties)[index], (*sampled)[index], settings->grass.quality);
     }
     if (!description.exclusions.empty()) print("exclusions", std::to_string(description.exclusions.size()));
+    for (const io::NamedCamera& camera : description.shot.cameras) print("camera", camera.name);
+    if (!description.shot.strokes.empty()) print("strokes", std::to_string(description.shot.strokes.size()));
     if (!description.condition.marks.empty()) {
         print("condition", formatted("%.1f MiB; tables of cuts, burns and paint: %zu",
                                      mebibytes(static_cast<double>(*mark_bytes)), description.condition.marks.size()));

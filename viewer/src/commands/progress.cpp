@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdio>
 
 namespace sward::viewer {
@@ -18,7 +19,10 @@ void Progress::update(double done) {
     next_ = now + std::chrono::milliseconds(100);
     shown_ = true;
     const double left = std::chrono::duration<double>(now - start_).count() * (1 - done) / done;
-    std::fprintf(stderr, "\r%s %.0f%%, about %.0f s left\033[K", label_.c_str(), 100 * done, left);
+    constexpr int width = 30;
+    const std::string bar(static_cast<std::size_t>(width * std::min(done, 1.0)), '#');
+    std::fprintf(stderr, "\r%s [%-*s] %.0f%%, about %.0f s left\033[K", label_.c_str(), width, bar.c_str(), 100 * done,
+                 left);
 }
 
 }  // namespace sward::viewer

@@ -5,7 +5,7 @@
 
 namespace sward::viewer {
 
-/// A line on stderr that counts up to 100%. It shows only on a terminal, and only once the work has proved long.
+/// A bar on stderr that fills up to 100%. It shows only on a terminal, and only once the work has proved long.
 class Progress {
 public:
     explicit Progress(std::string label);

@@ -1,47 +1,84 @@
 #include "commands/render.hpp"
 
+#include <functional>
 #include <iostream>
 #include <nlohmann/json.hpp>
 
+#include "commands/progress.hpp"
 #include "headless_context.hpp"
 #include "stage/light.hpp"
 #include "stage/stage.hpp"
+#include "still/film.hpp"
+#include "still/frame_names.hpp"
 #include "still/png_file.hpp"
-#include "still/trail.hpp"
 #include "world/log.hpp"
 #include "world/open.hpp"
 #include "world/start_camera.hpp"
+#include "world/text.hpp"
 
 namespace sward::viewer {
 namespace {
 
-/// Streams until all the grass in range is shown, or as much of it as the memory budget allows.
-Result<SettleEnd> grow_grass(Stage& stage, const Camera& camera, FrameSize size) {
-    Result<SettleEnd> end = stage.settle_for_picture(camera, size);
-    if (!end || *end == SettleEnd::settled) return end;
-    if (*end != SettleEnd::over_budget) {
-        return Error{std::string("the grass didn't finish growing: ") + name_of(*end), ErrorKind::failed};
-    }
-    log_warning("the farthest grass is missing, because it doesn't fit in grass.memory_budget_mb");
-    return end;
+/// Its height, if the camera is under it.
+std::optional<double> ground_above(const Ground& ground, const Camera& camera) {
+    const Vec2d plan = plan_of(camera.position);
+    const double height = ground.height_at(plan);
+    return ground.quad_at(plan) && camera.position.y < height ? std::optional(height) : std::nullopt;
 }
 
-Result<Picture> take_picture(Stage& stage, const Camera& camera, const RenderOptions& options) {
-    Frame frame = stage.frame(camera, {options.size.width, options.size.height}, options.time);
-    if (options.trail.empty()) return stage.renderer().capture(frame);
-    const Result<Sphere> ball = roll_ball(stage, options.trail, frame);
-    if (!ball) return ball.error();
-    frame.spheres = {&*ball, 1};
-    return stage.renderer().capture(frame);
+/// The files to write, none of which is one that the world was read from.
+Result<std::function<std::filesystem::path(std::uint32_t index)>> plan_files(const RenderOptions& options,
+                                                                             const io::World& world) {
+    const Result<FrameNames> names = FrameNames::parse(options.out);
+    if (options.frames && !names) return Error{"--out " + names.error().message};
+    const std::function file_of = [names, &options](std::uint32_t index) {
+        return options.frames ? names->of(index + 1) : options.out;
+    };
+    for (std::uint32_t index = 0; index < options.frames.value_or(1); ++index) {
+        if (Status usable = check_png_path(file_of(index), world.files); !usable)
+            return Error{"--out " + usable.error().message};
+    }
+    return file_of;
+}
+
+/// Those that `--camera` gives. Without it a shot passes all the world's, and a still is taken from the start.
+Result<std::vector<Viewpoint>> plan_stops(const RenderOptions& options, const io::World& world, double fov) {
+    std::vector<CameraChoice> choices = options.cameras;
+    const io::Shot& shot = world.description.shot;
+    if (choices.empty() && options.frames) choices.assign(shot.cameras.begin(), shot.cameras.end());
+    const Ground ground{world.terrain, world.edits};
+    std::vector<Viewpoint> stops;
+    for (const CameraChoice& choice : choices) {
+        Result<io::NamedCamera> camera = find_camera(shot, choice);
+        if (!camera) return camera.error();
+        if (sets_fov(options.settings)) camera->fov.reset();
+        stops.push_back(viewpoint_of(*camera, ground, fov));
+        const std::optional<double> above = ground_above(ground, stops.back().camera);
+        if (!options.frames || !above) continue;
+        const std::string which = camera->name.empty() ? "--camera number " + std::to_string(stops.size())
+                                                       : "the camera '" + camera->name + "'";
+        return Error{which + formatted(" is under the ground, whose height there is %.2f", *above)};
+    }
+    if (stops.empty()) stops.push_back({start_camera(world.description, ground), fov});
+    return stops;
+}
+
+/// Says what a shot's pictures lack, or will be mixed up with.
+void warn_of_loose_ends(const FilmOptions& film, const io::Shot& shot, const std::filesystem::path& next_file) {
+    const double length = (film.frames - 1) / film.fps;
+    for (std::size_t i = 0; i < shot.strokes.size(); ++i) {
+        if (shot.strokes[i].time.max > length + 1 / film.fps)
+            log_warning(formatted("the shot ends at %g s, before [[strokes]] number %zu does", length, i + 1));
+    }
+    if (std::error_code unreadable; exists(next_file, unreadable))
+        log_warning(next_file.string() + " is left from a longer shot, and an encoder would take it too");
 }
 
 /// Says why a picture may be emptier than was expected.
 void warn_of_surprises(Stage& stage, const Camera& camera) {
     const gl::CameraStats drawn = stage.renderer().stats().grass;
-    const Ground& ground = stage.world().ground();
-    const Vec2d plan{camera.position.x, camera.position.z};
-    if (ground.quad_at(plan) && camera.position.y < ground.height_at(plan)) {
-        log_warning("the camera is under the ground, whose height there is " + std::to_string(ground.height_at(plan)));
+    if (const std::optional<double> above = ground_above(stage.world().ground(), camera)) {
+        log_warning("the camera is under the ground, whose height there is " + std::to_string(*above));
     } else if (drawn.drawn == 0 && stage.settings().draw.grass) {
         log_warning("no grass is in view");
     }
@@ -51,6 +88,9 @@ void warn_of_surprises(Stage& stage, const Camera& camera) {
 }  // namespace
 
 Status run_render(const RenderOptions& options) {
+    if (!options.frames && options.fps) return Error{"--fps needs --frames"};
+    if (!options.frames && options.cameras.size() > 1)
+        return Error{"--camera is given more than once, which needs --frames"};
     Result<io::World> world =
         in_assigned_season(open_world_or_default(options.world, options.preset), options.settings);
     if (!world) return world.error();
@@ -58,17 +98,10 @@ Status run_render(const RenderOptions& options) {
     if (!settings) return settings.error();
     // A timing would make the picture depend on what else the machine is doing.
     if (settings->render.rasteriser == gl::Rasteriser::automatic) settings->render.rasteriser = gl::Rasteriser::compute;
-    if (Status usable = check_png_path(options.out, world->files); !usable)
-        return Error{"--out " + usable.error().message};
-    if (options.cameras.size() > 1) return Error{"--camera: one frame takes one camera"};
-    std::optional<Camera> chosen;
-    if (!options.cameras.empty()) {
-        const Result<io::NamedCamera> found = find_camera(world->description.shot, options.cameras[0]);
-        if (!found) return found.error();
-        const Viewpoint viewpoint = viewpoint_of(*found, {world->terrain, world->edits}, settings->view.fov);
-        chosen = viewpoint.camera;
-        if (!sets_fov(options.settings)) settings->view.fov = static_cast<float>(viewpoint.fov);
-    }
+    const auto file_of = plan_files(options, *world);
+    if (!file_of) return file_of.error();
+    const Result<std::vector<Viewpoint>> stops = plan_stops(options, *world, settings->view.fov);
+    if (!stops) return stops.error();
     log_notes(*world);
 
     const Result<gl::HeadlessContext> context = gl::HeadlessContext::create();
@@ -78,29 +111,46 @@ Status run_render(const RenderOptions& options) {
     if (!made) return made.error();
     Stage& stage = **made;
 
-    if (const Status aged = stage.world().pass_time(options.time); !aged) return aged;
-    const Camera camera = chosen ? *chosen : start_camera(stage.world().description(), stage.world().ground());
-    const Result<SettleEnd> end = grow_grass(stage, camera, {options.size.width, options.size.height});
-    if (!end) return end.error();
-    const Result<Picture> picture = take_picture(stage, camera, options);
-    if (!picture) return picture.error();
-    if (Status written = write_png(options.out, *picture); !written) return written;
+    const FilmOptions shot{.size = {options.size.width, options.size.height},
+                           .frames = options.frames.value_or(1),
+                           .fps = options.fps.value_or(FilmOptions{}.fps),
+                           .time = options.time,
+                           .strokes = options.frames.has_value(),
+                           .trail = options.trail};
+    Camera camera;
+    SettleEnd end = SettleEnd::settled;
+    PngWriter writer;
+    std::optional<Progress> progress(std::in_place, "rendering");
+    Status filmed = film(stage, CameraPath(*stops, stage.world().ground()), shot, [&](FilmedFrame frame) {
+        camera = frame.camera;
+        if (frame.streaming != SettleEnd::settled) end = frame.streaming;
+        if (shot.frames > 1) progress->update((frame.index + 1.0) / shot.frames);
+        return writer.add((*file_of)(frame.index), std::move(frame.picture));
+    });
+    if (filmed) filmed = writer.finish();
+    progress.reset();
+    if (!filmed) return filmed;
+    if (end == SettleEnd::over_budget)
+        log_warning("the farthest grass is missing, because it doesn't fit in grass.memory_budget_mb");
     warn_of_surprises(stage, camera);
+    if (options.frames) warn_of_loose_ends(shot, stage.world().description().shot, (*file_of)(shot.frames));
+    if (!options.frames && FrameNames::parse(options.out)) log_warning("without --frames, --out is a plain name");
 
     const FrameStats frame = stage.renderer().stats();
     const gl::BackendStats held = stage.grass().stats();
-    const nlohmann::ordered_json report = {
+    nlohmann::ordered_json report = {
         {"out", options.out.string()},
         {"size", {options.size.width, options.size.height}},
         {"camera", {camera.position.x, camera.position.y, camera.position.z, camera.yaw, camera.pitch}},
         {"renderer", context->renderer()},
-        {"streaming", name_of(*end)},
+        {"streaming", name_of(end)},
         {"resident", held.resident},
         {"drawn", frame.grass.drawn},
         {"shadow_casters", frame.grass_shadows.drawn},
         {"grass_triangles", frame.grass.triangles},
         {"terrain_triangles", frame.terrain_triangles},
         {"instance_bytes", held.instance_bytes}};
+    if (options.frames) report.update({{"frames", shot.frames}, {"fps", shot.fps}});
     std::cout << report.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) << '\n';
     return {};
 }

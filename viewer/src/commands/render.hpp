@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <vector>
@@ -18,9 +19,11 @@ struct RenderOptions {
     std::filesystem::path out;
     PictureSize size;
     std::vector<CameraChoice> cameras;
-    double time = 0;           ///< seconds
-    std::vector<Vec2d> trail;  ///< along which a ball has just rolled
-    std::string preset;        ///< empty for none
+    double time = 0;                           ///< seconds
+    std::vector<Vec2d> trail;                  ///< along which a ball has just rolled
+    std::string preset;                        ///< empty for none
+    std::optional<std::uint32_t> frames = {};  ///< of a shot; none for a still
+    std::optional<double> fps = {};
 };
 
 Status run_render(const RenderOptions& options);

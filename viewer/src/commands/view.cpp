@@ -81,6 +81,7 @@ public:
             {"digest", digest_of(session, corner)},
             {"tool", static_cast<int>(session.toolbox().tool)},
             {"balls", session.balls().size()},
+            {"cameras", session.world().description().shot.cameras.size()},
             {"unsaved", session.document().editor().unsaved()},
             {"question", questions[static_cast<std::size_t>(session.question())]},
             {"problem", session.document().problem()}};
@@ -178,6 +179,13 @@ Status run_view(const ViewOptions& options) {
     const bool software = is_software(renderer);
     ViewerSettings defaults = software ? software_settings() : ViewerSettings{};
     if (chosen) defaults.view.fov = static_cast<float>(chosen->fov);
+    const PictureSize usual = software ? software_window : PictureSize{};
+    const FrameSize size = options.size ? FrameSize{options.size->width, options.size->height}
+                                        : (*window)->enlarged({usual.width, usual.height});
+    if (software && !options.size) {
+        const float growth = static_cast<float>(size.width) / static_cast<float>(usual.width);
+        defaults.draw.resolution = std::max(0.25F, defaults.draw.resolution / growth);
+    }
     const auto settings = with_assignments(with_light(defaults, loaded->description.light), options.settings);
     if (!settings) return settings.error();
 
@@ -186,8 +194,7 @@ Status run_view(const ViewOptions& options) {
     const auto stage = Stage::create(*std::move(loaded), {Window::get_proc_address, *settings});
     if (!stage) return stage.error();
     Session session(**stage, std::move(start));
-    const PictureSize size = options.size.value_or(software ? software_window : PictureSize{});
-    (*window)->show({size.width, size.height});
+    (*window)->show(size);
     if (software) {
         session.note(renderer +
                      " is a software renderer, so the grass starts thin and the picture coarse. The Scene tab raises "

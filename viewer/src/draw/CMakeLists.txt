@@ -7,6 +7,7 @@ sward_add_viewer_part(draw
         gl_objects.cpp
         ground_maps.cpp
         ground_texels.cpp
+        layer_pass.cpp
         matrices.cpp
         mist_pass.cpp
         noise_textures.cpp

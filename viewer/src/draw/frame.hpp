@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "sward/geometry.hpp"
@@ -52,6 +53,7 @@ struct Frame {
     std::span<const OverlayLine> lines;
     double eye_height = 1.7;  ///< Metres above the ground. The near shadows are fitted to it.
     float grass_share = 1;    ///< Of the plants of the densest quality level, those that the settings leave.
+    std::optional<LayerId> shown_layer = {};  ///< Whose weights tint the picture.
 };
 
 }  // namespace sward::viewer

@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "draw/daylight.hpp"
+#include "draw/layer_pass.hpp"
 #include "draw/mist_pass.hpp"
 #include "draw/noise_textures.hpp"
 #include "draw/palette_textures.hpp"
@@ -104,6 +105,7 @@ struct FrameRenderer::Parts {
     std::optional<SkyPass> sky;
     std::optional<SceneTarget> target;
     std::optional<TemporalPass> temporal;
+    std::optional<LayerPass> layer;
 
     ~Parts() {
         if (grass_shading != gl::Shading::built_in) grass->remove_shading(grass_shading);
@@ -197,6 +199,12 @@ struct FrameRenderer::Parts {
                             .antialias = antialias});
     }
 
+    void draw_layer(const Frame& frame, const Pose& pose) {
+        if (!frame.shown_layer || ground == nullptr) return layer.reset();
+        if (!layer || layer->layer() != *frame.shown_layer) layer.emplace(gl, *ground, *frame.shown_layer);
+        layer->draw(programs, frame.camera.position, pose, target->resolved());
+    }
+
     Status draw_motion() {
         temporal->begin_motion();
         return settings.grass ? grass->draw(camera, {.pass = gl::Pass::motion, .antialias = grass_smooths_itself()})
@@ -251,11 +259,13 @@ void FrameRenderer::set_settings(const DrawSettings& settings) {
 
 void FrameRenderer::set_ground(const GroundSource* ground) {
     parts_->ground = ground;
+    parts_->layer.reset();
     parts_->maps.reset();
 }
 
 void FrameRenderer::ground_changed(const Rect& rect) {
     parts_->for_all_maps([&](GroundMaps& maps) { maps.changed(rect); });
+    if (parts_->layer) parts_->layer->changed(rect);
 }
 
 void FrameRenderer::set_palette(GroundPalette palette) {
@@ -315,6 +325,7 @@ Status FrameRenderer::draw(const Frame& frame, std::uint32_t framebuffer) {
     const Texture& light =
         parts.temporal ? parts.temporal->resolve(parts.programs, view.pose) : parts.target->radiance();
     parts.target->present(parts.programs, light, air.exposure, framebuffer, frame.size);
+    parts.draw_layer(frame, pose);
     parts.shapes->draw_lines(parts.programs, frame, parts.target->resolved());
     return {};
 }

@@ -92,6 +92,7 @@ std::vector<Recipe> recipes() {
         {"resolve", &Programs::resolve_multisampled, {screen, fragment(define("MULTISAMPLED", 1) + resolve)}},
         {"glow", &Programs::blur, {screen, fragment(join({"blur_fragment"}))}},
         {"tone map", &Programs::tone_map, {screen, fragment(join({"tone_map_fragment"}))}},
+        {"layer", &Programs::layer, {screen, fragment(join({"layer_fragment"}))}},
         {"line", &Programs::line, {vertex(join({"line_vertex"})), fragment(join({"line_fragment"}))}},
     };
 }

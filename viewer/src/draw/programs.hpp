@@ -26,6 +26,7 @@ struct Programs {
     Program blur;
     Program tone_map;
     Program line;
+    Program layer;
 };
 
 /// A refusal names the shader and carries the driver's log.

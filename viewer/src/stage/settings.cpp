@@ -21,6 +21,8 @@ constexpr Field<ViewSettings> view_fields[] = {
     {"show_cells", &ViewSettings::show_cells, 0, 1, "Outline each wanted cell in the colour of its state."},
     {"show_bands", &ViewSettings::show_bands, 0, 1, "Ring each view at the end cull, guard and discard distances."},
     {"show_map", &ViewSettings::show_map, 0, 1, "Show the cells, the bands and the views from above."},
+    {"show_weights", &ViewSettings::show_weights, 0, 1,
+     "With Paint or Erase, tint the picture by the layer's weights."},
     {"second_view", &ViewSettings::second_view, 0, 1, "Leave a second view where the camera is, to keep grass there."},
     {"scope", &ViewSettings::scope, 0, 1, "Look through a scope, which sees grass further and finer where it points."},
     {"scope_zoom", &ViewSettings::scope_zoom, 1, 8,

@@ -27,6 +27,7 @@ struct ViewSettings {
     bool show_cells = false;
     bool show_bands = false;
     bool show_map = false;
+    bool show_weights = true;
     bool second_view = false;
     bool scope = false;
     float scope_zoom = 4;

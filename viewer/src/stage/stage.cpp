@@ -104,12 +104,13 @@ Status Stage::tick() {
     return ticked ? passed : ticked;
 }
 
-Result<SettleEnd> Stage::settle(const Camera& camera, double timeout_seconds) {
+Result<SettleEnd> Stage::settle(const Camera& camera, double timeout_seconds, double time) {
     if (Status set = world_->set_views({&camera.position, 1}); !set) return set.error();
     // The GPU's counts have to come back, or the memory budget would go by upper bounds.
     Status status = pass_changes_on();
     const auto update_gpu = [&] {
-        if (status) status = grass_.update({.focus = camera.position, .wind = world_->description().wind});
+        if (status)
+            status = grass_.update({.time = time, .focus = camera.position, .wind = world_->description().wind});
         if (status) status = grass_.finish();
     };
     auto end = world_->settle({.timeout_seconds = timeout_seconds, .after_tick = update_gpu});
@@ -117,11 +118,11 @@ Result<SettleEnd> Stage::settle(const Camera& camera, double timeout_seconds) {
     return status ? end : status.error();
 }
 
-Result<SettleEnd> Stage::settle_for_picture(const Camera& camera, FrameSize size) {
+Result<SettleEnd> Stage::settle_for_picture(const Camera& camera, FrameSize size, double time) {
     if (Status aimed = aim(camera, size); !aimed) return aimed.error();
-    if (Result<SettleEnd> end = settle(camera); !end) return end;
-    if (Status announced = renderer_->announce(frame(camera, size, 0)); !announced) return announced.error();
-    return settle(camera);
+    if (Result<SettleEnd> end = settle(camera, patience, time); !end) return end;
+    if (Status announced = renderer_->announce(frame(camera, size, time)); !announced) return announced.error();
+    return settle(camera, patience, time);
 }
 
 Frame Stage::frame(const Camera& camera, FrameSize size, double time) const {

@@ -45,15 +45,17 @@ public:
 
     /// Ticks the world, and tells the renderers what changed in it.
     Status tick();
-    /// Makes `camera` the only view, and streams until all its grass is on the GPU.
-    Result<SettleEnd> settle(const Camera& camera, double timeout_seconds = 600);
+    /// Makes `camera` the only view, and streams until all its grass is on the GPU. The wind stands at `time`.
+    Result<SettleEnd> settle(const Camera& camera, double timeout_seconds = patience, double time = 0);
     /// The same for a picture of that size, with the scope and all the detail that its lens needs.
-    Result<SettleEnd> settle_for_picture(const Camera& camera, FrameSize size);
+    Result<SettleEnd> settle_for_picture(const Camera& camera, FrameSize size, double time = 0);
 
     /// With the world's wind and the settings' field of view, and no tramplers, spheres or lines yet.
     Frame frame(const Camera& camera, FrameSize size, double time) const;
 
 private:
+    static constexpr double patience = 600;  ///< seconds
+
     Stage(gl::Backend grass, std::shared_ptr<Executor> executor)
         : executor_(std::move(executor)), grass_(std::move(grass)) {}
 

@@ -6,6 +6,8 @@
 #include <cctype>
 #include <random>
 #include <string>
+#include <thread>
+#include <utility>
 
 namespace sward::viewer {
 
@@ -21,8 +23,9 @@ Status check_png_path(const fs::path& path, std::span<const fs::path> sources) {
     if (path.has_parent_path() && !fs::is_directory(path.parent_path(), unreadable)) {
         return refuse("its folder doesn't exist");
     }
-    if (std::ranges::any_of(sources,
-                            [&](const fs::path& source) { return fs::equivalent(source, path, unreadable); })) {
+    if (fs::exists(path, unreadable) && std::ranges::any_of(sources, [&](const fs::path& source) {
+            return fs::equivalent(source, path, unreadable);
+        })) {
         return refuse("the world is made from this file, so it won't be overwritten");
     }
     return {};
@@ -45,6 +48,27 @@ Status write_png(const fs::path& path, const Picture& picture) {
     Error error{path.string() + ": can't replace it: " + failure.message()};
     fs::remove(partial, failure);
     return error;
+}
+
+Status PngWriter::add(fs::path path, Picture picture) {
+    constexpr std::size_t most_bytes = std::size_t{1} << 29;
+    const std::size_t others =
+        std::min<std::size_t>(std::thread::hardware_concurrency(), most_bytes / picture.pixels.size());
+    if (Status written = wait_until(others); !written) return written;
+    writing_.push_back(std::async(std::launch::async, write_png, std::move(path), std::move(picture)));
+    return {};
+}
+
+Status PngWriter::wait_until(std::size_t left) {
+    const auto first_is_done = [this] {
+        return writing_.front().wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+    };
+    while (!writing_.empty() && (writing_.size() > left || first_is_done())) {
+        Status written = writing_.front().get();
+        writing_.pop_front();
+        if (!written) return written;
+    }
+    return {};
 }
 
 }  // namespace sward::viewer

@@ -93,30 +93,22 @@ bool edit_list(io::WorldDescription& world, VarietyPlace& chosen) {
 }
 
 /// Returns the name of the plant that the user asks for, if any.
-std::optional<std::string> choose_plant(const io::PlantSource& plant) {
+std::optional<std::string> choose_plant(Session& session, const io::PlantSource& plant) {
     const std::string now = plant_name(plant);
     std::optional<std::string> asked;
     if (ImGui::BeginCombo("Plant", std::filesystem::path(now).filename().c_str())) {
+        if (ImGui::Selectable("From a file..."))
+            session.toolbox().plant_dialog.open(session.document().source().parent_path(), plant_extensions);
+        explain("A glTF plant or a PNG card. One that is dropped on the window becomes a new variety.");
         std::vector<std::string> names{plant_name(io::Blades{})};
         for (const std::string_view name : builtin_plant_names())
             names.push_back(plant_name(io::BuiltinPlant{std::string(name)}));
         for (const std::string& name : names) {
             if (ImGui::Selectable(name.c_str(), name == now)) asked = name;
         }
-        ImGui::SetNextItemWidth(em(20));
-        if (std::string file; edit_text("##file", file, true, "Path of a glTF or PNG, then Enter")) {
-            asked = file;
-            ImGui::CloseCurrentPopup();
-        }
         ImGui::EndCombo();
     }
     return asked;
-}
-
-/// Shows a refusal, and returns whether there was none.
-bool accepted(Session& session, const Status& status) {
-    session.report(status);
-    return static_cast<bool>(status);
 }
 
 bool edit_type(Session& session, io::WorldDescription& world, std::size_t index) {
@@ -124,7 +116,7 @@ bool edit_type(Session& session, io::WorldDescription& world, std::size_t index)
     if (!ImGui::CollapsingHeader(("Type: " + type.name + "###type").c_str())) return false;
     hint("Where all of this type's varieties grow.");
     std::string name = type.name;
-    bool changed = edit_text("Name##type", name, true) && accepted(session, rename_type(world, index, name));
+    bool changed = edit_text("Name##type", name, true) && session.accepts(rename_type(world, index, name));
     changed |= edit_layers(type, world.layers);
     changed |= edit_fields(io::type_fields(), type, session.settings().grass.quality);
     return changed;
@@ -173,8 +165,8 @@ void show_grass(Session& session) {
     ImGui::BeginChild("fields");
     ImGui::PushItemWidth(-em(label_width));
     std::string name = variety.name;
-    bool changed = edit_text("Name", name, true) && accepted(session, rename_variety(world, chosen, name));
-    const std::optional<std::string> plant = choose_plant(appearance.plant);
+    bool changed = edit_text("Name", name, true) && session.accepts(rename_variety(world, chosen, name));
+    const std::optional<std::string> plant = choose_plant(session, appearance.plant);
     changed |= edit_type(session, world, chosen.type);
     changed |= edit_placement(variety, session.settings().grass.quality);
     changed |= edit_look(appearance.look);

@@ -1,6 +1,7 @@
 #include "tools/panels.hpp"
 
 #include <string>
+#include <utility>
 
 #include "tools/widgets.hpp"
 
@@ -13,7 +14,7 @@ const ImVec4 growing_colour{0.6F, 0.95F, 0.5F, 1.0F};
 
 void show_keys(Session& /*session*/) {
     for (const KeyHelp& key : key_help()) {
-        ImGui::TextColored(growing_colour, "%s", key.keys);
+        ImGui::TextColored(growing_colour, "%s", key.keys.c_str());
         ImGui::SameLine(em(6));
         ImGui::TextUnformatted(key.effect);
     }
@@ -27,11 +28,11 @@ void show_file_buttons(Session& session) {
     if (option_button("Save", editor.unsaved(), width)) session.perform(Action::save);
     explain(("Ctrl+S. Saves to " + session.toolbox().save_path).c_str());
     ImGui::SameLine();
-    action_button(session, "Reload", "F5. Opens the world again from its files.", Action::revert, width);
+    action_button(session, "Reload", "Opens the world again from its files.", Action::revert, width);
     ImGui::SameLine();
-    action_button(session, "Undo", "Ctrl+Z", Action::undo, width, editor.can_undo());
+    action_button(session, "Undo", "Takes the last step back.", Action::undo, width, editor.can_undo());
     ImGui::SameLine();
-    action_button(session, "Redo", "Ctrl+Y", Action::redo, width, editor.can_redo());
+    action_button(session, "Redo", "Makes it again.", Action::redo, width, editor.can_redo());
 }
 
 void show_tabs(Session& session) {
@@ -42,13 +43,14 @@ void show_tabs(Session& session) {
     ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, 0);
     ImGui::Begin("Sward", nullptr, ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove);
     ImGui::PopStyleVar();
+    // The font's size follows the window's.
+    float& font_size = *ImGui::GetStateStorage()->GetFloatRef(ImGui::GetID("font size"), em(1));
+    if (std::exchange(font_size, em(1)) != em(1)) ImGui::SetWindowSize({em(22), screen.y});
     show_file_buttons(session);
     if (ImGui::BeginTabBar("tabs")) {
-        const std::pair<const char*, void (*)(Session&)> tabs[] = {{"Tools", show_tools},
-                                                                   {"Grass", show_grass},
-                                                                   {"Scene", show_scene},
-                                                                   {"Settings", show_settings},
-                                                                   {"Keys", show_keys}};
+        const std::pair<const char*, void (*)(Session&)> tabs[] = {{"Tools", show_tools},       {"Grass", show_grass},
+                                                                   {"Scene", show_scene},       {"Shot", show_shot},
+                                                                   {"Settings", show_settings}, {"Keys", show_keys}};
         for (const auto& [name, show] : tabs) {
             if (!ImGui::BeginTabItem(name)) continue;
             ImGui::BeginChild(name);
@@ -178,7 +180,7 @@ void action_button(Session& session, const char* label, const char* help, Action
     ImGui::BeginDisabled(!enabled);
     if (ImGui::Button(label, {width, 0})) session.perform(action);
     ImGui::EndDisabled();
-    explain(help);
+    if (ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled)) explain_key(key_name(action), help);
 }
 
 void show_panels(Session& session, const FrameTimes& times) {
@@ -186,6 +188,7 @@ void show_panels(Session& session, const FrameTimes& times) {
         show_tabs(session);
         show_gauges(session, times);
     }
+    if (const auto file = session.toolbox().plant_dialog.show("Choose a plant")) session.set_plant(file->string());
     show_probe(session);
     show_messages(session);
     show_question(session);

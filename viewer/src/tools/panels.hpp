@@ -26,10 +26,12 @@ void show_panels(Session& session, const FrameTimes& times);
 void show_tools(Session& session);
 void show_grass(Session& session);
 void show_scene(Session& session);
+void show_shot(Session& session);
 void show_settings(Session& session);
 void show_map(Session& session);
 void show_statistics(Session& session, const FrameTimes& times);
 
+/// Its tooltip has the help, and the action's key.
 void action_button(Session& session, const char* label, const char* help, Action action, float width,
                    bool enabled = true);
 

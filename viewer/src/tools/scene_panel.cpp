@@ -22,7 +22,8 @@ void show_light(Session& session) {
     ViewerSettings settings = session.settings();
     heading("Light");
     bool changed = choose("Time of day", settings.draw.look, daylight_names());
-    explain_key("render.look, or the key N", "The sun, sky and haze. Choosing one puts the sun in its place.");
+    explain_key("render.look, or the key " + key_name(Action::next_look),
+                "The sun, sky and haze. Choosing one puts the sun in its place.");
     for (const Field<DrawSettings>& field : draw_fields()) {
         // The azimuth turns the sun too, so this is only for one that has been turned.
         if (std::string_view(field.name) == "sun_turn" && settings.draw.sun_turn == 0) continue;
@@ -79,7 +80,7 @@ void show_quality(Session& session) {
 
     bool changed = edit("Quality level", settings.grass.quality, {0, quality_levels - 1});
     explain_key("grass.quality", "Which of each variety's four densities and distances is shown.");
-    changed |= edit("Grass distance", settings.grass.cull_scale, {0, 2});
+    changed |= edit("Grass distance", settings.grass.cull_scale, {0, 2}, "×");
     explain_key("grass.cull_scale", "Multiplies every cull distance.");
     if (changed) session.set_settings(settings);
 }
@@ -114,7 +115,7 @@ void show_terrain(Session& session) {
     if (edit("Spacing", spacing, limits::spacing)) next.spacing = spacing;
     explain_key("spacing", "Metres between the heightmap's pixels, along x and z.");
     if (next.height) {
-        edit("Height", *next.height, {-limits::max_height, limits::max_height});
+        edit("Height", *next.height, {-limits::max_height, limits::max_height}, "m");
         explain_key("height", "What the heightmap's black and white mean, in metres.");
     }
     draft = next != *terrain ? std::optional(next) : std::nullopt;
@@ -147,23 +148,24 @@ void choose_watched_variety(Session& session) {
 
 void check_box(Session& session, const char* label, const char* help, bool on, Action toggle) {
     if (ImGui::Checkbox(label, &on)) session.perform(toggle);
-    explain(help);
+    explain_key(key_name(toggle), help);
 }
 
 void show_overlays(Session& session) {
     const ViewSettings view = session.settings().view;
     heading("Streaming overlays");
-    check_box(session, "Cell states", "C. Outlines each cell that wants grass.", view.show_cells, Action::toggle_cells);
+    check_box(session, "Cell states", "Outlines each cell that wants grass.", view.show_cells, Action::toggle_cells);
     if (view.show_cells) legend(cell_legend);
-    check_box(session, "Bands", "G. Grass is built inside the guard band, and kept out to the discard band.",
+    check_box(session, "Bands", "Grass is built inside the guard band, and kept out to the discard band.",
               view.show_bands, Action::toggle_bands);
     if (view.show_bands) legend(band_legend);
-    check_box(session, "Map", "M. The cells, the bands and the views from above.", view.show_map, Action::toggle_map);
+    check_box(session, "Map", "The cells, the bands and the views from above.", view.show_map, Action::toggle_map);
     choose_watched_variety(session);
-    check_box(session, "Second view", "V. Leaves a view here that keeps its own grass, as a second player would.",
+    check_box(session, "Second view", "Leaves a view here that keeps its own grass, as a second player would.",
               view.second_view, Action::toggle_second_view);
     ImGui::SameLine();
-    action_button(session, "Swap places", "X", Action::swap_views, 0, view.second_view);
+    action_button(session, "Swap places", "Trades the camera for the second view.", Action::swap_views, 0,
+                  view.second_view);
 }
 
 }  // namespace

@@ -38,6 +38,7 @@ Session::Session(Stage& stage, Start start)
       second_camera_(home_),
       last_position_(home_.position) {
     toolbox_.save_path = (start.save_as.empty() ? document_.default_save_path() : start.save_as).string();
+    toolbox_.brush.layer = first_growing_layer(world().description());
 }
 
 void Session::handle(const Input& input, double seconds) {
@@ -47,6 +48,7 @@ void Session::handle(const Input& input, double seconds) {
     seconds = std::min(seconds, longest_step);
     if (input.tool && question_ == Question::none) toolbox_.tool = *input.tool;
     for (const Action action : input.actions) perform(action);
+    for (const std::filesystem::path& file : input.dropped) add_plant(file);
 
     const Input no_input;
     const Input& free_input = question_ == Question::none ? input : no_input;
@@ -66,7 +68,7 @@ void Session::perform(Action action) {
     switch (action) {
         case Action::toggle_walk: return toggle(&ViewSettings::walk);
         case Action::toggle_panels:
-            if (settings().view.panels) tell("H shows the panels again");
+            if (settings().view.panels) tell(key_name(action) + " shows the panels again");
             return toggle(&ViewSettings::panels);
         case Action::toggle_scope: return toggle(&ViewSettings::scope);
         case Action::toggle_cells: return toggle(&ViewSettings::show_cells);
@@ -77,13 +79,19 @@ void Session::perform(Action action) {
         case Action::larger_brush: return resize_brush(1);
         case Action::next_layer: return next_layer();
         case Action::next_look: return next_look();
+        case Action::add_camera: return keep_camera();
+        case Action::previous_camera:
+        case Action::next_camera: return step_through_cameras(action == Action::next_camera);
         case Action::confirm: return report(toolbox_.exclusions.finish(world(), editor));
-        case Action::cancel: return toolbox_.exclusions.cancel();
+        case Action::cancel: preview_.reset(); return toolbox_.exclusions.cancel();
         case Action::remove: return report(toolbox_.exclusions.remove_selected(world(), editor));
         case Action::undo: return report(editor.undo());
         case Action::redo: return report(editor.redo());
         case Action::save: return save(false);
-        case Action::go_home: camera_ = home_; break;
+        case Action::go_home:
+            preview_.reset();
+            camera_ = home_;
+            break;
         case Action::swap_views:
             if (settings().view.second_view) std::swap(camera_, second_camera_);
             break;
@@ -131,6 +139,7 @@ Frame Session::frame(FrameSize size) {
     frame.tramplers = tramplers_;
     frame.spheres = spheres_;
     frame.lines = lines_;
+    if (toolbox_.paints() && settings().view.show_weights) frame.shown_layer = toolbox_.brush.layer;
     return frame;
 }
 
@@ -138,6 +147,11 @@ void Session::report(const Status& status) {
     if (status) return;
     // A slider that is held past a limit is refused on every frame.
     if (!post(Notice::Kind::error, status.error().message, 8)) log_warning(status.error().message);
+}
+
+bool Session::accepts(const Status& status) {
+    report(status);
+    return static_cast<bool>(status);
 }
 
 void Session::tell(std::string text) {
@@ -195,6 +209,61 @@ void Session::set_plant(std::string_view name) {
     document_.depend_on(*files);
 }
 
+void Session::add_plant(const std::filesystem::path& file) {
+    io::WorldDescription description = world().description();
+    VarietyPlace place = toolbox_.variety;
+    const auto files = viewer::add_plant(description, place, file);
+    if (!files) return report(files.error());
+    if (!accepts(document_.editor().replant(description))) return;
+    document_.depend_on(*files);
+    toolbox_.variety = place;
+    const GrassType& type = description.types[place.type];
+    tell("added the variety " + full_name(type, type.varieties[place.variety]) + ", which the Grass tab shows");
+}
+
+void Session::set_shot(const io::Shot& shot) {
+    io::WorldDescription description = world().description();
+    description.shot = shot;
+    replant(description);
+}
+
+void Session::keep_camera() {
+    io::Shot shot = world().description().shot;
+    if (!accepts(add_camera(shot, viewpoint(), world().ground()))) return;
+    set_shot(shot);
+    toolbox_.camera = shot.cameras.size() - 1;
+    tell("kept this view as '" + shot.cameras.back().name + "'");
+}
+
+void Session::go_to(const Viewpoint& viewpoint) {
+    camera_ = viewpoint.camera;
+    ViewerSettings changed = settings();
+    changed.view.fov = static_cast<float>(viewpoint.fov);
+    changed.view.walk = false;
+    report(stage_->set_settings(changed));
+}
+
+void Session::visit_camera(std::size_t index) {
+    preview_.reset();
+    toolbox_.camera = index;
+    go_to(viewpoint_of(world().description().shot.cameras[index], world().ground(), settings().view.fov));
+}
+
+void Session::step_through_cameras(bool forwards) {
+    const std::vector<io::NamedCamera>& cameras = world().description().shot.cameras;
+    if (cameras.empty()) return tell("the world has no cameras; " + key_name(Action::add_camera) + " adds one");
+    visit_camera((toolbox_.camera + (forwards ? 1 : cameras.size() - 1)) % cameras.size());
+    tell("camera '" + cameras[toolbox_.camera].name + "'");
+}
+
+void Session::toggle_preview() {
+    std::vector<Viewpoint> stops;
+    for (const io::NamedCamera& camera : world().description().shot.cameras)
+        stops.push_back(viewpoint_of(camera, world().ground(), settings().view.fov));
+    if (preview_ || stops.empty()) return preview_.reset();
+    preview_ = Preview{CameraPath(stops, world().ground()), time_};
+}
+
 void Session::place_second_view(Vec2d point) {
     if (std::max(std::abs(point.x), std::abs(point.z)) > limits::max_coordinate) return;
     if (!settings().view.second_view) toggle(&ViewSettings::second_view);
@@ -224,6 +293,18 @@ void Session::move(const Input& input, double seconds) {
     }
     const ViewSettings& view = settings().view;
     last_position_ = camera_.position;
+    const double steering[] = {input.forward, input.right,  input.up,    input.turn,
+                               input.tilt,    input.drag_x, input.drag_y};
+    const bool steers = std::ranges::any_of(steering, [](double amount) { return amount != 0; });
+    if (steers) preview_.reset();
+    if (preview_) {
+        const double share = (time_ - preview_->start) / toolbox_.preview_seconds;
+        go_to(preview_->path.at(share, world().ground()));
+        if (share >= 1) preview_.reset();
+        return;
+    }
+    // A camera that is placed lower than flight goes stays there until it is moved.
+    if (!steers && !view.walk && camera_.position.y > world().height_at(plan_of(camera_.position))) return;
     camera_ = steer(camera_,
                     {.forward = input.forward,
                      .right = input.right,
@@ -254,8 +335,7 @@ void Session::use_tool(const Input& input, double seconds) {
     if (toolbox_.has_brush()) {
         static_assert(static_cast<int>(Tool::fill_hole) - 1 == static_cast<int>(BrushKind::fill_hole));
         toolbox_.brush.kind = static_cast<BrushKind>(static_cast<int>(toolbox_.tool) - 1);
-        const bool paints = toolbox_.tool == Tool::paint || toolbox_.tool == Tool::erase;
-        if (pressed && paints && world().description().layers.empty())
+        if (pressed && toolbox_.paints() && world().description().layers.empty())
             tell("add a layer to paint on, in the Tools tab");
         if (at) report(editor.drag(toolbox_.brush, from.value_or(*at), *at, seconds));
     } else if (const std::optional<io::MarkKind> kind = toolbox_.mark_kind()) {
@@ -331,7 +411,7 @@ void Session::after_reload(Document::Reload outcome) {
     toolbox_.exclusions.cancel();
     toolbox_.terrain_draft.reset();
     if (static_cast<std::size_t>(toolbox_.brush.layer) >= world().description().layers.size())
-        toolbox_.brush.layer = {};
+        toolbox_.brush.layer = first_growing_layer(world().description());
     tell("reloaded " + (document_.source().empty() ? "the default world" : document_.source().string()));
 }
 

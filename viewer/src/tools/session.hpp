@@ -6,7 +6,9 @@
 #include <vector>
 
 #include "stage/stage.hpp"
+#include "tools/file_dialog.hpp"
 #include "window/input.hpp"
+#include "world/camera_path.hpp"
 #include "world/document.hpp"
 #include "world/exclusion_tool.hpp"
 #include "world/mark_tool.hpp"
@@ -42,7 +44,11 @@ struct Toolbox {
     VarietyPlace variety;                      ///< that the Grass tab shows
     std::optional<io::TerrainDescription> terrain_draft;
     std::string save_path;
+    FileDialog plant_dialog;
+    std::size_t camera = 0;  ///< that the Shot tab shows
+    double preview_seconds = 8;
 
+    bool paints() const { return tool == Tool::paint || tool == Tool::erase; }
     bool has_brush() const { return tool >= Tool::raise && tool <= Tool::fill_hole; }
     /// What the tool makes, if it is one of those that change the condition.
     std::optional<io::MarkKind> mark_kind() const {
@@ -80,6 +86,8 @@ public:
 
     /// Shows a refusal.
     void report(const Status& status);
+    /// The same, and returns whether there was none.
+    bool accepts(const Status& status);
     /// Shows and logs it, in place of the last thing that was told.
     void tell(std::string text);
     /// Shows and logs it for long enough to be read, beside any others.
@@ -92,6 +100,11 @@ public:
     void rescale_terrain();
     /// Of the chosen variety; see viewer::set_plant.
     void set_plant(std::string_view name);
+    void set_shot(const io::Shot& shot);
+    /// Goes to one of the world's cameras, and takes its lens.
+    void visit_camera(std::size_t index);
+    /// Starts or stops a flight through all of them.
+    void toggle_preview();
     /// Switches the second view on, at eye height over a point.
     void place_second_view(Vec2d point);
 
@@ -102,6 +115,8 @@ public:
     Toolbox& toolbox() { return toolbox_; }
     const Toolbox& toolbox() const { return toolbox_; }
     const Camera& camera() const { return camera_; }
+    Viewpoint viewpoint() const { return {camera_, settings().view.fov}; }
+    bool previewing() const { return preview_.has_value(); }
     /// The ground under the cursor, while a tool is chosen.
     const std::optional<Vec3d>& target() const { return target_; }
     std::vector<ProbeResult> probe_target() const;
@@ -112,6 +127,15 @@ public:
     bool finished() const { return finished_; }
 
 private:
+    struct Preview {
+        CameraPath path;
+        double start = 0;  ///< on the session's clock
+    };
+
+    void go_to(const Viewpoint& viewpoint);
+    void keep_camera();
+    void step_through_cameras(bool forwards);
+    void add_plant(const std::filesystem::path& file);
     void move(const Input& input, double seconds);
     void use_tool(const Input& input, double seconds);
     std::optional<Vec3d> ground_under(const std::optional<Cursor>& cursor) const;
@@ -135,6 +159,7 @@ private:
     Camera second_camera_;
     Vec3d last_position_;  ///< of the camera, a frame ago
     FrameSize size_;       ///< of the latest frame
+    std::optional<Preview> preview_;
     std::vector<Ball> balls_;
     std::optional<Vec3d> target_;
     std::optional<Vec2d> stroke_at_;

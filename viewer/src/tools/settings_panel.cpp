@@ -5,6 +5,7 @@ namespace sward::viewer {
 namespace {
 
 bool edit_setting(const NamedSetting& setting, const std::string& label) {
+    const char* unit = unit_of(setting.name, setting.help);
     return std::visit(
         [&]<class Value>(const Value& value) {
             if constexpr (std::is_same_v<Value, Choice>) {
@@ -13,11 +14,11 @@ bool edit_setting(const NamedSetting& setting, const std::string& label) {
                 value.choose(index);
                 return changed;
             } else if (int count = setting.whole ? static_cast<int>(*value) : 0; setting.whole) {
-                const bool changed = edit(label.c_str(), count, setting.range);
+                const bool changed = edit(label.c_str(), count, setting.range, unit);
                 *value = static_cast<std::remove_pointer_t<Value>>(count);
                 return changed;
             } else {
-                return edit(label.c_str(), *value, setting.range);
+                return edit(label.c_str(), *value, setting.range, unit);
             }
         },
         setting.value);

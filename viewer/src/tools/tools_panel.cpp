@@ -12,7 +12,7 @@ struct ToolHelp {
 
 /// In the order of Tool.
 constexpr ToolHelp tools[] = {
-    {"Look", "Drag to look around. W, A, S and D move, E and Q go up and down, and Shift is faster."},
+    {"Look", "Drag to look around."},
     {"Raise", "Hold the left button to raise the ground."},
     {"Lower", "Hold the left button to lower the ground."},
     {"Smooth", "Hold the left button to even the ground out."},
@@ -84,6 +84,9 @@ void offer_uses(Session& session, LayerId layer) {
 
 void show_layers(Session& session) {
     heading("Layer");
+    if (ViewerSettings settings = session.settings(); edit("Show its weights", settings.view.show_weights))
+        session.set_settings(settings);
+    explain_key("view.show_weights", "Blue where the layer is thin, and violet where it is full.");
     LayerId& chosen = session.toolbox().brush.layer;
     const io::WorldDescription& world = session.world().description();
     bool unused = false;
@@ -108,28 +111,34 @@ void show_layers(Session& session) {
     }
 }
 
+void explain_radius() {
+    explain(
+        ("The wheel, " + key_name(Action::smaller_brush) + " and " + key_name(Action::larger_brush) + " change it too.")
+            .c_str());
+}
+
 void show_brush(Session& session) {
     Brush& brush = session.toolbox().brush;
     double radius = effective_radius(brush, session.world().ground().terrain.layout());
-    if (edit("Radius", radius, lengths)) brush.radius = radius;
-    explain("Metres. The wheel, [ and ] change it too.");
+    if (edit("Radius", radius, lengths, "m")) brush.radius = radius;
+    explain_radius();
     const Tool tool = session.toolbox().tool;
     if (tool < Tool::cut_hole) edit("Strength", brush.strength, {0.01, 1});
-    if (tool == Tool::paint || tool == Tool::erase) show_layers(session);
+    if (session.toolbox().paints()) show_layers(session);
 }
 
 void show_marks(Session& session, io::MarkKind kind) {
     MarkTool& tool = session.toolbox().marks;
-    edit("Radius", tool.radius, MarkTool::radii);
-    explain("Metres. The wheel, [ and ] change it too.");
+    edit("Radius", tool.radius, MarkTool::radii, "m");
+    explain_radius();
     edit("Softness", tool.softness, {0, 0.95});
     explain("The share of the radius over which it fades.");
-    if (kind == io::MarkKind::cut) edit("Cut to", tool.cut_height, {0, 8});
+    if (kind == io::MarkKind::cut) edit("Cut to", tool.cut_height, {0, 8}, "m");
     if (kind == io::MarkKind::burn) edit("Amount##burn", tool.burn, {0.1, 1});
     if (kind == io::MarkKind::dryness) edit("Dryness", tool.dryness, {0, 1});
     if (kind == io::MarkKind::tint) edit("Colour", tool.tint, {0, 1});
     if (kind == io::MarkKind::tint) edit("Amount##tint", tool.tint_amount, {0, 1});
-    if (kind == io::MarkKind::height_scale) edit("Scale", tool.height_scale, {0, 2});
+    if (kind == io::MarkKind::height_scale) edit("Scale", tool.height_scale, {0, 2}, "×");
     const std::vector<GrassType>& types = session.world().description().types;
     std::erase_if(tool.types,
                   [&](const std::string& name) { return std::ranges::count(types, name, &GrassType::name) == 0; });
@@ -149,18 +158,21 @@ void show_marks(Session& session, io::MarkKind kind) {
 void show_movement(Session& session) {
     ViewerSettings settings = session.settings();
     ViewSettings& view = settings.view;
+    const std::vector<KeyHelp> keys = key_help();
+    hint((keys[0].keys + " move, " + keys[1].keys + " go up and down, and Shift is faster.").c_str());
     const float half = share_of_line(2);
     const bool fly = option_button("Fly", !view.walk, half);
-    explain("F");
+    explain_key(key_name(Action::toggle_walk), "Leaves the ground.");
     ImGui::SameLine();
     const bool walk = option_button("Walk", view.walk, half);
-    explain("F. Walking tramples the grass.");
+    explain_key(key_name(Action::toggle_walk), "Walking tramples the grass.");
     if (view.walk ? fly : walk) return session.perform(Action::toggle_walk);
-    if (!view.walk && edit("Speed", view.fly_speed, {min_fly_speed, max_fly_speed})) session.set_settings(settings);
-    if (!view.walk) explain("Metres a second. The wheel changes it too.");
-    action_button(session, "Throw a ball", "B. It leaves a trail in the grass.", Action::throw_ball, half);
+    if (!view.walk && edit("Speed", view.fly_speed, {min_fly_speed, max_fly_speed}, "m/s"))
+        session.set_settings(settings);
+    if (!view.walk) explain("The wheel changes it too.");
+    action_button(session, "Throw a ball", "It leaves a trail in the grass.", Action::throw_ball, half);
     ImGui::SameLine();
-    action_button(session, "Back to the start", "Home", Action::go_home, half);
+    action_button(session, "Back to the start", "Where the window opened.", Action::go_home, half);
 }
 
 bool edit_points(std::vector<Vec2d>& points) {
@@ -174,13 +186,13 @@ bool edit_shape(Shape& shape) {
     bool changed = false;
     if (auto* circle = std::get_if<Circle>(&shape)) {
         changed |= edit("Centre", circle->centre, anywhere);
-        changed |= edit("Radius", circle->radius, lengths);
+        changed |= edit("Radius", circle->radius, lengths, "m");
     } else if (auto* box = std::get_if<RotatedBox>(&shape)) {
         changed |= edit("Centre", box->centre, anywhere);
         changed |= edit("Half size", box->half_size, lengths);
-        changed |= edit("Yaw", box->yaw, {-360, 360});
+        changed |= edit("Yaw", box->yaw, {-360, 360}, "°");
     } else if (auto* path = std::get_if<Polyline>(&shape)) {
-        changed |= edit("Width", path->width, lengths);
+        changed |= edit("Width", path->width, lengths, "m");
         changed |= edit("Smooth", path->smooth);
         changed |= edit_points(path->points);
     } else {
@@ -200,23 +212,23 @@ void show_exclusions(Session& session) {
         tool.cancel();
     }
     hint(shapes[static_cast<std::size_t>(tool.kind)].help);
-    if (tool.kind == ShapeKind::box || tool.kind == ShapeKind::path) edit("Width##new", tool.width, lengths);
+    if (tool.kind == ShapeKind::box || tool.kind == ShapeKind::path) edit("Width##new", tool.width, lengths, "m");
     if (tool.kind == ShapeKind::path || tool.kind == ShapeKind::polygon) edit("Smooth##new", tool.smooth);
-    edit("Falloff##new", tool.falloff, {0, limits::max_falloff});
+    edit("Falloff##new", tool.falloff, {0, limits::max_falloff}, "m");
     if (!tool.selected || *tool.selected >= session.world().description().exclusions.size()) return;
 
     io::WorldDescription description = session.world().description();
     Exclusion& exclusion = description.exclusions[*tool.selected];
     heading(formatted("Exclusion %zu of %zu", *tool.selected + 1, description.exclusions.size()).c_str());
     bool changed = edit_shape(exclusion.shape);
-    changed |= edit("Falloff", exclusion.falloff, {0, limits::max_falloff});
+    changed |= edit("Falloff", exclusion.falloff, {0, limits::max_falloff}, "m");
     if (ImGui::BeginCombo("Keeps out", exclusion.types.empty() ? "all types" : "some types")) {
         for (const GrassType& type : description.types)
             changed |= edit_membership(type.name.c_str(), exclusion.types, type.name);
         ImGui::EndCombo();
     }
     if (changed) session.replant(description);
-    action_button(session, "Remove", "Delete", Action::remove, share_of_line(3));
+    action_button(session, "Remove", "Takes this exclusion away.", Action::remove, share_of_line(3));
 }
 
 }  // namespace

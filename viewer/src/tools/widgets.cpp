@@ -4,23 +4,47 @@
 #include <optional>
 #include <utility>
 
+#include <imgui_internal.h>
+
 namespace sward::viewer {
 namespace {
 
 constexpr float display_gamma = 2.2F;
 
+/// A format for ImGui, which leaves out what follows the number while one is typed.
+std::string with_unit(const char* number, std::string_view unit) {
+    return (number + std::string(unit.empty() || unit.starts_with("°") || unit == "×" ? "" : " ")).append(unit);
+}
+
+std::string label_with_unit(const std::string& label, const std::string& unit) {
+    return unit.empty() ? label : label + " (" + unit + ")";
+}
+
+/// Shows a slider's value as a bar under its number. `width` is that of its frame.
+void underline_slider(float width, double value, Range range) {
+    const ImVec2 corner{ImGui::GetItemRectMin().x, ImGui::GetItemRectMax().y};
+    const auto share = static_cast<float>(std::clamp((value - range.min) / (range.max - range.min), 0.0, 1.0));
+    const float thickness = std::round(em(0.18F));
+    ImGui::GetWindowDrawList()->AddRectFilled(
+        {corner.x, corner.y - thickness}, {corner.x + std::lerp(thickness, width, share), corner.y},
+        ImGui::GetColorU32(ImGui::IsItemActive() ? ImGuiCol_CheckMark : ImGuiCol_ButtonActive));
+}
+
 /// A narrow range or an angle gets a slider. In a wide one, a drag moves the number in proportion to its size.
-bool edit_number(const char* label, double& value, Range range) {
+bool edit_number(const char* label, double& value, Range range, const char* unit = "") {
     const double width = range.max - range.min;
     const bool angle = (range.min == 0 && range.max >= 45 && range.max <= 90) || (range.min < 0 && width <= 720);
     if (width <= 1 || (range.min == 0 && width <= 3) || angle) {
-        return ImGui::SliderScalar(label, ImGuiDataType_Double, &value, &range.min, &range.max, "%.3g",
-                                   ImGuiSliderFlags_AlwaysClamp);
+        const float pixels = ImGui::CalcItemWidth();
+        const bool changed = ImGui::SliderScalar(label, ImGuiDataType_Double, &value, &range.min, &range.max,
+                                                 with_unit("%.3g", unit).c_str(), ImGuiSliderFlags_AlwaysClamp);
+        underline_slider(pixels, value, range);
+        return changed;
     }
     const double size = std::max(std::isfinite(value) ? std::abs(value) : 0, std::min(1.0, width / 1000));
-    const char* format = std::abs(value) >= 1000 ? "%.0f" : "%.4g";
+    const std::string format = with_unit(std::abs(value) >= 1000 ? "%.0f" : "%.4g", unit);
     return ImGui::DragScalar(label, ImGuiDataType_Double, &value, static_cast<float>(size / 100), &range.min,
-                             &range.max, format, ImGuiSliderFlags_AlwaysClamp);
+                             &range.max, format.c_str(), ImGuiSliderFlags_AlwaysClamp);
 }
 
 /// Side by side under one label, each with its own speed. All but `stressed`, if there is one, are dim.
@@ -111,6 +135,24 @@ bool option_button(const char* label, bool chosen, float width) {
     return pressed;
 }
 
+bool list_row(int number, const std::string& text, bool chosen) {
+    ImGui::PushID(number);
+    const float left = ImGui::GetCursorPosX();
+    const bool clicked = ImGui::Selectable("##row", chosen, ImGuiSelectableFlags_DontClosePopups);
+    ImGui::SameLine(left);
+    ImGui::TextUnformatted(text.c_str());
+    ImGui::PopID();
+    return clicked;
+}
+
+bool close_list() {
+    // ImGui does this itself only with keyboard navigation, which would take the arrow keys from the camera.
+    const ImVector<ImGuiPopupData>& open = ImGui::GetCurrentContext()->OpenPopupStack;
+    if (open.empty() || open.back().Window == ImGui::GetTopMostPopupModal()) return false;
+    ImGui::ClosePopupToLevel(open.Size - 1, true);
+    return true;
+}
+
 bool edit_text(const char* label, std::string& text, bool on_enter, const char* placeholder) {
     constexpr std::size_t longest_path = 4096;
     std::string buffer = text;
@@ -121,23 +163,32 @@ bool edit_text(const char* label, std::string& text, bool on_enter, const char* 
     return std::exchange(text, buffer) != buffer;
 }
 
-bool edit(const char* label, bool& value, Range /*range*/) { return ImGui::Checkbox(label, &value); }
-
-bool edit(const char* label, int& value, Range range) {
-    const int min = static_cast<int>(range.min);
-    const int max = static_cast<int>(range.max);
-    return max - min <= 16 ? ImGui::SliderInt(label, &value, min, max, "%d", ImGuiSliderFlags_AlwaysClamp)
-                           : ImGui::DragInt(label, &value, 0.1F, min, max, "%d", ImGuiSliderFlags_AlwaysClamp);
+bool edit(const char* label, bool& value, Range /*range*/, const char* /*unit*/) {
+    return ImGui::Checkbox(label, &value);
 }
 
-bool edit(const char* label, float& value, Range range) {
+bool edit(const char* label, int& value, Range range, const char* unit) {
+    const int min = static_cast<int>(range.min);
+    const int max = static_cast<int>(range.max);
+    const std::string format = with_unit("%d", unit);
+    if (max - min > 16)
+        return ImGui::DragInt(label, &value, 0.1F, min, max, format.c_str(), ImGuiSliderFlags_AlwaysClamp);
+    const float pixels = ImGui::CalcItemWidth();
+    const bool changed = ImGui::SliderInt(label, &value, min, max, format.c_str(), ImGuiSliderFlags_AlwaysClamp);
+    underline_slider(pixels, value, range);
+    return changed;
+}
+
+bool edit(const char* label, float& value, Range range, const char* unit) {
     double number = value;
-    if (!edit(label, number, range)) return false;
+    if (!edit(label, number, range, unit)) return false;
     value = static_cast<float>(number);
     return true;
 }
 
-bool edit(const char* label, double& value, Range range) { return edit_number(label, value, range); }
+bool edit(const char* label, double& value, Range range, const char* unit) {
+    return edit_number(label, value, range, unit);
+}
 
 bool edit_regrowth(const char* label, std::optional<double>& seconds, const char* help) {
     bool has_time = seconds.has_value();
@@ -145,27 +196,27 @@ bool edit_regrowth(const char* label, std::optional<double>& seconds, const char
     explain_key("regrowth", help);
     if (switched) seconds = has_time ? std::optional(60.0) : std::nullopt;
     if (seconds && !std::isfinite(*seconds)) hint("Never.");
-    return (seconds && std::isfinite(*seconds) && edit("Seconds", *seconds, {1, 1e6})) || switched;
+    return (seconds && std::isfinite(*seconds) && edit("Regrowth time", *seconds, {1, 1e6}, "s")) || switched;
 }
 
-bool edit(const char* label, Range& value, Range range) {
+bool edit(const char* label, Range& value, Range range, const char* unit) {
     double ends[] = {value.min, value.max};
-    if (!edit_row(label, ends, range)) return false;
+    if (!edit_row(label_with_unit(label, unit).c_str(), ends, range)) return false;
     // The end that is moved pushes the other before it.
     const bool moved_min = ends[0] != value.min;
     value = {moved_min ? ends[0] : std::min(ends[0], ends[1]), moved_min ? std::max(ends[0], ends[1]) : ends[1]};
     return true;
 }
 
-bool edit(const char* label, Vec2d& value, Range range) {
+bool edit(const char* label, Vec2d& value, Range range, const char* unit) {
     double both[] = {value.x, value.z};
-    const bool changed = ImGui::DragScalarN(label, ImGuiDataType_Double, both, 2, 0.05F, &range.min, &range.max, "%.2f",
-                                            ImGuiSliderFlags_AlwaysClamp);
+    const bool changed = ImGui::DragScalarN(label_with_unit(label, unit).c_str(), ImGuiDataType_Double, both, 2, 0.05F,
+                                            &range.min, &range.max, "%.2f", ImGuiSliderFlags_AlwaysClamp);
     value = {both[0], both[1]};
     return changed;
 }
 
-bool edit(const char* label, Rgb& value, Range /*range*/) {
+bool edit(const char* label, Rgb& value, Range /*range*/, const char* /*unit*/) {
     float shown[] = {value.r, value.g, value.b};
     for (float& channel : shown) channel = std::pow(channel, 1 / display_gamma);
     if (!ImGui::ColorEdit3(label, shown)) return false;
@@ -174,17 +225,17 @@ bool edit(const char* label, Rgb& value, Range /*range*/) {
     return true;
 }
 
-bool edit(const char* label, PerQuality<double>& value, Range range, int quality) {
-    return edit_row(label, value.levels, range, quality);
+bool edit(const char* label, PerQuality<double>& value, Range range, const char* unit, int quality) {
+    return edit_row(label_with_unit(label, unit).c_str(), value.levels, range, quality);
 }
 
-bool edit(const char* label, PerQuality<Cull>& value, Range range, int quality) {
+bool edit(const char* label, PerQuality<Cull>& value, Range range, const char* unit, int quality) {
     bool changed = false;
     ImGui::BeginGroup();
     for (const auto& [suffix, member] : {std::pair{" start", &Cull::start}, {" end", &Cull::end}}) {
         PerQuality<double> row;
         for (int level = 0; level < quality_levels; ++level) row[level] = value[level].*member;
-        if (!edit((label + std::string(suffix)).c_str(), row, range, quality)) continue;
+        if (!edit((label + std::string(suffix)).c_str(), row, range, unit, quality)) continue;
         changed = true;
         for (int level = 0; level < quality_levels; ++level) {
             Cull& cull = value[level];

@@ -13,6 +13,7 @@
 #include <sward/look.hpp>
 
 #include "tools/overlays.hpp"
+#include "tools/units.hpp"
 #include "world/text.hpp"
 
 namespace sward::viewer {
@@ -35,19 +36,24 @@ inline ImU32 packed(Colour colour) { return IM_COL32(colour[0], colour[1], colou
 float share_of_line(int count);
 /// A button that looks pressed while it is the chosen one.
 bool option_button(const char* label, bool chosen, float width);
+/// A line of a list, whose text may hold anything. `number` tells it from the others.
+bool list_row(int number, const std::string& text, bool chosen);
+/// Closes the drop-down list, colour picker or file dialog that is on top. Returns whether there was one.
+bool close_list();
 /// With `on_enter`, the text changes only once it is finished.
 bool edit_text(const char* label, std::string& text, bool on_enter = false, const char* placeholder = "");
 
-bool edit(const char* label, bool& value, Range range = {});
-bool edit(const char* label, int& value, Range range);
-bool edit(const char* label, float& value, Range range);
-bool edit(const char* label, double& value, Range range);
-bool edit(const char* label, Range& value, Range range);
-bool edit(const char* label, Vec2d& value, Range range);
-bool edit(const char* label, Rgb& value, Range range);
+// A single number is followed by its unit, and a row of them has it after the label.
+bool edit(const char* label, bool& value, Range range = {}, const char* unit = "");
+bool edit(const char* label, int& value, Range range, const char* unit = "");
+bool edit(const char* label, float& value, Range range, const char* unit = "");
+bool edit(const char* label, double& value, Range range, const char* unit = "");
+bool edit(const char* label, Range& value, Range range, const char* unit = "");
+bool edit(const char* label, Vec2d& value, Range range, const char* unit = "m");
+bool edit(const char* label, Rgb& value, Range range, const char* unit = "");
 // These stress the quality level that is shown.
-bool edit(const char* label, PerQuality<double>& value, Range range, int quality);
-bool edit(const char* label, PerQuality<Cull>& value, Range range, int quality);
+bool edit(const char* label, PerQuality<double>& value, Range range, const char* unit, int quality);
+bool edit(const char* label, PerQuality<Cull>& value, Range range, const char* unit, int quality);
 
 /// A check box for whether there is a time, and then the time.
 bool edit_regrowth(const char* label, std::optional<double>& seconds, const char* help);
@@ -77,7 +83,9 @@ void explain_key(const std::string& key, const char* help);
 template <class Owner>
 bool edit_field(const Field<Owner>& field, Owner& owner) {
     const std::string label = in_words(field.name);
-    const auto edit_member = [&](auto member) { return edit(label.c_str(), owner.*member, {field.min, field.max}); };
+    const auto edit_member = [&](auto member) {
+        return edit(label.c_str(), owner.*member, {field.min, field.max}, unit_of(field.name, field.help));
+    };
     const bool changed = std::visit(edit_member, field.member);
     explain_key(field.name, field.help);
     return changed;
@@ -88,11 +96,12 @@ bool edit_fields(std::span<const io::GrassField<Owner>> fields, Owner& owner, in
     bool changed = false;
     for (const io::GrassField<Owner>& field : fields) {
         const std::string label = in_words(field.name);
+        const char* unit = unit_of(field.name, field.help);
         const auto edit_value = [&](auto* value) {
             if constexpr (requires { value->levels; }) {
-                return edit(label.c_str(), *value, field.range, quality);
+                return edit(label.c_str(), *value, field.range, unit, quality);
             } else {
-                return edit(label.c_str(), *value, field.range);
+                return edit(label.c_str(), *value, field.range, unit);
             }
         };
         changed |= std::visit(edit_value, field.of(owner));

@@ -1,7 +1,9 @@
 // What the user did in one frame, with no window system in it.
 #pragma once
 
+#include <filesystem>
 #include <optional>
+#include <string>
 #include <vector>
 
 namespace sward::viewer {
@@ -50,6 +52,9 @@ enum class Action {
     toggle_second_view,
     swap_views,
     toggle_scope,
+    add_camera,
+    previous_camera,
+    next_camera,
 };
 
 /// From the picture's centre, in halves of its height, with y upwards.
@@ -81,13 +86,16 @@ struct Input {
 
     std::optional<Tool> tool;
     std::vector<Action> actions;
+    std::vector<std::filesystem::path> dropped;  ///< on the window
 };
 
 struct KeyHelp {
-    const char* keys;
+    std::string keys;
     const char* effect;
 };
 
+// Both go by the keyboard's present layout.
 std::vector<KeyHelp> key_help();
+std::string key_name(Action action);
 
 }  // namespace sward::viewer

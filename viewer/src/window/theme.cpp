@@ -1,5 +1,6 @@
 #include "window/theme.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <fstream>
 #include <initializer_list>
@@ -35,16 +36,17 @@ void set_colours(ImGuiStyle& style) {
     paint({150, 158, 148}, {ImGuiCol_TextDisabled});
     paint({24, 28, 25, 245}, {ImGuiCol_WindowBg, ImGuiCol_PopupBg});
     paint({0, 0, 0, 0}, {ImGuiCol_ScrollbarBg, ImGuiCol_ResizeGrip});
+    // A handle would lie under the number, so `edit` draws a bar below that instead.
+    paint({0, 0, 0, 0}, {ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive});
     paint({0, 0, 0, 120}, {ImGuiCol_ModalWindowDimBg});
     paint({41, 47, 42},
           {ImGuiCol_FrameBg, ImGuiCol_Tab, ImGuiCol_TitleBg, ImGuiCol_TitleBgActive, ImGuiCol_TitleBgCollapsed});
     paint({56, 66, 57}, {ImGuiCol_Button, ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_Separator});
     paint({54, 76, 52}, {ImGuiCol_Header});
     paint({74, 96, 70}, {ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered, ImGuiCol_TabHovered, ImGuiCol_TextSelectedBg});
-    paint({78, 128, 56}, {ImGuiCol_ButtonActive, ImGuiCol_HeaderActive, ImGuiCol_TabActive, ImGuiCol_SliderGrab,
-                          ImGuiCol_SeparatorHovered, ImGuiCol_ResizeGripHovered, ImGuiCol_ResizeGripActive});
-    paint({160, 214, 112},
-          {ImGuiCol_CheckMark, ImGuiCol_SliderGrabActive, ImGuiCol_PlotLines, ImGuiCol_SeparatorActive});
+    paint({78, 128, 56}, {ImGuiCol_ButtonActive, ImGuiCol_HeaderActive, ImGuiCol_TabActive, ImGuiCol_SeparatorHovered,
+                          ImGuiCol_ResizeGripHovered, ImGuiCol_ResizeGripActive});
+    paint({160, 214, 112}, {ImGuiCol_CheckMark, ImGuiCol_PlotLines, ImGuiCol_SeparatorActive});
 }
 
 }  // namespace
@@ -52,9 +54,11 @@ void set_colours(ImGuiStyle& style) {
 void set_up_theme(float scale) {
     ImGuiIO& io = ImGui::GetIO();
     io.IniFilename = nullptr;
+    io.Fonts->Clear();
     add_font(*io.Fonts, scale);
 
     ImGuiStyle& style = ImGui::GetStyle();
+    style = {};
     style.WindowRounding = 5;
     style.FrameRounding = style.GrabRounding = style.PopupRounding = 3;
     style.WindowBorderSize = 0;
@@ -63,6 +67,12 @@ void set_up_theme(float scale) {
     style.ScrollbarSize = 10;
     set_colours(style);
     style.ScaleAllSizes(scale);
+}
+
+float theme_scale(float screen_scale, int window_width, int window_height) {
+    const float room = std::min(static_cast<float>(window_width) / 1024, static_cast<float>(window_height) / 576);
+    // In steps, since each one makes the font anew.
+    return std::max(1.0F, std::min(screen_scale, std::floor(4 * room) / 4));
 }
 
 }  // namespace sward::viewer

@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <span>
 #include <utility>
 
 #include <imgui.h>
 #include <imgui_impl_glfw.h>
 #include <imgui_impl_opengl3.h>
 
+#include "tools/widgets.hpp"
 #include "window/theme.hpp"
 
 namespace sward::viewer {
@@ -20,18 +22,6 @@ std::string glfw_error() {
 }
 
 Window& owner_of(GLFWwindow* window) { return *static_cast<Window*>(glfwGetWindowUserPointer(window)); }
-
-/// How much larger than usual text has to be, in the units of the window's size.
-float text_scale(GLFWwindow* window) {
-    float scale = 1;
-    glfwGetWindowContentScale(window, &scale, nullptr);
-    int width = 0;
-    int pixels = 0;
-    glfwGetWindowSize(window, &width, nullptr);
-    glfwGetFramebufferSize(window, &pixels, nullptr);
-    // Wayland scales the whole window, and X11 leaves it to us.
-    return pixels > width ? 1 : std::max(1.0F, scale);
-}
 
 }  // namespace
 
@@ -63,7 +53,7 @@ Result<std::unique_ptr<Window>> Window::open(const Display& /*display*/) {
     // Before ImGui's own callbacks, which pass each event on to these.
     window->listen();
     ImGui::CreateContext();
-    set_up_theme(text_scale(handle));
+    set_up_theme(window->theme_scale_);
     ImGui_ImplGlfw_InitForOpenGL(handle, true);
     if (!ImGui_ImplOpenGL3_Init("#version 450")) {
         return Error{"Dear ImGui cannot load OpenGL's functions", ErrorKind::unsupported};
@@ -91,6 +81,37 @@ FrameSize Window::size() const {
     return size;
 }
 
+float Window::screen_scale() const {
+    float scale = 1;
+    glfwGetWindowContentScale(window_, &scale, nullptr);
+    int width = 0;
+    int pixels = 0;
+    glfwGetWindowSize(window_, &width, nullptr);
+    glfwGetFramebufferSize(window_, &pixels, nullptr);
+    // Wayland scales the whole window, and X11 leaves it to us.
+    return pixels > width ? 1 : std::max(1.0F, scale);
+}
+
+FrameSize Window::enlarged(FrameSize size) const {
+    FrameSize room;
+    if (GLFWmonitor* monitor = glfwGetPrimaryMonitor())
+        glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &room.width, &room.height);
+    constexpr double share_of_screen = 0.9;
+    const double fits = share_of_screen * std::min(1.0 * room.width / size.width, 1.0 * room.height / size.height);
+    const double scale = std::clamp<double>(fits, 1, screen_scale());
+    return {static_cast<int>(scale * size.width), static_cast<int>(scale * size.height)};
+}
+
+void Window::fit_theme() {
+    FrameSize size;
+    glfwGetWindowSize(window_, &size.width, &size.height);
+    const float scale = theme_scale(screen_scale(), size.width, size.height);
+    if (std::exchange(theme_scale_, scale) == scale) return;
+    set_up_theme(scale);
+    // The next frame makes them again, with the new font.
+    ImGui_ImplOpenGL3_DestroyDeviceObjects();
+}
+
 void Window::show(FrameSize size) {
     glfwSetWindowSize(window_, size.width, size.height);
     glfwShowWindow(window_);
@@ -109,12 +130,15 @@ void Window::set_vsync(bool on) {
 Input Window::begin_frame(bool left_looks) {
     if (size().height == 0) glfwWaitEventsTimeout(0.1);
     glfwPollEvents();
+    fit_theme();
     ImGui_ImplOpenGL3_NewFrame();
     ImGui_ImplGlfw_NewFrame();
     pass_on_typed_keys();
     ImGui::NewFrame();
 
     Input input = std::exchange(events_, {});
+    if (std::ranges::count(input.actions, Action::cancel) > 0 && close_list())
+        std::erase(input.actions, Action::cancel);
     add_held(input, held_ | std::exchange(tapped_, {}));
     read_mouse(input, left_looks);
     if (glfwWindowShouldClose(window_) != 0) input.actions.push_back(Action::quit);
@@ -140,6 +164,10 @@ void Window::listen() {
     glfwGetCursorPos(window_, &mouse_.x, &mouse_.y);
     glfwSetScrollCallback(window_,
                           [](GLFWwindow* window, double /*x*/, double y) { owner_of(window).events_.wheel += y; });
+    glfwSetDropCallback(window_, [](GLFWwindow* window, int count, const char** paths) {
+        for (const char* path : std::span(paths, static_cast<std::size_t>(count)))
+            owner_of(window).events_.dropped.emplace_back(path);
+    });
 }
 
 void Window::on_key(int key, int action, int modifiers) {
@@ -148,7 +176,7 @@ void Window::on_key(int key, int action, int modifiers) {
     if (action == GLFW_RELEASE) held_[index] = false;
     if (action != GLFW_PRESS) return;
     const bool typing = ImGui::GetIO().WantTextInput;
-    add_press(events_, key, modifiers, typing);
+    Keymap::current().add_press(events_, key, modifiers, typing);
     if (typing) {
         typed_[index] = true;
     } else if ((modifiers & GLFW_MOD_CONTROL) == 0) {

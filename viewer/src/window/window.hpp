@@ -38,6 +38,11 @@ public:
     /// Of the framebuffer; a side is 0 while the window is minimised.
     FrameSize size() const;
 
+    /// How much larger than usual things have to be on this screen, in the units of the window's size.
+    float screen_scale() const;
+    /// A size for an ordinary screen, enlarged for this one as far as there is room.
+    FrameSize enlarged(FrameSize size) const;
+
     void show(FrameSize size);
     void set_title(const std::string& title);
     void set_vsync(bool on);
@@ -57,6 +62,7 @@ private:
     explicit Window(GLFWwindow* window) : window_(window) {}
 
     void listen();
+    void fit_theme();
     void on_key(int key, int action, int modifiers);
     void pass_on_typed_keys();
     void on_button(int button, int action);
@@ -67,6 +73,7 @@ private:
     GLFWwindow* window_;
     std::string title_;
     std::optional<bool> vsync_;
+    float theme_scale_ = 1;
     Input events_;  ///< since the last frame
     KeySet held_;
     KeySet tapped_;       ///< went down since the last frame, if only for a moment

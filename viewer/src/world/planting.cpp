@@ -190,4 +190,29 @@ Result<std::vector<std::filesystem::path>> set_plant(io::WorldDescription& world
     return std::move(plant->files);
 }
 
+LayerId first_growing_layer(const io::WorldDescription& world) {
+    const auto grows = [](const Variety& variety) { return std::ranges::max(variety.density.levels) > 0; };
+    for (const GrassType& type : world.types) {
+        if (type.layer && std::ranges::any_of(type.varieties, grows)) return *type.layer;
+    }
+    return {};
+}
+
+Result<std::vector<std::filesystem::path>> add_plant(io::WorldDescription& world, VarietyPlace& place,
+                                                     const std::filesystem::path& file) {
+    if (std::ranges::count(plant_extensions, lower_case(file.extension().string())) == 0)
+        return Error{file.string() + ": a plant is a .glb, a .gltf or a .png"};
+    Result<OpenedPlant> plant = open_plant(file.string());
+    if (!plant) return plant.error();
+    const std::optional<VarietyPlace> beside = nearest_place(world, place);
+    const VarietyPlace other = beside ? *beside : add_type(world, std::nullopt);
+    place = add_variety(world, other.type, {.name = file.stem().string(), .density = densest_new_mesh},
+                        {std::move(plant->source), mesh_look(std::move(plant->mesh))});
+    if (!beside) {
+        remove_variety(world, other);
+        place = other;
+    }
+    return std::move(plant->files);
+}
+
 }  // namespace sward::viewer

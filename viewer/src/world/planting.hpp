@@ -36,10 +36,20 @@ void remove_variety(io::WorldDescription& world, VarietyPlace place);
 Status rename_variety(io::WorldDescription& world, VarietyPlace place, const std::string& name);
 Status rename_type(io::WorldDescription& world, std::size_t type, const std::string& name);
 
+/// The first layer on which some type grows plants, or else the first of all.
+LayerId first_growing_layer(const io::WorldDescription& world);
+
+inline constexpr std::string_view plant_extensions[] = {".glb", ".gltf", ".png"};
+
 /// "blades", "builtin:NAME" or a file's path.
 std::string plant_name(const io::PlantSource& plant);
 /// Takes a `plant_name`; a PNG becomes crossed cards. Returns the files that were read.
 Result<std::vector<std::filesystem::path>> set_plant(io::WorldDescription& world, VarietyPlace place,
                                                      std::string_view name);
+
+/// Makes a plant file a new variety, named after it and last in the type at `place`, or in a new type if there is none.
+/// `place` becomes the new one's. Returns the files that were read.
+Result<std::vector<std::filesystem::path>> add_plant(io::WorldDescription& world, VarietyPlace& place,
+                                                     const std::filesystem::path& file);
 
 }  // namespace sward::viewer
