@@ -18,6 +18,7 @@ sward_add_library(io
     src/image/raw.cpp
     src/image/rgb_heights.cpp
     src/image/srtm.cpp
+    src/image/texture.cpp
     src/image/tga.cpp
     src/image/tiff.cpp
     src/image/tile_names.cpp
@@ -30,6 +31,7 @@ sward_add_library(io
     src/plant/geometry.cpp
     src/plant/gltf.cpp
     src/plant/materials.cpp
+    src/plant/mesh_parts.cpp
     src/plant/mesh_plant.cpp
     src/plant/meshopt_view.cpp
     src/plant/rooting.cpp
@@ -39,6 +41,7 @@ sward_add_library(io
     src/plant/wind_masks.cpp
     src/terrain/corrections.cpp
     src/terrain/edits.cpp
+    src/terrain/height_scale.cpp
     src/terrain/heightmap.cpp
     src/terrain/rules.cpp
     src/terrain/terrain.cpp

@@ -1,6 +1,7 @@
 // A PNG, TIFF, EXR or JPEG as a heightmap, a weight map and a texture. Its length chooses the keys.
 #include "heightmap.hpp"
 #include "image/foreign.hpp"
+#include "image/texture.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     using namespace sward;

@@ -1,5 +1,6 @@
 // A TGA as a heightmap, a weight map and a texture.
 #include "heightmap.hpp"
+#include "image/texture.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     using namespace sward;

@@ -64,6 +64,17 @@ TEST_F(GeoTiffs, TheUnitOfHeightsComesFromTheBandOrTheKeyOrTheVerticalCrs) {
     EXPECT_TRUE(mentions(survey(placed_at(0, {.gdal_metadata = band_item("unittype", "K")})).notes, "\"K\""));
 }
 
+TEST_F(GeoTiffs, AnAssumedSpacingSuitsTheHeightsAndNotTheSamples) {
+    // 240 m of relief, in metres and in centimetres.
+    const auto spacing = [&](double per_metre, const std::string& unit) {
+        const Pixels pixels = image([=](double x, double y) { return per_metre * ramp8(x, y); });
+        const auto path = folder.write("a.tif", tiff_of(pixels, {.gdal_metadata = band_item("unittype", unit)}));
+        return must(io::open_world(path)).terrain.layout().posts.spacing.x;
+    };
+    EXPECT_EQ(spacing(1, "m"), 26);
+    EXPECT_EQ(spacing(100, "cm"), 26);
+}
+
 TEST_F(GeoTiffs, AUnitInPlainMetadataGetsANoteUnlessItAgrees) {
     const auto with_units = [&](const std::string& unit) {
         return survey(placed_at(0, {.gdal_metadata = "<Item name=\"units\" sample=\"0\">" + unit + "</Item>"}));

@@ -151,6 +151,23 @@ TEST_F(Surveys, HeightsInRgbAreRecognisedAndReadOnceTheEncodingIsNamed) {
     }
 }
 
+TEST_F(Surveys, ADescriptionMadeInCodeIsHeldToTheRulesOfAnEncoding) {
+    const Pixels colours{width, height, 3, [](auto x, auto, int c) { return c == 0 ? 128.0 : c == 1 ? x : 0.0; }};
+    const io::WorldDescription sound = terrain("a.png", png_of(colours, {.bits = 8}),
+                                               "encoding = 'terrarium'\n[layers.a]\nimage = 'a.png'\nchannel = 'g'")
+                                           .description;
+    EXPECT_TRUE(io::load_world(sound));
+    std::vector<io::WorldDescription> wrong(3, sound);
+    wrong[0].terrain->no_data = 5;  // It would take the place of black.
+    wrong[1].terrain->height = Range{0, 1e-3};
+    wrong[2].terrain->image.channel = io::Channel::g;
+    for (const io::WorldDescription& one : wrong)
+        EXPECT_TRUE(says(refusal_of(io::load_world(one)), {"a.png", "encoding", "leave out"}));
+    io::WorldDescription in_layer = sound;
+    std::get<io::ImageLayer>(in_layer.layers.at(0).source).image.encoding = io::HeightEncoding::mapbox;
+    EXPECT_TRUE(says(refusal_of(io::load_world(in_layer)), {"a.png", "encoding is for a heightmap"}));
+}
+
 TEST_F(Surveys, ARawFileWithChannelsOrAHeaderIsOfferedTheKeysThatReadIt) {
     const std::string rgb = raw_of(grey_pixels(16, 16, ramp8, 3), Number::u8);
     EXPECT_TRUE(says(refusal_of(try_bare("a.raw", rgb)), {"16 x 16 with three channels", "channels = 3"}));

@@ -1,5 +1,8 @@
 #include "sward/io/terrain_export.hpp"
 
+#include <sys/resource.h>
+
+#include <csignal>
 #include <iomanip>
 #include <sstream>
 
@@ -82,6 +85,25 @@ TEST_F(TerrainExports, ARegionOfProceduralGroundKeepsItsPlaceAndItsHoles) {
 
     world.edits = {};
     EXPECT_EQ(holes(reopened(must(io::export_terrain(out, world, part)))), std::vector<std::uint8_t>(12));
+}
+
+TEST_F(TerrainExports, NoFileIsReplacedIfALaterOneHasNoRoom) {
+    const io::World world = terrain("a.png", png_of(grey_pixels(2, 2, ramp16)), "[layers.a]\nfill = 0.5");
+    folder.write("out/height.r16", "the last export");
+
+    // There is room for the 8 bytes of heights, and not for a PNG.
+    rlimit usual{};
+    ASSERT_EQ(getrlimit(RLIMIT_FSIZE, &usual), 0);
+    const rlimit small{16, usual.rlim_max};
+    const auto handler = std::signal(SIGXFSZ, SIG_IGN);
+    setrlimit(RLIMIT_FSIZE, &small);
+    const auto written = io::export_terrain(out, world, {.format = io::HeightFormat::r16});
+    setrlimit(RLIMIT_FSIZE, &usual);
+    std::signal(SIGXFSZ, handler);
+
+    ASSERT_FALSE(written);
+    EXPECT_TRUE(says(written.error().message, {"layer-a.png", "cannot be written"}));
+    EXPECT_EQ(folder.read("out/height.r16"), "the last export");
 }
 
 TEST_F(TerrainExports, NoFileIsWrittenIfOneWouldReplaceASource) {

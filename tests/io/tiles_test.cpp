@@ -83,6 +83,29 @@ TEST_F(TiledSets, TilesMustAgreeInSpacingAndEachOnesNotesAreKept) {
     EXPECT_TRUE(says(refusal_of(try_set("a_x0_y0.tif")), {"a_x1_y0.tif", "spacing differs"}));
 }
 
+TEST_F(TiledSets, ASetInDegreesHasTheSpacingOfItsCentre) {
+    // Its north edge is at 64 degrees, and a tile is one degree square.
+    const auto in_degrees = [](double west, double north) {
+        return TiffStyle{.pixel_scale = {0.005, 0.005, 0},
+                         .tie_points = {0, 0, 0, west, north, 0},
+                         .geo_keys = {{model_type, 2}, {2048, 4326}}};
+    };
+    const auto level = [](std::uint32_t columns, std::uint32_t rows) {
+        return grey_pixels(200 * columns, 200 * rows, [](double, double) { return 7; });
+    };
+    for (std::uint32_t rows = 1; rows <= 4; ++rows) {
+        for (const int x : {0, 1}) {
+            folder.write("a_x" + std::to_string(x) + "_y" + std::to_string(rows) + ".tif",
+                         tiff_of(level(1, 1), in_degrees(x, 65.0 - rows)));
+        }
+        const Vec2d joined = must(try_set("a_x0_y1.tif")).terrain.layout().posts.spacing;
+        const Vec2d whole =
+            terrain("whole.tif", tiff_of(level(2, rows), in_degrees(0, 64))).terrain.layout().posts.spacing;
+        EXPECT_NEAR(joined.x, whole.x, 1e-4 * whole.x) << rows;
+        EXPECT_NEAR(joined.z, whole.z, 1e-4 * whole.z) << rows;
+    }
+}
+
 TEST_F(TiledSets, TilesThatDoNotFitTogetherOrWithinTheLimitsAreRefused) {
     const auto beside = [&](const std::string& name, const std::string& bytes, const Pixels& first = part(0, 0, 8, 8)) {
         folder.write("a_x0_y0.png", png_of(first));

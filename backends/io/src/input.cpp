@@ -78,8 +78,10 @@ std::size_t Input::read_some(void* out, std::size_t count) noexcept {
 }
 
 void Input::read(void* out, std::size_t count) {
-    if (read_some(out, count) != count) fail("the file is truncated: it ends after ", size_, " bytes");
+    if (read_some(out, count) != count) fail_truncated();
 }
+
+void Input::fail_truncated() const { fail("the file is truncated: it ends after ", size_, " bytes"); }
 
 std::string Input::read_all(std::uint64_t limit) {
     if (size_ > limit) fail("the file has ", size_, " bytes, and the limit is ", limit);
@@ -104,8 +106,7 @@ fs::path locate(const fs::path& folder, std::string_view typed) {
     std::error_code error;
     if (fs::exists(folder / path, error)) return folder / path;
 
-    fs::path found = folder / path.root_path();
-    if (path.root_path().empty()) found = folder;
+    fs::path found = path.has_root_path() ? folder / path.root_path() : folder;
     for (const fs::path& name : path.relative_path()) {
         found /= fs::exists(found / name, error) ? name : entry_like(found, name);
     }

@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <filesystem>
 #include <fstream>
-#include <span>
 #include <string>
 #include <string_view>
 
@@ -29,6 +28,8 @@ public:
     std::string read_all(std::uint64_t limit);
     /// Up to `count` of its first bytes. Reading goes on from the beginning.
     std::string start(std::size_t count);
+    /// For a reader that needs more than the file has.
+    [[noreturn]] void fail_truncated() const;
 
 private:
     std::filesystem::path path_;

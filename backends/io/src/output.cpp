@@ -159,8 +159,10 @@ void Output::copy_to(Output& other) {
     check(std::ferror(file_) == 0);
 }
 
+void Output::flush() { check(std::fflush(file_) == 0 && flush_to_disk(file_)); }
+
 void Output::commit() {
-    check(std::fflush(file_) == 0 && flush_to_disk(file_));
+    flush();
     if (temporary_.empty()) claim_temporary([&](const fs::path& name) { return give_name(file_, name); });
     if (!renames_open_files) check(std::fclose(std::exchange(file_, nullptr)) == 0);
     std::error_code error;

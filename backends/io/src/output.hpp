@@ -24,6 +24,8 @@ public:
     void seek(std::uint64_t position);
     /// Appends all that was written here to `other`, for when this is only scratch space.
     void copy_to(Output& other);
+    /// Returns once the bytes are on the disk, so that `commit` can no longer fail for want of room for them.
+    void flush();
     /// Returns once the bytes are on the disk under the file's name.
     void commit();
 

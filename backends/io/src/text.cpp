@@ -1,6 +1,7 @@
 #include "text.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "sward/detail/numbers.hpp"
 
@@ -24,6 +25,15 @@ std::string to_hex(std::uint64_t value) {
     return digits;
 }
 
+std::string_view truncated(std::string_view text, std::size_t most_bytes) {
+    if (text.size() <= most_bytes) return text;
+    std::size_t end = most_bytes;
+    while (end > 0 && (text[end] & 0xC0) == 0x80) --end;
+    return text.substr(0, end);
+}
+
+double to_hundredths(double value) { return std::round(value * 100) / 100 + 0.0; }
+
 std::string in_quotes(std::string_view text) {
     std::string out = "\"";
     for (const char letter : text) {
@@ -39,10 +49,8 @@ std::string in_quotes(std::string_view text) {
 }
 
 std::string excerpt(std::string_view text) {
-    std::size_t end = 80;
-    if (text.size() <= end) return in_quotes(text);
-    while (end > 0 && (text[end] & 0xC0) == 0x80) --end;  // Not inside a letter.
-    return in_quotes(text.substr(0, end)) + "...";
+    const std::string_view start = truncated(text, 80);
+    return in_quotes(start) + (start.size() < text.size() ? "..." : "");
 }
 
 }  // namespace sward::io

@@ -24,6 +24,10 @@ std::filesystem::path from_utf8(std::string_view text);
 std::optional<double> parse_number(std::string_view text);
 /// Sixteen digits.
 std::string to_hex(std::uint64_t value);
+/// At most so many of its first bytes, and never a part of a UTF-8 character.
+std::string_view truncated(std::string_view text, std::size_t most_bytes);
+/// For a message: rounded to two decimals, and never -0.
+double to_hundredths(double value);
 /// As a string of TOML and of JSON, which escape alike.
 std::string in_quotes(std::string_view text);
 /// The same for a message, which has no room for more than its start.

@@ -48,6 +48,24 @@ TEST_F(Packs, ThePartsOfOnePlantAreNoPack) {
     EXPECT_FALSE(mentions(plant().notes, "plant.glb"));
 }
 
+TEST_F(Packs, AChosenNodeInsideAnotherIsAPartOfBothVariants) {
+    write(green + R"(,"nodes":[{"name":"plant","mesh":0,"children":[1]},
+                               {"name":"top","mesh":0,"translation":[0,0.5,0]}])");
+    const Mesh both = mesh("node = ['plant', 'top']");
+    EXPECT_TRUE(spans(both, {-0.25F, 0, 0}, {0.25F, 1, 0}, 0));
+    EXPECT_TRUE(is_rooted_card(both, 1, 1));
+}
+
+TEST_F(Packs, AFileAboveALinkedFolderIsFoundAboveTheLinksTarget) {
+    const auto buffer = folder.write("library/card.bin", file.binary());
+    folder.write("library/models/card.gltf", file.json(green + R"(,"nodes":[{"mesh":0}])", "../card.bin"));
+    folder.write("card.bin", "another file");
+    std::filesystem::create_directory_symlink(folder.path() / "library/models", folder.path() / "plants");
+    const io::LoadedPlant loaded = must(io::load_plant(io::MeshPlant{folder.path() / "plants/card.gltf"}));
+    EXPECT_TRUE(is_rooted_card(loaded.mesh));
+    EXPECT_TRUE(std::filesystem::equivalent(loaded.files.at(1), buffer));
+}
+
 TEST_F(Packs, NodesBecomeVariantsAndNoRootMoves) {
     write(row);
     const Mesh all = mesh("variants = true");

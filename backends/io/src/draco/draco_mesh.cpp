@@ -13,6 +13,11 @@ namespace {
 constexpr std::size_t most_attributes = 32;
 constexpr std::size_t most_components = 4 * most_attributes;
 
+template <class... Parts>
+[[noreturn]] void corrupt_mesh(const Parts&... parts) {
+    fail("the glTF is corrupt: a Draco mesh ", parts...);
+}
+
 void check_count(std::uint64_t count, std::size_t most, const char* what) {
     if (count > most) fail("a Draco mesh has ", count, ' ', what, ", and the limit leaves room for ", most);
 }
@@ -21,7 +26,7 @@ void check_count(std::uint64_t count, std::size_t most, const char* what) {
 draco::DracoHeader checked_header(draco::DecoderBuffer buffer, std::size_t most_vertices, std::size_t most_triangles) {
     draco::DracoHeader header{};
     if (!draco::PointCloudDecoder::DecodeHeader(&buffer, &header).ok() || header.encoder_type != draco::TRIANGULAR_MESH)
-        fail("the glTF is corrupt: a Draco mesh has no header");
+        corrupt_mesh("has no header");
     if (header.version_major != 2 || header.version_minor != 2) {
         fail("a Draco mesh is in version ", header.version_major, '.', header.version_minor,
              " of its format, and glTF has 2.2: export it again");
@@ -40,9 +45,9 @@ draco::DracoHeader checked_header(draco::DecoderBuffer buffer, std::size_t most_
         whole = whole && buffer.Decode(&traversal) && draco::DecodeVarint(&vertices, &buffer) &&
                 draco::DecodeVarint(&triangles, &buffer) && buffer.Decode(&seamed_attributes);
     } else {
-        fail("the glTF is corrupt: a Draco mesh has an unknown encoding");
+        corrupt_mesh("has an unknown encoding");
     }
-    if (!whole) fail("the glTF is corrupt: a Draco mesh ends in its header");
+    if (!whole) corrupt_mesh("ends in its header");
     check_count(triangles, most_triangles, "triangles");
     check_count(vertices, most_vertices, "vertices");
     check_count(seamed_attributes, most_attributes, "attributes");
@@ -52,7 +57,7 @@ draco::DracoHeader checked_header(draco::DecoderBuffer buffer, std::size_t most_
 /// The list has groups, each with a head of `head_bytes`, and then each group's attributes.
 void check_attributes(draco::DecoderBuffer buffer, std::int64_t head_bytes) {
     const auto need = [](bool whole) {
-        if (!whole) fail("the glTF is corrupt: a Draco mesh ends in its list of attributes");
+        if (!whole) corrupt_mesh("ends in its list of attributes");
     };
     const auto skip = [&](std::int64_t bytes) {
         need(bytes <= buffer.remaining_size());
@@ -107,7 +112,7 @@ DracoMesh decode_draco_mesh(std::string_view bytes, std::span<const std::uint32_
         checked_header(buffer, most_vertices, most_triangles).encoder_method == draco::MESH_SEQUENTIAL_ENCODING
             ? BoundedDecoder<draco::MeshSequentialDecoder, 0>(most_vertices).Decode(options, &buffer, &mesh)
             : BoundedDecoder<draco::MeshEdgebreakerDecoder, 3>(most_vertices).Decode(options, &buffer, &mesh);
-    if (!decoded.ok()) fail("the glTF is corrupt: a Draco mesh cannot be unpacked: ", decoded.error_msg_string());
+    if (!decoded.ok()) corrupt_mesh("cannot be unpacked: ", decoded.error_msg_string());
 
     DracoMesh out;
     for (draco::FaceIndex face(0); face < mesh.num_faces(); ++face) {
@@ -115,14 +120,14 @@ DracoMesh decode_draco_mesh(std::string_view bytes, std::span<const std::uint32_
     }
     for (const std::uint32_t id : ids) {
         const draco::PointAttribute* from = mesh.GetAttributeByUniqueId(id);
-        if (from == nullptr) fail("the glTF is corrupt: a Draco mesh lacks attribute ", id);
+        if (from == nullptr) corrupt_mesh("lacks attribute ", id);
         DracoMesh::Attribute& attribute = out.attributes[id];
         attribute.is_scaled = from->normalized() || !draco::IsDataTypeIntegral(from->data_type());
         attribute.values.resize(mesh.num_points());
         for (draco::PointIndex point(0); point < mesh.num_points(); ++point) {
             const draco::AttributeValueIndex index = from->mapped_index(point);
             if (index.value() >= from->size() || !from->ConvertValue(index, 4, attribute.values[point.value()].data()))
-                fail("the glTF is corrupt: attribute ", id, " of a Draco mesh lacks a value");
+                corrupt_mesh("lacks a value of attribute ", id);
         }
     }
     return out;

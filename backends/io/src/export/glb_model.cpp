@@ -4,8 +4,7 @@
 #include <cmath>
 #include <glm/trigonometric.hpp>
 
-#include "plant/detail_levels.hpp"
-#include "plant/vectors.hpp"
+#include "plant/mesh_parts.hpp"
 #include "sward/blade_texture.hpp"
 #include "text.hpp"
 

@@ -27,9 +27,9 @@ bool is_grid_keyword(std::string_view word) {
 bool is_space(char letter) { return static_cast<unsigned char>(letter) <= ' '; }
 
 /// Reads a text word by word.
-class Words {
+class Tokenizer {
 public:
-    explicit Words(Input& input) : input_(input) {
+    explicit Tokenizer(Input& input) : input_(input) {
         advance();
         if (word_.starts_with(utf8_mark)) word_.erase(0, utf8_mark.size());
         if (word_.empty()) advance();
@@ -51,7 +51,7 @@ public:
     }
 
     double take_number() {
-        if (word_.empty()) fail("the file is truncated: it ends after ", input_.size(), " bytes");
+        if (word_.empty()) input_.fail_truncated();
         // Some programs write the decimal comma of their locale.
         const std::size_t comma = word_.find(',');
         if (comma != std::string::npos) word_[comma] = '.';
@@ -90,7 +90,7 @@ private:
 
 class GridHeader {
 public:
-    explicit GridHeader(Words& words) {
+    explicit GridHeader(Tokenizer& words) {
         while (is_grid_keyword(words.word())) {
             const std::string keyword = lower_case(words.word());
             if (values_.contains(keyword)) words.refuse("is given twice");
@@ -182,7 +182,7 @@ bool starts_ascii_grid(std::string_view start) {
 }
 
 void decode_ascii_grid(Input& input, const ImageOptions&, ImageSink& sink) {
-    Words words(input);
+    Tokenizer words(input);
     const GridHeader keys(words);
     check_image_size(keys.count("ncols"), keys.count("nrows"));
     ImageHeader header{.format = "ESRI ASCII grid",

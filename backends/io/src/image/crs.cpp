@@ -241,7 +241,7 @@ std::string projection_of(GTIFDefn& definition) {
     return words ? words.get() : "";
 }
 
-Crs plan_of(const Proj& proj, const KeyReader& keys) {
+Crs horizontal_crs_of(const Proj& proj, const KeyReader& keys) {
     const std::unique_ptr<GTIFDefn, Releaser<GTIFFreeDefn>> definition(GTIFAllocDefn());
     if (GTIFGetDefn(keys.get(), definition.get()) == 0) return {};
     const int code = keys.code(ProjectedCSTypeGeoKey);
@@ -301,7 +301,7 @@ std::optional<Crs> crs_of_keys(const GeoKeys& keys) {
     const Proj proj;
     const KeyReader reader(proj, keys);
     if (reader.get() == nullptr) return std::nullopt;
-    Crs crs = plan_of(proj, reader);
+    Crs crs = horizontal_crs_of(proj, reader);
     const int vertical = reader.code(VerticalCSTypeGeoKey);
     const int unit = reader.code(VerticalUnitsGeoKey);
     const bool revised = keys.directory[2] >= GEOTIFF_SPEC_1_1_MINOR_REVISION;

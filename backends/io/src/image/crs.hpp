@@ -28,7 +28,7 @@ struct Mercator {
 struct Crs {
     std::optional<Ellipsoid> geographic;  ///< Its coordinates are angles on this.
     std::optional<Mercator> mercator;
-    std::optional<double> unit;            ///< Of the plan, in metres; in degrees if it is geographic.
+    std::optional<double> unit;            ///< Of x and y, in metres; in degrees if it is geographic.
     std::optional<double> height_unit;     ///< In metres.
     bool has_vertical = false;             ///< It says what heights are measured from.
     std::string projection;                ///< In PROJ's words; empty if unknown.

@@ -13,9 +13,9 @@ namespace {
 using namespace std::string_view_literals;
 
 constexpr std::array raw_extensions{".raw"sv, ".r8"sv, ".r16"sv, ".r32"sv};
-constexpr std::array other_extensions{".png"sv, ".tif"sv, ".tiff"sv, ".exr"sv, ".jpg"sv, ".jpeg"sv};
+constexpr std::array signature_extensions{".png"sv, ".tif"sv, ".tiff"sv, ".exr"sv, ".jpg"sv, ".jpeg"sv};
 /// With the keys of a RAW file, these are read as one.
-constexpr std::array unsigned_extensions{".tga"sv, ".hgt"sv, ".asc"sv};
+constexpr std::array signatureless_extensions{".tga"sv, ".hgt"sv, ".asc"sv};
 constexpr std::size_t signature_bytes = 64;
 
 template <class List>
@@ -34,7 +34,7 @@ Decoder decoder_for(std::string_view start) {
 }
 
 /// For formats with no signature at their start.
-Decoder decoder_for_unsigned(Input& input, std::string_view extension) {
+Decoder decoder_without_signature(Input& input, std::string_view extension) {
     if (starts_ascii_grid(input.start(signature_bytes))) return decode_ascii_grid;
     if (extension == ".hgt" && !input.start(4).starts_with("PK\3\4")) return decode_srtm;
     const std::string start = input.start(2);
@@ -72,7 +72,7 @@ void check_image_size(std::int64_t width, std::int64_t height) {
 }
 
 bool has_image_signature(Input& input) {
-    return decoder_for(input.start(signature_bytes)) != nullptr || decoder_for_unsigned(input, "") != nullptr;
+    return decoder_for(input.start(signature_bytes)) != nullptr || decoder_without_signature(input, "") != nullptr;
 }
 
 void decode_image(Input& input, std::string_view extension, const ImageOptions& options, ImageSink& sink) {
@@ -89,10 +89,10 @@ void decode_image(Input& input, std::string_view extension, const ImageOptions& 
         fail("only an EXR has named channels: channel must be \"r\", \"g\", \"b\" or \"a\"");
     if (contains(raw_extensions, extension)
             ? !renamed_png
-            : decode == nullptr && described && !contains(other_extensions, extension)) {
+            : decode == nullptr && described && !contains(signature_extensions, extension)) {
         return decode_raw(input, extension, options, sink);
     }
-    if (decode == nullptr) decode = decoder_for_unsigned(input, extension);
+    if (decode == nullptr) decode = decoder_without_signature(input, extension);
     if (decode == nullptr) {
         fail(describe_foreign_file(input).value_or(
             "not a PNG, TIFF, EXR, JPEG or TGA image, nor an ESRI ASCII grid (a file without a header needs the "
@@ -111,8 +111,8 @@ ImageHeader inspect_image(Input& input, std::string_view extension, const ImageO
 }
 
 bool is_image_extension(std::string_view extension) {
-    return contains(raw_extensions, extension) || contains(other_extensions, extension) ||
-           contains(unsigned_extensions, extension);
+    return contains(raw_extensions, extension) || contains(signature_extensions, extension) ||
+           contains(signatureless_extensions, extension);
 }
 
 }  // namespace sward::io

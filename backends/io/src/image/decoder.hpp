@@ -1,8 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <cstring>
+#include <limits>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -33,6 +36,21 @@ auto with_type(SampleType type, Work work) {
         case SampleType::f64: break;
     }
     return work(double{});
+}
+
+/// The sample that means all of something: the largest of an integer type, and 1 for a float.
+template <class T>
+inline constexpr double full_scale_of = std::is_integral_v<T> ? static_cast<double>(std::numeric_limits<T>::max()) : 1;
+
+/// A sample's share of its full scale, in 8 bits.
+template <class T>
+std::uint8_t to_unorm8(T sample) {
+    if constexpr (std::is_same_v<T, std::uint8_t>) {
+        return sample;
+    } else {
+        const double share = static_cast<double>(sample) / full_scale_of<T>;
+        return share > 0 ? static_cast<std::uint8_t>(std::floor(std::min(share, 1.0) * 255 + 0.5)) : 0;
+    }
 }
 
 /// Pixels that the file says hold no data, by other means than their value.

@@ -39,8 +39,6 @@ double mercator_shrink(const Mercator& map, double northing) {
     return share_of_equator(map.body, cosine) / scale;
 }
 
-double to_tenth_millimetre(double metres) { return std::round(metres * 1e4) / 1e4; }
-
 std::string advice_on_stretch(const PixelGrid& grid, const Crs& crs, const std::array<double, 2>& spacing) {
     const std::optional<Stretch> stretch = stretch_at(crs, grid.centre_easting, grid.centre_northing);
     if (!stretch || std::max(std::abs(stretch->east - 1), std::abs(stretch->north - 1)) < 0.02) return {};
@@ -50,6 +48,8 @@ std::string advice_on_stretch(const PixelGrid& grid, const Crs& crs, const std::
 }
 
 }  // namespace
+
+double to_tenth_millimetre(double metres) { return std::round(metres * 1e4) / 1e4; }
 
 Georeference georeference_of(const PixelGrid& grid, const Crs& crs, std::string_view source) {
     Georeference georeference{.spacing_source = std::string(source), .rows_run_north = grid.rows_run_north};

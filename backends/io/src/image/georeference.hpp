@@ -29,11 +29,14 @@ struct PixelGrid {
     bool rows_run_north = false;
 };
 
+/// Every spacing that is worked out is rounded so.
+double to_tenth_millimetre(double metres);
+
 /// Gives a grid its spacing on the ground, at its centre and to the same bit on every machine. `source` is what gave
 /// the grid.
 Georeference georeference_of(const PixelGrid& grid, const Crs& crs, std::string_view source);
 
-/// Adds a note if the plan's unit casts doubt on heights that name none.
+/// Adds a note if the horizontal unit casts doubt on heights that name none.
 void note_unit_of_heights(const Crs& crs, std::vector<std::string>& notes);
 
 }  // namespace sward::io

@@ -1,5 +1,7 @@
 #include "image/geotiff.hpp"
 
+#include <xtiffio.h>
+
 #include <cmath>
 #include <cstring>
 #include <span>
@@ -9,38 +11,26 @@
 namespace sward::io {
 namespace {
 
-enum class Tag : std::uint32_t {
-    pixel_scale = 33550,
-    tie_points = 33922,
-    transformation = 34264,
-    key_directory = 34735,
-    key_numbers = 34736,
-    key_texts = 34737,
-    gdal_metadata = 42112,
-    gdal_no_data = 42113,
-};
-
 /// libtiff knows some of these tags in some versions, and how it returns one depends on that.
 template <class Item>
-std::span<const Item> items_of(TIFF* tiff, Tag tag, TIFFDataType type) {
-    const auto id = static_cast<std::uint32_t>(tag);
-    const TIFFField* field = TIFFFindField(tiff, id, TIFF_ANY);
+std::span<const Item> items_of(TIFF* tiff, std::uint32_t tag, TIFFDataType type) {
+    const TIFFField* field = TIFFFindField(tiff, tag, TIFF_ANY);
     if (field == nullptr || TIFFFieldDataType(field) != type) return {};
     Item* items = nullptr;
     std::size_t count = 0;
     if (TIFFFieldPassCount(field) == 0) {
         if constexpr (std::is_same_v<Item, char>) {
-            if (TIFFGetField(tiff, id, &items) == 1 && items != nullptr) count = std::strlen(items);
+            if (TIFFGetField(tiff, tag, &items) == 1 && items != nullptr) count = std::strlen(items);
         }
     } else if (TIFFFieldReadCount(field) == TIFF_VARIABLE2) {
-        if (std::uint32_t wide = 0; TIFFGetField(tiff, id, &wide, &items) == 1) count = wide;
-    } else if (std::uint16_t narrow = 0; TIFFGetField(tiff, id, &narrow, &items) == 1) {
+        if (std::uint32_t wide = 0; TIFFGetField(tiff, tag, &wide, &items) == 1) count = wide;
+    } else if (std::uint16_t narrow = 0; TIFFGetField(tiff, tag, &narrow, &items) == 1) {
         count = narrow;
     }
     return {items, items == nullptr ? 0 : count};
 }
 
-std::string_view string_of(TIFF* tiff, Tag tag) {
+std::string_view string_of(TIFF* tiff, std::uint32_t tag) {
     const auto letters = items_of<char>(tiff, tag, TIFF_ASCII);
     return {letters.data(), letters.size()};
 }
@@ -70,15 +60,15 @@ std::optional<double> gdal_number(std::string_view xml, std::string_view role, s
 std::optional<PixelGrid> pixel_grid(TIFF* tiff, const ImageHeader& header) {
     const double middle_column = header.width / 2.0;
     const double middle_row = header.height / 2.0;
-    if (const auto scale = items_of<double>(tiff, Tag::pixel_scale, TIFF_DOUBLE); scale.size() >= 2) {
+    if (const auto scale = items_of<double>(tiff, TIFFTAG_GEOPIXELSCALE, TIFF_DOUBLE); scale.size() >= 2) {
         PixelGrid grid{.size = {std::abs(scale[0]), std::abs(scale[1])}, .rows_run_north = scale[1] < 0};
-        if (const auto tie = items_of<double>(tiff, Tag::tie_points, TIFF_DOUBLE); tie.size() >= 6) {
+        if (const auto tie = items_of<double>(tiff, TIFFTAG_GEOTIEPOINTS, TIFF_DOUBLE); tie.size() >= 6) {
             grid.centre_easting = tie[3] + (middle_column - tie[0]) * scale[0];
             grid.centre_northing = tie[4] - (middle_row - tie[1]) * scale[1];
         }
         return grid;
     }
-    if (const auto m = items_of<double>(tiff, Tag::transformation, TIFF_DOUBLE); m.size() >= 16) {
+    if (const auto m = items_of<double>(tiff, TIFFTAG_GEOTRANSMATRIX, TIFF_DOUBLE); m.size() >= 16) {
         return PixelGrid{{std::sqrt(m[0] * m[0] + m[4] * m[4]), std::sqrt(m[1] * m[1] + m[5] * m[5])},
                          m[3] + m[0] * middle_column + m[1] * middle_row,
                          m[7] + m[4] * header.width / 2.0 + m[5] * middle_row,
@@ -96,22 +86,22 @@ struct HeightRule {
 
 /// What the third axis of the pixel scale and the tie point says, or of the transformation.
 HeightRule rule_of_model(TIFF* tiff) {
-    if (const auto scale = items_of<double>(tiff, Tag::pixel_scale, TIFF_DOUBLE); scale.size() >= 3) {
-        const auto tie = items_of<double>(tiff, Tag::tie_points, TIFF_DOUBLE);
+    if (const auto scale = items_of<double>(tiff, TIFFTAG_GEOPIXELSCALE, TIFF_DOUBLE); scale.size() >= 3) {
+        const auto tie = items_of<double>(tiff, TIFFTAG_GEOTIEPOINTS, TIFF_DOUBLE);
         return scale[2] != 0 && tie.size() >= 6 ? HeightRule{scale[2], tie[5] - tie[2] * scale[2]} : HeightRule{};
     }
-    const auto m = items_of<double>(tiff, Tag::transformation, TIFF_DOUBLE);
+    const auto m = items_of<double>(tiff, TIFFTAG_GEOTRANSMATRIX, TIFF_DOUBLE);
     return m.size() >= 16 && m[10] != 0 ? HeightRule{m[10], m[11]} : HeightRule{};
 }
 
 class SurveyTags {
 public:
     SurveyTags(TIFF* tiff, const ImageHeader& header)
-        : keys_{items_of<std::uint16_t>(tiff, Tag::key_directory, TIFF_SHORT),
-                items_of<double>(tiff, Tag::key_numbers, TIFF_DOUBLE), string_of(tiff, Tag::key_texts)},
+        : keys_{items_of<std::uint16_t>(tiff, TIFFTAG_GEOKEYDIRECTORY, TIFF_SHORT),
+                items_of<double>(tiff, TIFFTAG_GEODOUBLEPARAMS, TIFF_DOUBLE), string_of(tiff, TIFFTAG_GEOASCIIPARAMS)},
           grid_(pixel_grid(tiff, header)),
           model_(rule_of_model(tiff)),
-          metadata_(string_of(tiff, Tag::gdal_metadata)) {}
+          metadata_(string_of(tiff, TIFFTAG_GDAL_METADATA)) {}
 
     bool is_geotiff() const { return grid_ || !keys_.directory.empty(); }
 
@@ -183,7 +173,7 @@ private:
 }  // namespace
 
 void read_geotiff_tags(TIFF* tiff, const ImageOptions& options, ImageHeader& header) {
-    header.no_data = parse_number(string_of(tiff, Tag::gdal_no_data));
+    header.no_data = parse_number(string_of(tiff, TIFFTAG_GDAL_NODATA));
     const SurveyTags tags(tiff, header);
     if (tags.is_geotiff()) header.format = "GeoTIFF";
     if (options.reading == Reading::first) {

@@ -22,17 +22,6 @@ HeightType<From> to_height(From value) {
     return static_cast<HeightType<From>>(value);
 }
 
-template <class From>
-std::uint8_t to_weight(From value) {
-    if constexpr (std::is_same_v<From, std::uint8_t>) {
-        return value;
-    } else {
-        constexpr double largest = std::is_integral_v<From> ? static_cast<double>(std::numeric_limits<From>::max()) : 1;
-        const double share = static_cast<double>(value) / largest;
-        return share > 0 ? static_cast<std::uint8_t>(std::floor(std::min(share, 1.0) * 255 + 0.5)) : 0;
-    }
-}
-
 enum class PlaneUse : std::uint8_t { heights, weights };
 
 /// Keeps one channel. If none was named it keeps the first, and watches for others that say something else.
@@ -59,7 +48,7 @@ public:
     }
 
     void write(const Run& run) override {
-        if (use_ == PlaneUse::heights) watch_.look_at(plane_.header, run);
+        if (use_ == PlaneUse::heights) encoding_detector_.look_at(plane_.header, run);
         with_type(plane_.header.type, [&]<class From>(From) {
             if (sizeof(From) < 4 && std::holds_alternative<Buffer<float>>(plane_.samples))
                 return take<From>(run, [](From value) { return static_cast<float>(value); });
@@ -68,7 +57,7 @@ public:
             take<From>(run, [this, no_data](From value) {
                 if (static_cast<double>(value) == no_data) return std::uint8_t{0};
                 this->clipped_ |= std::is_floating_point_v<From> && static_cast<double>(value) > 1.5;
-                return to_weight(value);
+                return to_unorm8(value);
             });
         });
     }
@@ -86,7 +75,7 @@ public:
     }
 
     Plane finish() {
-        const std::string advice = watch_.advice();
+        const std::string advice = encoding_detector_.advice();
         // Some engines export heights in red and leave green and blue empty.
         if (colours_differ_ && (use_ == PlaneUse::weights || green_or_blue_)) {
             if (!advice.empty()) fail("its red, green and blue differ, and ", advice, "; or name one with channel");
@@ -104,8 +93,7 @@ public:
 private:
     template <class To>
     To* start_of(std::uint32_t x, std::uint32_t y) {
-        const std::size_t row = options_.flip_rows ? plane_.header.height - 1 - y : y;
-        return std::get<Buffer<To>>(plane_.samples).get() + row * plane_.header.width + x;
+        return plane_.at<To>(x, y, options_.flip_rows);
     }
 
     void make_void(float& height, bool written) {
@@ -158,7 +146,7 @@ private:
     int kept_ = 0;
     int alpha_ = -1;
     std::optional<double> first_alpha_;
-    EncodingWatch watch_;
+    EncodingDetector encoding_detector_;
     bool alpha_masks_ = false;
     bool mask_matters_ = false;
     bool alpha_varies_ = false;
@@ -167,7 +155,7 @@ private:
     bool green_or_blue_ = false;
 };
 
-struct FanOut final : ImageSink {
+struct PlaneSinks final : ImageSink {
     bool begin(const ImageHeader& header) override {
         for (PlaneSink& sink : sinks) sink.begin(header);
         return true;
@@ -180,40 +168,6 @@ struct FanOut final : ImageSink {
     }
 
     std::vector<PlaneSink> sinks;
-};
-
-struct TextureSink final : ImageSink {
-    bool begin(const ImageHeader& image) override {
-        texture = blank_texture(image.width, image.height, most_bytes);
-        header = image;
-        return true;
-    }
-
-    void write(const Run& run) override {
-        std::uint8_t* const row = &texture.pixels[4 * (std::size_t{run.y} * header.width + run.x)];
-        const bool grey = header.channels < 3;
-        with_type(header.type, [&]<class From>(From) {
-            // A pixel that is written after it was blanked is opaque again, unless it has an alpha of its own.
-            for (std::size_t i = 0; header.gaps == Gaps::unwritten && run.first_channel == 0 && i < run.count; ++i)
-                row[4 * i * run.step + 3] = 255;
-            for (int c = 0; c < std::min(run.channels, 4); ++c) {
-                const int channel = run.first_channel + c;
-                const int first = grey && channel == 1 ? 3 : channel;
-                const int count = grey && channel == 0 ? 3 : 1;
-                for (std::size_t i = 0; i < run.count; ++i) {
-                    std::fill_n(row + 4 * i * run.step + first, count, to_weight(sample_of<From>(run, i, c)));
-                }
-            }
-        });
-    }
-
-    void blank(const Gap& gap) override {
-        std::fill_n(&texture.pixels[4 * (std::size_t{gap.y} * header.width + gap.x)], std::size_t{4} * gap.count, 0);
-    }
-
-    std::uint64_t most_bytes = 0;
-    ImageHeader header;
-    MeshTexture texture;
 };
 
 Plane with_note_of_tiles(Plane plane, const Input& input, const ImageOptions& options) {
@@ -232,9 +186,7 @@ std::uint64_t Plane::bytes() const {
 }
 
 double full_scale(SampleType type) {
-    return with_type(type, []<class T>(T) {
-        return std::is_integral_v<T> ? static_cast<double>(std::numeric_limits<T>::max()) : 1.0;
-    });
+    return with_type(type, []<class T>(T) { return full_scale_of<T>; });
 }
 
 std::string describe(const ImageHeader& header) {
@@ -253,28 +205,16 @@ Plane read_height_plane(Input& input, std::string_view extension, const ImageOpt
 }
 
 std::vector<Plane> read_weight_planes(Input& input, std::string_view extension, std::span<const ImageOptions> options) {
-    FanOut all;
-    for (const ImageOptions& one : options) all.sinks.emplace_back(PlaneUse::weights, one);
+    PlaneSinks all;
+    for (const ImageOptions& one : options) {
+        if (one.encoding) fail("encoding is for a heightmap, and this image is read as weights");
+        all.sinks.emplace_back(PlaneUse::weights, one);
+    }
     decode_image(input, extension, options.front(), all);
     std::vector<Plane> planes;
     planes.reserve(options.size());
     for (PlaneSink& sink : all.sinks) planes.push_back(with_note_of_tiles(sink.finish(), input, options.front()));
     return planes;
-}
-
-MeshTexture blank_texture(std::uint32_t width, std::uint32_t height, std::uint64_t most_bytes) {
-    if (std::max(width, height) > max_mesh_texture_size)
-        fail("the texture is ", width, " x ", height, ", and the limit is ", max_mesh_texture_size, " a side");
-    const std::size_t bytes = std::size_t{4} * width * height;
-    if (bytes > most_bytes) fail("it needs ", bytes, " bytes, and the limit on textures leaves ", most_bytes);
-    return {width, height, std::vector<std::uint8_t>(bytes, 255)};
-}
-
-MeshTexture read_texture(Input& input, std::uint64_t most_bytes) {
-    TextureSink sink;
-    sink.most_bytes = most_bytes;
-    decode_image(input, "", {}, sink);
-    return std::move(sink.texture);
 }
 
 }  // namespace sward::io

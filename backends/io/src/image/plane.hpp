@@ -5,7 +5,6 @@
 #include <variant>
 
 #include "image/decoder.hpp"
-#include "sward/mesh.hpp"
 
 namespace sward::io {
 
@@ -20,6 +19,16 @@ struct Plane {
 
     std::size_t size() const { return std::size_t{header.width} * header.height; }
     std::uint64_t bytes() const;
+    /// `T` is the type of its samples.
+    template <class T>
+    T* data() const {
+        return std::get<Buffer<T>>(samples).get();
+    }
+    /// Where the file's pixel (x, y) goes.
+    template <class T>
+    T* at(std::uint32_t x, std::uint32_t y, bool flip_rows) {
+        return data<T>() + std::size_t{flip_rows ? header.height - 1 - y : y} * header.width + x;
+    }
 };
 
 /// The largest value of an integer type, and 1 for a float.
@@ -31,8 +40,5 @@ std::string describe(const ImageHeader& header);
 Plane read_height_plane(Input& input, std::string_view extension, const ImageOptions& options);
 /// One plane of 8-bit weights for each of `options`, from one decoding.
 std::vector<Plane> read_weight_planes(Input& input, std::string_view extension, std::span<const ImageOptions> options);
-/// Opaque white, if the limits allow one of that size.
-MeshTexture blank_texture(std::uint32_t width, std::uint32_t height, std::uint64_t most_bytes);
-MeshTexture read_texture(Input& input, std::uint64_t most_bytes);
 
 }  // namespace sward::io

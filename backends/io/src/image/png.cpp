@@ -24,7 +24,7 @@ std::uint64_t verify_chunks(Input& input) {
         png_byte head[8];
         input.read(head, sizeof head);
         const std::uint64_t length = png_get_uint_32(head);
-        if (start + length + 12 > input.size()) fail("the file is truncated: it ends after ", input.size(), " bytes");
+        if (start + length + 12 > input.size()) input.fail_truncated();
 
         uLong sum = crc32(0, head + 4, 4);
         for (std::uint64_t left = length; left > 0;) {

@@ -57,10 +57,7 @@ public:
     Plane plane;
 
 private:
-    float* start_of(std::uint32_t x, std::uint32_t y) {
-        const std::size_t row = options_.flip_rows ? plane.header.height - 1 - y : y;
-        return std::get<Buffer<float>>(plane.samples).get() + row * plane.header.width + x;
-    }
+    float* start_of(std::uint32_t x, std::uint32_t y) { return plane.at<float>(x, y, options_.flip_rows); }
 
     const ImageOptions& options_;
 };
@@ -73,7 +70,7 @@ Plane read_encoded_plane(Input& input, std::string_view extension, const ImageOp
     return std::move(sink.plane);
 }
 
-void EncodingWatch::look_at(const ImageHeader& header, const Run& run) {
+void EncodingDetector::look_at(const ImageHeader& header, const Run& run) {
     if (header.type != SampleType::u8 || run.first_channel != 0 || run.channels < 3) return;
     const auto* pixel = static_cast<const std::uint8_t*>(run.samples);
     for (std::uint32_t i = 0; i < run.count; ++i, pixel += run.channels) {
@@ -85,7 +82,7 @@ void EncodingWatch::look_at(const ImageHeader& header, const Run& run) {
     }
 }
 
-std::string EncodingWatch::advice() const {
+std::string EncodingDetector::advice() const {
     constexpr double highest = 9000;
     for (const EncodingRule& rule : encoding_rules) {
         const double low = rule.offset + rule.scale * least_;

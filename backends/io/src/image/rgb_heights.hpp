@@ -10,7 +10,7 @@ namespace sward::io {
 Plane read_encoded_plane(Input& input, std::string_view extension, const ImageOptions& options);
 
 /// Watches the pixels of an image that is being read as something else.
-class EncodingWatch {
+class EncodingDetector {
 public:
     void look_at(const ImageHeader& header, const Run& run);
     /// Names the encoding that gives heights which the Earth has; empty if neither does.

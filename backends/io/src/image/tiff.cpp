@@ -51,6 +51,16 @@ public:
         return otherwise;
     }
 
+    /// Fails unless every strip or tile of the current image lies inside the file.
+    void check_complete() const {
+        const std::uint32_t blocks = TIFFIsTiled(get()) != 0 ? TIFFNumberOfTiles(get()) : TIFFNumberOfStrips(get());
+        for (std::uint32_t block = 0; block < blocks; ++block) {
+            const std::uint64_t start = TIFFGetStrileOffset(get(), block);
+            if (start > input_.size() || TIFFGetStrileByteCount(get(), block) > input_.size() - start)
+                input_.fail_truncated();
+        }
+    }
+
 private:
     static TiffFile& of(void* self) { return *static_cast<TiffFile*>(self); }
 
@@ -76,9 +86,9 @@ private:
 };
 
 /// How samples are stored, and their conversion where that is not one of the sample types.
-class Encoding {
+class TiffSamples {
 public:
-    explicit Encoding(const TiffFile& file)
+    explicit TiffSamples(const TiffFile& file)
         : bits_(file.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE, 1)),
           format_(file.field<std::uint16_t>(TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_UINT)),
           samples_(file.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL, 1)) {
@@ -173,17 +183,6 @@ private:
     std::vector<float> floats_;
 };
 
-void check_complete(const TiffFile& file, std::uint64_t file_size) {
-    TIFF* tiff = file.get();
-    const std::uint32_t blocks = TIFFIsTiled(tiff) != 0 ? TIFFNumberOfTiles(tiff) : TIFFNumberOfStrips(tiff);
-    for (std::uint32_t block = 0; block < blocks; ++block) {
-        const std::uint64_t start = TIFFGetStrileOffset(tiff, block);
-        if (start > file_size || TIFFGetStrileByteCount(tiff, block) > file_size - start) {
-            fail("the file is truncated: it ends after ", file_size, " bytes");
-        }
-    }
-}
-
 /// GDAL leaves out a strip or a tile that holds no data. `emit` gets its rows as null.
 bool is_left_out(const TiffFile& file, std::uint32_t block) {
     return TIFFGetStrileOffset(file.get(), block) == 0 && TIFFGetStrileByteCount(file.get(), block) == 0;
@@ -243,7 +242,7 @@ public:
         within(path.filename(), [&] {
             file_.emplace(beside_.emplace(path));
             if (!covers(header)) fail("it is not a mask of ", header.width, " x ", header.height, " pixels");
-            check_complete(*file_, beside_->size());
+            file_->check_complete();
         });
     }
 
@@ -281,7 +280,7 @@ private:
                 break;
             }
             if ((file_->field<std::uint32_t>(TIFFTAG_SUBFILETYPE, 0) & FILETYPE_MASK) == 0 || !covers(header)) continue;
-            check_complete(*file_, input.size());
+            file_->check_complete();
             return true;
         }
         file_.reset();
@@ -319,17 +318,17 @@ void decode_tiff(Input& input, const ImageOptions& options, ImageSink& sink) {
     header.width = file.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH, 0);
     header.height = file.field<std::uint32_t>(TIFFTAG_IMAGELENGTH, 0);
     check_image_size(header.width, header.height);
-    check_complete(file, input.size());
+    file.check_complete();
 
     const auto orientation = file.field<std::uint16_t>(TIFFTAG_ORIENTATION, ORIENTATION_TOPLEFT);
     const bool bottom_up = orientation == ORIENTATION_BOTLEFT;
     if (orientation != ORIENTATION_TOPLEFT && !bottom_up)
         fail("the TIFF is stored turned or mirrored: save it upright");
-    Encoding encoding(file);
-    header.channels = encoding.channels();
-    header.type = encoding.type();
+    TiffSamples samples(file);
+    header.channels = samples.channels();
+    header.type = samples.type();
     read_geotiff_tags(file.get(), options, header);
-    encoding.convert_tags(header);
+    samples.convert_tags(header);
     std::optional<TiffMask> mask;
     if (options.reading != Reading::first) {
         if (mask.emplace(input, header).exists()) header.gaps = Gaps::masked;
@@ -348,7 +347,7 @@ void decode_tiff(Input& input, const ImageOptions& options, ImageSink& sink) {
                     .first_channel = plane,
                     .channels = planar ? 1 : header.channels};
             if (row == nullptr && blank.empty()) blank = no_data_row(header);
-            run.samples = row == nullptr ? blank.data() : encoding.convert(row, run);
+            run.samples = row == nullptr ? blank.data() : samples.convert(row, run);
             sink.write(run);
         };
         read_plane(file, header, plane, emit);

@@ -253,12 +253,30 @@ private:
         if (count > most_shown) notes.push_back(text("its tiles have ", count - most_shown, " more notes"));
     }
 
+    /// A tile has the spacing of its own latitude, so the whole's lies between those of the rows around its centre.
+    std::array<double, 2> spacing_at_centre() const {
+        std::map<double, std::array<double, 2>> by_row;  // By the row of pixels at a tile's centre.
+        for (const auto& [place, header] : headers_) {
+            if (!header.georeference || !header.georeference->spacing) continue;
+            by_row.emplace(static_cast<double>(rows_.start(place.z, *layout_.overlap)) + header.height / 2.0,
+                           *header.georeference->spacing);
+        }
+        const double centre = static_cast<double>(rows_.length(*layout_.overlap)) / 2;
+        const auto after = by_row.lower_bound(centre);
+        if (after == by_row.begin()) return after->second;
+        const auto before = std::prev(after);
+        if (after == by_row.end()) return before->second;
+        const double share = (centre - before->first) / (after->first - before->first);
+        const auto between = [share](double a, double b) { return to_tenth_millimetre(a + (b - a) * share); };
+        return {between(before->second[0], after->second[0]), between(before->second[1], after->second[1])};
+    }
+
     ImageHeader joined_header() const {
         const std::int64_t width = columns_.length(*layout_.overlap);
         const std::int64_t height = rows_.length(*layout_.overlap);
         check_image_size(width, height);
-        // The middle tile's latitude, and so its spacing, is nearest to the whole's.
         ImageHeader whole = std::next(headers_.begin(), std::ssize(headers_) / 2)->second;
+        if (whole.georeference && whole.georeference->spacing) whole.georeference->spacing = spacing_at_centre();
         whole.width = static_cast<std::uint32_t>(width);
         whole.height = static_cast<std::uint32_t>(height);
         whole.format += text(" in ", paths_.size(), " tiles");

@@ -11,7 +11,7 @@ namespace {
 enum class Component : std::uint16_t { i8 = 5120, u8 = 5121, i16 = 5122, u16 = 5123, u32 = 5125, f32 = 5126 };
 
 Component component_in(const Json& object) {
-    const std::size_t code = required_in(object, "componentType");
+    const std::size_t code = required_uint_in(object, "componentType");
     if (code < 5120 || code > 5126 || code == 5124) corrupt("an accessor has component type ", code);
     return static_cast<Component>(code);
 }
@@ -25,11 +25,11 @@ public:
           size_(type <= Component::u8    ? 1
                 : type <= Component::u16 ? 2
                                          : 4) {
-        const std::size_t view = required_in(place, "bufferView");
-        const std::size_t offset = whole_in(place, "byteOffset").value_or(0);
+        const std::size_t view = required_uint_in(place, "bufferView");
+        const std::size_t offset = uint_in(place, "byteOffset").value_or(0);
         const std::size_t element = size_ * components;
         bytes_ = file.bytes_of_view(view);
-        stride_ = std::max(whole_in(file.item("bufferViews", view, "buffer view"), "byteStride").value_or(0), element);
+        stride_ = std::max(uint_in(file.item("bufferViews", view, "buffer view"), "byteStride").value_or(0), element);
         if (offset > bytes_.size() ||
             (count > 0 && std::uint64_t{count - 1} * stride_ + element > bytes_.size() - offset))
             corrupt("an accessor runs past the end of buffer view ", view);
@@ -57,7 +57,7 @@ private:
 template <class Item, class At>
 std::vector<Item> read_items(GltfFile& file, std::size_t accessor, std::size_t components, std::size_t most, At at) {
     const Json& from = file.item("accessors", accessor, "accessor");
-    const std::size_t count = required_in(from, "count");
+    const std::size_t count = required_uint_in(from, "count");
     if (count > most) fail("accessor ", accessor, " has ", count, " elements, and the limit leaves room for ", most);
     const float unit = unit_of_accessor(file, accessor);
     std::vector<Item> out(count, Item(0));
@@ -67,12 +67,12 @@ std::vector<Item> read_items(GltfFile& file, std::size_t accessor, std::size_t c
             at(out[to], static_cast<int>(c)) = unit == 1 ? number : std::max(number / unit, -1.0F);
         }
     };
-    if (whole_in(from, "bufferView")) {
+    if (uint_in(from, "bufferView")) {
         const Elements elements(file, from, component_in(from), components, count);
         for (std::size_t i = 0; i < count; ++i) copy(elements, i, i);
     }
     if (const Json& sparse = member_of(from, "sparse"); !sparse.is_null()) {
-        const std::size_t changed = required_in(sparse, "count");
+        const std::size_t changed = required_uint_in(sparse, "count");
         if (changed > count) corrupt("sparse accessor ", accessor, " has too many values");
         const Json& places = member_of(sparse, "indices");
         const Elements indices(file, places, component_in(places), 1, changed);

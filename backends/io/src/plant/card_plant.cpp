@@ -10,12 +10,8 @@ namespace {
 LoadedPlant load_card(const CardPlant& plant) {
     Input input(plant.path);
     MeshTexture texture = read_plant_texture(input, limits::max_texture_bytes);
-    const std::size_t opaque = count_opaque(texture);
-    if (opaque == 0) fail("it is transparent everywhere, so nothing would be seen");
-
     LoadedPlant loaded{.files = {plant.path}};
-    if (opaque == texture.pixels.size() / 4)
-        loaded.notes.emplace_back("it has no transparency, so the cards are solid rectangles");
+    if (!is_cut_out(texture)) loaded.notes.emplace_back("it has no transparency, so the cards are solid rectangles");
     const auto width = static_cast<float>(plant.height * texture.width / texture.height);
     loaded.mesh = crossed_cards(std::move(texture), width, static_cast<float>(plant.height), plant.count);
     require(validate(loaded.mesh));

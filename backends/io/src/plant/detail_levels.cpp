@@ -2,21 +2,16 @@
 
 #include <meshoptimizer.h>
 
-#include <cmath>
+#include <glm/geometric.hpp>
+
+#include "plant/mesh_parts.hpp"
 
 namespace sward::io {
 namespace {
 
 double area_of(const MeshPart& part) {
     double sum = 0;
-    for (std::size_t i = 0; i < part.indices.size(); i += 3) {
-        const Vec3f& a = part.vertices[part.indices[i]].position;
-        const Vec3f& b = part.vertices[part.indices[i + 1]].position;
-        const Vec3f& c = part.vertices[part.indices[i + 2]].position;
-        const Vec3d u{b.x - a.x, b.y - a.y, b.z - a.z};
-        const Vec3d v{c.x - a.x, c.y - a.y, c.z - a.z};
-        sum += std::hypot(u.y * v.z - u.z * v.y, u.z * v.x - u.x * v.z, u.x * v.y - u.y * v.x) / 2;
-    }
+    for (std::size_t i = 0; i < part.indices.size(); i += 3) sum += glm::length(glm::dvec3(face_normal(part, i))) / 2;
     return sum;
 }
 
@@ -46,20 +41,6 @@ MeshPart simplified(const MeshPart& full, std::size_t most_indices, float error)
 }
 
 }  // namespace
-
-void drop_unused_vertices(MeshPart& part) {
-    std::vector<MeshVertex> used(part.vertices.size());
-    used.resize(meshopt_optimizeVertexFetch(used.data(), part.indices.data(), part.indices.size(), part.vertices.data(),
-                                            part.vertices.size(), sizeof(MeshVertex)));
-    used.shrink_to_fit();
-    part.vertices = std::move(used);
-}
-
-void append_part(MeshPart& to, const MeshPart& part) {
-    for (const std::uint32_t index : part.indices)
-        to.indices.push_back(index + static_cast<std::uint32_t>(to.vertices.size()));
-    to.vertices.insert(to.vertices.end(), part.vertices.begin(), part.vertices.end());
-}
 
 void generate_levels(Mesh& mesh) {
     constexpr std::size_t few_triangles = 16;

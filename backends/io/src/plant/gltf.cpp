@@ -53,8 +53,7 @@ std::vector<std::string_view> chunks_of_glb(std::string_view glb) {
 
 /// Names a model in another format, by its first bytes or else its extension, before its size can be held against it.
 void refuse_other_formats(Input& input, std::string_view extension) {
-    std::string start(4096, '\0');
-    start.resize(input.read_some(start.data(), start.size()));
+    const std::string start = input.start(4096);
     const std::size_t first = start.find_first_not_of(" \t\r\n\xEF\xBB\xBF");
     if (start.starts_with("glTF") || (first != std::string::npos && start[first] == '{')) return;
     if (start.starts_with("version https://git-lfs"))
@@ -137,15 +136,15 @@ std::string_view GltfFile::bytes_of_buffer(std::size_t index) {
     const std::string_view uri = string_in(buffer, "uri");
     const std::optional<std::string_view> bytes = uri.empty() ? binary_chunk_ : bytes_at(uri);
     if (!bytes) corrupt("buffer ", index, " has no data");
-    if (const std::size_t length = required_in(buffer, "byteLength"); length > bytes->size())
+    if (const std::size_t length = required_uint_in(buffer, "byteLength"); length > bytes->size())
         fail("buffer ", index, " is truncated: expected ", length, " bytes, and it has ", bytes->size());
     return buffers_[index] = *bytes;
 }
 
 std::string_view GltfFile::slice(const Json& range, std::size_t view) {
-    const std::string_view all = bytes_of_buffer(required_in(range, "buffer"));
-    const std::size_t offset = whole_in(range, "byteOffset").value_or(0);
-    const std::size_t length = required_in(range, "byteLength");
+    const std::string_view all = bytes_of_buffer(required_uint_in(range, "buffer"));
+    const std::size_t offset = uint_in(range, "byteOffset").value_or(0);
+    const std::size_t length = required_uint_in(range, "byteLength");
     if (offset > all.size() || length > all.size() - offset)
         corrupt("buffer view ", view, " runs past the end of its buffer");
     return all.substr(offset, length);
@@ -155,7 +154,7 @@ bool GltfFile::has_fallback(const Json& view) const {
     for (const Json& required : list_in(root_, "extensionsRequired")) {
         if (required.get_ref<const std::string&>().ends_with("_meshopt_compression")) return false;
     }
-    const std::size_t buffer = required_in(view, "buffer");
+    const std::size_t buffer = required_uint_in(view, "buffer");
     return !string_in(item("buffers", buffer, "buffer"), "uri").empty() || (buffer == 0 && binary_chunk_.has_value());
 }
 

@@ -39,7 +39,7 @@ inline std::string_view string_in(const Json& object, std::string_view key) {
     return value.is_string() ? std::string_view(value.get_ref<const std::string&>()) : std::string_view();
 }
 
-inline std::size_t whole_number(const Json& value, std::string_view what) {
+inline std::size_t to_uint(const Json& value, std::string_view what) {
     const double number = value.is_number() ? value.get<double>() : -1;
     if (!(number >= 0 && number <= UINT32_MAX) || std::floor(number) != number)
         corrupt(what, " is not a whole number from 0 to ", UINT32_MAX);
@@ -47,14 +47,14 @@ inline std::size_t whole_number(const Json& value, std::string_view what) {
 }
 
 /// Some exporters write -1 for none.
-inline std::optional<std::size_t> whole_in(const Json& object, std::string_view key) {
+inline std::optional<std::size_t> uint_in(const Json& object, std::string_view key) {
     const Json& value = member_of(object, key);
     if (value.is_null() || (value.is_number() && value.get<double>() == -1)) return std::nullopt;
-    return whole_number(value, key);
+    return to_uint(value, key);
 }
 
-inline std::size_t required_in(const Json& object, std::string_view key) {
-    const std::optional<std::size_t> value = whole_in(object, key);
+inline std::size_t required_uint_in(const Json& object, std::string_view key) {
+    const std::optional<std::size_t> value = uint_in(object, key);
     if (!value) corrupt(key, " is missing");
     return *value;
 }

@@ -24,15 +24,15 @@ BaseColour base_colour_of(const Json& material) {
 Wrap wrap_in(const Json& sampler, std::string_view key) {
     constexpr std::size_t clamp_to_edge = 33071;
     constexpr std::size_t mirrored_repeat = 33648;
-    const std::optional<std::size_t> mode = whole_in(sampler, key);
+    const std::optional<std::size_t> mode = uint_in(sampler, key);
     return mode == clamp_to_edge ? Wrap::clamp : mode == mirrored_repeat ? Wrap::mirror : Wrap::repeat;
 }
 
 /// Those that can be read come first. The others are refused by what they hold.
 std::size_t image_of(const Json& texture) {
-    if (const auto plain = whole_in(texture, "source")) return *plain;
+    if (const auto plain = uint_in(texture, "source")) return *plain;
     for (const char* name : {"EXT_texture_webp", "KHR_texture_basisu", "MSFT_texture_dds", "EXT_texture_avif"}) {
-        if (const auto source = whole_in(extension_in(texture, name), "source")) return *source;
+        if (const auto source = uint_in(extension_in(texture, name), "source")) return *source;
     }
     corrupt("a texture has no image");
 }
@@ -43,19 +43,19 @@ void note_once(LoadedPlant& plant, const std::string& note) {
     if (std::ranges::count(plant.notes, note) == 0) plant.notes.push_back(note);
 }
 
-std::array<float, 2> Mapping::operator()(const glm::vec4& uv) const {
+std::array<float, 2> UvTransform::operator()(const glm::vec4& uv) const {
     const float cosine = std::cos(rotation);
     const float sine = std::sin(rotation);
     return {offset[0] + cosine * scale[0] * uv.x + sine * scale[1] * uv.y,
             offset[1] - sine * scale[0] * uv.x + cosine * scale[1] * uv.y};
 }
 
-Mapping mapping_of(const GltfFile& file, const Json& primitive) {
-    const auto material = whole_in(primitive, "material");
+UvTransform uv_transform_of(const GltfFile& file, const Json& primitive) {
+    const auto material = uint_in(primitive, "material");
     if (!material) return {};
     const Json& texture = *base_colour_of(file.item("materials", *material, "material")).texture;
     const Json& transform = extension_in(texture, "KHR_texture_transform");
-    return {whole_in(transform, "texCoord").value_or(whole_in(texture, "texCoord").value_or(0)),
+    return {uint_in(transform, "texCoord").value_or(uint_in(texture, "texCoord").value_or(0)),
             numbers_in<2>(transform, "offset", {0, 0}), numbers_in<2>(transform, "scale", {1, 1}),
             numbers_in<1>(transform, "rotation", {0})[0]};
 }
@@ -63,10 +63,11 @@ Mapping mapping_of(const GltfFile& file, const Json& primitive) {
 Materials::Key Materials::key_of(const Json& primitive) {
     const Json& attributes = member_of(primitive, "attributes");
     if (!source_.texture.empty()) {
-        if (attributes.contains(text("TEXCOORD_", mapping_of(file_, primitive).set))) return {Kind::given_texture, 0};
+        if (attributes.contains(text("TEXCOORD_", uv_transform_of(file_, primitive).set)))
+            return {Kind::given_texture, 0};
         note_once(plant_, "its parts that have no texture coordinates don't take the texture");
     }
-    if (const auto material = whole_in(primitive, "material")) return {Kind::own, *material};
+    if (const auto material = uint_in(primitive, "material")) return {Kind::own, *material};
     const bool coloured = attributes.contains("COLOR_0") && source_.vertex_colours.value_or(true);
     return {coloured ? Kind::vertex_colours : Kind::uncoloured, 0};
 }
@@ -102,10 +103,7 @@ MeshMaterial Materials::given_material() {
         Input input(source_.texture);
         plant_.files.push_back(source_.texture);
         const std::int32_t index = add_texture(input);
-        const MeshTexture& texture = plant_.mesh.textures.back();
-        const std::size_t opaque = count_opaque(texture);
-        if (opaque == 0) fail("it is transparent everywhere, so nothing would be seen");
-        return MeshMaterial{.texture = index, .alpha_cutoff = opaque == texture.pixels.size() / 4 ? 0 : 0.5F};
+        return MeshMaterial{.texture = index, .alpha_cutoff = is_cut_out(plant_.mesh.textures.back()) ? 0.5F : 0};
     });
 }
 
@@ -129,10 +127,10 @@ MeshMaterial Materials::own_material(std::size_t index) {
     // Kept just under 1, at which a smoothed edge would leave even opaque texels half covered.
     if (cutoff > 0) material.alpha_cutoff = std::min(cutoff / alpha, 0.998F);
 
-    if (const auto texture_index = whole_in(*base.texture, "index")) {
+    if (const auto texture_index = uint_in(*base.texture, "index")) {
         const Json& texture = file_.item("textures", *texture_index, "texture");
         material.texture = texture_for(texture);
-        const auto sampler_index = whole_in(texture, "sampler");
+        const auto sampler_index = uint_in(texture, "sampler");
         if (sampler_index && *sampler_index >= list_in(file_.root(), "samplers").size()) {
             note_once(plant_, text("it lacks sampler ", *sampler_index, ", so the textures that name it repeat"));
         } else if (sampler_index) {
@@ -150,7 +148,8 @@ std::int32_t Materials::texture_for(const Json& texture) {
     const std::string_view uri = string_in(image, "uri");
     const bool is_file = !uri.empty() && !uri.starts_with("data:");
     return textures_[index] = within(is_file ? text("texture ", uri) : text("image ", index), [&] {
-               Input input(uri.empty() ? file_.bytes_of_view(required_in(image, "bufferView")) : file_.bytes_at(uri));
+               Input input(uri.empty() ? file_.bytes_of_view(required_uint_in(image, "bufferView"))
+                                       : file_.bytes_at(uri));
                return add_texture(input);
            });
 }

@@ -12,7 +12,7 @@ namespace sward::io {
 void note_once(LoadedPlant& plant, const std::string& note);
 
 /// Which coordinates a material's texture uses, and KHR_texture_transform of them.
-struct Mapping {
+struct UvTransform {
     std::size_t set = 0;
     std::array<float, 2> offset{0, 0};
     std::array<float, 2> scale{1, 1};
@@ -21,7 +21,7 @@ struct Mapping {
     std::array<float, 2> operator()(const glm::vec4& uv) const;
 };
 
-Mapping mapping_of(const GltfFile& file, const Json& primitive);
+UvTransform uv_transform_of(const GltfFile& file, const Json& primitive);
 
 /// Gives a plant the materials and textures that its primitives ask for, and no others.
 class Materials {

@@ -6,14 +6,12 @@
 
 #include "plant/detail_levels.hpp"
 #include "plant/geometry.hpp"
+#include "plant/mesh_parts.hpp"
 #include "plant/rooting.hpp"
-#include "plant/vectors.hpp"
 #include "plant/wind_masks.hpp"
 
 namespace sward::io {
 namespace {
-
-double to_hundredths(double value) { return std::round(value * 100) / 100 + 0.0; }
 
 /// Turns a glTF's scene, or the chosen plants in it, into one part for each variant and material at each level.
 class PlantReader {
@@ -47,7 +45,7 @@ public:
         mesh.levels = merge(variants);
         require(validate(mesh));
         if (is_whole_scene()) review_layout();
-        if (source_.vertex_colours.has_value() && !geometry_.met_colours())
+        if (source_.vertex_colours.has_value() && !geometry_.has_seen_colours())
             note("vertex_colours has no effect, since it has none");
         if (!source_.vertex_colours && has_wind_masks(mesh)) {
             out_.mended.vertex_colours = false;
@@ -70,16 +68,18 @@ private:
         if (source_.nodes.empty() && source_.variants && plants_.size() == 1)
             note("it holds only one plant, so variants = true gives no variety");
         owners_ = owners_in(scene_, plants_);
-        extents_.resize(plants_.size());
+        bounds_.resize(plants_.size());
     }
 
     /// Of one plant, or of all together.
     std::vector<MeshLevel> read_levels(std::optional<std::size_t> plant) {
         std::vector<std::size_t> nodes;
         std::set<int> numbers;
+        // One chosen node may be inside another, and is then a part of both.
+        const auto own = plant ? owners_in(scene_, {plants_[*plant]}) : decltype(owners_){};
         for (std::size_t index = 0; index < scene_.size(); ++index) {
             const SceneNode& node = scene_[index];
-            if (!node.mesh || (plant && owners_[index] != plant)) continue;
+            if (!node.mesh || (plant && !own[index])) continue;
             nodes.push_back(index);
             if (node.first_level > 0 || node.last_level != INT32_MAX) numbers.insert(node.first_level);
         }
@@ -103,7 +103,7 @@ private:
         for (const std::size_t index : nodes) {
             if (number < scene_[index].first_level || number > scene_[index].last_level) continue;
             for (MeshPart& part : geometry_.parts_of(scene_[index])) {
-                if (const auto owner = owners_[index]; owner && is_finest) extents_[*owner].add(part);
+                if (const auto owner = owners_[index]; owner && is_finest) bounds_[*owner].add(part);
                 const auto same = std::ranges::find(level.parts, part.material, &MeshPart::material);
                 if (same == level.parts.end()) {
                     level.parts.push_back(std::move(part));
@@ -124,14 +124,15 @@ private:
             move_root(levels, scene_[std::ranges::min(plants_[plant].tops, {}, level_of)].transform[3]);
         }
         // A pack whose transforms were applied has all its plants' origins in one place.
-        const bool is_astray = !is_whole_scene() && (stands_away(levels.front()) || hangs_from_corner(levels.front()));
-        const bool at_base = source_.root ? source_.root == PlantRoot::base : is_astray;
+        const bool is_off_origin =
+            !is_whole_scene() && (stands_away(levels.front()) || hangs_from_corner(levels.front()));
+        const bool at_base = source_.root ? source_.root == PlantRoot::base : is_off_origin;
         if (at_base) move_root(levels, base_of(levels.front()));
     }
 
     void measure(const MeshLevel& level) {
-        const Extent extent = extent_of(level);
-        out_.size = std::max({out_.size, extent.height(), extent.width() / 2});
+        const BoundingBox box = bounds_of(level);
+        out_.size = std::max({out_.size, box.height(), box.width() / 2});
         for (const MeshPart& part : level.parts) {
             for (const MeshVertex& vertex : part.vertices)
                 out_.reach = std::max(out_.reach, glm::length(to_glm(vertex.position)));
@@ -159,8 +160,8 @@ private:
         };
         if (plants_.size() > 1 && std::ranges::all_of(plants_, is_variant)) return true;
         constexpr std::size_t most_compared = 1000;
-        std::erase_if(extents_, [](const Extent& extent) { return extent.empty(); });
-        return are_side_by_side(std::span(extents_).first(std::min(extents_.size(), most_compared)));
+        std::erase_if(bounds_, [](const BoundingBox& box) { return box.empty(); });
+        return are_side_by_side(std::span(bounds_).first(std::min(bounds_.size(), most_compared)));
     }
 
     /// An explicit `root` says that the scene is meant as it is.
@@ -170,7 +171,7 @@ private:
         if (looks_like_pack()) {
             out_.mended.variants = plants_.size() <= max_mesh_variants;
             if (!out_.mended.variants) out_.mended.nodes = {plants_.front().name};
-            out_.size = extent_of(levels.front()).height();
+            out_.size = bounds_of(levels.front()).height();
             note(text("it looks like a pack of ", plants_.size(), " plants (", list_names(plants_),
                       "), and is drawn as one: variants = true scatters them all as variants, node = ",
                       excerpt(plants_.front().name), " picks one, and root = \"origin\" keeps it as it is"));
@@ -194,7 +195,7 @@ private:
     GeometryReader geometry_;
     std::vector<ScenePlant> plants_;
     std::vector<std::optional<std::size_t>> owners_;  ///< By the scene's node.
-    std::vector<Extent> extents_;                     ///< By plant, of its finest level.
+    std::vector<BoundingBox> bounds_;                 ///< By plant, of its finest level.
 };
 
 LoadedPlant load_at_scale(const MeshPlant& plant, double scale) {

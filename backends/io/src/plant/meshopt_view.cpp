@@ -5,8 +5,8 @@
 namespace sward::io {
 
 std::string unpack_meshopt(const Json& extension, std::string_view packed, std::uint64_t most_bytes) {
-    const std::size_t count = required_in(extension, "count");
-    const std::size_t stride = required_in(extension, "byteStride");
+    const std::size_t count = required_uint_in(extension, "count");
+    const std::size_t stride = required_uint_in(extension, "byteStride");
     const std::string_view mode = string_in(extension, "mode");
     const std::string_view filter = string_in(extension, "filter");
 

@@ -9,7 +9,7 @@
 
 namespace sward::io {
 
-struct Extent {
+struct BoundingBox {
     glm::vec3 low{std::numeric_limits<float>::max()};
     glm::vec3 high{std::numeric_limits<float>::lowest()};
 
@@ -20,7 +20,7 @@ struct Extent {
     float width() const;
 };
 
-Extent extent_of(const MeshLevel& level);
+BoundingBox bounds_of(const MeshLevel& level);
 
 /// The middle of its lowest part, at its lowest point.
 glm::vec3 base_of(const MeshLevel& level);
@@ -36,6 +36,6 @@ bool levels_stand_apart(std::span<const MeshLevel> levels);
 void move_root(std::span<MeshLevel> levels, const glm::vec3& root);
 
 /// Whether these are separate plants that were set out on one floor.
-bool are_side_by_side(std::span<const Extent> plants);
+bool are_side_by_side(std::span<const BoundingBox> plants);
 
 }  // namespace sward::io

@@ -43,7 +43,7 @@ std::optional<LevelName> level_in_name(std::string_view name) {
 
 std::vector<std::size_t> nodes_in(const Json& object, std::string_view key) {
     std::vector<std::size_t> nodes;
-    for (const Json& node : list_in(object, key)) nodes.push_back(whole_number(node, "a node's index"));
+    for (const Json& node : list_in(object, key)) nodes.push_back(to_uint(node, "a node's index"));
     return nodes;
 }
 
@@ -52,7 +52,7 @@ std::vector<std::size_t> coarser_nodes(const Json& node) { return nodes_in(exten
 
 std::vector<std::size_t> root_nodes(const GltfFile& file) {
     if (!list_in(file.root(), "scenes").empty())
-        return nodes_in(file.item("scenes", whole_in(file.root(), "scene").value_or(0), "scene"), "nodes");
+        return nodes_in(file.item("scenes", uint_in(file.root(), "scene").value_or(0), "scene"), "nodes");
     const Json::array_t& nodes = list_in(file.root(), "nodes");
     std::vector<bool> has_parent(nodes.size());
     for (const Json& node : nodes) {
@@ -118,7 +118,7 @@ Scene flatten_scene(const GltfFile& file) {
                   true);
         }
         here.name = string_in(node, "name");
-        here.mesh = whole_in(node, "mesh");
+        here.mesh = uint_in(node, "mesh");
         here.transform *= local_transform(node);
         if (!coarser.empty()) {
             here.last_level = here.first_level;
@@ -136,8 +136,8 @@ Scene flatten_scene(const GltfFile& file) {
         }
     }
     for (auto node = scene.rbegin(); node != scene.rend(); ++node) {
-        node->bears_mesh = node->bears_mesh || node->mesh.has_value();
-        if (const auto parent = node->parent; parent && node->bears_mesh) scene[*parent].bears_mesh = true;
+        node->subtree_has_mesh = node->subtree_has_mesh || node->mesh.has_value();
+        if (const auto parent = node->parent; parent && node->subtree_has_mesh) scene[*parent].subtree_has_mesh = true;
     }
     return scene;
 }
@@ -145,7 +145,7 @@ Scene flatten_scene(const GltfFile& file) {
 std::vector<ScenePlant> plants_in(const Scene& scene) {
     std::map<std::optional<std::size_t>, std::vector<std::size_t>> children;
     for (std::size_t node = 0; node < scene.size(); ++node) {
-        if (scene[node].bears_mesh) children[scene[node].parent].push_back(node);
+        if (scene[node].subtree_has_mesh) children[scene[node].parent].push_back(node);
     }
     std::vector<ScenePlant> plants = group_levels(scene, children[std::nullopt]);
     const auto has_mesh = [&](std::size_t node) { return scene[node].mesh.has_value(); };
@@ -165,7 +165,7 @@ ScenePlant plant_named(const Scene& scene, std::string_view name) {
     ScenePlant levels{std::string(name)};
     std::vector<std::size_t> exact;
     for (std::size_t node = 0; node < scene.size(); ++node) {
-        if (!scene[node].bears_mesh) continue;
+        if (!scene[node].subtree_has_mesh) continue;
         if (scene[node].name == name || name == text('#', scene[node].index)) exact.push_back(node);
         if (const auto level = level_in_name(scene[node].name); level && level->plant == name)
             levels.tops.push_back(node);

@@ -15,7 +15,7 @@ struct SceneNode {
     /// In the scene, where it comes first. A node that stands in for another at lower levels counts as its child.
     std::optional<std::size_t> parent;
     std::optional<std::size_t> mesh;
-    bool bears_mesh = false;  ///< It has one, or a node under it does.
+    bool subtree_has_mesh = false;  ///< It has one, or a node under it does.
     glm::mat4 transform{1};
     /// The levels of detail that it is part of, as the file numbers them.
     int first_level = 0;

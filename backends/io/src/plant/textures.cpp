@@ -3,7 +3,7 @@
 #include <webp/decode.h>
 
 #include "failure.hpp"
-#include "image/plane.hpp"
+#include "image/texture.hpp"
 #include "sward/io/limits.hpp"
 
 namespace sward::io {
@@ -25,9 +25,7 @@ MeshTexture read_webp(const std::string& bytes, std::uint64_t most_bytes) {
 }  // namespace
 
 MeshTexture read_plant_texture(Input& input, std::uint64_t most_bytes) {
-    char buffer[12]{};
-    input.read_some(buffer, sizeof buffer);
-    const std::string_view start(buffer, sizeof buffer);
+    const std::string start = input.start(12);
     if (start.starts_with("RIFF") && start.ends_with("WEBP"))
         return read_webp(input.read_all(limits::max_mesh_file_bytes), most_bytes);
     const char* const unread = start.starts_with("\xABKTX 20") ? "KTX2"
@@ -43,11 +41,12 @@ MeshTexture read_plant_texture(Input& input, std::uint64_t most_bytes) {
     return read_texture(input, most_bytes);
 }
 
-std::size_t count_opaque(const MeshTexture& texture) {
+bool is_cut_out(const MeshTexture& texture) {
     std::size_t opaque = 0;
     for (std::size_t alpha = 3; alpha < texture.pixels.size(); alpha += 4)
         opaque += texture.pixels[alpha] >= 128 ? 1 : 0;
-    return opaque;
+    if (opaque == 0) fail("it is transparent everywhere, so nothing would be seen");
+    return opaque < texture.pixels.size() / 4;
 }
 
 }  // namespace sward::io

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "failure.hpp"
 #include "input.hpp"
+#include "plant/gltf_json.hpp"
 
 namespace sward::io {
 namespace {
@@ -32,7 +32,7 @@ int base64_digit(char letter) {
 std::string bytes_of_data_uri(std::string_view uri) {
     const std::size_t comma = uri.find(',');
     if (comma == std::string_view::npos || !uri.substr(0, comma).ends_with(";base64"))
-        fail("the glTF is corrupt: a data URI is not in base64");
+        corrupt("a data URI is not in base64");
     std::string bytes;
     bytes.reserve(uri.size() / 4 * 3);
     std::uint32_t bits = 0;
@@ -40,7 +40,7 @@ std::string bytes_of_data_uri(std::string_view uri) {
     for (const char letter : uri.substr(comma + 1)) {
         if (letter == '=') break;
         const int digit = base64_digit(letter);
-        if (digit < 0) fail("the glTF is corrupt: a data URI holds something other than base64");
+        if (digit < 0) corrupt("a data URI holds something other than base64");
         bits = bits << 6 | static_cast<std::uint32_t>(digit);
         count += 6;
         if (count < 8) continue;
@@ -57,7 +57,11 @@ std::filesystem::path file_of_uri(const std::filesystem::path& folder, std::stri
     std::ranges::replace(spaced, '+', ' ');
     for (const std::string& name : {unescaped(uri), unescaped(spaced), std::string(uri)}) {
         const std::filesystem::path path = locate(folder, name);
-        if (std::error_code error; std::filesystem::exists(path, error)) return path.lexically_normal();
+        std::error_code error;
+        if (!std::filesystem::exists(path, error)) continue;
+        // After a symbolic link, ".." does not undo the name before it.
+        const std::filesystem::path normal = path.lexically_normal();
+        return std::filesystem::equivalent(path, normal, error) ? normal : path;
     }
     return locate(folder, unescaped(uri)).lexically_normal();
 }

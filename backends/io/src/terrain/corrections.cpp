@@ -8,9 +8,7 @@ namespace sward::io {
 namespace {
 
 std::string heights_under(const Georeference& rule, Range samples) {
-    const auto metres = [&](double sample) {
-        return std::round((rule.offset + rule.scale * sample) * 100) / 100 + 0.0;
-    };
+    const auto metres = [&](double sample) { return to_hundredths(rule.offset + rule.scale * sample); };
     const auto [low, high] = std::minmax({metres(samples.min), metres(samples.max)});
     return text(low, " to ", high, " m");
 }

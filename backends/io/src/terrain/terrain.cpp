@@ -4,15 +4,11 @@
 #include <cassert>
 
 #include "failure.hpp"
+#include "terrain/lattice.hpp"
 #include "terrain/window_reader.hpp"
 
 namespace sward::io {
 namespace {
-
-Vec2d position_of(const Lattice& lattice, std::int64_t x, std::int64_t z) {
-    return {lattice.origin.x + static_cast<double>(x) * lattice.spacing.x,
-            lattice.origin.z + static_cast<double>(z) * lattice.spacing.z};
-}
 
 /// The first and last posts that exist.
 struct PostRange {

@@ -5,11 +5,12 @@
 #include <limits>
 
 #include "sward/detail/finite.hpp"
+#include "terrain/lattice.hpp"
 
 namespace sward::io {
 namespace {
 
-/// Where a window's samples are on a lattice: those beyond its edge are moved onto it.
+/// Where a window's samples are on a lattice: those beyond its edge are clamped to it.
 class Indices {
 public:
     Indices(const Window& window, const std::optional<Size2>& size) : window_(window) {
@@ -19,14 +20,14 @@ public:
         last_z_ = std::int64_t{size->z} - 1;
     }
 
-    std::int64_t x(std::size_t i) const { return std::clamp(unmoved(window_.first_x, i), least_, last_x_); }
-    std::int64_t z(std::size_t j) const { return std::clamp(unmoved(window_.first_z, j), least_, last_z_); }
-    bool moved(std::size_t i, std::size_t j) const {
-        return x(i) != unmoved(window_.first_x, i) || z(j) != unmoved(window_.first_z, j);
+    std::int64_t x(std::size_t i) const { return std::clamp(unclamped(window_.first_x, i), least_, last_x_); }
+    std::int64_t z(std::size_t j) const { return std::clamp(unclamped(window_.first_z, j), least_, last_z_); }
+    bool is_clamped(std::size_t i, std::size_t j) const {
+        return x(i) != unclamped(window_.first_x, i) || z(j) != unclamped(window_.first_z, j);
     }
 
 private:
-    std::int64_t unmoved(std::int64_t first, std::size_t n) const {
+    std::int64_t unclamped(std::int64_t first, std::size_t n) const {
         return first + static_cast<std::int64_t>(n) * window_.step;
     }
 
@@ -54,16 +55,16 @@ std::vector<To> gather(const From* samples, Size2 size, const Window& window, Co
 }
 
 template <class T>
-void lay_over(const SparseGrid<T>& edits, const Window& window, const std::optional<Size2>& size,
-              std::vector<T>& values) {
+void apply_edits(const SparseGrid<T>& edits, const Window& window, const std::optional<Size2>& size,
+                 std::vector<T>& values) {
     if (edits.empty() || values.empty()) return;
     edits.overlay(window, values);
     const Indices at(window, size);
-    if (!at.moved(0, 0) && !at.moved(window.columns - 1, window.rows - 1)) return;
+    if (!at.is_clamped(0, 0) && !at.is_clamped(window.columns - 1, window.rows - 1)) return;
     for (std::size_t j = 0; j < window.rows; ++j) {
         for (std::size_t i = 0; i < window.columns; ++i) {
             T& value = values[j * window.columns + i];
-            if (at.moved(i, j)) value = edits.get(at.x(i), at.z(j)).value_or(value);
+            if (at.is_clamped(i, j)) value = edits.get(at.x(i), at.z(j)).value_or(value);
         }
     }
 }
@@ -74,7 +75,7 @@ const SparseGrid<std::uint8_t>& paint_of(const LayerLayout& layer, const Terrain
     return paint == edits.paint.end() ? none : paint->second;
 }
 
-std::vector<float> read_heightmap(const Heightmap& map, Size2 size, const Window& window) {
+std::vector<float> heights_in(const Heightmap& map, Size2 size, const Window& window) {
     const auto to_metres = [&map](float sample) {
         if (map.void_count > 0 && map.voids.holds(sample)) return std::numeric_limits<float>::quiet_NaN();
         return static_cast<float>(map.offset + map.scale * sample);
@@ -112,12 +113,12 @@ const Posts& WindowReader::ground() {
     if (ground_) return *ground_;
     const std::optional<Size2>& size = source_.layout.posts.size;
     if (source_.heightmap) {
-        ground_.emplace().heights = read_heightmap(*source_.heightmap, *size, padded_);
+        ground_.emplace().heights = heights_in(*source_.heightmap, *size, padded_);
     } else {
         ground_ = source_.procedural.fill(source_.seed, padded_);
         assert(ground_->heights.size() == padded_.size() && ground_->layers.size() == source_.procedural.layers.size());
     }
-    lay_over(edits_.heights, padded_, size, ground_->heights);
+    apply_edits(edits_.heights, padded_, size, ground_->heights);
     return *ground_;
 }
 
@@ -165,8 +166,7 @@ std::vector<std::uint8_t> WindowReader::apply(const Rules& rules) {
         return run == 0 ? 0.0 : difference / (static_cast<double>(run) * spacing);
     };
     return tabulate<std::uint8_t>(window_, [&](std::size_t i, std::size_t j) -> std::uint8_t {
-        const Vec2d point{posts.origin.x + static_cast<double>(at.x(i + 1)) * posts.spacing.x,
-                          posts.origin.z + static_cast<double>(at.z(j + 1)) * posts.spacing.z};
+        const Vec2d point = position_of(posts, at.x(i + 1), at.z(j + 1));
         if (padded == nullptr) return rules.weight(point, 0, {});
         const float* post = padded + padded_index(i, j);
         if (sward::detail::is_nan(*post)) return 0;
@@ -180,15 +180,14 @@ std::vector<std::uint8_t> WindowReader::resample(std::size_t layer) const {
     const Lattice& posts = source_.layout.posts;
     const Lattice& texels = source_.layout.layers[layer].texels;
     const SparseGrid<std::uint8_t>& paint = paint_of(source_.layout.layers[layer], edits_);
-    const std::uint8_t* image = std::get<Buffer<std::uint8_t>>(std::get<Plane>(source_.layers[layer]).samples).get();
+    const std::uint8_t* image = std::get<Plane>(source_.layers[layer]).data<std::uint8_t>();
     const auto texel = [&](std::int64_t x, std::int64_t z) -> double {
         const std::uint8_t stored = image[z * texels.size->x + x];
         return paint.empty() ? stored : paint.get(x, z).value_or(stored);
     };
     const Indices at(window_, posts.size);
     return tabulate<std::uint8_t>(window_, [&](std::size_t i, std::size_t j) {
-        const double x = posts.origin.x + static_cast<double>(at.x(i)) * posts.spacing.x;
-        const double z = posts.origin.z + static_cast<double>(at.z(j)) * posts.spacing.z;
+        const auto [x, z] = position_of(posts, at.x(i), at.z(j));
         const TexelPair u((x - texels.origin.x) / texels.spacing.x, texels.size->x);
         const TexelPair v((z - texels.origin.z) / texels.spacing.z, texels.size->z);
         const auto along = [&](std::int64_t row) {
@@ -213,16 +212,16 @@ std::vector<std::uint8_t> WindowReader::weights(std::size_t layer) {
         weights =
             tabulate<std::uint8_t>(window_, [&](std::size_t i, std::size_t j) { return padded[padded_index(i, j)]; });
     }
-    lay_over(paint_of(layout, edits_), window_, layout.texels.size, weights);
+    apply_edits(paint_of(layout, edits_), window_, layout.texels.size, weights);
     return weights;
 }
 
 std::vector<std::uint8_t> read_texels(const detail::TerrainSource& source, std::size_t layer, const Window& window,
                                       const TerrainEdits& edits) {
     const LayerLayout& layout = source.layout.layers[layer];
-    const std::uint8_t* image = std::get<Buffer<std::uint8_t>>(std::get<Plane>(source.layers[layer]).samples).get();
+    const std::uint8_t* image = std::get<Plane>(source.layers[layer]).data<std::uint8_t>();
     auto weights = gather<std::uint8_t>(image, *layout.texels.size, window, [](std::uint8_t weight) { return weight; });
-    lay_over(paint_of(layout, edits), window, layout.texels.size, weights);
+    apply_edits(paint_of(layout, edits), window, layout.texels.size, weights);
     return weights;
 }
 

@@ -22,9 +22,9 @@ namespace sward::io {
 namespace {
 
 /// A file for a library's callbacks, which may not throw. A failure waits for `check`.
-class QuietFile {
+class NothrowFile {
 public:
-    explicit QuietFile(Output& file) : file_(file) {}
+    explicit NothrowFile(Output& file) : file_(file) {}
 
     std::uint64_t position() const { return position_; }
     std::uint64_t size() const { return size_; }
@@ -68,7 +68,7 @@ public:
         file_.check(state_.info != nullptr);
         call([&] {
             const auto write = [](png_structp png, png_bytep bytes, std::size_t count) {
-                static_cast<QuietFile*>(png_get_io_ptr(png))->write(bytes, count);
+                static_cast<NothrowFile*>(png_get_io_ptr(png))->write(bytes, count);
             };
             png_set_write_fn(state_.png, &file_, write, [](png_structp) {});
             png_set_IHDR(state_.png, state_.info, size.x, size.z, 8 * sizeof(Sample), PNG_COLOR_TYPE_GRAY,
@@ -105,7 +105,7 @@ private:
         file_.check();
     }
 
-    QuietFile file_;
+    NothrowFile file_;
     State state_;
 };
 
@@ -169,7 +169,7 @@ public:
     void finish() override { file_.check(TIFFFlush(tiff_.get()) == 1); }
 
 private:
-    static QuietFile& of(thandle_t self) { return *static_cast<QuietFile*>(self); }
+    static NothrowFile& of(thandle_t self) { return *static_cast<NothrowFile*>(self); }
 
     template <class... Values>
     void set(std::uint32_t tag, Values... values) {
@@ -183,7 +183,7 @@ private:
         set(tag, static_cast<int>(items.size()), items.data());
     }
 
-    QuietFile file_;
+    NothrowFile file_;
     std::string tag_name_ = "GeoTIFF";
     std::unique_ptr<TIFF, decltype(&TIFFClose)> tiff_{nullptr, TIFFClose};
     std::vector<float> row_;
@@ -197,7 +197,7 @@ struct ExrOutput final : Imf::OStream {
     std::uint64_t tellp() override { return file.position(); }
     void seekp(std::uint64_t position) override { file.seek(position); }
 
-    QuietFile file;
+    NothrowFile file;
 };
 
 class ExrWriter final : public RowWriter<float> {

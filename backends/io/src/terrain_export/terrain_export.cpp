@@ -5,9 +5,11 @@
 #include <limits>
 #include <list>
 #include <set>
+#include <utility>
 
 #include "failure.hpp"
 #include "sward/io/limits.hpp"
+#include "terrain/lattice.hpp"
 #include "terrain_export/row_writer.hpp"
 
 namespace sward::io {
@@ -72,8 +74,7 @@ public:
         : world_(world), format_(options.format), window_(posts_to_export(world.terrain, options.region)) {
         const TerrainLayout& layout = world.terrain.layout();
         const Vec2d spacing = layout.posts.spacing;
-        const Vec2d origin{layout.posts.origin.x + static_cast<double>(window_.first_x) * spacing.x,
-                           layout.posts.origin.z + static_cast<double>(window_.first_z) * spacing.z};
+        const Vec2d origin = position_of(layout.posts, window_.first_x, window_.first_z);
         const Lattice posts{origin, spacing, Size2{window_.columns, window_.rows}};
         result_.heightmap = {folder / text("height", height_extensions.at(static_cast<std::size_t>(format_))), posts};
         result_.holes = {folder / "holes.png",
@@ -112,10 +113,12 @@ public:
         }
 
         // That of an earlier export is replaced even so, or it would show holes that have been filled.
-        if (!any_hole && !fs::exists(result_.holes->path)) result_.holes.reset();
-        for (Output& file : files_) {
-            if (result_.holes || &file != &files_.back()) file.commit();
+        if (!any_hole && !fs::exists(result_.holes->path)) {
+            result_.holes.reset();
+            files_.pop_back();
         }
+        for (Output& file : files_) file.flush();
+        for (Output& file : files_) file.commit();
         return std::move(result_);
     }
 
@@ -126,9 +129,7 @@ private:
             if (static_cast<unsigned char>(letter) < ' ' || std::string_view(R"(/\:*?"<>|)").find(letter) != name.npos)
                 letter = '_';
         }
-        std::size_t end = std::min<std::size_t>(name.size(), 200);
-        while (end > 0 && (name[end] & 0xC0) == 0x80) --end;  // Not inside a letter.
-        name.resize(end);
+        name.resize(truncated(name, 200).size());
         std::string unique = name;
         for (int n = 2; !names_.insert(lower_case(unique)).second; ++n) unique = text(name, '-', n);
         return from_utf8(text("layer-", unique, ".png"));
