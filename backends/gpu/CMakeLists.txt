@@ -33,6 +33,7 @@ add_library(sward_gpu OBJECT
     src/draw/draw_uniforms.cpp
     src/draw/fragment_needs.cpp
     src/front_end.cpp
+    src/looks/blade_atlas.cpp
     src/looks/look_table.cpp
     src/looks/mipmaps.cpp
     src/looks/stored_mesh.cpp

@@ -92,7 +92,7 @@ TEST(MeshPool, LeavesAMeshToTheHardwareWhenItsTrianglesCouldNotAllBeNumbered) {
         camera.capacity = capacity;
         pool.list_draws(camera, draws);
         EXPECT_EQ(pool.draws(camera, *mesh), capacity == 8'000'000U);
-        EXPECT_EQ(draws.size() > layout::detail_levels, capacity == 8'000'000U);
+        EXPECT_EQ(draws.size() > layout::blade_levels, capacity == 8'000'000U);
     }
 }
 

@@ -162,7 +162,7 @@ TEST_F(Marks, ASaveKeepsThemAllWithTheirComments) {
 }
 
 TEST_F(Marks, DrynessPutsTheDryColourOfItsTypesToUse) {
-    const std::string green = two_types + "look = { dryness = 0, dry_colour = '#ffffff' }\n";
+    const std::string green = two_types + "look = { dryness = 0, dry_tips = 0, dry_colour = '#ffffff' }\n";
     EXPECT_FALSE(mentions(open(green + circle("dryness", "")).notes, "dry_colour"));
     EXPECT_FALSE(mentions(open(green + circle("dryness", "types = 'moss'")).notes, "dry_colour"));
     EXPECT_TRUE(mentions(open(green + circle("dryness", "types = 'meadow'")).notes, "dry_colour"));

@@ -226,7 +226,7 @@ TEST_F(Keys, EachThatHasNoEffectGetsOneNoteWithItsLineAndItsCause) {
         {on_layer + "mesh = 'builtin:reed'\nlook.detail_distance = 4", "one level of detail"},
         {on_layer + "look = { sheen = 0, roughness = 0.5 }", ":6: roughness has no effect while sheen is 0"},
         {on_layer + "look = { thinning = 0, thin_distance = 5 }", ":6: thin_distance has no effect"},
-        {on_layer + "look = { dryness = 0, dry_colour = '#ffffff' }", ":6: dry_colour has no effect"},
+        {on_layer + "look = { dryness = 0, dry_tips = 0, dry_colour = '#ffffff' }", ":6: dry_colour has no effect"},
         {on_layer + "look = { dryness = 1, tip_colour = '#ffffff' }", ":6: tip_colour has no effect"},
         {on_layer + "cull = [0, 0]\nlook.far_ground_blend = 0.5", ":7: far_ground_blend has no effect"},
         {on_layer + "look.tint = '#ff0000'", ":6: tint has no effect on blades"},

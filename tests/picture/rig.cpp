@@ -157,6 +157,7 @@ Look even_blades() {
     look.width = 0.04F;
     look.lean = look.curve = look.height_variation = look.clump_height = look.tufting = 0;
     look.clump_colour = look.colour_variation = look.dryness = look.ground_blend = look.thinning = 0;
+    look.veins = look.ragged = look.dry_tips = 0;
     look.stiffness = 0.3F;
     look.detail_distance = 100;
     return look;

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <list>
 
 #include "picture/rig.hpp"
@@ -105,6 +106,32 @@ TEST_F(SunShadows, APointTakesTheFirstCascadeThatHoldsItAndIsLitBeyondThemAll) {
     EXPECT_NEAR(lit_at(0), 1, 0.01);
     EXPECT_NEAR(lit_at(4.5), 0, 0.01);
     EXPECT_NEAR(lit_at(12), 1, 0.01);
+}
+
+TEST_F(SunShadows, HaveSharpEdgesWhereATexelSpansManyPixels) {
+    Meadow meadow;
+    Look look = even_blades();
+    look.width = 0.3F;
+    meadow.sow_one(look);
+    // The sun is behind the eye. A texel is 8 mm, or 16 pixels, and the lower half of the map is in shadow.
+    ShadowMap map;
+    map.shadows.cascade_count = 1;
+    const Lens sun{.span = 1, .far_plane = 40, .depth = map.shadows.depth, .target = {128, 128}};
+    map.shadows.cascades[0] = view_from({0, 0.3, 20}, {0, 0.3, 0}, sun).pose;
+    map.fill(0, false);
+    fill_depth(1, Area{0, 0, 128, 64});
+    const gl::Shading sunlight = value_of(meadow.backend.add_shading(R"(
+        layout(location = 0) out vec4 colour;
+        void sward_shade(SwardFragment fragment) { colour = vec4(vec3(sward_shadow(fragment.position)), 1.0); })"));
+    const Image image =
+        meadow.picture(view_from({0, 0.3, 1}, {0, 0.3, 0}, flat_lens(6.0 / 128)),
+                       {.shading = sunlight, .lighting = {.to_sun = {0, 0, 1}}, .shadows = map.shadows});
+    const Image column = image.crop(64, 0, 1, image.height);
+    EXPECT_NEAR(column.mean().x, 0.5, 0.02) << "the edge stays where it is";
+    const auto grey =
+        std::ranges::count_if(column.pixels, [](const glm::vec4& at) { return at.x > 0.1F && at.x < 0.9F; });
+    EXPECT_GE(grey, 2);
+    EXPECT_LE(grey, 6) << "a bilinear tap alone gives 13";
 }
 
 TEST_F(SunShadows, AreReceivedFromAnAtlasOrAPlainMapAsFromLayers) {

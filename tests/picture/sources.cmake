@@ -1,6 +1,7 @@
 # Tests of what is drawn. They are built for each backend, with its own backend_under_test.hpp and host.cpp.
 set(picture_tests
     antialias_test.cpp
+    blades_test.cpp
     canopy_test.cpp
     condition_test.cpp
     culling_test.cpp
@@ -22,4 +23,4 @@ set(picture_tests
     tiers_test.cpp)
 list(TRANSFORM picture_tests PREPEND ${CMAKE_CURRENT_LIST_DIR}/)
 # These run again with the compute rasteriser.
-set(pictures_by_compute Passes.*:HostGlsl.*:HostShading.*:Lamps.*:SunShadows.*:Looks.*:Flowers.*:DrawnCondition.*)
+set(pictures_by_compute Passes.*:HostGlsl.*:HostShading.*:Lamps.*:SunShadows.*:Looks.*:Flowers.*:NearBlades.*:DrawnCondition.*)

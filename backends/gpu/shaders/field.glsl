@@ -42,6 +42,13 @@ vec2 sward_canopy(vec3 ground_normal, vec3 to_eye, vec3 to_sun) {
 // Light that has passed through a leaf is warmer and more saturated than light that has bounced off it.
 const vec3 sward_through_tint = vec3(1.4, 1.25, 0.5);
 
+// The share of the sky's light that falls on a leaf which sees `open` of the sky. The rest has come through other leaves
+// or off them, and so has their hue, and reaches deeper.
+vec3 sward_skylight(vec3 albedo, float open, float translucency) {
+    vec3 hue = sqrt(max(albedo, 0.0) / max(max(albedo.r, albedo.g), max(albedo.b, 1e-4)));
+    return open + hue * vec3(1.45, 1.05, 0.7) * ((0.3 + 0.7 * translucency) * mix(open, sqrt(max(open, 0.0)), 0.5));
+}
+
 // Blades that a gust has bent show their paler, waxy sides.
 vec3 sward_gust_colour(vec3 colour, float gust) {
     gust = clamp(gust, -0.3, 0.3);
@@ -53,5 +60,6 @@ vec3 sward_field_light(vec3 colour, vec3 normal, vec3 to_eye, vec3 to_sun, vec3 
     vec2 canopy = sward_canopy(normal, to_eye, to_sun);
     // From above, one sees further down into its shade.
     float open = mix(0.78, 0.56, smoothstep(0.05, 0.45, dot(normal, to_eye)));
-    return open * sward_gust_colour(colour, gust) * (sun * (canopy.x + 0.6 * canopy.y * sward_through_tint) + sky * 0.85);
+    return sward_gust_colour(colour, gust) *
+           (open * sun * (canopy.x + 0.6 * canopy.y * sward_through_tint) + sky * sward_skylight(colour, 0.85 * open, 0.6));
 }

@@ -18,10 +18,24 @@ const uint max_cluster_slots = 1u << 22;
 // When more plants are visible than fit, the farthest are dropped, a bucket of range at a time.
 const uint range_buckets = 4096u;
 
+// Blades have two sets of bins, and each bin is a level with half the segments of the one before. The first set is for
+// the few that are close: only the patches around the eye are listed for it, so it costs the rest nothing.
+const uint blade_levels = 2u * detail_levels;
+const uint first_close_level = 1u;
+const uint first_far_level = detail_levels;
+const uint last_textured_level = first_far_level + 1u;
+const uint finest_segments = 64u;
+// Each close level takes over this many times as far away as the one before.
+const float close_ratio = 2.3f;
+
 // Blades are drawn this many to a GL instance, since a GPU starts tiny instances slowly. A vertex's index is
-// level << 12 | blade << 5 | 2 * row + edge.
+// blade << 8 | 2 * row + edge, and its base vertex is level << 16.
 const uint blades_per_batch = 128u;
-const uint finest_segments = 8u;
+
+const uint max_blade_surfaces = 64u;
+const uint blade_texture_width = 128u;
+const uint blade_texture_height = 1024u;
+const uint blade_texture_levels = 8u;
 
 // The uvec4s of a shaped plant, and those of its previous pose, which follow when the camera has a previous frame.
 const uint plant_words = 3u;
@@ -105,6 +119,10 @@ struct LookRecord {
     float sink, growth;
     float sparseness;  // how many plants of the densest quality level each of this level's stands for
     float unused;
+    float flatness;
+    float close_distance;    // nearer blades are drawn by a record of their own, whose first bin is 0
+    float surface_distance;  // nearer blades show their surface
+    uint surface;            // among DrawUniforms::surfaces
     float taper, lean, curve, height_variation;
     float edge_height, clump_size, clump_height, clump_lean;
     float tufting, clump_colour, colour_variation, ground_blend;
@@ -113,7 +131,7 @@ struct LookRecord {
     float detail_distance, levels_per_octave, thin_distance, thinning;
     float shadow_distance;
     float reach;       // from its root at scale 1, before widening
-    uint first_bin;    // one bin for each level of detail. All blades share the first four.
+    uint first_bin;    // one bin for each level of detail. All blades share theirs.
     uint mesh_levels;  // 0 for blades
     uvec2 type;        // its TypeKey, low half first
     float regrowth;    // as VarietyRegrowth::rate
@@ -198,6 +216,14 @@ struct CullUniforms {
     uint condition_mask;  // the entries in the condition's table, less 1
 };
 
+// What near blades show of their look. Each word is four bytes from 0 to 1, and colours are square roots.
+struct BladeSurface {
+    uint strengths;           // veins, ragged, dry tips, taper
+    uint dry_colour_texture;  // the last byte is its column in the atlas plus 1, or 0
+    uint texture_root;        // the texture's gradient
+    uint texture_tip;
+};
+
 struct DrawUniforms {
     mat4 view_projection;
     mat4 previous_view_projection;
@@ -214,6 +240,9 @@ struct DrawUniforms {
     uint alpha_to_coverage;
     vec2 jitter;
     vec2 to_texture;  // from a step in normalised device coordinates to one in texture coordinates
+    vec4 pixel_size;      // in metres, at p: dot(pixel_size, vec4(p, 1))
+    vec4 cascade_texels;  // in metres
+    BladeSurface surfaces[max_blade_surfaces];  // the first is plain
 };
 
 // The head of a camera's counters. A bin's count and its first plant follow, for each bin.
@@ -269,7 +298,7 @@ SWARD_SHARED uint condition_hash(uint x, uint z, uint ground) {
     return bits ^ (bits >> 13);
 }
 
-SWARD_SHARED uint blade_segments(uint level) { return finest_segments >> level; }
+SWARD_SHARED uint blade_segments(uint level) { return (finest_segments << first_close_level) >> level; }
 SWARD_SHARED uint blade_indices(uint level) { return 3u * (2u * blade_segments(level) - 1u); }
 
 // Plants of a lower rank than this are whole. Above it they shrink, and at thinning_band times it they are gone.

@@ -25,6 +25,7 @@ struct Finish {
     float translucency;
     float morph;     // towards the next level of detail
     float farness;   // how far its light has become the field's
+    float flatness;  // beyond a farness of 1, how far its normal has become the ground's
     float sheen;
     float roughness;
     float roundness;  // of a mesh: 1 if this is the level that is fading in
@@ -43,10 +44,19 @@ uvec3 spare_bits_of(Finish finish) {
     return (uvec3(bits) >> uvec3(0u, 5u, 10u)) & 31u;
 }
 
-void pack_pose(Pose pose, uvec3 spare_bits, out uvec4 first, out uvec4 second) {
+// Likewise the last two bits of each number of `a` and `b` hold a blade's marks (see blade_face.glsl).
+const uint mark_bits = 0x00030003u;
+
+uint marks_of(uvec4 second) {
+    uint bits = (second.x & mark_bits) | (second.y & mark_bits) << 2 | (second.z & mark_bits) << 4;
+    return (bits | bits >> 10) & 0xfffu;
+}
+
+void pack_pose(Pose pose, uvec3 spare_bits, uint marks, out uvec4 first, out uvec4 second) {
     first = uvec4(((floatBitsToUint(pose.root) + 16u) & ~31u) | spare_bits, packHalf2x16(vec2(pose.size, pose.width)));
     second = uvec4(packSnorm2x16(pose.a.xy), packSnorm2x16(vec2(pose.a.z, pose.b.x)), packSnorm2x16(pose.b.yz),
                    packSnorm4x8(vec4(pose.side, pose.sunlight)));
+    second.xyz = (second.xyz & ~mark_bits) | (uvec3((marks & 63u) | (marks >> 6) << 16) >> uvec3(0u, 2u, 4u) & mark_bits);
 }
 
 Pose unpack_pose(uvec4 first, uvec4 second) {
@@ -61,7 +71,7 @@ Pose unpack_pose(uvec4 first, uvec4 second) {
 uvec4 pack_finish(Finish finish) {
     return uvec4(packUnorm4x8(vec4(sqrt(max(finish.root_colour, 0.0)), finish.occlusion)),
                  packUnorm4x8(vec4(sqrt(max(finish.tip_colour, 0.0)), finish.translucency)),
-                 packUnorm4x8(vec4(finish.ground_normal.xz * 0.5 + 0.5, finish.morph, finish.farness)),
+                 packUnorm4x8(vec4(finish.ground_normal.xz * 0.5 + 0.5, finish.morph, (finish.farness + 0.25 * finish.flatness) * 0.8)),
                  packUnorm4x8(vec4(finish.sheen, finish.roughness, finish.roundness, finish.taper)));
 }
 
@@ -75,7 +85,8 @@ Finish unpack_finish(uvec4 words, uvec4 first) {
     vec2 plan = far.xy * 2.0 - 1.0;
     float up = sqrt(max(1.0 - dot(plan, plan), 0.0));
     return Finish(root.rgb * root.rgb, tip.rgb * tip.rgb, vec3(plan.x, bits >> 14 != 0u ? -up : up, plan.y), root.a, tip.a,
-                  far.z, far.w, rest.x, rest.y, rest.z, rest.w, unpackUnorm4x8(bits).x, float((bits >> 8) & 63u) / 63.0);
+                  far.z, min(far.w * 1.25, 1.0), max(far.w * 5.0 - 4.0, 0.0), rest.x, rest.y, rest.z, rest.w,
+                  unpackUnorm4x8(bits).x, float((bits >> 8) & 63u) / 63.0);
 }
 
 // Turns `v` by the shortest rotation that takes the unit vector `from` to `to`.

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "device/host_textures.hpp"
-#include "device/mesh_buffers.hpp"
 #include "motion/frame_check.hpp"
 #include "passes/shaders.hpp"
 #include "passes/update_timing.hpp"
@@ -29,7 +28,7 @@ FrontEnd::FrontEnd(std::shared_ptr<Device> device, ScatterPass scatter, Program 
       store_(pages_, device_->limits.max_storage_bytes),
       condition_buffer_(*device_),
       condition_(condition_buffer_),
-      looks_([this](const BakedMesh& mesh) { return MeshBuffers::create(*device_, mesh); }),
+      looks_(*device_),
       trample_(*device_, std::move(trample)),
       cull_pass_(*device_),
       draw_pass_(*device_) {

@@ -1,1 +1,1 @@
-sward_add_test(look_tests LIBRARIES sward::core SOURCES presets_test.cpp season_test.cpp)
+sward_add_test(look_tests LIBRARIES sward::core SOURCES blade_texture_test.cpp presets_test.cpp season_test.cpp)

@@ -1,5 +1,6 @@
 #include "io/fixtures/packed.hpp"
 #include "io/packs/packs.hpp"
+#include "sward/blade_texture.hpp"
 
 namespace sward::test {
 namespace {
@@ -237,6 +238,24 @@ TEST_F(Packs, OtherFormatsAreRefusedByNameWithWhatToDo) {
     EXPECT_TRUE(says(refused(), {"KTX2", "PNG", "texture ="}));
     folder.write("leaf.png", flat_png(8));
     EXPECT_EQ(mesh("texture = 'leaf.png'").textures.at(0).pixels[0], 8);
+}
+
+TEST_F(Packs, BladesTakeATextureWhichSurvivesASave) {
+    const auto leaf = folder.write("leaf.png", flat_png(77));
+    io::World world = must(try_open(some_grass + "texture = 'leaf.png'\nlook.tip_colour = [1, 0, 0]"));
+    EXPECT_EQ(world.files.back(), leaf);
+    EXPECT_TRUE(mentions(world.notes, "while texture_blend is 1"));
+    must(io::save_world(folder.path() / "saved.toml", world.description, world.edits));
+    const Look look =
+        must(io::open_world(folder.path() / "saved.toml", host_options())).description.appearances[0].look;
+    ASSERT_TRUE(look.blade_texture);
+    EXPECT_EQ(look.blade_texture->image().pixels[0], 77);
+
+    EXPECT_TRUE(says(refusal_of(try_open(some_grass + "texture = 'gone.png'")), {"gone.png", "no such file"}));
+    folder.write("clear.png", png_of({2, 2, 4, [](auto, auto, int) { return 0; }}, {.bits = 8}));
+    EXPECT_TRUE(says(refusal_of(try_open(some_grass + "texture = 'clear.png'")), {"clear.png", "transparent"}));
+    EXPECT_TRUE(says(refusal_of(try_open(some_grass + "mesh = 'builtin:poppy'\ntexture = 'leaf.png'")),
+                     {"texture needs", "blades"}));
 }
 
 }  // namespace

@@ -51,6 +51,14 @@ float detail_at(LookRecord look, float range) {
     return min(level + float(cull.casts_shadow), float((look.mesh_levels == 0u ? detail_levels : look.mesh_levels) - 1u));
 }
 
+bool is_close(LookRecord look) { return look.first_bin == 0u; }
+
+// The same among the close levels.
+float close_detail_at(LookRecord look, float range) {
+    float level = log2(max(range, 1e-6) / look.close_distance) / log2(close_ratio) + float(first_far_level);
+    return clamp(level, float(first_close_level), float(first_far_level) - 1e-3);
+}
+
 // Blades slide into the next level. Meshes are drawn at both and dithered, which costs more, so their band is narrow.
 float morph_of(LookRecord look, float detail) {
     return look.mesh_levels == 0u ? smoothstep(0.45, 1.0, fract(detail)) : clamp(fract(detail) * 5.0 - 4.0, 0.0, 1.0);

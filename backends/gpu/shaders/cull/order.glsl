@@ -18,13 +18,14 @@ shared uint before_group[detail_levels];
 void write_blade_commands() {
     uint written = 0u;
     uint first_index = 0u;
-    for (uint level = 0u; level < detail_levels; ++level) {
+    for (uint level = first_close_level; level < blade_levels; ++level) {
         uvec2 bin = bins[level];
         uint indices = blade_indices(level);
+        int base_vertex = int(level << 16);
         uint batches = bin.x / blades_per_batch;
         uint rest = bin.x % blades_per_batch;
-        if (batches != 0u) commands[written++] = DrawCommand(indices * blades_per_batch, batches, first_index, 0, bin.y);
-        if (rest != 0u) commands[written++] = DrawCommand(indices * rest, 1u, first_index, 0, bin.y + bin.x - rest);
+        if (batches != 0u) commands[written++] = DrawCommand(indices * blades_per_batch, batches, first_index, base_vertex, bin.y);
+        if (rest != 0u) commands[written++] = DrawCommand(indices * rest, 1u, first_index, base_vertex, bin.y + bin.x - rest);
         first_index += indices * blades_per_batch;
         counters.triangles += bin.x * (indices / 3u);
     }
@@ -46,7 +47,7 @@ void lay_out_bins() {
 }
 
 void write_mesh_commands(uint thread) {
-    for (uint i = 2u * detail_levels + thread; i < cull.command_count; i += order_group_size) {
+    for (uint i = 2u * blade_levels + thread; i < cull.command_count; i += order_group_size) {
         uvec2 bin = bins[commands[i].first_plant];
         commands[i].instances = bin.x;
         commands[i].first_plant = bin.y;

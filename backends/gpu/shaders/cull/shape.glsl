@@ -300,17 +300,20 @@ Finish finish_of(Plant plant, LookRecord look, Forces forces, uint level) {
         finish.left = mix(min(look.sink / look.height, 1.0), 1.0, plant.wear.length_left);
     }
     // A tuft is lit as a dome, which still shows its shape where it casts no shadow.
-    vec2 dome = plant.clump.outward * (look.mesh_levels == 0u ? 1.4 * look.tufting * (1.0 - plant.fade) : 0.0);
+    vec2 dome = plant.clump.outward * (look.mesh_levels == 0u ? 1.4 * look.tufting * (1.0 - plant.fade) * (1.0 - look.flatness) : 0.0);
     finish.ground_normal = mat3(look.ground.rotation) * normalize(plant.ground_normal + vec3(dome.x, 0.0, dome.y));
     finish.occlusion = mix(look.occlusion * (1.0 - 0.25 * farness), 0.36, plant.fade) * (1.0 - 0.7 * forces.trampled) *
                        mix(0.7, 1.0, plant.wear.length_left);
     finish.translucency = look.translucency * mix(0.5, 1.0, plant.wear.outline_left) * (1.0 - plant.wear.charred);
     finish.glow = plant.wear.glow;
     // The selection decides the level. Where rounding puts this a hair to the other side, so does the morph.
-    finish.morph = look.mesh_levels == 0u && level != uint(plant.detail) ? float(level < uint(plant.detail))
-                                                                       : morph_of(look, plant.detail);
-    finish.farness = farness;
-    finish.sheen = look.sheen * (1.0 - plant.fade) * (1.0 - 0.9 * plant.wear.charred);
+    float detail = is_close(look) ? close_detail_at(look, plant.range) : plant.detail;
+    finish.morph = look.mesh_levels == 0u && level != uint(detail) ? float(level < uint(detail)) : morph_of(look, detail);
+    // The first half of a look's flatness takes a blade to the light of the field, and the second to the ground's normal.
+    float impersonal = mix(farness, 2.0, look.flatness);
+    finish.farness = min(impersonal, 1.0);
+    finish.flatness = impersonal - finish.farness;
+    finish.sheen = look.sheen * (1.0 - look.flatness) * (1.0 - plant.fade) * (1.0 - 0.9 * plant.wear.charred);
     finish.roughness = look.roughness;
     return finish;
 }
@@ -331,13 +334,14 @@ void main() {
     if (cull.casts_shadow == 0u) pose.sunlight = clamp(sward_host_sunlight(plant.site), 0.0, 1.0);
 #endif
     Finish finish = finish_of(plant, look, forces, level);
+    uint marks = plant.range < look.surface_distance ? look.surface << 6 | sward_mix32(selection.instance.w >> 8) >> 26 : 0u;
     uvec4 first, second;
-    pack_pose(pose, spare_bits_of(finish), first, second);
+    pack_pose(pose, spare_bits_of(finish), marks, first, second);
     plants[word] = first;
     plants[word + 1u] = second;
     plants[word + 2u] = pack_finish(finish);
     if (cull.stride > plant_words) {
-        pack_pose(pose_at(plant, look, cull.before, true, forces), uvec3(0u), first, second);
+        pack_pose(pose_at(plant, look, cull.before, true, forces), uvec3(0u), marks, first, second);
         plants[word + plant_words] = first;
         plants[word + plant_words + 1u] = second;
     }

@@ -1,9 +1,11 @@
 // A blade's vertices, for both rasterisers.
 
 #include "draw/vertex.glsl"
+#include "draw/blade_outline.glsl"
 
-vec3 point_of(Pose pose, float t, float across) {
-    return pose.root + (pose.a * (2.0 * t * (1.0 - t)) + pose.b * (t * t)) * pose.size + pose.side * (across * pose.width);
+vec3 point_of(Pose pose, float t, float across, float turn) {
+    vec3 side = turn == 0.0 ? pose.side : sward_twisted_side(pose, t, turn);
+    return pose.root + (pose.a * (2.0 * t * (1.0 - t)) + pose.b * (t * t)) * pose.size + side * (across * pose.width);
 }
 
 // `corner` is 2 * row + edge. Sets the varyings, and returns the clip position.
@@ -15,25 +17,35 @@ vec4 blade_vertex(ShapedPlant blade, uint level, uint corner) {
     uint row = corner >> 1;
     uint segments = blade_segments(level);
     float even = (float(row) - (row < segments ? float(row & 1u) * finish.morph : 0.0)) / float(segments);
+    SwardBlemish blemish = SwardBlemish(0.0, 0.0, 0.0, 0.0);
+    if (level < first_far_level) blemish = sward_blemish(blade.marks, level, corner, finish);
     // A cut blade's rows reach its end early, and so leave that end square.
-    even = min(even * min(9.0 - 8.0 * finish.left, 2.0), 1.0);
+    even = min((even + blemish.rise) * min(9.0 - 8.0 * finish.left, 2.0), 1.0);
     float t = even * (1.3 - 0.3 * even);  // rows crowd towards the tip, where the blade curves most
     float edge = row < segments ? float(corner & 1u) * 2.0 - 1.0 : 0.0;
-    float outline = t * finish.left;
+    float outline = t * finish.left * (1.0 - blemish.torn);
+    float half_width = 0.5 - 0.5 * outline * mix(outline * outline, 1.0, finish.taper);
     // The tip lies on a corner of a square end. In its middle it would make a sliver, whose varyings can be anything.
-    float across = (edge > 0.0 ? 0.5 : -0.5) * (1.0 - outline * mix(outline * outline, 1.0, finish.taper));
+    float across = (edge > 0.0 ? half_width : -half_width) * (1.0 - blemish.nick);
+    float turn = blemish.twist * t * t;
 
-    vec3 position = point_of(pose, t, across);
-    vec4 clip = emit_position(position, point_of(blade.before, t, across));
+    vec3 position = point_of(pose, t, across, turn);
+    vec4 clip = emit_position(position, point_of(blade.before, t, across, turn));
 
     vec3 to_eye = to_eye_from(position);
-    vec3 face = cross(mix(pose.a, pose.b - pose.a, t), pose.side);
+    vec3 side = turn == 0.0 ? pose.side : sward_twisted_side(pose, t, turn);
+    vec3 face = cross(mix(pose.a, pose.b - pose.a, t), side);
     face *= inversesqrt(dot(face, face) + 1e-8);
     // The normal turns over gradually as the blade passes edge-on.
     face *= clamp(dot(face, to_eye) * 5.0, -1.0, 1.0);
-    vec3 normal = normalize(face + pose.side * (edge * finish.roundness) + finish.ground_normal * 0.15);
-    emit_light(normal, pose.side, to_eye, t, finish, pose.sunlight);
-    sward_v_leaf.y = across * (1.0 - finish.farness);
+    vec3 normal = normalize(face + side * (edge * (1.0 - blemish.nick) * finish.roundness) + finish.ground_normal * 0.15);
+    emit_light(normal, side, to_eye, t, finish, pose.sunlight);
+    sward_v_leaf.yzw = vec3(vec2(across, half_width) * max(1.0 - finish.farness, 1e-3), t * finish.left);
     sward_v_albedo = mix(finish.root_colour, finish.tip_colour, t);
+    sward_v_blade = uvec2(0u);
+    if (level <= last_textured_level) {
+        float coarseness = clamp(0.5 * (float(level) + finish.morph - float(first_far_level)), 0.0, 1.0);
+        sward_v_blade = sward_pack_face(SwardFace(pose.side, coarseness, vec2(pose.size, pose.width), blade.marks));
+    }
     return clip;
 }

@@ -3,6 +3,7 @@
 
 #include "layout.glsl"
 #include "field.glsl"
+#include "draw/blade_face.glsl"
 
 #ifdef SWARD_VARYING
 layout(std140, SWARD_UNIFORMS) uniform SwardDraw { DrawUniforms sward_view; };
@@ -21,10 +22,15 @@ SWARD_CENTROID(0) vec3 sward_v_position;
 SWARD_CENTROID(1) vec3 sward_v_normal;
 SWARD_CENTROID(2) vec3 sward_v_albedo;
 SWARD_CENTROID(3) vec4 sward_v_light;     // shares of the sun: reflected, through, highlight; share of the sky
-SWARD_CENTROID(4) vec2 sward_v_leaf;      // the share of the sky that it mirrors, or -1 less its glow; how far it is from the midrib
+// The share of the sky that it mirrors, or -1 less its glow. Then, of a blade: how far it and the edge are from the
+// midrib, both times its nearness; and how far it is along.
+SWARD_CENTROID(4) vec4 sward_v_leaf;
 SWARD_CENTROID(5) vec3 sward_v_material;  // occlusion, roughness, translucency
 SWARD_CENTROID(6) vec3 sward_v_previous;  // clip x, y and w
 SWARD_CENTROID(7) vec3 sward_v_current;
+#if !defined(SWARD_MESH) || !defined(SWARD_VARYING)
+SWARD_FLAT(8) uvec2 sward_v_blade;  // a SwardFace
+#endif
 #ifdef SWARD_MESH
 SWARD_SMOOTH(8) vec2 sward_v_uv;  // at centroids its derivatives would be wrong
 SWARD_SMOOTH(9) float sward_v_uncut;  // less than 0 above where the plant was cut

@@ -14,6 +14,8 @@
 
 #ifdef SWARD_MESH
 layout(SWARD_TEXTURE(1)) uniform sampler2D sward_texture;
+#else
+#include "draw/blade_surface.glsl"
 #endif
 
 #include "host"
@@ -33,6 +35,8 @@ void main() {
 #endif
     if (smooth_edges) fragment.alpha = coverage;
     fragment.albedo = sward_textured(fragment.albedo, texel.rgb);
+#else
+    sward_add_surface(fragment);
 #endif
     sward_shade(fragment);
 #if defined(SWARD_MESH) && defined(SWARD_LATE_DISCARD)

@@ -10,13 +10,14 @@ struct ShapedPlant {
     Pose pose;
     Pose before;  // the same as `pose` if the camera has no previous frame
     Finish finish;
+    uint marks;
 };
 
 ShapedPlant shaped_plant(uint index) {
     uint word = index * sward_view.stride;
     uint before = sward_view.stride > plant_words ? word + plant_words : word;
     return ShapedPlant(unpack_pose(plants[word], plants[word + 1u]), unpack_pose(plants[before], plants[before + 1u]),
-                       unpack_finish(plants[word + 2u], plants[word]));
+                       unpack_finish(plants[word + 2u], plants[word]), marks_of(plants[word + 1u]));
 }
 
 vec3 to_eye_from(vec3 position) { return normalize(sward_view.eye.xyz - position * sward_view.eye.w); }
@@ -41,7 +42,7 @@ void emit_light(vec3 normal, vec3 across, vec3 to_eye, float along, Finish finis
     vec2 leaf = vec2(max(facing * 0.85 + 0.2, 0.0), max(0.25 - facing, 0.0) * (0.5 + 1.5 * canopy.y));
     vec2 direct = mix(canopy * (1.0 + 0.3 * nearness), leaf * 1.1, 0.6 * nearness);
 
-    vec3 soft = normalize(mix(finish.ground_normal, normal, 0.45 + 0.5 * nearness) + to_eye * 1e-3);
+    vec3 soft = normalize(mix(finish.ground_normal, normal, 0.45 * (1.0 - finish.flatness) + 0.5 * nearness) + to_eye * 1e-3);
     vec3 halfway = normalize(to_eye + to_sun + soft * 1e-3);
     vec3 miss = halfway - soft;
     miss -= across * (0.55 * dot(miss, across));
@@ -58,7 +59,7 @@ void emit_light(vec3 normal, vec3 across, vec3 to_eye, float along, Finish finis
     sward_v_light = vec4(direct.x * sunny, direct.y * finish.translucency * sunny, highlight * open * sunny,
                          open * mix(0.85, 0.85 + 0.3 * normal.y, nearness));
     float embers = finish.glow * finish.glow * (0.15 + 0.85 * along * along);
-    sward_v_leaf = vec2(finish.glow > 0.0 ? -1.0 - embers : mirrored * open * open, 0.0);
+    sward_v_leaf = vec4(finish.glow > 0.0 ? -1.0 - embers : mirrored * open * open, 0.0, 0.0, 0.0);
     sward_v_normal = soft;
     sward_v_material = vec3(open, roughness, finish.translucency);
 }

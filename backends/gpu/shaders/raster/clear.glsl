@@ -33,7 +33,7 @@ void number_triangles() {
         for (uint i = 0u; i < count; ++i) {
             if (i == thread) first = total;
             total += triangle_counts[i];
-            if (start + i < detail_levels) blades = total;
+            if (start + i < blade_levels) blades = total;
         }
         if (thread < count) {
             draws[start + thread].first_triangle = first;

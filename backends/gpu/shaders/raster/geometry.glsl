@@ -22,13 +22,13 @@ struct SwardTriangle {
 
 SwardTriangle sward_triangle(uint id, bool is_mesh) {
     // The last draw that starts at or before it. Those before that one may be empty.
-    uint first = is_mesh ? detail_levels : 0u;
+    uint first = is_mesh ? blade_levels : 0u;
     if (is_mesh) {
         for (uint count = sward_raster.draw_count - first; count > 1u; count -= count >> 1) {
             if (sward_draws[first + (count >> 1)].first_triangle <= id) first += count >> 1;
         }
     } else {
-        for (uint level = 1u; level < detail_levels; ++level) first += uint(sward_draws[level].first_triangle <= id);
+        for (uint level = 1u; level < blade_levels; ++level) first += uint(sward_draws[level].first_triangle <= id);
     }
     RasterDraw draw = sward_draws[first];
     uint plant = (id - draw.first_triangle) / draw.triangles;

@@ -3,7 +3,7 @@
 
 #include "raster/texture.glsl"
 #include "raster/strips.glsl"
-#include "draw/shading.glsl"
+#include "draw/blade_surface.glsl"
 
 // A pixel's one record may lie over its own samples, and is written when they have all been read.
 layout(std430, SWARD_STORAGE(2)) readonly buffer SwardSamples { uvec2 sward_nearest[]; };  // id, depth key
@@ -15,8 +15,8 @@ bool sward_discarded = false;
 struct SwardVertex {
     vec3 place;
     vec3 position, normal, albedo, material, previous, current;
-    vec4 light;
-    vec2 leaf, uv;
+    vec4 light, leaf;
+    vec2 uv;
 };
 
 SwardVertex sward_vertex(SwardTriangle triangle, uint corner, vec2 origin, bool is_mesh) {
@@ -53,6 +53,8 @@ SwardFragment sward_interpolate(uint id, vec2 pixel, vec2 point, bool is_mesh) {
         vec3 texel = vec3(1.0);
         if (map.texture != 0u) texel = sward_texture_at(map, sward_levels_at(map, textured), textured).rgb;
         fragment.albedo = sward_textured(fragment.albedo, texel);
+    } else {
+        sward_add_surface(fragment);
     }
     return fragment;
 }

@@ -1,6 +1,7 @@
 #include "cull/cull_plan.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <numeric>
 
@@ -60,7 +61,7 @@ void CullPlan::build(const CulledCamera& camera, const CullInputs& inputs) {
 
     list_varieties(camera, inputs);
     visible_.find(varieties_, origin, planes, inputs.host_reach);
-    lay_out_draws();
+    lay_out_draws(inputs);
     sort_patches();
     write_patches(origin, inputs.max_storage_bytes);
     write_uniforms(camera, inputs, matrix);
@@ -82,6 +83,8 @@ void CullPlan::list_varieties(const CulledCamera& camera, const CullInputs& inpu
             layout::LookRecord look = sources_.back().look->record(inputs.season);
             look.sparseness = static_cast<float>(std::min(1 / variety.density_share, max_sparseness));
             look.detail_distance = detail ? look.detail_distance * from.detail_scale : unlimited;
+            look.close_distance *= camera.casts_shadow ? 0 : from.detail_scale;
+            look.surface_distance *= camera.casts_shadow ? 0 : from.detail_scale;
             look.thin_distance *= from.detail_scale;
             if (!detail) look.thinning = 0;
             look.ground = placed;
@@ -96,21 +99,51 @@ void CullPlan::list_varieties(const CulledCamera& camera, const CullInputs& inpu
     }
 }
 
-void CullPlan::lay_out_draws() {
+void CullPlan::list_blades(std::uint32_t variety, const CullInputs& inputs) {
+    Sources& sources = sources_[variety];
+    if (sources.record != unseen) return;
+    sources.record = static_cast<std::uint32_t>(looks.size());
+    has_blades = true;
+    layout::LookRecord& look = looks.emplace_back(varieties_[variety].look);
+    look.first_bin = layout::first_far_level;
+    if (look.surface_distance == 0) return;
+    const layout::BladeSurface surface = inputs.looks.surface_of(*sources.look, look);
+    const auto known = std::ranges::find_if(surfaces, [&](const layout::BladeSurface& other) {
+        return std::bit_cast<std::array<std::uint32_t, 4>>(other) ==
+               std::bit_cast<std::array<std::uint32_t, 4>>(surface);
+    });
+    const auto number = static_cast<std::uint32_t>(known - surfaces.begin());
+    if (number == layout::max_blade_surfaces) return;
+    if (known == surfaces.end()) surfaces.push_back(surface);
+    look.surface = number;
+}
+
+void CullPlan::lay_out_draws(const CullInputs& inputs) {
     looks.clear();
     mesh_looks_.clear();
-    commands.assign(2 * layout::detail_levels, {});
+    commands.assign(2 * layout::blade_levels, {});
     meshes.clear();
     has_blades = false;
-    std::uint32_t bins = layout::detail_levels;
+    surfaces.assign(1, {});
+    // These come first, in case there are more surfaces than numbers for them.
+    for (const VisiblePatch& visible : visible_.close_patches()) {
+        Sources& sources = sources_[visible.variety];
+        if (sources.close_record != unseen) continue;
+        list_blades(visible.variety, inputs);
+        sources.close_record = static_cast<std::uint32_t>(looks.size());
+        looks.emplace_back(layout::LookRecord(looks[sources.record])).first_bin = 0;
+    }
+    std::uint32_t bins = layout::blade_levels;
     for (const VisiblePatch& visible : visible_.patches()) {
         Sources& sources = sources_[visible.variety];
         if (sources.record != unseen) continue;
+        const std::shared_ptr<const StoredMesh>& mesh = sources.look->mesh;
+        if (!mesh) {
+            list_blades(visible.variety, inputs);
+            continue;
+        }
         sources.record = static_cast<std::uint32_t>(looks.size());
         layout::LookRecord& look = looks.emplace_back(varieties_[visible.variety].look);
-        const std::shared_ptr<const StoredMesh>& mesh = sources.look->mesh;
-        has_blades = has_blades || !mesh;
-        if (!mesh) continue;
         // A look's draws serve every ground, so more grounds make no more draw calls.
         const auto known = std::ranges::find(mesh_looks_, sources.look, &MeshLook::look);
         look.first_bin = known == mesh_looks_.end() ? bins : known->first_bin;
@@ -137,6 +170,8 @@ void CullPlan::lay_out_draws() {
 // The sort is stable, so the order is the same whenever the same patches are stored.
 void CullPlan::sort_patches() {
     const auto for_each_listed = [&](auto visit) {
+        for (const VisiblePatch& visible : visible_.close_patches())
+            visit(ListedPatch{visible, sources_[visible.variety].close_record}, places_[shell_of(visible.distance)]);
         for (const VisiblePatch& visible : visible_.patches()) {
             const std::uint32_t first = sources_[visible.variety].record;
             for (std::uint32_t look = first; look < first + looks[first].variants; ++look) {
@@ -165,6 +200,7 @@ void CullPlan::write_patches(const glm::dvec3& origin, std::size_t max_storage_b
         const PatchFrame& frame = patch.frame;
         const SeenVariety& variety = varieties_[visible.variety];
         const Sources& sources = sources_[visible.variety];
+        const bool is_close = visible.look == sources.close_record;
         if (unlisted_plants != 0 || clusters + patch.clusters > max_clusters) {
             unlisted_plants += patch.count / variety.look.variants;
             continue;
@@ -188,7 +224,7 @@ void CullPlan::write_patches(const glm::dvec3& origin, std::size_t max_storage_b
                            .cull = variety.cull,
                            .clump_fraction = clumps - clump_cell,
                            .clump_cell = clump_cell,
-                           .range = variety.range,
+                           .range = is_close ? std::min(variety.range, 1.01F * variety.look.close_distance) : variety.range,
                            .most_kept = layout::most_kept_of(patch.rank_limit),
                            .texel = {},
                            .texel_fraction = glm::vec2(-1),

@@ -41,7 +41,7 @@ public:
     void build(const CulledCamera& camera, const CullInputs& inputs);
 
     layout::CullUniforms uniforms{};
-    std::vector<layout::PatchRecord> patches;  ///< Blades and then each mesh, each nearest first.
+    std::vector<layout::PatchRecord> patches;  ///< Close blades, blades and then each mesh, each nearest first.
     std::uint64_t unlisted_plants = 0;  ///< In visible patches beyond the millions of clusters that one cull can take.
     std::vector<layout::LookRecord> looks;  ///< Of the varieties that have a visible patch.
     std::vector<layout::DrawCommand> commands;
@@ -52,6 +52,7 @@ public:
     std::uint32_t order_groups = 0;  ///< For order.glsl.
     bool may_overflow = false;       ///< More plants may be visible than fit, so the cull has to find where to stop.
     std::vector<MeshDraw> meshes;
+    std::vector<layout::BladeSurface> surfaces;
     bool has_blades = false;
     bool has_condition = false;  ///< Some patch is near a tile of it.
 
@@ -63,6 +64,7 @@ private:
         const StoredLook* look = nullptr;
         const ConditionField* condition = nullptr;  ///< Null if its ground has none.
         std::uint32_t record = unseen;              ///< Among `looks`. Those of a mesh's other variants follow it.
+        std::uint32_t close_record = unseen;
     };
 
     struct MeshLook {
@@ -76,7 +78,9 @@ private:
     };
 
     void list_varieties(const CulledCamera& camera, const CullInputs& inputs);
-    void lay_out_draws();
+    void lay_out_draws(const CullInputs& inputs);
+    /// Adds the record of a variety of blades, unless it has one.
+    void list_blades(std::uint32_t variety, const CullInputs& inputs);
     void sort_patches();
     void write_patches(const glm::dvec3& origin, std::size_t max_storage_bytes);
     void lay_out_work(std::uint32_t pages);

@@ -4,6 +4,7 @@
 #include <memory>
 #include <vector>
 
+#include "device/resources.hpp"
 #include "looks/stored_mesh.hpp"
 #include "support/layout.hpp"
 #include "sward/gpu/camera.hpp"
@@ -32,6 +33,8 @@ struct CulledCamera {
     std::uint32_t capacity = 0;  ///< The most plants that it can hold.
     bool has_blades = false;
     std::vector<MeshDraw> meshes;
+    std::vector<layout::BladeSurface> surfaces{};
+    std::shared_ptr<const Texture> blade_textures{};  ///< The atlas that the surfaces name, or null.
 
     /// The uvec4s of each shaped plant.
     [[nodiscard]] std::uint32_t stride() const {

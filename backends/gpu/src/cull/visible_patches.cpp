@@ -103,6 +103,7 @@ struct VisiblePatches::Search {
 void VisiblePatches::find(std::span<const SeenVariety> varieties, const glm::dvec3& origin, const Planes& planes,
                           float host_reach) {
     patches_.clear();
+    close_patches_.clear();
     expected_plants_ = 0;
     nearest_ = std::numeric_limits<float>::max();
     furthest_ = 0;
@@ -157,6 +158,7 @@ void VisiblePatches::search_region(const Search& search, const Region& region) {
         furthest_ = std::max(furthest_, std::min(box.furthest(), variety.range));
         const float half_cell = 0.5F * static_cast<float>(patch.frame.cell_size);
         patches_.push_back({&patch, search.index, glm::length(datum + glm::vec3(half_cell, 0, half_cell))});
+        if (distance < look.close_distance) close_patches_.push_back(patches_.back());
     }
 }
 

@@ -35,6 +35,8 @@ public:
 
     /// By variety, in an order that depends only on which patches are stored.
     [[nodiscard]] std::span<const VisiblePatch> patches() const { return patches_; }
+    /// Those of them that may hold a close blade.
+    [[nodiscard]] std::span<const VisiblePatch> close_patches() const { return close_patches_; }
     [[nodiscard]] std::size_t max_plants() const;
     /// No root of theirs is nearer or further.
     [[nodiscard]] float nearest() const { return nearest_; }
@@ -50,6 +52,7 @@ private:
     void search_region(const Search& search, const Region& region);
 
     std::vector<VisiblePatch> patches_;
+    std::vector<VisiblePatch> close_patches_;
     std::vector<Part> parts_;  ///< Of one patch.
     double expected_plants_ = 0;
     float nearest_ = 0;

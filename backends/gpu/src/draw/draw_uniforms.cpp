@@ -1,5 +1,6 @@
 #include "draw/draw_uniforms.hpp"
 
+#include <algorithm>
 #include <string>
 
 #include <glm/geometric.hpp>
@@ -66,7 +67,9 @@ Status write_shadows(layout::DrawUniforms& uniforms, const Shadows& shadows, con
         const Result<glm::dvec4> region = region_of(shadows, i, texture);
         if (!region) return region.error();
         uniforms.regions[i] = *region / glm::dvec4(texture.size, texture.size);
-        const double bias = shadows.bias + view_height(view_projection(shadows.cascades[i], origin)) / region->y;
+        const double texel = view_height(view_projection(shadows.cascades[i], origin)) / region->y;
+        uniforms.cascade_texels[static_cast<int>(i)] = static_cast<float>(texel);
+        const double bias = shadows.bias + texel;
         uniforms.cascades[i] =
             to_texture * view_projection(shadows.cascades[i], origin + glm::dvec3(uniforms.to_sun) * bias);
     }
@@ -92,6 +95,8 @@ Result<layout::DrawUniforms> draw_uniforms(const CulledCamera& camera, const Dra
     uniforms.eye = eye_of(matrix, view.depth);
     uniforms.jitter = {view.jitter[0], view.jitter[1]};
     uniforms.to_texture = {0.5, v_scale(clip_origin)};
+    uniforms.pixel_size = pixel_size(matrix, view.viewport_height);
+    std::ranges::copy(camera.surfaces, uniforms.surfaces);
     uniforms.stride = camera.stride();
     uniforms.alpha_to_coverage = options.alpha_to_coverage ? 1 : 0;
     if (options.pass != Pass::colour) return uniforms;

@@ -1,7 +1,14 @@
 #include "looks/look_table.hpp"
 
+#include <algorithm>
 #include <numbers>
+#include <string>
 
+#include <glm/common.hpp>
+#include <glm/exponential.hpp>
+#include <glm/packing.hpp>
+
+#include "device/mesh_buffers.hpp"
 #include "support/to_glm.hpp"
 #include "sward/blade_texture.hpp"
 
@@ -13,6 +20,12 @@ layout::LookRecord StoredLook::record(const Season& season) const {
     // The most that shape.glsl's height_factor can be, and a little for the rounding of packed plants.
     const float tallest = (1 + now.clump_height) * (1 + now.height_variation) * 1.01F;
     const BladeColours colours = blade_colours(now);
+    // At this many times its length, a blade's 8 segments are each 26 pixels long.
+    constexpr float close_lengths = 5;
+    // The close levels end before the first far one starts to morph.
+    const float close_distance = std::min(close_lengths * now.height, now.detail_distance / now.detail_ratio);
+    const bool is_plain = now.veins == 0 && now.ragged == 0 && now.dry_tips == 0;
+    const float surface_reach = now.blade_texture ? now.detail_ratio : is_plain ? 0.0F : 1.0F;
     return {.root_colour = to_glm(colours.root),
             .height = mesh ? mesh->height : now.height,
             .tip_colour = to_glm(colours.tip),
@@ -27,6 +40,10 @@ layout::LookRecord StoredLook::record(const Season& season) const {
             .growth = now.growth,
             .sparseness = 1,
             .unused = 0,
+            .flatness = mesh ? 0 : now.flatness,
+            .close_distance = mesh ? 0 : close_distance,
+            .surface_distance = mesh ? 0 : surface_reach * now.detail_distance,
+            .surface = 0,
             .taper = now.taper,
             .lean = now.lean * radians,
             .curve = now.curve * radians,
@@ -72,12 +89,64 @@ Status LookTable::set(LookHandle handle, const Look& look) {
     if (Status status = stored.mesh ? check_fields("look.", look_fields(), look) : validate(look); !status)
         return status;
     if (look.mesh && !stored.mesh) {
-        Result<std::shared_ptr<const StoredMesh>> mesh = upload_(bake_mesh(*look.mesh));
+        Result<std::shared_ptr<const StoredMesh>> mesh = MeshBuffers::create(device_, bake_mesh(*look.mesh));
         if (!mesh) return mesh.error();
         stored.mesh = std::move(*mesh);
     }
+    if (look.blade_texture) {
+        if (Status status = admit(handle, look.blade_texture); !status) return status;
+    }
     looks_[handle] = std::move(stored);
+    release_idle_atlas();
     return {};
+}
+
+void LookTable::remove(LookHandle handle) {
+    looks_.erase(handle);
+    release_idle_atlas();
+}
+
+Status LookTable::admit(LookHandle handle, const std::shared_ptr<const BladeTexture>& texture) {
+    if (std::ranges::any_of(columns_, [&](const auto& column) { return column->source == texture; })) return {};
+    AtlasColumns columns = columns_;
+    std::erase_if(columns, [&](const auto& column) {
+        return std::ranges::none_of(looks_, [&](const auto& other) {
+            return other.first != handle && other.second.look.blade_texture == column->source;
+        });
+    });
+    if (columns.size() == max_blade_textures) {
+        return Error{"look.blade_texture is one too many: all looks together may have " +
+                     std::to_string(max_blade_textures) + " different ones"};
+    }
+    columns.push_back(std::make_shared<const AtlasColumn>(texture));
+    const std::vector<MeshTexture> levels = atlas_levels(columns);
+    Result<Texture> atlas = device_.make_texture(
+        {.size = {levels[0].width, levels[0].height}, .levels = layout::blade_texture_levels}, levels);
+    if (!atlas) return atlas.error();
+    atlas_ = std::make_shared<const Texture>(std::move(*atlas));
+    columns_ = std::move(columns);
+    return {};
+}
+
+void LookTable::release_idle_atlas() {
+    if (!atlas_ ||
+        std::ranges::any_of(looks_, [](const auto& one) { return one.second.look.blade_texture != nullptr; }))
+        return;
+    atlas_.reset();
+    columns_.clear();
+}
+
+layout::BladeSurface LookTable::surface_of(const StoredLook& stored, const layout::LookRecord& record) const {
+    const auto packed = [](const glm::vec3& colour) { return glm::packUnorm4x8({glm::sqrt(colour), 0}); };
+    const Look& look = stored.look;
+    layout::BladeSurface surface{glm::packUnorm4x8({look.veins, look.ragged, look.dry_tips, record.taper}),
+                                 packed(record.dry_colour), 0, 0};
+    if (!look.blade_texture) return surface;
+    const auto column = std::ranges::find(columns_, look.blade_texture, &AtlasColumn::source);
+    surface.dry_colour_texture |= static_cast<std::uint32_t>(column - columns_.begin() + 1) << 24;
+    surface.texture_root = packed(to_glm(look.blade_texture->colours().root));
+    surface.texture_tip = packed(to_glm(look.blade_texture->colours().tip));
+    return surface;
 }
 
 const StoredLook& LookTable::operator[](LookHandle handle) const {

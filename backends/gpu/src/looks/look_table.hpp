@@ -1,10 +1,11 @@
 // The host's looks by handle, with their meshes on the GPU.
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <unordered_map>
 
+#include "device/device.hpp"
+#include "looks/blade_atlas.hpp"
 #include "looks/stored_mesh.hpp"
 #include "support/layout.hpp"
 #include "sward/grass.hpp"
@@ -23,18 +24,27 @@ struct StoredLook {
 
 class LookTable {
 public:
-    using MeshUploader = std::function<Result<std::shared_ptr<const StoredMesh>>(const BakedMesh&)>;
+    explicit LookTable(Device& device) : device_(device) {}
 
-    explicit LookTable(MeshUploader upload) : upload_(std::move(upload)) {}
-
-    /// A mesh that is on the GPU already is neither checked nor uploaded again, so a slider can call this each frame.
+    /// A mesh or a texture that is on the GPU already is neither checked nor uploaded again, so a slider can call this
+    /// each frame.
     Status set(LookHandle handle, const Look& look);
-    void remove(LookHandle handle) { looks_.erase(handle); }
+    void remove(LookHandle handle);
 
     [[nodiscard]] const StoredLook& operator[](LookHandle handle) const;
+    /// Of one of its looks of blades, whose `record` has the season's colours.
+    [[nodiscard]] layout::BladeSurface surface_of(const StoredLook& stored, const layout::LookRecord& record) const;
+    /// The atlas, or null if no look has a texture.
+    [[nodiscard]] const std::shared_ptr<const Texture>& blade_textures() const { return atlas_; }
 
 private:
-    MeshUploader upload_;
+    /// Sees that the atlas holds `texture`, for the look of `handle`.
+    Status admit(LookHandle handle, const std::shared_ptr<const BladeTexture>& texture);
+    void release_idle_atlas();
+
+    Device& device_;
+    AtlasColumns columns_;  ///< Some may be of no look any longer.
+    std::shared_ptr<const Texture> atlas_;
     std::unordered_map<LookHandle, StoredLook> looks_;
     StoredLook default_;
 };

@@ -82,6 +82,8 @@ Status CullPass::cull(CameraState& camera, const CullScene& scene) {
     camera.capacity = plan_.uniforms.capacity;
     camera.has_blades = plan_.has_blades;
     camera.meshes.swap(plan_.meshes);
+    camera.surfaces.swap(plan_.surfaces);
+    camera.blade_textures = scene.looks.blade_textures();
     return {};
 }
 

@@ -20,6 +20,7 @@ void CameraState::forget_plants() {
     ++culls;
     has_blades = false;
     meshes.clear();
+    blade_textures.reset();
     newest_counts_owed = false;
     depth_drawn_by.reset();
 }

@@ -17,7 +17,11 @@ struct CameraState : CulledCamera {
         bool ran_ahead = false;
     };
 
-    ~CameraState() { meshes.clear(); }  // They hold objects of the device too.
+    // They hold objects of the device too.
+    ~CameraState() {
+        meshes.clear();
+        blade_textures.reset();
+    }
 
     std::shared_ptr<Device> device;  ///< Before the objects, so that it outlives them.
 

@@ -54,6 +54,7 @@ Status DrawPass::create_objects() {
     Status status = shadings_.create_objects();
     if (status) status = assign(no_shadow_layers_, make_depth_texel(device_, TextureKind::layered));
     if (status) status = assign(no_shadow_atlas_, make_depth_texel(device_, TextureKind::flat));
+    if (status) status = assign(no_blade_textures_, make_white_texture(device_));
     if (!status) return status;
     if (!device_.limits.timestamps) trial_.give_up();
     // Compiled now, or the trial would stall a frame in mid-play.
@@ -162,12 +163,12 @@ Result<PlannedPass> DrawPass::plan(const std::shared_ptr<CameraState>& camera, c
     timers.ran_ahead = pass.job && order == BandOrder::ahead;
     if (pass.job && order == BandOrder::ahead) {
         const Timing timing(*this, pass, timers.ahead, timed);
-        compute_.rasterise_ahead(*camera, *pass.job, pass.uniforms, [&] { bind_shadows(pass); });
+        compute_.rasterise_ahead(*camera, *pass.job, pass.uniforms, [&] { bind_textures(pass); });
     }
     return pass;
 }
 
-void DrawPass::bind_shadows(const PlannedPass& pass) const {
+void DrawPass::bind_textures(const PlannedPass& pass) const {
     const Shadows& shadows = pass.options.shadows;
     const Sampler sampler{Sampler::Filter::linear,
                           shadows.depth.reversed ? Sampler::Lit::if_greater : Sampler::Lit::if_less};
@@ -181,6 +182,8 @@ void DrawPass::bind_shadows(const PlannedPass& pass) const {
     };
     bind(0, TextureKind::layered, no_shadow_layers_);
     bind(2, TextureKind::flat, no_shadow_atlas_);
+    const std::shared_ptr<const Texture>& atlas = pass.camera->blade_textures;
+    device_.bind_texture(1, atlas ? *atlas : no_blade_textures_, {Sampler::Filter::trilinear});
 }
 
 void DrawPass::draw(PlannedPass& pass, bool timed) {
@@ -192,7 +195,7 @@ void DrawPass::draw(PlannedPass& pass, bool timed) {
     // The hardware's share goes first, since anti-aliased edges are blended over what is there.
     if (pass.hardware != nullptr) {
         hardware_.begin(camera, pass.uniforms);
-        bind_shadows(pass);
+        bind_textures(pass);
         // Blades go first: they discard nothing, and so hide meshes' fragments cheaply.
         if (!pass.job) calls += hardware_.draw_blades(camera, *pass.hardware);
         for (const std::size_t mesh : pass.hardware_meshes)
@@ -202,7 +205,7 @@ void DrawPass::draw(PlannedPass& pass, bool timed) {
         frames_without_compute_ = 0;
         // Compute compiles the text as it is for meshes.
         calls += compute_.draw(camera, *pass.job, pass.uniforms, pass.programs->hardware[0].mesh_outputs,
-                               [&] { bind_shadows(pass); });
+                               [&] { bind_textures(pass); });
     }
     device_.end_pass();
     camera.stats.draw_calls = calls;

@@ -59,7 +59,8 @@ private:
     /// The same, but it settles the camera's rasteriser, and turns to the hardware where it may if compute fails.
     Status choose_rasteriser(PlannedPass& pass, BandOrder order);
     Status plan_hardware(PlannedPass& pass);
-    void bind_shadows(const PlannedPass& pass) const;
+    /// The shadow maps and the blades' atlas.
+    void bind_textures(const PlannedPass& pass) const;
 
     Device& device_;
     HardwarePass hardware_;
@@ -72,6 +73,7 @@ private:
     std::optional<ClipOrigin> casting_origin_;  ///< At the latest draw of a shadow camera.
     Texture no_shadow_layers_;
     Texture no_shadow_atlas_;
+    Texture no_blade_textures_;
 };
 
 }  // namespace sward::gpu

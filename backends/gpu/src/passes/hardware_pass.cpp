@@ -41,7 +41,7 @@ std::uint32_t HardwarePass::draw_blades(const CameraState& camera, const Program
     if (!camera.has_blades) return 0;
     device_.draw(programs.blades, {programs.blade_outputs}, blade_geometry_,
                  {.commands = camera.commands,
-                  .count = 2 * layout::detail_levels,
+                  .count = 2 * layout::blade_levels,
                   .counter = &camera.counters,
                   .counter_offset = offsetof(layout::CullCounters, blade_commands)});
     return 1;

@@ -76,7 +76,7 @@ private:
         layout::RasterUniforms raster;
     };
 
-    [[nodiscard]] std::uint32_t kinds() const { return draw_list_.size() > layout::detail_levels ? 2 : 1; }
+    [[nodiscard]] std::uint32_t kinds() const { return draw_list_.size() > layout::blade_levels ? 2 : 1; }
     Status upload_meshes(const CameraState& camera);
     Result<BandMemory> take_memory(std::size_t bytes, BandOrder order);
     void rasterise_band(const CameraState& camera, const Job& job, Block block, const Buffer& samples,

@@ -119,10 +119,10 @@ std::vector<std::uint32_t> MeshPool::words() const {
 
 void MeshPool::list_draws(const CulledCamera& camera, std::vector<layout::RasterDraw>& draws) const {
     draws.clear();
-    for (std::uint32_t level = 0; level < layout::detail_levels; ++level) {
+    for (std::uint32_t level = 0; level < layout::blade_levels; ++level) {
         draws.push_back({.bin = level, .triangles = layout::blade_indices(level) / 3});
     }
-    std::uint32_t next_bin = layout::detail_levels;
+    std::uint32_t next_bin = layout::blade_levels;
     for (const MeshDraw& mesh : camera.meshes) {
         const std::uint32_t first_bin = std::exchange(next_bin, next_bin + mesh.mesh->bins());
         if (!this->draws(camera, *mesh.mesh)) continue;

@@ -123,8 +123,9 @@ private:
         if (look.thinning == 0) idle(table, {"thin_distance"}, " while thinning is 0");
         if (!is_dried(type)) {
             if (look.mesh) idle(table, {"dry_colour"}, " on a mesh or a card until [[dryness]] or a host dries it");
-            if (look.dryness == 0)
-                idle(table, {"dry_colour"}, " while dryness is 0, until [[dryness]] or a host dries the grass");
+            if (look.dryness == 0 && (look.mesh || look.dry_tips == 0))
+                idle(table, {"dry_colour"},
+                     " while dryness and dry_tips are 0, until [[dryness]] or a host dries the grass");
         }
         if (!look.mesh && !look.blade_texture) idle(table, {"texture_blend"}, " on blades without a texture");
         if (look.blade_texture && look.texture_blend == 1)
