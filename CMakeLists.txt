@@ -41,7 +41,9 @@ include(third_party/dependencies.cmake)
 
 if(SWARD_VULKAN STREQUAL AUTO)
     set(SWARD_VULKAN OFF)
-    if(SWARD_GL)
+    # Debian's glslang package stops CMake if its programs aren't installed too.
+    find_program(SWARD_GLSLANG_PROGRAM glslangValidator)
+    if(SWARD_GL AND SWARD_GLSLANG_PROGRAM)
         sward_has(SWARD_VULKAN vulkan_headers vulkan_loader spirv_cross ${SWARD_GLSLANG})
     endif()
 endif()

@@ -6,7 +6,7 @@ packages_of() {
     core) echo g++ cmake ninja-build pkg-config libglm-dev libhwy-dev ;;
     asio) echo libboost-dev ;;
     gl) echo python3-glad ;;
-    vulkan) echo libvulkan-dev glslang-dev spirv-tools libspirv-cross-c-shared-dev ;;
+    vulkan) echo libvulkan-dev glslang-dev glslang-tools spirv-tools libspirv-cross-c-shared-dev ;;
     vulkan-test) echo vulkan-validationlayers spirv-cross ;;
     io) echo libgeotiff-dev libproj-dev libfast-float-dev \
         libtomlplusplus-dev libpng-dev libjpeg-dev libtiff-dev libopenexr-dev libwebp-dev libstb-dev \
