@@ -50,11 +50,11 @@ void place_assigned_sun(DrawSettings& draw, const Assignments& assignments) {
     const auto assigned = [&](std::string_view name) {
         return std::ranges::count(assignments, name, &Assignment::name) > 0;
     };
-    const std::optional<bool> chosen = assigned("render.free_sun") ? std::optional(draw.free_sun) : std::nullopt;
+    const bool was_free = draw.free_sun;
     if (assigned("render.look")) draw.free_sun = false;
     place_sun(draw, assigned("render.sun_azimuth") ? std::optional(draw.sun_azimuth) : std::nullopt,
               assigned("render.sun_elevation") ? std::optional(draw.sun_elevation) : std::nullopt);
-    draw.free_sun = chosen.value_or(draw.free_sun);
+    if (assigned("render.free_sun")) draw.free_sun = was_free;
 }
 
 }  // namespace
