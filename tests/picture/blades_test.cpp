@@ -21,7 +21,7 @@ gl::CameraView from_distance(double distance, const TargetShape& shape = upright
 }
 
 /// Of one colour and a quarter as wide as it is long, with nothing on its surface.
-Look broad_blade() {
+Look near_blade() {
     Look look = even_blades();
     look.width = 0.25F;
     look.taper = look.clump_lean = 0;
@@ -55,7 +55,7 @@ std::shared_ptr<const BladeTexture> banded(const std::vector<std::array<std::uin
 
 TEST_F(NearBlades, GainSegmentsAsTheyComeCloserWithoutAPop) {
     Meadow meadow;
-    Look look = broad_blade();
+    Look look = near_blade();
     look.width = 0.1F;
     look.height = 0.9F;
     look.ragged = look.veins = look.dry_tips = 1;
@@ -79,7 +79,7 @@ TEST_F(NearBlades, GainSegmentsAsTheyComeCloserWithoutAPop) {
 
 TEST_F(NearBlades, HaveSegmentsForTheirSizeOnScreen) {
     Meadow meadow;
-    Look look = broad_blade();
+    Look look = near_blade();
     meadow.sow_one(look);
     const auto triangles = [&](double distance, double field_of_view) {
         gl::CameraView view = view_from({0, 0.1, distance}, {0, 0.1, 0}, {.field_of_view = field_of_view});
@@ -96,7 +96,7 @@ TEST_F(NearBlades, HaveSegmentsForTheirSizeOnScreen) {
 
 TEST_F(NearBlades, EachIsDrawnOnceWhetherItIsCloseOrNot) {
     Meadow meadow;
-    Look look = broad_blade();
+    Look look = near_blade();
     look.width = 0.01F;
     meadow.sow(level_ground(), {.density = 20}, look);
     const gl::CameraView view = view_from({0.3, 0.5, 0.2}, {3, 0.4, -5});
@@ -110,7 +110,7 @@ TEST_F(NearBlades, EachIsDrawnOnceWhetherItIsCloseOrNot) {
 
 TEST_F(NearBlades, VeinsReachAHostsShadingAndLeaveTheMeanColourAlone) {
     Meadow meadow;
-    Look look = broad_blade();
+    Look look = near_blade();
     meadow.sow_one(look);
     const gl::DrawOptions albedo = unlit(meadow.backend);
     const gl::DrawOptions normals = showing_normals(meadow.backend);
@@ -130,7 +130,7 @@ TEST_F(NearBlades, VeinsReachAHostsShadingAndLeaveTheMeanColourAlone) {
 
 TEST_F(NearBlades, VeinsHaveGoneBeforeTheyCouldAlias) {
     Meadow meadow;
-    Look look = broad_blade();
+    Look look = near_blade();
     meadow.sow_one(look);
     const gl::DrawOptions albedo = unlit(meadow.backend);
     const auto changed = [&](const gl::CameraView& view) {
@@ -147,7 +147,7 @@ TEST_F(NearBlades, VeinsHaveGoneBeforeTheyCouldAlias) {
 
 TEST_F(NearBlades, TipsAreDryAndRagged) {
     Meadow meadow;
-    Look look = broad_blade();
+    Look look = near_blade();
     look.dry_colour = {0.5F, 0.4F, 0.1F};
     meadow.sow_one(look);
     const gl::DrawOptions albedo = unlit(meadow.backend);
@@ -170,10 +170,10 @@ TEST_F(NearBlades, TipsAreDryAndRagged) {
 
 TEST_F(NearBlades, ShowTheirTextureAndFromAfarItsMeanColour) {
     Meadow meadow;
-    Look other = broad_blade();
+    Look other = near_blade();
     other.blade_texture = banded({{0, 255, 0}});
     ASSERT_TRUE(succeeded(meadow.backend.set_look(LookHandle{9}, other)));
-    Look look = broad_blade();
+    Look look = near_blade();
     look.blade_texture = banded({{200, 0, 0}, {0, 0, 200}, {200, 0, 0}, {0, 0, 200}});
     meadow.sow_one(look);
     const gl::DrawOptions albedo = unlit(meadow.backend);
@@ -215,7 +215,7 @@ TEST_F(NearBlades, OneTextureTooManyIsRefusedByName) {
 
 TEST_F(NearBlades, FlatOnesAreAllLitAsTheGroundIs) {
     Meadow meadow;
-    Look look = broad_blade();
+    Look look = near_blade();
     look.width = 0.05F;
     look.curve = 70;
     look.occlusion = 0;
@@ -236,7 +236,7 @@ TEST_F(NearBlades, FlatOnesAreAllLitAsTheGroundIs) {
 
 TEST_F(NearBlades, InShadeTheLightOfOtherLeavesReachesTheRootsWhichStayTheDarkest) {
     Meadow meadow;
-    Look look = broad_blade();
+    Look look = near_blade();
     look.sheen = 0;
     meadow.sow_one(look);
     const gl::DrawOptions sky_alone{.lighting = {.sun_colour = {}, .sky_colour = {1, 1, 1}, .bounce_colour = {}}};
