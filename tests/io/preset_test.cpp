@@ -204,11 +204,12 @@ TEST_F(HostGrass, EachLayerOfAListIsMappedAndKeepsItsBand) {
 
 TEST_F(HostGrass, AFileForAHostAloneDeclaresNoGround) {
     const auto alone = folder.write("alone.toml", "[[types]]\npreset = 'reeds'\nlayer = 'bank'");
-    const Planting planting =
-        must(io::load_grass(alone, {.layers = {{"bank", LayerId{3}}}, .first_look = LookHandle{50}})).planting;
-    EXPECT_EQ(planting.types.at(0).layer, LayerId{3});
-    EXPECT_EQ(planting.types[0].varieties.at(1).look, LookHandle{51});
-    EXPECT_NE(planting.looks.at(LookHandle{51}).mesh, nullptr);
+    const Planting planting = must(io::load_grass(alone, {.layers = {{"bank", LayerId{3}}}})).planting;
+    const GrassType& type = planting.types.at(0);
+    const Variety& heads = type.varieties.at(1);
+    EXPECT_EQ(type.layer, LayerId{3});
+    EXPECT_EQ(heads.look, LookHandle{static_cast<std::uint64_t>(variety_id(type, heads))});
+    EXPECT_NE(planting.looks.at(heads.look).mesh, nullptr);
 }
 
 using Keys = WorldTest;

@@ -1,3 +1,5 @@
+#include <sward/io/limits.hpp>
+
 #include "tools/panels.hpp"
 #include "tools/widgets.hpp"
 
@@ -59,7 +61,7 @@ void show_preview(Session& session) {
 
 void show_shot(Session& session) {
     ViewerSettings settings = session.settings();
-    if (edit("Field of view", settings.view.fov, io::camera_fovs, "°")) session.set_settings(settings);
+    if (edit("Field of view", settings.view.fov, limits::camera_fov, "°")) session.set_settings(settings);
     explain_key("view.fov", "From the bottom of the picture to its top. Each camera keeps its own.");
     heading("Cameras");
     action_button(session, "Add this view", "Cameras are saved with the world.", Action::add_camera, share_of_line(2));

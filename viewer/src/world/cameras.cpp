@@ -50,8 +50,8 @@ void move_camera(io::NamedCamera& camera, const Viewpoint& to, const Ground& gro
 }
 
 Status add_camera(io::Shot& shot, const Viewpoint& at, const Ground& ground) {
-    if (shot.cameras.size() >= io::max_cameras)
-        return Error{"a world can have " + std::to_string(io::max_cameras) + " cameras at most"};
+    if (shot.cameras.size() >= limits::max_cameras)
+        return Error{"a world can have " + std::to_string(limits::max_cameras) + " cameras at most"};
     std::size_t number = shot.cameras.size() + 1;
     while (has_camera(shot, "camera-" + std::to_string(number))) ++number;
     shot.cameras.push_back({.name = "camera-" + std::to_string(number)});

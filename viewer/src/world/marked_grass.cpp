@@ -5,6 +5,7 @@
 #include <utility>
 
 #include <sward/condition_tiles.hpp>
+#include <sward/io/limits.hpp>
 
 namespace sward::viewer {
 namespace {
@@ -46,7 +47,7 @@ io::WorldCondition MarkedGrass::aged() const {
         const double age = in_whole_steps(condition_->time()) - in_whole_steps(made_at_[i]);
         // A burn's embers go out even where nothing grows back.
         const bool shows = mark.kind == io::MarkKind::burn || (mark.kind == io::MarkKind::cut && grows_back);
-        if (mark.age || (shows && age > 0)) mark.age = std::clamp(age, 0.0, io::max_mark_age);
+        if (mark.age || (shows && age > 0)) mark.age = std::clamp(age, 0.0, limits::max_mark_age);
     }
     return world;
 }

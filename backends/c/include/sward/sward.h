@@ -39,8 +39,8 @@ SWARD_C const char* sward_error(void);
 SWARD_C sward_result sward_destroy(sward_handle object);
 
 /// A line for each name that the object has. A system: "grass.*" and "stats.*". A backend: "render.*", "wind.*",
-/// "season.phase" and "stats.*". A camera: "stats.*". Grass: "wind.*", "season.phase", and "TYPE.VARIETY.*" for where a
-/// variety grows and how it looks.
+/// "season.phase" and "stats.*". A camera: "stats.*". Grass: "wind.*", "season.phase", "TYPE.row_*", and
+/// "TYPE.VARIETY.*" for where a variety grows and how it looks.
 SWARD_C sward_result sward_names(sward_handle object, const char** names);
 SWARD_C sward_result sward_set(sward_handle object, const char* name, const char* value);
 SWARD_C sward_result sward_get(sward_handle object, const char* name, const char** value);
@@ -154,13 +154,13 @@ typedef struct sward_tile_layer {
 } sward_tile_layer;
 typedef struct sward_regrowth {
     uint64_t variety, type;
-    double rate;
+    double rate;  ///< the share that grows back in a sixteenth of a second
 } sward_regrowth;
 
 typedef struct sward_condition_update {
     size_t size;
-    uint32_t now;
-    int32_t starts_afresh;
+    uint32_t now;           ///< game time, in sixteenths of a second
+    int32_t starts_afresh;  ///< drop every tile first
     const sward_tile_layer* layers;
     size_t layer_count;
     const sward_regrowth* varieties;
@@ -233,7 +233,7 @@ enum { SWARD_CIRCLE, SWARD_BOX, SWARD_POLYLINE, SWARD_POLYGON };
 typedef struct sward_shape {
     size_t size;
     int32_t kind;
-    int32_t smooth;  ///< makes a polyline or a polygon a curve through its points
+    int32_t smooth;            ///< makes a polyline or a polygon a curve through its points
     sward_vec2 centre;         ///< of a circle or a box
     double radius;             ///< of a circle, or half a polyline's width
     sward_vec2 half_size;      ///< of a box

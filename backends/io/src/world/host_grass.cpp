@@ -44,9 +44,8 @@ Planting planting_of(const WorldDescription& world, const HostGrassOptions& opti
     for (GrassType& type : planting.types) {
         use_host_layers(world, options, type);
         for (Variety& variety : type.varieties) {
-            const auto index = static_cast<std::uint64_t>(variety.look);
-            variety.look = LookHandle{options.first_look ? static_cast<std::uint64_t>(*options.first_look) + index
-                                                         : static_cast<std::uint64_t>(variety_id(type, variety))};
+            const auto index = static_cast<std::size_t>(variety.look);
+            variety.look = LookHandle{static_cast<std::uint64_t>(variety_id(type, variety))};
             planting.looks[variety.look] = world.appearances[index].look;
         }
     }

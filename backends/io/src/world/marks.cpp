@@ -6,6 +6,7 @@
 
 #include "image/plane.hpp"
 #include "sward/condition.hpp"
+#include "sward/io/limits.hpp"
 #include "world/idle_keys.hpp"
 #include "world/names.hpp"
 #include "world/parse.hpp"
@@ -18,6 +19,8 @@ std::string mark_header(MarkKind kind) { return text("[[", names::marks[static_c
 Range amounts_of(MarkKind kind) {
     return {0, kind == MarkKind::cut ? 8.0 : kind == MarkKind::height_scale ? 2.0 : 1.0};
 }
+
+bool takes_age(MarkKind kind) { return kind == MarkKind::cut || kind == MarkKind::burn; }
 
 bool takes_image(MarkKind kind) { return kind >= MarkKind::dryness && kind <= MarkKind::height_scale; }
 
@@ -58,7 +61,7 @@ void parse_mark_shape(const Value& table, Mark& mark) {
     if (takes_age(mark.kind)) keys.emplace_back("age");
     mark.shape = parse_shape(table, keys, what);
     check_mark_shape(table, mark.shape);
-    if (const auto age = table["age"]) mark.age = age->number({0, max_mark_age});
+    if (const auto age = table["age"]) mark.age = age->number({0, limits::max_mark_age});
     if (const auto edge = table["soft_edge"]) mark.soft_edge = edge->number({0, 100});
     if (mark.kind == MarkKind::tint) mark.colour = parse_colour(table.required("colour", what));
     if (!key.empty() && (key != "amount" || table[key]))
@@ -132,7 +135,8 @@ constexpr std::string_view oldest_first =
 void check_mark_age(const Mark& mark, std::optional<double> above) {
     if (!mark.age) return;
     if (!takes_age(mark.kind)) fail("only a cut or a burn can have an age");
-    if (std::isnan(*mark.age) || *mark.age < 0 || *mark.age > max_mark_age) fail("age must be from 0 to 100000000 s");
+    if (std::isnan(*mark.age) || *mark.age < 0 || *mark.age > limits::max_mark_age)
+        fail("age must be from 0 to 100000000 s");
     if (above && *mark.age > *above) fail(oldest_first);
 }
 
@@ -167,7 +171,7 @@ void parse_condition(const Value& root, WorldDescription& world) {
             tables.emplace_back(table, static_cast<MarkKind>(kind));
     }
     std::ranges::stable_sort(tables, {}, [](const auto& table) { return table.first.node().line; });
-    double above = max_mark_age;
+    double above = limits::max_mark_age;
     for (const auto& [table, kind] : tables) {
         const Mark& mark = world.condition.marks.emplace_back(parse_mark(table, kind, world));
         if (mark.age && *mark.age > above) table["age"]->refuse(oldest_first);

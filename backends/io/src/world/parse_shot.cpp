@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "sward/io/limits.hpp"
 #include "world/names.hpp"
 #include "world/parse.hpp"
 
@@ -22,7 +23,7 @@ NamedCamera parse_camera(const Value& table) {
     if (const auto above = table["above_ground"]) camera.above_ground = above->boolean();
     if (const auto yaw = table["yaw"]) camera.yaw = yaw->number({-1e6, 1e6});
     if (const auto pitch = table["pitch"]) camera.pitch = pitch->number({-90, 90});
-    if (const auto fov = table["fov"]) camera.fov = fov->number(camera_fovs);
+    if (const auto fov = table["fov"]) camera.fov = fov->number(limits::camera_fov);
     return camera;
 }
 
@@ -55,7 +56,8 @@ Shot parse_shot(const Value& root) {
     Shot shot;
     if (const auto list = root["cameras"]) {
         for (const Value& table : list->tables("cameras")) {
-            if (shot.cameras.size() == max_cameras) table.refuse("the limit is ", max_cameras, " cameras");
+            if (shot.cameras.size() == limits::max_cameras)
+                table.refuse("the limit is ", limits::max_cameras, " cameras");
             NamedCamera camera = parse_camera(table);
             if (std::ranges::count(shot.cameras, camera.name, &NamedCamera::name) > 0)
                 table.refuse("there is already a camera ", excerpt(camera.name));

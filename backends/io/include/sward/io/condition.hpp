@@ -14,8 +14,7 @@
 #include "sward/io/image_options.hpp"
 #include "sward/mesh.hpp"
 
-// Xlib has a macro of this name.
-#pragma push_macro("Status")
+#pragma push_macro("Status")  // Xlib's
 #undef Status
 
 namespace sward {
@@ -25,10 +24,6 @@ class Condition;  // in sward/condition.hpp
 namespace sward::io {
 
 enum class MarkKind : std::uint8_t { cut, burn, dryness, tint, height_scale, clear };
-
-inline constexpr double max_mark_age = 100'000'000;
-
-constexpr bool takes_age(MarkKind kind) { return kind == MarkKind::cut || kind == MarkKind::burn; }
 
 /// As a ConditionImage has them.
 struct MarkPixels {

@@ -141,12 +141,12 @@ struct WorldDescription {
     std::filesystem::path edits_file;  ///< Of the last save; empty if it had no terrain edits.
     /// The preset that a type started from, by the type's name. `types` is complete without it; a save uses it to write
     /// only what differs.
-    std::map<std::string, std::string> presets;
-    WorldCondition condition;
-    GroundColours ground;
-    Light light;
+    std::map<std::string, std::string> presets = {};
+    WorldCondition condition = {};
+    GroundColours ground = {};
+    Light light = {};
     Shot shot = {};
-    Season season{};
+    Season season = {};
 };
 
 }  // namespace sward::io

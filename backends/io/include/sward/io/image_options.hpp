@@ -31,15 +31,15 @@ struct ImageOptions {
     // For files without a header only.
     std::optional<std::array<std::uint32_t, 2>> size;  ///< Columns, rows.
     std::optional<ByteOrder> byte_order;
-    std::optional<int> bits;                    ///< 8 or 16 (unsigned), or 32 (float).
-    std::optional<int> channels;                ///< 1 to 4, interleaved.
-    std::optional<std::uint32_t> header_bytes;  ///< Skipped at the start.
+    std::optional<int> bits;                         ///< 8 or 16 (unsigned), or 32 (float).
+    std::optional<int> channels = {};                ///< 1 to 4, interleaved.
+    std::optional<std::uint32_t> header_bytes = {};  ///< Skipped at the start.
 
-    std::string channel_name;                ///< Of an EXR's channel, instead of `channel`.
-    std::optional<HeightEncoding> encoding;  ///< For a heightmap only.
-    std::optional<TileSet> tiles;            ///< The file is one of a set, and all are read.
+    std::string channel_name = {};                ///< Of an EXR's channel, instead of `channel`.
+    std::optional<HeightEncoding> encoding = {};  ///< For a heightmap only.
+    std::optional<TileSet> tiles = {};            ///< The file is one of a set, and all are read.
     /// None: `corrected`, with a note if the world has edits that may have been made on the first.
-    std::optional<Reading> reading;
+    std::optional<Reading> reading = {};
 
     bool operator==(const ImageOptions&) const = default;
 };

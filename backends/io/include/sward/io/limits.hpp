@@ -2,6 +2,8 @@
 
 #include <cstdint>
 
+#include "sward/geometry.hpp"
+
 // What sward::io accepts, beyond the core's limits. Each is checked before the memory that it guards is allocated.
 namespace sward::limits {
 
@@ -13,6 +15,9 @@ inline constexpr std::uint64_t max_ground_texture_bytes = std::uint64_t{2} << 30
 inline constexpr std::uint64_t max_world_file_bytes = std::uint64_t{2} << 20;
 inline constexpr std::uint32_t max_layers = 64;
 inline constexpr std::uint32_t max_name_bytes = 255;  ///< Of a layer, a type or a variety.
+inline constexpr std::uint32_t max_cameras = 1024;
+inline constexpr Range camera_fov{10, 120};          ///< Degrees.
+inline constexpr double max_mark_age = 100'000'000;  ///< Seconds.
 
 /// A glTF file; and those that it names, together.
 inline constexpr std::uint64_t max_mesh_file_bytes = std::uint64_t{128} << 20;

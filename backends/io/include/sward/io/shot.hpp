@@ -1,7 +1,6 @@
 // What a world file says of filming it: its named cameras, and the strokes that are made while a shot runs.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -10,9 +9,6 @@
 #include "sward/geometry.hpp"
 
 namespace sward::io {
-
-inline constexpr std::size_t max_cameras = 1024;
-inline constexpr Range camera_fovs{10, 120};
 
 /// A [[cameras]] table. Angles are degrees.
 struct NamedCamera {

@@ -25,7 +25,7 @@ struct WorldOptions {
     std::vector<std::string> builtin_plants;
     /// Makes the mesh for `mesh = "builtin:NAME"`, NAME being one of `builtin_plants`. Called only while loading.
     std::function<std::shared_ptr<const Mesh>(std::string_view name)> make_builtin_plant;
-    std::string preset;  ///< What grows on a bare heightmap. Empty: plain grass.
+    std::string preset = {};  ///< What grows on a bare heightmap. Empty: plain grass.
 };
 
 struct World {
@@ -61,7 +61,7 @@ struct StarterFiles {
     std::filesystem::path heightmap;            ///< Without one, the procedural ground.
     std::filesystem::path splat;                ///< Each of its painted channels becomes a layer.
     std::vector<std::filesystem::path> plants;  ///< glTF files and card images.
-    std::string preset;                         ///< What grows beside `plants`. Empty: plain grass.
+    std::string preset = {};                    ///< What grows beside `plants`. Empty: plain grass.
     /// Keys of [terrain] that say how to read the heightmap, each as KEY=VALUE: "encoding=mapbox".
     std::vector<std::string> heightmap_keys = {};
 };
