@@ -2,7 +2,7 @@
 """Checks that the docs' links lead somewhere, and that their code is still in the files that it was taken from.
 
 A code block after the line `<!-- from PATH -->` must stand in that file, but for indentation and blank lines. A line
-that is only `// ...` or `# ...` skips ahead. In the integration guide, all C++, CMake and GLSL must name its file.
+that is only `// ...` or `# ...` skips ahead. In the integration guides, all C++, CMake and GLSL must name its file.
 """
 
 import re
@@ -10,6 +10,7 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+GUIDES = {"building", "integration", "terrain", "threads", "drawing", "opengl", "glsl", "scenes"}
 BLOCK = re.compile(r"^(?:<!-- from (\S+) -->\n)?```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 ELISION = re.compile(r"^\s*(?://|#) \.\.\.$", re.MULTILINE)
 LINK = re.compile(r"\]\((?!\w+:)([^)#\s]*)(?:#([^)\s]+))?\)")
@@ -40,7 +41,7 @@ def faults_of(page):
         path, language, code = block.groups()
         first_line = code.partition("\n")[0].strip()
         if not path:
-            if page.name == "integration.md" and language in ("cpp", "cmake", "glsl"):
+            if page.stem in GUIDES and language in ("cpp", "cmake", "glsl"):
                 yield f"this code names no file: {first_line}"
         elif not (ROOT / path).is_file() or not stands_in(code, (ROOT / path).read_text(encoding="utf-8")):
             yield f"this code is not in {path}: {first_line}"

@@ -163,8 +163,7 @@ void print_memory(const io::World& world, std::span<const VarietyPlacement> vari
     print("", formatted("grass around one view: about %.0f instances in %.1f MiB; %.1f MiB where all of it grows",
                         typical, typical_size, mebibytes(most * sizeof(Instance))));
     if (const auto budget = static_cast<double>(settings.memory_budget_mb); budget > 0 && typical_size > budget) {
-        print("note",
-              formatted("that is over grass.memory_budget_mb (%g), so the farthest grass will go without", budget));
+        print("note", formatted("that is over grass.memory_budget_mb (%g), so the farthest grass is left out", budget));
     }
 }
 

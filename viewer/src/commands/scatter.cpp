@@ -51,7 +51,7 @@ Result<RegionResult> scatter_on_path(const io::World& world, std::span<const Var
     const vulkan::HeadlessDevice& device = **made;
     return run_on(device.name(), vulkan::Scatterer::create(device.host(), device.queue(), device.queue_family()));
 #else
-    return Error{"--path vulkan needs a build with sward::vulkan, whose packages docs/vulkan.md lists"};
+    return Error{"--path vulkan needs a build with sward::vulkan, whose packages docs/building.md lists"};
 #endif
 }
 
