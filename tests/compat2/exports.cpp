@@ -14,6 +14,6 @@ int main() {
     options.procedural.fill = [](std::uint64_t, const sward::io::Window&) { return sward::io::Posts{}; };
     const sward::io::World world = value_of(sward::io::open_world_text("types = []", options));
     const std::filesystem::path path = "compat2_baked.glb";
-    check(value_of(sward::io::Exporter::create(path, world, {.glb_form = sward::io::GlbForm::baked})).finish());
+    check(value_of(sward::io::Exporter::create_with(path, world, {.glb_form = sward::io::GlbForm::baked})).finish());
     REQUIRE(std::filesystem::remove(path));
 }

@@ -117,7 +117,7 @@ protected:
 
     std::filesystem::path write(const io::World& world, const std::string& name, const std::vector<Rect>& regions,
                                 io::GlbForm form = io::GlbForm::instanced) {
-        io::Exporter exporter = must(io::Exporter::create(folder.path() / name, world, {form}));
+        io::Exporter exporter = must(io::Exporter::create_with(folder.path() / name, world, {form}));
         for (const Rect& region : regions) {
             for_each_patch(world, region,
                            [&](const Variety&, const PatchFrame& frame, std::span<const Instance> instances) {
@@ -275,6 +275,16 @@ TEST_F(Exporting, AMeshIsTintedTiltedSunkAndInSeason) {
     EXPECT_EQ(next[1], 256);
 }
 
+TEST_F(Exporting, TheVariantsOfABuiltInPlantAddNoColumn) {
+    const io::World world = open(R"([[types]]
+name = "meadow"
+varieties = [{ name = "poppies", mesh = "builtin:poppy" }])");
+    ASSERT_GT(variant_count(*world.description.appearances[0].look.mesh), 1U);
+    const std::string csv = folder.read(write(world, "out.csv", {{{0, 0}, {1, 1}}}));
+    EXPECT_TRUE(csv.starts_with("variety,x,y,z,yaw,scale,nx,ny,nz,tint,phase\npoppies,"));
+    EXPECT_EQ(std::ranges::count(csv, ','), 10 * std::ranges::count(csv, '\n'));
+}
+
 TEST_F(Exporting, VariantsAndSamplersArriveInEveryForm) {
     io::World world = open(some_grass);
     Mesh mesh = crossed_cards({1, 1, {0, 255, 0, 255}}, 1, 1, 1);
@@ -303,7 +313,7 @@ TEST_F(Exporting, VariantsAndSamplersArriveInEveryForm) {
         EXPECT_EQ(sampler.wrapS, TINYGLTF_TEXTURE_WRAP_MIRRORED_REPEAT);
         EXPECT_EQ(sampler.wrapT, TINYGLTF_TEXTURE_WRAP_CLAMP_TO_EDGE);
     }
-    EXPECT_TRUE(says(refusal_of(io::Exporter::create(folder.path() / "out.csv", world, {io::GlbForm::baked})),
+    EXPECT_TRUE(says(refusal_of(io::Exporter::create_with(folder.path() / "out.csv", world, {io::GlbForm::baked})),
                      {"only a .glb"}));
 }
 

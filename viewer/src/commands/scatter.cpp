@@ -83,8 +83,8 @@ Status run_scatter(const ScatterCommandOptions& options) {
 
     std::optional<io::Exporter> exporter;
     if (!options.out.empty()) {
-        Result<io::Exporter> made =
-            io::Exporter::create(options.out, *world, {options.bake ? io::GlbForm::baked : io::GlbForm::instanced});
+        Result<io::Exporter> made = io::Exporter::create_with(
+            options.out, *world, {options.bake ? io::GlbForm::baked : io::GlbForm::instanced});
         if (!made) return Error{"--out " + made.error().message, made.error().kind};
         exporter = std::move(*made);
     }

@@ -49,7 +49,8 @@ public:
         for (const ExportedVariety& variety : varieties) {
             names_.push_back(field_for(variety.name));
             variants_.push_back(variety.look.mesh ? variant_count(*variety.look.mesh) : 1);
-            has_variants_ = has_variants_ || variants_.back() > 1;
+            // Built-in plants may gain variants in any release, and a world keeps its columns.
+            has_variants_ = has_variants_ || (variants_.back() > 1 && !variety.is_builtin);
             plain = plain && std::none_of(variety.name.begin(), variety.name.end(), beyond_ascii);
         }
         // Excel reads UTF-8 only after a byte-order mark. Scripts trip over one, so it is there only when needed.

@@ -1,4 +1,5 @@
 #include <map>
+#include <variant>
 
 #include "export/format.hpp"
 #include "failure.hpp"
@@ -29,10 +30,11 @@ Exporter& Exporter::operator=(Exporter&&) noexcept = default;
 Exporter::~Exporter() = default;
 
 Result<Exporter> Exporter::create(const std::filesystem::path& path, const World& world) {
-    return create(path, world, {});
+    return create_with(path, world, {});
 }
 
-Result<Exporter> Exporter::create(const std::filesystem::path& path, const World& world, const ExportOptions& options) {
+Result<Exporter> Exporter::create_with(const std::filesystem::path& path, const World& world,
+                                       const ExportOptions& options) {
     return without_exceptions([&]() -> Result<Exporter> {
         const std::string extension = extension_of(path);
         if (extension != ".csv" && extension != ".glb") fail(path, ": an export's name must end in .csv or .glb");
@@ -51,9 +53,10 @@ Result<Exporter> Exporter::create(const std::filesystem::path& path, const World
             for (const Variety& variety : type.varieties) {
                 impl->varieties.emplace(variety_id(type, variety), varieties.size());
                 const auto look = static_cast<std::size_t>(variety.look);
-                varieties.push_back(
-                    {uses[variety.name] > 1 ? text(type.name, '/', variety.name) : variety.name,
-                     look < description.appearances.size() ? description.appearances[look].look : Look{}});
+                const Appearance appearance =
+                    look < description.appearances.size() ? description.appearances[look] : Appearance{};
+                varieties.push_back({uses[variety.name] > 1 ? text(type.name, '/', variety.name) : variety.name,
+                                     appearance.look, std::holds_alternative<BuiltinPlant>(appearance.plant)});
                 within(varieties.back().name, [&] { require(validate(varieties.back().look)); });
                 varieties.back().look = in_season(varieties.back().look, description.season);
             }

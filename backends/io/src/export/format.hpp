@@ -14,6 +14,7 @@ namespace sward::io {
 struct ExportedVariety {
     std::string name;  ///< With its type's in front, where two varieties share one.
     Look look;
+    bool is_builtin = false;
 };
 
 /// One file format of the exporter.

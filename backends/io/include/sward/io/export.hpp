@@ -29,7 +29,8 @@ class SWARD_API Exporter {
 public:
     /// Refuses a path that the world was read from.
     static Result<Exporter> create(const std::filesystem::path& path, const World& world);
-    static Result<Exporter> create(const std::filesystem::path& path, const World& world, const ExportOptions& options);
+    static Result<Exporter> create_with(const std::filesystem::path& path, const World& world,
+                                        const ExportOptions& options);
 
     Exporter(Exporter&&) noexcept;
     Exporter& operator=(Exporter&&) noexcept;
