@@ -175,6 +175,23 @@ TEST_F(CInterface, SowsRowsAndFadesAroundASmoothPath) {
     EXPECT_EQ(cover(6, 15), 0);
 }
 
+TEST_F(CInterface, ASystemStartsInTheSeasonOfItsGrass) {
+    EXPECT_OK(sward_set(desc.grass, "season.phase", "0"));
+    plant();
+    const auto height_in = [&](const char* phase) {
+        if (phase != nullptr) {
+            EXPECT_OK(sward_set(desc.grass, "season.phase", phase));
+            EXPECT_OK(sward_use_grass(system, desc.grass));
+        }
+        double height = 0;
+        EXPECT_OK(sward_grass_height(system, 8, 8, &height));
+        return height;
+    };
+    const double at_first = height_in(nullptr);
+    EXPECT_LT(at_first, height_in("1"));
+    EXPECT_EQ(at_first, height_in("0"));
+}
+
 TEST_F(CInterface, RefusesHalfARendererAndTwoExecutors) {
     desc.show = [](void*, uint64_t) {};
     EXPECT_REFUSED(sward_system_create(&desc, &system), SWARD_BAD_INPUT, "desc->prepare is null");

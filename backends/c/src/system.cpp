@@ -3,6 +3,7 @@
 #include "callbacks.hpp"
 #include "grass.hpp"
 #include "sward/canopy.hpp"
+#include "sward/condition.hpp"
 
 namespace sward::c {
 namespace {
@@ -56,6 +57,10 @@ void SystemObject::access_names(NameAccess& access) {
 void SystemObject::use_grass(const GrassObject& grass) {
     if (grass.grid != grid()) throw Failure("the grass has another seed or grid than the system, which can't change");
     require(set_types(grass.planting.types));
+    use_looks(grass);
+}
+
+void SystemObject::use_looks(const GrassObject& grass) {
     require(set_looks(canopy(), grass.planting));
     require(canopy().set_season(grass.season));
 }
@@ -76,7 +81,7 @@ sward_result sward_system_create(const sward_system_desc* desc, sward_system* sy
             .executor = executor_of(host),
             .log = log_of(host),
         })));
-        require(sward::set_looks(made->canopy(), grass->planting));
+        made->use_looks(*grass);
         std::uint64_t id = first_file_exclusion;
         for (const sward::Exclusion& exclusion : grass->exclusions) {
             require(made->set_exclusion(sward::ExclusionId{id++}, exclusion));
