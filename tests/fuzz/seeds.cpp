@@ -89,6 +89,88 @@ types = [{ name = "a", varieties = [{ name = "b", mesh = "a.glb", look.height = 
 shape = "polygon"
 points = [[0, 0], [4, 0], [0, 4]]
 )",
+        R"(season = "autumn"
+regrowth = 60
+[[types]]
+preset = "wheat"
+without = "ears"
+layer = ["lush", { name = "lush", band = [1, 9] }]
+row_spacing = 0.75
+row_direction = 30
+row_width = 0.05
+row_offset = 0.1
+[[types.varieties]]
+name = "a"
+texture = "a.png"
+regrowth = inf
+look = { veins = 1, texture_blend = 0.5, seasonal = 0.5 }
+[[types.varieties]]
+name = "b"
+mesh = "a.glb"
+root = "base"
+variants = true
+vertex_colours = false
+texture = "a.png"
+look = { tint = "#ff8000", tilt = 9, sink = 0.1, growth = 0.5, wash = 0.5, wash_colour = [1, 0, 0] }
+[[exclusions]]
+shape = "polyline"
+points = [[0, 0], [4, 1], [5, 6]]
+width = 1
+smooth = true
+falloff = 2
+)",
+        R"(season = 2.5
+terrain.heightmap = "a.png"
+terrain.channel = "r"
+types = [{ preset = "lawn" }]
+cuts = [{ shape = "circle", centre = [1, 1], radius = 1, height = 0.1, age = 9, soft_edge = 1, types = "lawn" }]
+burns = [{ shape = "polygon", points = [[0, 0], [4, 0], [0, 4]], smooth = true, amount = 0.5, age = 2 }]
+dryness = [{ image = "a.png", channel = "g", amount = 0.5 }]
+tints = [{ image = "a.png", region = [0, 0, 2, 2], flip_rows = true },
+  { shape = "box", centre = [0, 0], size = 2, colour = "#102030" }]
+height_scales = [{ image = "a.png", channel = "a", scale = [0.5, 2] }]
+clears = [{ shape = "polyline", points = [[0, 0], [1, 1]], width = 1 }]
+)",
+        R"(types = [{ preset = "lawn" }]
+[ground]
+colour_map = "maps\a.png"
+region = [0, 0, 8, 8]
+flip_rows = true
+colour = "#405020"
+[layers.path]
+noise.size = 3 # inside
+texture = "a.png"
+texture_size = 0.5
+shuffle = false
+[light]
+look = "golden-hour"
+sun_azimuth = 40
+sun_elevation = 3
+sun_turn = 5
+exposure = -1
+haze = 2
+mist = 2.5
+mist_height = 8
+[[cameras]]
+name = "gate"
+position = [1, 2.5, -3]
+above_ground = true
+yaw = 370
+pitch = -8
+fov = 30
+[[strokes]]
+tool = "cut"
+points = [[0, 0], [4, 1]]
+time = [1, 3]
+radius = 2
+height = 0.2
+[[strokes]]
+tool = "raise"
+points = [[0, 0]]
+time = [0, 2]
+radius = 40
+strength = 0.2
+)",
         std::string("\xFF\xFEs\0e\0e\0d\0=\0\x31\0\r\0\n\0", 18)};
 }
 
@@ -127,6 +209,7 @@ Seeds images() {
             png_of(small_hill(), {.bits = 8, .palette = true}),
             tiff_of(small_hill(), {.number = Number::u8, .white_is_zero = true}),
             tiff_of(small_hill(4), {.number = Number::u8, .packing = packbits, .tile = 16, .planar = true}),
+            tiff_of(small_hill(6), {.number = Number::u8, .planar = true}),
             tiff_of(small_hill(3), {.packing = lzw, .mode = "w8", .bottom_up = true}),
             tiff_of(small_hill(), {.number = Number::f16, .packing = deflate, .mode = "wb"}),
             tiff_of(small_hill(), {.number = Number::f32,

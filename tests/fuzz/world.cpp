@@ -1,9 +1,12 @@
 // A world file is read, written and read again, loaded, and grown.
+#include <algorithm>
+
 #include "fuzz.hpp"
 #include "io/fixtures/files.hpp"
 #include "io/fixtures/images.hpp"
 #include "sward/placement.hpp"
 #include "world/parse.hpp"
+#include "world/scenery_keys.hpp"
 #include "world/write.hpp"
 
 namespace sward::test {
@@ -34,10 +37,33 @@ struct Sources {
         }
         for (io::Appearance& appearance : world.appearances) {
             if (auto* card = std::get_if<io::CardPlant>(&appearance.plant)) card->path = image;
-            if (auto* plant = std::get_if<io::MeshPlant>(&appearance.plant)) plant->path = mesh;
+            if (auto* blades = std::get_if<io::Blades>(&appearance.plant)) replace(blades->texture);
+            if (auto* plant = std::get_if<io::MeshPlant>(&appearance.plant)) {
+                plant->path = mesh;
+                replace(plant->texture);
+            }
+        }
+        for (io::GroundImage* ground : io::ground_images(world.ground)) ground->path = image;
+        for (io::Mark& mark : world.condition.marks) {
+            if (mark.image) mark.image->path = image;
         }
     }
+
+    void replace(std::filesystem::path& texture) const {
+        if (!texture.empty()) texture = image;
+    }
 };
+
+template <class Owner>
+bool same_fields(std::span<const Field<Owner>> fields, const Owner& a, const Owner& b) {
+    return std::ranges::all_of(fields, [&](const Field<Owner>& field) {
+        return std::visit([&](auto member) { return a.*member == b.*member; }, field.member);
+    });
+}
+
+bool look_alike(const io::Appearance& a, const io::Appearance& b) {
+    return a.plant == b.plant && same_fields(look_fields(), a.look, b.look);
+}
 
 void check_saving(const io::WorldDescription& world, std::string_view bytes, const io::WorldOptions& options) {
     const std::string typed = io::normalise_text(bytes);
@@ -45,7 +71,11 @@ void check_saving(const io::WorldDescription& world, std::string_view bytes, con
     const Result<io::WorldDescription> again = io::parse_world(saved, world.path, options);
     if (!again) insist(false, "a save reopens: " + again.error().message + '\n' + saved);
     insist(again->grid == world.grid && again->terrain == world.terrain && again->layers == world.layers &&
-               again->types == world.types && again->exclusions == world.exclusions,
+               again->types == world.types && again->exclusions == world.exclusions &&
+               std::ranges::equal(again->appearances, world.appearances, look_alike) &&
+               same_fields(wind_fields(), again->wind, world.wind) && again->season == world.season &&
+               again->condition == world.condition && again->ground == world.ground && again->light == world.light &&
+               again->shot == world.shot,
            "a save holds the same world:\n" + saved);
 }
 
