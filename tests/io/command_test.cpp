@@ -213,6 +213,13 @@ TEST_F(Commands, CheckPrintsWhatWasUnderstood) {
               "meadow/fescue: 4 a square metre on meadow, slopes 0 to 30", "3 triangles", "exclusions  1", "MiB"}));
 }
 
+TEST_F(Commands, CheckCountsTheTexturesOfBladesAndOfTheGround) {
+    folder.write("big.png", png_of(grey_pixels(512, 512, [](double, double) { return 99; }), {.bits = 8}));
+    folder.write("textured.toml", "season = 'autumn'\nground.texture = 'big.png'\nlayers.bare.texture = 'big.png'\n" +
+                                      some_grass + "texture = 'big.png'");
+    EXPECT_TRUE(says(succeed("check textured.toml").out, {"phase 2", "plants 0.5 MiB", "textures: 1.0 MiB"}));
+}
+
 TEST_F(Commands, CheckNamesEachLayerAndBandThatATypeGrowsOn) {
     folder.write("biomes.toml", R"(
         [terrain]

@@ -82,6 +82,14 @@ Result<ScatterPath> parse_path(std::string_view text) {
     return refuse(text, "is not one of reference, simd, gl and vulkan");
 }
 
+Result<io::HeightFormat> parse_height_format(std::string_view text) {
+    using enum io::HeightFormat;
+    for (const auto& [name, format] : {std::pair{"tif", tif}, {"exr", exr}, {"r32", r32}, {"png", png}, {"r16", r16}}) {
+        if (text == name) return format;
+    }
+    return refuse(text, "is not one of tif, exr, r32, png and r16");
+}
+
 Result<Vec2d> parse_point(std::string_view text) {
     const auto values = parse_list<double, 2>(text, ",");
     if (!values) return refuse(text, "is not two finite numbers, X,Z");

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <sward/geometry.hpp>
+#include <sward/io/terrain_export.hpp>
 #include <sward/result.hpp>
 
 #include "commands/picture_size.hpp"
@@ -19,6 +20,7 @@ Result<Assignment> parse_assignment(std::string_view text);
 Result<CameraChoice> parse_camera(std::string_view text);
 Result<double> parse_fps(std::string_view text);
 Result<std::uint32_t> parse_frames(std::string_view text);
+Result<io::HeightFormat> parse_height_format(std::string_view text);
 Result<std::uint64_t> parse_length(std::string_view text);
 Result<ScatterPath> parse_path(std::string_view text);
 Result<Vec2d> parse_point(std::string_view text);

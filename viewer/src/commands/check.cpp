@@ -7,6 +7,7 @@
 #include <set>
 #include <utility>
 
+#include <sward/blade_texture.hpp>
 #include <sward/system.hpp>
 
 #include "commands/variety_placement.hpp"
@@ -117,8 +118,11 @@ void print_variety(const io::World& world, const VarietyPlacement& growing, cons
 
 double plant_bytes(const io::WorldDescription& world) {
     std::set<const Mesh*> meshes;
+    std::set<const BladeTexture*> blades;
     std::size_t bytes = 0;
     for (const io::Appearance& appearance : world.appearances) {
+        const BladeTexture* blade = appearance.look.blade_texture.get();
+        if (blade != nullptr && blades.insert(blade).second) bytes += blade->image().pixels.size();
         const Mesh* mesh = appearance.look.mesh.get();
         if (mesh == nullptr || !meshes.insert(mesh).second) continue;
         for (const MeshTexture& texture : mesh->textures) bytes += texture.pixels.size();
@@ -127,6 +131,18 @@ double plant_bytes(const io::WorldDescription& world) {
                 bytes += std::span(part.vertices).size_bytes() + std::span(part.indices).size_bytes();
         }
     }
+    return static_cast<double>(bytes);
+}
+
+double ground_colour_bytes(const io::GroundColours& colours) {
+    std::set<const MeshTexture*> images;
+    if (colours.map) images.insert(colours.map->image.pixels.get());
+    if (colours.base && colours.base->texture) images.insert(colours.base->texture->pixels.get());
+    for (const auto& [layer, material] : colours.layers) {
+        if (material.texture) images.insert(material.texture->pixels.get());
+    }
+    std::size_t bytes = 0;
+    for (const MeshTexture* image : images) bytes += image->pixels.size();
     return static_cast<double>(bytes);
 }
 
@@ -159,6 +175,8 @@ void print_memory(const io::World& world, std::span<const VarietyPlacement> vari
     print("memory",
           formatted("terrain %.1f MiB, plants %.1f MiB", mebibytes(static_cast<double>(world.terrain.bytes())),
                     mebibytes(plant_bytes(world.description))));
+    if (const double bytes = ground_colour_bytes(world.description.ground); bytes > 0)
+        print("", formatted("the ground's colour map and textures: %.1f MiB", mebibytes(bytes)));
     const double typical_size = mebibytes(typical * sizeof(Instance));
     print("", formatted("grass around one view: about %.0f instances in %.1f MiB; %.1f MiB where all of it grows",
                         typical, typical_size, mebibytes(most * sizeof(Instance))));
@@ -184,6 +202,7 @@ Status run_check(const CheckOptions& options) {
 
     print("world", formatted("seed %" PRIu64 ", cells of %g m, quality %d", description.grid.seed,
                              description.grid.cell_size, settings->grass.quality));
+    if (description.season != Season{}) print("season", formatted("phase %g", double{description.season.phase}));
     for (const std::string& finding : world->findings) print("file", finding);
     print_terrain(*world);
     for (std::size_t index = 0; index < varieties->size(); ++index) {

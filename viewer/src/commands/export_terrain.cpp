@@ -19,14 +19,6 @@ nlohmann::ordered_json json_of_image(const io::ExportedImage& image) {
 
 }  // namespace
 
-Result<io::HeightFormat> parse_height_format(std::string_view text) {
-    using enum io::HeightFormat;
-    for (const auto& [name, format] : {std::pair{"tif", tif}, {"exr", exr}, {"r32", r32}, {"png", png}, {"r16", r16}}) {
-        if (text == name) return format;
-    }
-    return Error{"expected tif, exr, r32, png or r16, not '" + std::string(text) + "'"};
-}
-
 Status run_export_terrain(const ExportTerrainOptions& options) {
     const Result<io::World> world = open_world_or_default(options.world);
     if (!world) return world.error();

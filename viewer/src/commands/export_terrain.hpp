@@ -1,7 +1,6 @@
 #pragma once
 
 #include <filesystem>
-#include <string_view>
 
 #include <sward/io/terrain_export.hpp>
 
@@ -16,7 +15,6 @@ struct ExportTerrainOptions {
     Assignments settings;  ///< checked, as by every command, though none changes the ground
 };
 
-Result<io::HeightFormat> parse_height_format(std::string_view text);
 Status run_export_terrain(const ExportTerrainOptions& options);
 
 }  // namespace sward::viewer

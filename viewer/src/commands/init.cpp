@@ -4,12 +4,9 @@
 
 #include <sward/io/world.hpp>
 
-#include "stage/settings.hpp"
-
 namespace sward::viewer {
 
 Status run_init(const InitOptions& options) {
-    if (const auto settings = with_assignments({}, options.settings); !settings) return settings.error();
     const std::string file = options.file.string();
     std::error_code error;
     if (!options.force && std::filesystem::exists(options.file, error)) {

@@ -225,10 +225,7 @@ private:
 /// its own, so theirs end with the terrain.
 std::uint64_t candidates_in(const Placement& placement, Rect region, const Rect& terrain) {
     const bool in_rows = placement.rows.spacing > 0;
-    if (in_rows) {
-        region = {{std::max(region.min.x, terrain.min.x), std::max(region.min.z, terrain.min.z)},
-                  {std::min(region.max.x, terrain.max.x), std::min(region.max.z, terrain.max.z)}};
-    }
+    if (in_rows) region = intersection(region, terrain);
     const auto [min, max] = cells_in(placement.grid, region);
     const auto inner = [&](std::int32_t cells) {
         return static_cast<std::uint64_t>(in_rows ? 0 : std::max(cells - 2, 0));
