@@ -50,6 +50,7 @@ sward_add_library(io
     src/terrain_export/terrain_export.cpp
     src/text.cpp
     src/world/comments.cpp
+    src/world/condition.cpp
     src/world/document.cpp
     src/world/edits_file.cpp
     src/world/fields.cpp
@@ -57,17 +58,23 @@ sward_add_library(io
     src/world/host_grass.cpp
     src/world/idle_keys.cpp
     src/world/load.cpp
-    src/world/marks.cpp
+    src/world/load_plants.cpp
+    src/world/mark_images.cpp
+    src/world/open.cpp
     src/world/parse.cpp
     src/world/parse_grass.cpp
     src/world/parse_ground.cpp
+    src/world/parse_marks.cpp
     src/world/parse_shot.cpp
     src/world/plant_keys.cpp
     src/world/preset_types.cpp
+    src/world/report.cpp
     src/world/save.cpp
     src/world/scenery_keys.cpp
     src/world/side_files.cpp
     src/world/starter.cpp
+    src/world/starter_plant.cpp
+    src/world/toml_writer.cpp
     src/world/type_layers.cpp
     src/world/typed_text.cpp
     src/world/value.cpp

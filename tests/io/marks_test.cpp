@@ -192,6 +192,24 @@ TEST_F(Marks, BadOnesAreRefusedWithTheirLine) {
     for (const auto& [text, parts] : cases) EXPECT_TRUE(says(refusal_of(try_open(some_grass + text)), parts)) << text;
 }
 
+TEST_F(Marks, ASmoothShapeOpensOnlyIfItCanBeMade) {
+    const auto winding = [](int points) {
+        std::string table = "[[burns]]\nshape = 'polyline'\nwidth = 0.1\nsmooth = true\npoints = [";
+        for (int i = 0; i < points; ++i) table += "[" + std::to_string(i) + ", " + std::to_string(i % 2 * 2) + "], ";
+        return table + "]";
+    };
+    EXPECT_GT(at(system_of(open(some_grass + winding(4))), {0, 0}).burn, 0);
+    EXPECT_TRUE(says(refusal_of(try_open(some_grass + winding(600))), {"world.toml:9", "smooth", "1024"}));
+}
+
+TEST_F(Marks, ATintLeavesOutThePixelsThatHoldNoData) {
+    folder.write("half.tif", tiff_of(grey_pixels(2, 1, [](double, double) { return 90; }),
+                                     {.number = Number::u8, .has_data = [](auto x, auto) { return x == 0; }}));
+    const io::World world = open(some_grass + "[[tints]]\nimage = 'half.tif'\nregion = [0, 0, 2, 1]");
+    EXPECT_EQ(world.description.condition.marks.at(0).image->pixels->bytes,
+              (std::vector<std::uint8_t>{90, 90, 90, 255, 0, 0, 0, 0}));
+}
+
 TEST_F(Marks, OneThatPassesTheMemoryLimitIsNamed) {
     const io::World world = open(some_grass + "[[tints]]\nimage = \"blue.png\"\nregion = [0, 0, 900, 900]\n");
     System system = must(System::create({.types = world.description.types}));

@@ -83,6 +83,27 @@ TEST_F(PresetFiles, ASaveKeepsThePresetAndWritesOnlyWhatDiffers) {
     EXPECT_TRUE(open(text).description.types == world.description.types);
 }
 
+TEST_F(PresetFiles, AVarietyThatIsGivenAnotherPlantKeepsThePresetInASave) {
+    folder.write("leaf.png", png_of(grey_pixels(2, 2, [](double, double) { return 30'000; })));
+    folder.write("flower.glb", flower_glb());
+    for (const std::string change :
+         {"name = 'meadow-grass'\ntexture = 'leaf.png'", "name = 'meadow-grass'\ncard = 'leaf.png'",
+          "name = 'fescue'\nmesh = 'builtin:reed'", "name = 'poppies'\nmesh = 'builtin:reed'",
+          "name = 'poppies'\nmesh = 'flower.glb'"}) {
+        const io::WorldDescription before =
+            open("[[types]]\npreset = 'meadow'\n[[types.varieties]]\n" + change).description;
+        const std::string text = saved(before);
+        EXPECT_TRUE(says(text, {"preset = \"meadow\""}));
+        for (const char* unchanged : {"without", "cull", "look"}) EXPECT_FALSE(says(text, {unchanged})) << text;
+        const io::WorldDescription after = open(text).description;
+        ASSERT_TRUE(after.types == before.types) << text;
+        for (std::size_t index = 0; index < before.appearances.size(); ++index) {
+            EXPECT_TRUE(after.appearances.at(index).plant == before.appearances[index].plant) << text;
+            EXPECT_TRUE(same_fields(after.appearances[index].look, before.appearances[index].look)) << text;
+        }
+    }
+}
+
 TEST_F(PresetFiles, ATypeWithNoNameOfItsOwnKeepsItsCommentsInASave) {
     const io::World world =
         open("# the front\n[[types]]\npreset = 'stylized'  # for now\nlayer = 'lush'  # by the door");
@@ -269,6 +290,21 @@ TEST_F(Keys, TheSeasonIsAWordOrANumberAndIsSaved) {
     EXPECT_TRUE(says(refusal_of(try_open("season = 'autum'")), {"season", "autumn"}));
     EXPECT_TRUE(says(refusal_of(try_open("season = 4.5")), {"season", "4.5"}));
     EXPECT_TRUE(says(refusal_of(try_open("season = true")), {"season", "spring"}));
+}
+
+TEST_F(Keys, ColoursThatTheSeasonPutsToUseGetNoNote) {
+    for (const std::string look : {"look = { dryness = 0, dry_tips = 0, dry_colour = '#ffffff' }",
+                                   "look = { dryness = 1, tip_colour = '#ffffff' }"}) {
+        EXPECT_TRUE(open("season = 'autumn'\n" + some_grass + look).notes.empty()) << look;
+    }
+}
+
+TEST_F(Keys, TheCommentsOfNoiseSurviveTwoSaves) {
+    io::World world = open("[layers.a]\n# wide\nnoise.size = 40\nnoise.coverage = 0.7  # most of it\n");
+    for (int save = 0; save < 2; ++save) {
+        must(io::save_world(folder.path() / "world.toml", world.description, {}));
+        EXPECT_TRUE(says(folder.read("world.toml"), {"[layers.a]\n# most of it\n# wide\nnoise = { size = 40.0"}));
+    }
 }
 
 TEST_F(Keys, AMeshsDryColourHasAnEffectWhereAMarkDriesIt) {

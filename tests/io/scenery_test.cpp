@@ -85,6 +85,34 @@ TEST_F(Scenery, FloatsAreLinearLightAndAMapMayBeLargerThanAPlantsTexture) {
     EXPECT_TRUE(mentions(world.notes, "is stretched"));
 }
 
+TEST_F(Scenery, EveryPathMayHaveBackslashes) {
+    folder.write("art/new.png", folder.read("map.png"));
+    for (const std::string key : {"colour_map", "color_map", "texture"})
+        EXPECT_EQ(open(level + "[ground]\n" + key + R"( = "art\new.png")").files.back(), folder.path() / "art/new.png");
+}
+
+TEST_F(Scenery, ChannelsBeyondTheFourthAreLeftOutOfAnyTexture) {
+    const Pixels bands{2, 2, 6, [](auto, auto, int channel) { return 200.0 + channel; }};
+    for (const bool planar : {false, true}) {
+        folder.write("bands.tif", tiff_of(bands, {.number = Number::u8, .planar = planar}));
+        const io::WorldDescription world =
+            open("[ground]\ntexture = 'bands.tif'\n" + some_grass + "card = 'bands.tif'").description;
+        std::vector<std::uint8_t> expected;
+        for (int pixel = 0; pixel < 4; ++pixel) expected.insert(expected.end(), {200, 201, 202, 203});
+        EXPECT_EQ(world.ground.base->texture->pixels->pixels, expected) << planar;
+        EXPECT_EQ(world.appearances.at(0).look.mesh->textures.at(0).pixels, expected) << planar;
+    }
+}
+
+TEST_F(Scenery, FloatsAreLinearLightInACardAndATintToo) {
+    folder.write("grey.exr", exr_of(grey_pixels(1, 1, [](double, double) { return 0.2159; })));
+    const io::WorldDescription world =
+        open(level + some_grass + "card = 'grey.exr'\n[[tints]]\nimage = 'grey.exr'").description;
+    const std::vector<std::uint8_t> grey{128, 128, 128, 255};
+    EXPECT_EQ(world.appearances.at(0).look.mesh->textures.at(0).pixels, grey);
+    EXPECT_EQ(world.condition.marks.at(0).image->pixels->bytes, grey);
+}
+
 TEST_F(Scenery, MistakesAreRefusedByName) {
     const std::pair<std::string, std::string> cases[] = {
         {"[ground]\ncolour_map = 'map.png'\n", "needs region"},

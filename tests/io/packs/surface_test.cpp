@@ -244,6 +244,7 @@ TEST_F(Packs, BladesTakeATextureWhichSurvivesASave) {
     const auto leaf = folder.write("leaf.png", flat_png(77));
     io::World world = must(try_open(some_grass + "texture = 'leaf.png'\nlook.tip_colour = [1, 0, 0]"));
     EXPECT_EQ(world.files.back(), leaf);
+    EXPECT_TRUE(mentions(world.findings, "leaf.png: a blade's texture"));
     EXPECT_TRUE(mentions(world.notes, "while texture_blend is 1"));
     must(io::save_world(folder.path() / "saved.toml", world.description, world.edits));
     const Look look =

@@ -4,7 +4,11 @@
 #include <utility>
 
 #include "failure.hpp"
+#include "input.hpp"
+#include "sward/io/limits.hpp"
+#include "world/idle_keys.hpp"
 #include "world/load.hpp"
+#include "world/parse.hpp"
 
 namespace sward::io {
 namespace {
@@ -61,7 +65,9 @@ Result<HostGrass> load_grass(const std::filesystem::path& path, const HostGrassO
         WorldOptions known = options.world;
         known.procedural = {};
         for (const auto& [name, id] : options.layers) known.procedural.layers.push_back(name);
-        World world = open_without_ground(path, known);
+        const std::string toml = within(path, [&] { return Input(path).read_all(limits::max_world_file_bytes); });
+        World world = load_without_ground(parse_description(toml, path, known), known);
+        note_idle_keys(toml, world);
         WorldDescription& description = world.description;
         return HostGrass{.grid = description.grid,
                          .planting = within(path, [&] { return planting_of(description, options); }),

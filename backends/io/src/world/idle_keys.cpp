@@ -8,6 +8,7 @@
 #include "world/names.hpp"
 #include "world/parse.hpp"
 #include "world/preset_types.hpp"
+#include "world/report.hpp"
 
 namespace sward::io {
 namespace {
@@ -121,16 +122,17 @@ private:
         if (has_one_weight(type)) idle(table, {"edge_height"}, without_layers);
         if (look.sheen == 0) idle(table, {"roughness"}, " while sheen is 0");
         if (look.thinning == 0) idle(table, {"thin_distance"}, " while thinning is 0");
+        const float dryness = in_season(look, world_.season).dryness;
         if (!is_dried(type)) {
             if (look.mesh) idle(table, {"dry_colour"}, " on a mesh or a card until [[dryness]] or a host dries it");
-            if (look.dryness == 0 && (look.mesh || look.dry_tips == 0))
+            if (dryness == 0 && (look.mesh || look.dry_tips == 0))
                 idle(table, {"dry_colour"},
                      " while dryness and dry_tips are 0, until [[dryness]] or a host dries the grass");
         }
         if (!look.mesh && !look.blade_texture) idle(table, {"texture_blend"}, " on blades without a texture");
         if (look.blade_texture && look.texture_blend == 1)
             idle(table, {"root_colour", "tip_colour"}, " on blades with a texture, while texture_blend is 1");
-        if (look.dryness == 1) idle(table, {"tip_colour"}, " while dryness is 1");
+        if (dryness == 1) idle(table, {"tip_colour"}, " while dryness is 1");
         if (std::ranges::all_of(variety.cull.levels, [](const Cull& cull) { return cull.end == 0; }))
             idle(table, {"far_ground_blend"}, " on a variety that is never culled");
     }
@@ -206,23 +208,10 @@ private:
 
 }  // namespace
 
-std::vector<std::string> notes_on_idle_options(const ImageOptions& options, const ImageHeader& header) {
-    std::vector<std::string> notes;
-    if (options.channel && options.channel != Channel::a && header.channels < 3)
-        notes.emplace_back("channel has no effect, since the image is grey");
-    // With bits = 8 the world file shows it, and the note has a line.
-    if (options.byte_order && !options.bits && header.type == SampleType::u8)
-        notes.emplace_back("byte_order has no effect on samples of 8 bits");
-    if (options.reading && header.format.find("TIFF") == std::string::npos && !header.format.starts_with("EXR"))
-        notes.emplace_back("reading has no effect, since only TIFF and EXR files were ever read another way");
-    return notes;
-}
-
-void note_idle_keys(std::string_view toml, const WorldDescription& world, const std::optional<Rect>& terrain,
-                    std::vector<std::string>& notes) {
-    const SourceFile origin{world.path.empty() ? "world" : to_utf8(world.path), {}};
+void note_idle_keys(std::string_view toml, World& world) {
+    const SourceFile origin{world_name(world.description.path), {}};
     const Node document = parse_document(normalise_text(toml), origin.name);
-    IdleKeys(world, terrain, notes).check(Value(document, "the world", origin));
+    IdleKeys(world.description, terrain_edges(world), world.notes).check(Value(document, "the world", origin));
 }
 
 }  // namespace sward::io

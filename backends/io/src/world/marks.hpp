@@ -1,28 +1,24 @@
-// The tables and keys of a world file that set the condition.
+// What reading, loading, writing and making the marks share.
 #pragma once
 
-#include <functional>
-
-#include "input.hpp"
-#include "sward/io/description.hpp"
-#include "world/value.hpp"
+#include "sward/io/condition.hpp"
+#include "text.hpp"
+#include "world/names.hpp"
 
 namespace sward::io {
 
-/// [x0, z0, x1, z1]
-Rect parse_region(const Value& value);
+inline constexpr std::string_view oldest_first =
+    "age is more than an age above it; tables act in order, so put the oldest first";
 
-/// Seconds, or `inf`.
-double parse_regrowth(const Value& value);
-/// The marks, in the order of the file, and the top level's `regrowth`. The types must have been read.
-void parse_condition(const Value& root, WorldDescription& world);
+inline std::string mark_header(MarkKind kind) {
+    return text("[[", names::marks.at(static_cast<std::size_t>(kind)), "]]");
+}
 
 /// The key that holds a kind of mark's amount. Empty for one that has none.
-std::string_view amount_key(MarkKind kind);
+inline std::string_view amount_key(MarkKind kind) {
+    return names::list("height", "amount", "amount", "amount", "scale", "").at(static_cast<std::size_t>(kind));
+}
 
-/// Gives each image its pixels. `terrain` is what one covers unless it has a region; `open` opens its file.
-void load_mark_images(WorldCondition& condition, const std::optional<Rect>& terrain,
-                      const std::function<Input(const std::filesystem::path&)>& open,
-                      std::vector<std::string>& findings, std::vector<std::string>& notes);
+inline bool takes_age(MarkKind kind) { return kind == MarkKind::cut || kind == MarkKind::burn; }
 
 }  // namespace sward::io

@@ -3,8 +3,8 @@
 #include "folder_lock.hpp"
 #include "input.hpp"
 #include "sward/io/limits.hpp"
-#include "world/marks.hpp"
 #include "world/names.hpp"
+#include "world/report.hpp"
 #include "world/scenery_keys.hpp"
 
 namespace sward::io {
@@ -52,13 +52,23 @@ Exclusion parse_exclusion(const Value& table, const WorldDescription& world) {
 }
 
 /// A save through a link writes it beside the link's target. The first release wrote it beside the link.
-std::filesystem::path locate_side_file(const Value& name, const std::filesystem::path& world) {
+std::filesystem::path locate_edits_file(const Value& name, const std::filesystem::path& world) {
     std::filesystem::path beside = name.path();
     std::error_code error;
     return std::filesystem::exists(beside, error) ? beside : locate(target_of(world).parent_path(), name.string());
 }
 
 }  // namespace
+
+Rect parse_region(const Value& value) {
+    if (value.node().kind != Node::Kind::array || value.node().children.size() != 4) value.expected("[x0, z0, x1, z1]");
+    const std::vector<Value> items = value.items();
+    const auto at = [&](std::size_t i) { return items[i].number({-limits::max_coordinate, limits::max_coordinate}); };
+    const Rect rect{{at(0), at(1)}, {at(2), at(3)}};
+    if (std::min(rect.max.x - rect.min.x, rect.max.z - rect.min.z) < 0.1)
+        value.refuse("region must be [x0, z0, x1, z1], with x1 and z1 at least 0.1 m beyond x0 and z0");
+    return rect;
+}
 
 Shape parse_shape(const Value& table, const std::vector<std::string_view>& other_keys, std::string_view what) {
     std::vector<std::string_view> keys{"shape", "centre", "size", "yaw", "radius", "points", "width", "smooth"};
@@ -81,7 +91,7 @@ std::vector<std::string> parse_type_names(const Value& table, const WorldDescrip
 
 WorldDescription parse_description(std::string_view bytes, const std::filesystem::path& path,
                                    const WorldOptions& options) {
-    const SourceFile origin{path.empty() ? "world" : to_utf8(path), path.parent_path()};
+    const SourceFile origin{world_name(path), path.parent_path()};
     if (bytes.size() > limits::max_world_file_bytes) {
         fail(origin.name, ": the file has ", bytes.size(), " bytes, and the limit is ", limits::max_world_file_bytes);
     }
@@ -104,7 +114,7 @@ WorldDescription parse_description(std::string_view bytes, const std::filesystem
     if (const auto size = root["cell_size"]) world.grid.cell_size = size->number(limits::cell_size);
     if (const auto corner = root["grid_origin"]) world.grid.origin = corner->point();
     within(origin.name, [&] { require(validate(world.grid)); });
-    if (const auto edits = root["edits"]) world.edits_file = locate_side_file(*edits, path);
+    if (const auto edits = root["edits"]) world.edits_file = locate_edits_file(*edits, path);
     parse_ground(root, options, world);
     parse_scenery(root, world);
     parse_grass(root, options, world);

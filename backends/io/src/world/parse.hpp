@@ -12,6 +12,8 @@ WorldDescription parse_description(std::string_view bytes, const std::filesystem
 void parse_ground(const Value& root, const WorldOptions& options, WorldDescription& world);
 /// [[types]] and [wind]. The layers must have been read.
 void parse_grass(const Value& root, const WorldOptions& options, WorldDescription& world);
+/// The marks, in the order of the file, and the top level's `regrowth`. The types must have been read.
+void parse_condition(const Value& root, WorldDescription& world);
 /// [[cameras]] and [[strokes]].
 Shot parse_shot(const Value& root);
 inline std::string_view stroke_amount_key(StrokeTool tool) { return tool == StrokeTool::cut ? "height" : "strength"; }
@@ -22,6 +24,10 @@ Shape parse_shape(const Value& table, const std::vector<std::string_view>& other
 std::vector<std::string> parse_type_names(const Value& table, const WorldDescription& world);
 ImageOptions parse_image_options(const Value& table, const std::filesystem::path& file);
 Rgb parse_colour(const Value& value);
+/// [x0, z0, x1, z1]
+Rect parse_region(const Value& value);
+/// Seconds, or `inf`.
+double parse_regrowth(const Value& value);
 
 template <class Items>
 std::vector<std::string_view> names_of(const Items& items) {

@@ -4,7 +4,6 @@
 
 #include "sward/io/fields.hpp"
 #include "sward/presets.hpp"
-#include "world/marks.hpp"
 #include "world/names.hpp"
 #include "world/parse.hpp"
 #include "world/plant_keys.hpp"

@@ -18,12 +18,4 @@ MeshPlant parse_mesh_plant(const Value& table);
 /// Refuses these keys in a variety whose plant is no glTF file. Blades take a `texture` too.
 void check_mesh_file_keys(const Value& table, const PlantSource& plant);
 
-struct StarterKey {
-    std::string code;
-    std::string comment;  ///< May be empty.
-};
-
-/// Reads a glTF file or a card, and gives the keys of a variety that suit it. `world` is the file that they are for.
-std::vector<StarterKey> starter_keys(const std::filesystem::path& world, const std::filesystem::path& plant);
-
 }  // namespace sward::io

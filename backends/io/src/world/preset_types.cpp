@@ -30,13 +30,15 @@ std::optional<PresetType> preset_behind(const WorldDescription& world, const Gra
     if (name == world.presets.end()) return std::nullopt;
     PresetType preset = preset_type(name->second);
 
-    // A file gives the preset's varieties first and in their order, so only those that stand so can be inherited.
+    const auto is_blades = [](const Appearance& one) { return std::holds_alternative<Blades>(one.plant); };
+    // A file gives the preset's varieties first and in their order, so only those that stand so can be inherited. It
+    // can give one any plant, but has no way to turn a mesh into blades.
     std::vector<Variety> kept;
     for (const Variety& variety : preset.type.varieties) {
         const Variety* next = kept.size() < type.varieties.size() ? &type.varieties[kept.size()] : nullptr;
         const std::size_t look = next != nullptr ? static_cast<std::size_t>(next->look) : world.appearances.size();
         if (look < world.appearances.size() && next->name == variety.name &&
-            world.appearances[look].plant == preset.appearance_of(variety).plant) {
+            (is_blades(preset.appearance_of(variety)) || !is_blades(world.appearances[look]))) {
             kept.push_back(variety);
         } else {
             preset.without.push_back(variety.name);

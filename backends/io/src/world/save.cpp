@@ -1,5 +1,5 @@
-// The world file names its side files by their content. A save first writes the new ones, beside the old, then replaces
-// the world file in one step, and only then removes the old ones. So at every moment the disk holds one whole save.
+// The world file names its side file by its content. A save first writes the new one, beside the old, then replaces
+// the world file in one step, and only then removes the old one. So at every moment the disk holds one whole save.
 // It holds the folder's lock throughout, or it could remove what another save has just written or found in place.
 #include "folder_lock.hpp"
 #include "input.hpp"
@@ -59,17 +59,19 @@ Comments comments_in(const fs::path& path) {
     }
 }
 
-void save(const fs::path& path, WorldDescription& description, std::span<const SideFile> side_files) {
+void save(const fs::path& path, WorldDescription& description, const TerrainEdits& edits) {
+    const std::string not_saved = text(path, ": not saved");
+    const std::string side = is_empty(edits) ? "" : within(not_saved, [&] { return encode_edits(edits); });
     check_world_name(path);
     refuse_overwriting(path, sources_of(description));
     WorldDescription saved = description;
     saved.path = path;
     const fs::path target = target_of(path);
-    name_side_files(target, saved, side_files);
+    saved.edits_file = side.empty() ? fs::path() : side_file_path(target, side);
 
     const FolderLock lock(folder_of(target), FolderLock::Use::writing);
     std::string toml;
-    within(text(path, ": not saved"), [&] {
+    within(not_saved, [&] {
         toml = write_description(saved, comments_in(description.path.empty() ? path : description.path));
         parse_description(toml, {}, options_for(saved));  // A world that wouldn't open must not replace one that does.
     });
@@ -83,7 +85,7 @@ void save(const fs::path& path, WorldDescription& description, std::span<const S
     Output world_file(path);
     world_file.write(toml);
     try {
-        write_side_files(saved, side_files);
+        if (!side.empty()) write_side_file(saved.edits_file, side);
         world_file.commit();
     } catch (const Failure&) {
         clear_away();
@@ -91,19 +93,14 @@ void save(const fs::path& path, WorldDescription& description, std::span<const S
     }
     clear_away();
     description.path = saved.path;
-    for (const SideFileKind& kind : side_file_kinds) description.*kind.path = saved.*kind.path;
-}
-
-SideFile side_file_of(const fs::path& world, const TerrainEdits& edits) {
-    if (is_empty(edits)) return {edits_side_file, {}};
-    return {edits_side_file, within(text(world, ": not saved"), [&] { return encode_edits(edits); })};
+    description.edits_file = saved.edits_file;
 }
 
 }  // namespace
 
 Status save_world(const fs::path& path, WorldDescription& description, const TerrainEdits& edits) {
     return without_exceptions([&]() -> Status {
-        save(path, description, std::array{side_file_of(path, edits)});
+        save(path, description, edits);
         return Status();
     });
 }

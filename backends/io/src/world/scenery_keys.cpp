@@ -1,6 +1,5 @@
 #include "world/scenery_keys.hpp"
 
-#include "world/marks.hpp"
 #include "world/parse.hpp"
 
 namespace sward::io {

@@ -1,6 +1,6 @@
 #include "world/side_files.hpp"
 
-#include <algorithm>
+#include <vector>
 
 #include "failure.hpp"
 #include "folder_lock.hpp"
@@ -13,6 +13,8 @@
 namespace sward::io {
 namespace fs = std::filesystem;
 namespace {
+
+constexpr std::string_view side_extension = ".edits";
 
 std::string content_mark(std::string_view bytes) {
     std::uint64_t hash = 0;
@@ -31,10 +33,8 @@ bool holds(const fs::path& path, std::string_view bytes) {
 
 bool is_side_file_of(const fs::path& world, const fs::path& file) {
     const std::string mark = to_utf8(file.stem().extension());
-    const auto is_kind = [&](const SideFileKind& kind) { return file.extension() == kind.extension; };
     return file.stem().stem() == world.stem() && mark.size() == 1 + to_hex(0).size() &&
-           mark.find_first_not_of("0123456789abcdef", 1) == std::string::npos &&
-           std::ranges::any_of(side_file_kinds, is_kind);
+           mark.find_first_not_of("0123456789abcdef", 1) == std::string::npos && file.extension() == side_extension;
 }
 
 /// This world file, another, or a backup of this one under a name like world.bak.
@@ -48,17 +48,12 @@ bool may_name_side_files(const fs::path& world, const fs::directory_entry& entry
 
 }  // namespace
 
-void name_side_files(const fs::path& file, WorldDescription& world, std::span<const SideFile> files) {
-    for (const auto& [kind, bytes] : files) {
-        const std::string name = text(file.stem(), '.', content_mark(bytes), kind.extension);
-        world.*kind.path = bytes.empty() ? fs::path() : file.parent_path() / from_utf8(name);
-    }
+fs::path side_file_path(const fs::path& world, std::string_view bytes) {
+    return world.parent_path() / from_utf8(text(world.stem(), '.', content_mark(bytes), side_extension));
 }
 
-void write_side_files(const WorldDescription& world, std::span<const SideFile> files) {
-    for (const auto& [kind, bytes] : files) {
-        if (!bytes.empty() && !holds(world.*kind.path, bytes)) write_file(world.*kind.path, bytes);
-    }
+void write_side_file(const fs::path& path, std::string_view bytes) {
+    if (!holds(path, bytes)) write_file(path, bytes);
 }
 
 void remove_unused_side_files(const fs::path& world) {

@@ -7,8 +7,8 @@
 #include "world/load.hpp"
 #include "world/names.hpp"
 #include "world/parse.hpp"
-#include "world/plant_keys.hpp"
 #include "world/preset_types.hpp"
+#include "world/starter_plant.hpp"
 #include "world/write.hpp"
 
 namespace sward::io {
@@ -76,9 +76,8 @@ std::vector<PaintedChannel> painted_channels(const fs::path& splat) {
     if (channels == 2 || channels >= 4) options.push_back({Channel::a});
     const std::vector<Plane> planes = read_weight_planes(input, extension_of(splat), options);
     const auto weights = [&](std::size_t index) {
-        return std::string_view(
-            reinterpret_cast<const char*>(std::get<Buffer<std::uint8_t>>(planes[index].samples).get()),
-            planes[index].size());
+        return std::string_view(reinterpret_cast<const char*>(planes[index].data<std::uint8_t>()),
+                                planes[index].size());
     };
     const auto all_are = [&](std::size_t index, char value) {
         return weights(index).find_first_not_of(value) == std::string_view::npos;
@@ -147,15 +146,15 @@ private:
     void add_terrain(const fs::path& heightmap, const std::vector<std::string>& keys) {
         std::string table = text("[terrain]\nheightmap = ", spell_path(path_, heightmap), '\n');
         for (const std::string& key : keys) table += heightmap_key(key);
-        TerrainDescription given = *parse_description("types = []\n" + table, "heightmap keys", {}).terrain;
-        given.heightmap = heightmap;
+        WorldDescription given{.terrain = parse_description("types = []\n" + table, "heightmap keys", {}).terrain};
+        given.terrain->heightmap = heightmap;
         if (!is_image_extension(extension_of(heightmap))) {
             within(text(heightmap, ": cannot be a heightmap"), [&] {
                 Input input(heightmap);
-                inspect_image(input, extension_of(heightmap), given.image);
+                inspect_image(input, extension_of(heightmap), given.terrain->image);
             });
         }
-        const TerrainDescription terrain = with_assumed_scale(std::move(given));
+        const TerrainDescription terrain = *load_description(std::move(given), {}, Scale::assumed).description.terrain;
         text_ += '\n' + table;
         if (!terrain.image.tiles && find_tiles(heightmap).size() > 1)
             line("# tiles = true", "joins it with the other tiles beside it");
@@ -206,11 +205,11 @@ private:
         const Variety& first = preset.type.varieties.front();
         line(text("preset = ", in_quotes(preset.type.name)), text("its varieties: ", names));
         line(text("# without = [", in_quotes(preset.type.varieties.back().name), ']'), "leaves some of them out");
-        text_ += text(
-            "\n# A variety with one of those names changes only the keys that it gives.\n# [[types.varieties]]\n# name "
-            "= ",
-            in_quotes(first.name), "\n# density = ", first.density[quality_levels - 1],
-            "\n# look.height = ", preset.appearance_of(first).look.height, '\n');
+        const Appearance& appearance = preset.appearance_of(first);
+        text_ += "\n# A variety with one of those names changes only the keys that it gives.\n# [[types.varieties]]\n";
+        text_ += text("# name = ", in_quotes(first.name), "\n# density = ", first.density[quality_levels - 1], '\n');
+        if (std::holds_alternative<Blades>(appearance.plant))
+            text_ += text("# look.height = ", appearance.look.height, '\n');
     }
 
     void add_plant(const fs::path& plant) {

@@ -47,7 +47,7 @@ bool ends_with_path_key(std::string_view before) {
     if (!before.ends_with('=')) return false;
     before.remove_suffix(1);
     trim(" \t\"'");
-    const auto keys = {"heightmap", "image", "mesh", "card", "texture", "edits"};
+    const auto keys = {"heightmap", "image", "mesh", "card", "texture", "colour_map", "color_map", "edits"};
     return std::any_of(keys.begin(), keys.end(), [&](const char* key) { return before.ends_with(key); });
 }
 

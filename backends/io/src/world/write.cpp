@@ -12,69 +12,20 @@
 #include "world/plant_keys.hpp"
 #include "world/preset_types.hpp"
 #include "world/scenery_keys.hpp"
+#include "world/toml_writer.hpp"
 
 namespace sward::io {
 namespace fs = std::filesystem;
 namespace {
-
-/// Text that is already TOML.
-struct RawToml {
-    std::string text;
-};
-
-std::string spell(const RawToml& value) { return value.text; }
-std::string spell(bool value) { return value ? "true" : "false"; }
-std::string spell(int value) { return text(value); }
-std::string spell(std::uint32_t value) { return text(value); }
-std::string spell(std::string_view value) { return in_quotes(value); }
-
-std::string spell(std::uint64_t value) { return value <= INT64_MAX ? text(value) : text("\"0x", to_hex(value), '"'); }
-
-template <std::floating_point Real>
-std::string spell(Real value) {
-    const std::string digits = text(value);
-    return digits.find_first_of(".ein") == std::string::npos ? digits + ".0" : digits;
-}
-
-template <class... Items>
-std::string list(const Items&... items) {
-    std::string out;
-    ((out += text(out.empty() ? "[" : ", ", spell(items))), ...);
-    return out + ']';
-}
-
-std::string spell(Vec2d value) { return list(value.x, value.z); }
-std::string spell(Range value) { return list(value.min, value.max); }
-std::string spell(Cull value) { return list(value.start, value.end); }
-std::string spell(Rgb value) { return list(value.r, value.g, value.b); }
-
-template <class Items>
-RawToml list_of(const Items& items) {
-    std::string out;
-    for (const auto& item : items) out += text(out.empty() ? "" : ", ", spell(item));
-    return {text('[', out, ']')};
-}
-
-template <class T>
-std::string spell(const PerQuality<T>& value) {
-    return value == PerQuality<T>(value[0]) ? spell(value[0]) : list_of(value.levels).text;
-}
 
 template <class Enum, class Names>
 std::optional<std::string_view> name_of(std::optional<Enum> value, const Names& names) {
     return value ? std::optional(names.at(static_cast<std::size_t>(*value))) : std::nullopt;
 }
 
-std::string spell_key(std::string_view key) {
-    const auto bare = [](char c) {
-        return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' || c == '-';
-    };
-    return !key.empty() && std::all_of(key.begin(), key.end(), bare) ? std::string(key) : in_quotes(key);
-}
-
-class Writer {
+class Writer : TomlWriter {
 public:
-    Writer(const WorldDescription& world, const Comments& comments) : world_(world), comments_(comments) {}
+    Writer(const WorldDescription& world, const Comments& comments) : TomlWriter(comments), world_(world) {}
 
     std::string write() && {
         key("format", world_format);
@@ -105,45 +56,10 @@ public:
         }
         write_marks();
         write_shot();
-        return comments_.at_end.empty() ? std::move(out_) : text(out_, '\n', comments_.at_end);
+        return finish();
     }
 
 private:
-    void line(std::string_view code, const std::string& path) {
-        const auto comment = comments_.of_keys.find(path);
-        if (comment == comments_.of_keys.end()) {
-            out_ += text(code, '\n');
-        } else {
-            out_ += text(comment->second.above, code, comment->second.beside, '\n');
-        }
-    }
-
-    /// The header is written with the table's first key, so a table with none leaves no trace.
-    void table(std::string header, std::string path) {
-        header_ = std::move(header);
-        table_ = std::move(path);
-    }
-
-    template <class T>
-    void key(std::string_view name, const T& value) {
-        if (!header_.empty()) {
-            out_ += '\n';
-            line(header_, table_);
-            header_.clear();
-        }
-        line(text(name, " = ", spell(value)), text(table_, '/', name));
-    }
-
-    template <class T>
-    void key(std::string_view name, const std::optional<T>& value) {
-        if (value) key(name, *value);
-    }
-
-    template <class T>
-    void key(std::string_view name, const T& value, const T& usual) {
-        if (!(value == usual) || comments_.of_keys.contains(text(table_, '/', name))) key(name, value);
-    }
-
     void write_season() {
         const float phase = world_.season.phase;
         for (std::size_t index = 0; index < names::seasons.size(); ++index) {
@@ -258,9 +174,9 @@ private:
         write_band("height", rules.height);
         write_band("slope", rules.slope);
         if (const auto& noise = rules.noise) {
-            key("noise", RawToml{text("{ size = ", spell(noise->size), ", coverage = ", spell(noise->coverage),
-                                      ", blend = ", spell(noise->blend),
-                                      noise->seed != 0 ? ", seed = " + spell(noise->seed) : "", " }")});
+            inline_table("noise", RawToml{text("{ size = ", spell(noise->size), ", coverage = ", spell(noise->coverage),
+                                               ", blend = ", spell(noise->blend),
+                                               noise->seed != 0 ? ", seed = " + spell(noise->seed) : "", " }")});
         }
     }
 
@@ -315,16 +231,16 @@ private:
         if (index >= world_.appearances.size()) fail("variety \"", variety.name, "\" has no appearance");
         const Appearance& appearance = world_.appearances[index];
         const Variety* inherited = preset ? preset->find(variety.name) : nullptr;
-        const Look usual = inherited != nullptr                               ? preset->appearance_of(*inherited).look
-                           : std::holds_alternative<Blades>(appearance.plant) ? Look{}
-                                                                              : mesh_look(nullptr);
-        const std::size_t before = out_.size();
+        Appearance usual = inherited != nullptr ? preset->appearance_of(*inherited) : Appearance{};
+        if (std::holds_alternative<Blades>(usual.plant) && !std::holds_alternative<Blades>(appearance.plant))
+            usual.look = mesh_look(nullptr);
+        const std::size_t before = size();
         table("[[types.varieties]]", place);
         key("name", variety.name);
-        const std::size_t named = out_.size();
+        const std::size_t named = size();
         if (variety.id) key("id", static_cast<std::uint64_t>(*variety.id));
         if (const auto* builtin = std::get_if<BuiltinPlant>(&appearance.plant);
-            builtin != nullptr && inherited == nullptr)
+            builtin != nullptr && (appearance.plant != usual.plant || was_typed("mesh")))
             key("mesh", text(names::builtin_prefix, builtin->name));
         if (const auto* mesh = std::get_if<MeshPlant>(&appearance.plant)) write_mesh_plant(*mesh);
         if (const auto* blades = std::get_if<Blades>(&appearance.plant); blades != nullptr && !blades->texture.empty())
@@ -336,10 +252,11 @@ private:
         }
         fields(variety_fields(), variety, inherited != nullptr ? *inherited : Variety{});
         key("regrowth", regrowth_of(type, variety));
+        const bool has_table = was_typed();
         table("[types.varieties.look]", place + "/look");
-        fields(look_fields(), appearance.look, usual);
+        fields(look_fields(), appearance.look, usual.look);
         // A preset's variety that is as it came needs no table.
-        if (inherited != nullptr && out_.size() == named && !comments_.of_keys.contains(place)) out_.resize(before);
+        if (inherited != nullptr && size() == named && !has_table) truncate(before);
     }
 
     void write_mesh_plant(const MeshPlant& plant) {
@@ -379,7 +296,7 @@ private:
         std::array<std::size_t, names::marks.size()> counts{};
         for (const Mark& mark : world_.condition.marks) {
             const auto kind = static_cast<std::size_t>(mark.kind);
-            table(text("[[", names::marks.at(kind), "]]"), text('/', names::marks[kind], '/', counts[kind]++));
+            table(mark_header(mark.kind), text('/', names::marks.at(kind), '/', counts.at(kind)++));
             if (mark.image) {
                 path("image", mark.image->path);
                 write_image_options(mark.image->image);
@@ -422,10 +339,6 @@ private:
     }
 
     const WorldDescription& world_;
-    const Comments& comments_;
-    std::string out_;
-    std::string header_;
-    std::string table_;
 };
 
 }  // namespace
