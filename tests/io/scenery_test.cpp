@@ -113,6 +113,21 @@ TEST_F(Scenery, FloatsAreLinearLightInACardAndATintToo) {
     EXPECT_EQ(world.condition.marks.at(0).image->pixels->bytes, grey);
 }
 
+TEST_F(Scenery, AColourMapGetsOnlyTheNotesThatConcernIt) {
+    const Pixels grey = grey_pixels(8, 8, [](double, double) { return 90; }, 3);
+    const auto notes_on = [&](const std::string& name, const std::string& bytes) {
+        folder.write(name, bytes);
+        return open(level + "[ground]\ncolour_map = '" + name + "'\n" + some_grass + "look.ground_blend = 1").notes;
+    };
+    const TiffStyle in_feet{.number = Number::u8, .pixel_scale = {1, 1, 0}, .geo_keys = {{1024, 1}, {3076, 9002}}};
+    EXPECT_EQ(notes_on("photo.jpg", jpeg_of(grey)), std::vector<std::string>{});
+    EXPECT_EQ(notes_on("photo.tif", tiff_of(grey, in_feet)), std::vector<std::string>{});
+    EXPECT_TRUE(mentions(must(io::open_world(folder.path() / "photo.tif")).notes, "in feet"));
+    EXPECT_TRUE(mentions(notes_on("clear.tga", tga_of(grey_pixels(
+                                                   8, 8, [](double, double) { return 0; }, 4))),
+                         "transparent everywhere"));
+}
+
 TEST_F(Scenery, MistakesAreRefusedByName) {
     const std::pair<std::string, std::string> cases[] = {
         {"[ground]\ncolour_map = 'map.png'\n", "needs region"},

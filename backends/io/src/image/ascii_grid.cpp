@@ -200,7 +200,7 @@ void decode_ascii_grid(Input& input, const ImageOptions&, ImageSink& sink) {
     const Crs crs = crs_of_grid(input.path(), keys, grid, header);
     header.georeference = georeference_of(grid, crs, "its header");
     header.georeference->scale = crs.height_unit.value_or(1);
-    note_unit_of_heights(crs, header.notes);
+    note_unit_of_heights(crs, header.height_notes);
     if (!sink.begin(header)) return;
 
     std::vector<double> row(header.width);

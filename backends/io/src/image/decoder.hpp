@@ -74,7 +74,8 @@ struct ImageHeader {
     SampleType type = SampleType::u8;
     std::optional<double> no_data;
     std::optional<Georeference> georeference;
-    std::vector<std::string> notes;  ///< What had to be assumed.
+    std::vector<std::string> notes;         ///< What had to be assumed.
+    std::vector<std::string> height_notes;  ///< The same, where it matters only if the samples are heights.
     Gaps gaps = Gaps::none;
     bool alpha_is_mask = false;                 ///< Heights whose alpha is 0 are no data.
     std::optional<ByteOrder> byte_order;        ///< Of a RAW file, if it was given or is clear.

@@ -179,7 +179,8 @@ void read_geotiff_tags(TIFF* tiff, const ImageOptions& options, ImageHeader& hea
     if (options.reading == Reading::first) {
         header.georeference = tags.first_reading();
     } else {
-        header.georeference = tags.read(channel_index(options.channel, header.channels).value_or(0), header.notes);
+        header.georeference =
+            tags.read(channel_index(options.channel, header.channels).value_or(0), header.height_notes);
         header.first_reading = {tags.first_reading(), {}};
     }
 }

@@ -87,7 +87,6 @@ void decode_jpeg(Input& input, const ImageOptions&, ImageSink& sink) {
     header.width = state.image_width;
     header.height = state.image_height;
     header.channels = state.num_components;
-    header.notes.emplace_back("JPEG decoders differ, so another machine may grow other grass: prefer PNG");
     if (!sink.begin(header)) return;
 
     reader.call([&] { jpeg_start_decompress(&state); });

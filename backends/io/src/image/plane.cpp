@@ -170,7 +170,9 @@ struct PlaneSinks final : ImageSink {
     std::vector<PlaneSink> sinks;
 };
 
-Plane with_note_of_tiles(Plane plane, const Input& input, const ImageOptions& options) {
+Plane with_notes(Plane plane, const Input& input, const ImageOptions& options) {
+    if (plane.header.format.starts_with("JPEG"))
+        plane.header.notes.emplace_back("JPEG decoders differ, so another machine may grow other grass: prefer PNG");
     const std::size_t tiles = options.tiles ? 0 : find_tiles(input.path()).size();
     if (tiles > 1) {
         plane.header.notes.push_back(text(
@@ -198,10 +200,10 @@ std::string describe(const ImageHeader& header) {
 }
 
 Plane read_height_plane(Input& input, std::string_view extension, const ImageOptions& options) {
-    if (options.encoding) return with_note_of_tiles(read_encoded_plane(input, extension, options), input, options);
+    if (options.encoding) return with_notes(read_encoded_plane(input, extension, options), input, options);
     PlaneSink sink(PlaneUse::heights, options);
     decode_image(input, extension, options, sink);
-    return with_note_of_tiles(sink.finish(), input, options);
+    return with_notes(sink.finish(), input, options);
 }
 
 std::vector<Plane> read_weight_planes(Input& input, std::string_view extension, std::span<const ImageOptions> options) {
@@ -213,7 +215,7 @@ std::vector<Plane> read_weight_planes(Input& input, std::string_view extension, 
     decode_image(input, extension, options.front(), all);
     std::vector<Plane> planes;
     planes.reserve(options.size());
-    for (PlaneSink& sink : all.sinks) planes.push_back(with_note_of_tiles(sink.finish(), input, options.front()));
+    for (PlaneSink& sink : all.sinks) planes.push_back(with_notes(sink.finish(), input, options.front()));
     return planes;
 }
 

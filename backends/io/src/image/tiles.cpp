@@ -240,12 +240,13 @@ private:
     }
 
     /// Adds what only other tiles say, each under the name of the first that does.
-    void add_notes_of_tiles(std::vector<std::string>& notes) const {
+    void add_notes_of_tiles(ImageHeader& whole, std::vector<std::string> ImageHeader::* list) const {
+        std::vector<std::string>& notes = whole.*list;
         constexpr int most_shown = 8;
         std::set<std::string> seen(notes.begin(), notes.end());
         int count = 0;
         for (const auto& [place, header] : headers_) {
-            for (const std::string& note : header.notes) {
+            for (const std::string& note : header.*list) {
                 if (seen.insert(note).second && ++count <= most_shown)
                     notes.push_back(text(paths_.at(place).filename(), ": ", note));
             }
@@ -281,7 +282,7 @@ private:
         whole.height = static_cast<std::uint32_t>(height);
         whole.format += text(" in ", paths_.size(), " tiles");
         whole.first_reading.reset();
-        add_notes_of_tiles(whole.notes);
+        for (const auto list : {&ImageHeader::notes, &ImageHeader::height_notes}) add_notes_of_tiles(whole, list);
         whole.notes.insert(whole.notes.end(), notes_.begin(), notes_.end());
         whole.notes.push_back(text("joined ", columns_.count(), " x ", rows_.count(),
                                    " tiles, with tile_overlap = ", *layout_.overlap,

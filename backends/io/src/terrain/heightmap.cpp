@@ -108,6 +108,7 @@ Heightmap read_heightmap(Input& input, const TerrainDescription& terrain) {
     Heightmap map{.plane = read_height_plane(input, extension_of(terrain.heightmap), terrain.image)};
     ImageHeader& header = map.plane.header;
     if (header.width < 2 || header.height < 2) fail("a heightmap needs 2 x 2 pixels, and this is ", describe(header));
+    header.notes.insert(header.notes.end(), header.height_notes.begin(), header.height_notes.end());
     note_unread_sidecars(input.path(), terrain, header);
     if (terrain.no_data) note_idle_no_data(*terrain.no_data, header);
     const std::optional<double> tagged = terrain.no_data ? terrain.no_data : header.no_data;

@@ -19,6 +19,10 @@ void note_on_colour_map(World& world, const ColourMap& map) {
                                ((rect->max.z - rect->min.z) * map.image.pixels->width);
         if (stretch > 1.1 || stretch < 1 / 1.1) note("it has another shape than the ground under it, and is stretched");
     }
+    const std::vector<std::uint8_t>& pixels = map.image.pixels->pixels;
+    std::size_t alpha = 3;
+    while (alpha < pixels.size() && pixels[alpha] == 0) alpha += 4;
+    if (alpha >= pixels.size()) note("it is transparent everywhere, so it colours nothing: save it without alpha");
     const auto blends = [](const Appearance& appearance) { return appearance.look.ground_blend > 0; };
     if (const auto& all = world.description.appearances; !all.empty() && std::ranges::none_of(all, blends))
         note("no look has a ground_blend, so the grass keeps its own colour and hides the map");
