@@ -328,6 +328,8 @@ TEST_F(Commands, BadInputGivesOneMessageExitCodeTwoAndNoFile) {
         {"init --heightmap hills.png --heightmap-key encodng=mapbox", {"did you mean \"encoding\""}},
         {"init --heightmap hills.png --heightmap-key bits", {"KEY=VALUE"}},
         {"init --heightmap hills.png --heightmap-key bits=9", {"8, 16 or 32"}},
+        {"init --heightmap hills.png --heightmap-key channel=r --heightmap-key channel=g", {"channel", "twice"}},
+        {"init --plant ''", {"--plant", "empty"}},
         {"init --heightmap-key bits=8", {"need a heightmap"}},
         {"init --splat splat.png", {"splat.png", "heightmap"}},
         {"init --preset weat", {"--preset", "\"weat\"", "did you mean \"wheat\""}},

@@ -64,10 +64,7 @@ public:
     }
 
     CLI::Option* file(const char* name, const char* help, std::filesystem::path& target) {
-        return text(name, "FILE", help, [name, &target](const auto& text) {
-            if (text.empty()) throw CLI::ValidationError(name, "the file name is empty");
-            target = text;
-        });
+        return value(name, "FILE", help, target, parse_file_name);
     }
 
     void toggle(const char* name, const char* help, bool& target) { command_->add_flag(name, target, help); }
@@ -101,13 +98,13 @@ public:
     bool chosen() const { return command_->parsed(); }
     const Assignments& settings() const { return *settings_; }
 
-private:
     template <class Value>
     static Value checked(const char* name, Result<Value> result) {
         if (!result) throw CLI::ValidationError(name, result.error().message);
         return *std::move(result);
     }
 
+private:
     CLI::App* command_;
     const Assignments* settings_;
 };
@@ -181,8 +178,9 @@ Flags declare(CLI::App& program, InitOptions& options) {
     flags.each("--heightmap-key", "KEY=VALUE", "How to read the heightmap, such as encoding=mapbox; may be repeated",
                [&options](const auto& text) { options.heightmap_keys.push_back(text); });
     flags.file("--splat", "A weight map, whose channels become layers", options.splat);
-    flags.each("--plant", "FILE", "A glTF plant or a PNG card; may be repeated",
-               [&options](const auto& text) { options.plants.emplace_back(text); });
+    flags.each("--plant", "FILE", "A glTF plant or a PNG card; may be repeated", [&options](const auto& text) {
+        options.plants.push_back(Flags::checked("--plant", parse_file_name(text)));
+    });
     flags.preset(options.preset);
     flags.toggle("--force", "Replace FILE if it exists", options.force);
     return flags;

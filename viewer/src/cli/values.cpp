@@ -74,6 +74,11 @@ Result<CameraChoice> parse_camera(std::string_view text) {
         io::NamedCamera{.position = {x, y, z}, .above_ground = above_ground, .yaw = yaw, .pitch = pitch});
 }
 
+Result<std::filesystem::path> parse_file_name(std::string_view text) {
+    if (text.empty()) return Error{"the file name is empty"};
+    return std::filesystem::path(text);
+}
+
 Result<ScatterPath> parse_path(std::string_view text) {
     if (text == "reference") return ScatterPath::reference;
     if (text == "simd") return ScatterPath::simd;

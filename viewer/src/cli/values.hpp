@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <filesystem>
 #include <string_view>
 #include <vector>
 
@@ -18,6 +19,7 @@ namespace sward::viewer {
 
 Result<Assignment> parse_assignment(std::string_view text);
 Result<CameraChoice> parse_camera(std::string_view text);
+Result<std::filesystem::path> parse_file_name(std::string_view text);
 Result<double> parse_fps(std::string_view text);
 Result<std::uint32_t> parse_frames(std::string_view text);
 Result<io::HeightFormat> parse_height_format(std::string_view text);

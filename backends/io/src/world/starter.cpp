@@ -145,7 +145,13 @@ private:
 
     void add_terrain(const fs::path& heightmap, const std::vector<std::string>& keys) {
         std::string table = text("[terrain]\nheightmap = ", spell_path(path_, heightmap), '\n');
-        for (const std::string& key : keys) table += heightmap_key(key);
+        for (const std::string& key : keys) {
+            const std::string code = heightmap_key(key);
+            const std::string name = code.substr(0, code.find(' '));
+            if (table.find(text('\n', name, " =")) != std::string::npos)
+                fail("the heightmap key ", name, " is given twice");
+            table += code;
+        }
         WorldDescription given{.terrain = parse_description("types = []\n" + table, "heightmap keys", {}).terrain};
         given.terrain->heightmap = heightmap;
         if (!is_image_extension(extension_of(heightmap))) {
