@@ -1,4 +1,4 @@
-// The least of a host that draws grass with shadows, in either graphics API, so that the two can be timed side by side.
+// The least of a host that draws grass with shadows, in either graphics API, to time and soak the two alike.
 #pragma once
 
 #include <array>
@@ -6,15 +6,23 @@
 #include <string>
 
 #include <sward/gpu/backend.hpp>
+#include <sward/io/description.hpp>
 
+#include "commands/bench.hpp"
 #include "draw/matrices.hpp"
+#include "stage/settings.hpp"
+#include "world/camera.hpp"
 
 namespace sward::viewer {
 
 struct HostShape {
+    /// As for the viewer on this machine's OpenGL.
+    static Result<HostShape> create(const BenchOptions& options);
+
     FrameSize size;  ///< Of a target of half floats, with a depth of floats.
     int shadow_size = 0;
-    gl::RenderSettings settings;
+    ViewerSettings settings;
+    bool in_software = false;
 };
 
 struct HostFrame {
@@ -23,6 +31,8 @@ struct HostFrame {
     std::array<gl::CameraView, cascade_count> lights;
     gl::DrawOptions options;  ///< But for the shadows' texture.
 };
+
+HostFrame frame_from(const Camera& camera, const HostShape& shape, const Wind& wind);
 
 struct HostCameras {
     gl::Camera main;
@@ -38,6 +48,8 @@ public:
     [[nodiscard]] virtual gl::BackendStats stats() const = 0;
     [[nodiscard]] virtual const HostCameras& cameras() const = 0;
     virtual Status set_look(LookHandle handle, const Look& look) = 0;
+    virtual Status set_settings(const gl::RenderSettings& settings) = 0;
+    Status set_looks(const io::WorldDescription& world);
 
     /// Updates, and waits for the GPU and its counts.
     virtual Status catch_up(const gl::Frame& frame) = 0;

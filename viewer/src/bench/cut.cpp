@@ -1,26 +1,19 @@
 // Cuts and canopy queries on the default world, around its starting point.
 #include <cmath>
 #include <random>
-#include <stdexcept>
 #include <vector>
 
 #include <sward/canopy.hpp>
 #include <sward/condition.hpp>
 
 #include "bench/host.hpp"
+#include "bench/must.hpp"
 #include "bench/scenarios.hpp"
 #include "bench/timing.hpp"
 #include "world/server.hpp"
 
 namespace sward::viewer {
 namespace {
-
-/// No call here should be refused. The command line reports one that is.
-template <class Outcome>
-Outcome granted(Outcome outcome) {
-    if (!outcome) throw std::runtime_error(outcome.error().message);
-    return outcome;
-}
 
 Report in_microseconds(const Series& ms) {
     return Report().add("median", 1000 * ms.median()).add("p99", 1000 * ms.percentile(0.99));
@@ -37,7 +30,7 @@ void drive_mower(Condition& condition, Vec2d centre, double pass_width, std::uin
             return Vec2d{centre.x + (pass % 2 == 0 ? along : -along),
                          centre.z - 50 + (static_cast<double>(pass) + 0.5) * pass_width};
         };
-        (void)granted(condition.set_time(static_cast<double>(i) / 60));
+        must(condition.set_time(static_cast<double>(i) / 60));
         cut(i, point(i % cuts_per_pass), point(i % cuts_per_pass + 1));
     }
 }
@@ -49,7 +42,7 @@ Report time_cuts(Condition& condition, Vec2d centre, std::uint64_t cuts) {
     std::size_t clippings = 0;
     drive_mower(condition, centre, 2, cuts, [&](std::uint64_t i, Vec2d, Vec2d at) {
         const Footprint where{Circle{at, 1}};
-        const double ms = milliseconds_of([&] { clippings += granted(condition.cut(where, 0.1))->clippings.size(); });
+        const double ms = milliseconds_of([&] { clippings += must(condition.cut(where, 0.1)).clippings.size(); });
         if (i < window) first.add(ms);
         if (i + window >= cuts) last.add(ms);
     });
@@ -67,7 +60,7 @@ Report time_fresh_cuts(Condition& condition, Vec2d centre) {
     for (int row = -15; row < 15; ++row) {
         for (int column = -15; column < 15; ++column) {
             const Footprint where{Circle{{centre.x + 3.1 * column, centre.z + 3.1 * row}, 1}};
-            times.add(milliseconds_of([&] { (void)granted(condition.cut(where, 0.1)); }));
+            times.add(milliseconds_of([&] { must(condition.cut(where, 0.1)); }));
         }
     }
     return in_microseconds(times);
@@ -79,10 +72,10 @@ Report time_heaped_cuts(Condition& condition, Vec2d centre) {
     std::uniform_real_distribution<double> draw(0, 1);
     Series times;
     for (int i = 0; i < 2000; ++i) {
-        (void)granted(condition.set_time(i));
+        must(condition.set_time(i));
         const Footprint where{Circle{{centre.x + 20 * draw(random), centre.z + 20 * draw(random)}, 1}, 0.3};
         const double height = 0.5 * draw(random);
-        const double ms = milliseconds_of([&] { (void)granted(condition.cut(where, height)); });
+        const double ms = milliseconds_of([&] { must(condition.cut(where, height)); });
         if (i >= 1000) times.add(ms);
     }
     return in_microseconds(times);
@@ -93,14 +86,16 @@ std::size_t swing_bytes(Condition& condition, Vec2d centre) {
     for (int i = 0; i < 12; ++i)
         arc.points.push_back({centre.x + 1.5 * std::cos(i * 0.25), centre.z + 1.5 * std::sin(i * 0.25)});
     const ConditionVersion before = condition.version();
-    (void)granted(condition.cut({arc, 0.1}, 0.3));
-    return granted(condition.changes_since(before))->size();
+    must(condition.cut({arc, 0.1}, 0.3));
+    return must(condition.changes_since(before)).size();
 }
 
-Report mow_hectare(Condition& condition, Vec2d centre, double soft_edge) {
+Report mow_hectare(Condition& condition, Vec2d centre, double soft_edge, PartProgress progress) {
+    constexpr std::uint64_t cuts = 600'000;
     const std::uint64_t heap = heap_bytes();
-    drive_mower(condition, centre, 0.5, 600'000, [&](std::uint64_t, Vec2d from, Vec2d to) {
-        (void)granted(condition.cut({Polyline{{from, to}, 0.5}, soft_edge}, 0.05));
+    drive_mower(condition, centre, 0.5, cuts, [&](std::uint64_t done, Vec2d from, Vec2d to) {
+        progress.reach(done, cuts);
+        must(condition.cut({Polyline{{from, to}, 0.5}, soft_edge}, 0.05));
     });
     const auto in_mb = [](std::uint64_t bytes) { return static_cast<double>(bytes) / 1e6; };
     const double heap_mb = in_mb(heap_bytes() - heap);
@@ -108,7 +103,7 @@ Report mow_hectare(Condition& condition, Vec2d centre, double soft_edge) {
         .add("tiles", condition.stats().tiles)
         .add("counted_mb", in_mb(condition.stats().memory_bytes + condition.stats().log_bytes))
         .add("heap_mb", heap_mb)
-        .add("saved_mb", in_mb(granted(condition.save())->size()));
+        .add("saved_mb", in_mb(must(condition.save()).size()));
 }
 
 Report time_queries(const Canopy& canopy, const DefaultWorld& world) {
@@ -122,7 +117,7 @@ Report time_queries(const Canopy& canopy, const DefaultWorld& world) {
     for (int batch = 0; batch < batches; ++batch) {
         for (Vec2d& point : points) point = anywhere();
         heights.add(milliseconds_of([&] {
-                        for (const Vec2d point : points) height_sum += *granted(canopy.height_at(point));
+                        for (const Vec2d point : points) height_sum += must(canopy.height_at(point));
                     }) /
                     static_cast<double>(points.size()));
     }
@@ -138,8 +133,8 @@ Report time_queries(const Canopy& canopy, const DefaultWorld& world) {
         };
         const Vec3d from = end(-50);
         const Vec3d to = end(50);
-        sights.add(milliseconds_of([&] { hidden_sum += *granted(canopy.hidden(from, to)); }));
-        rays.add(milliseconds_of([&] { (void)granted(canopy.raycast(from, to)); }));
+        sights.add(milliseconds_of([&] { hidden_sum += must(canopy.hidden(from, to)); }));
+        rays.add(milliseconds_of([&] { must(canopy.raycast(from, to)); }));
     }
     return Report()
         .add("height_us", in_microseconds(heights))
@@ -158,13 +153,14 @@ Result<Report> bench_cut(const BenchOptions& options) {
     Result<System> system = serve(world->description, world->ground, Circle{centre, 130});
     if (!system) return system.error();
     Condition& condition = system->condition();
-    (void)granted(condition.set_regrowth(86'400));
-    const std::vector<std::byte> untouched = *granted(condition.save());
+    must(condition.set_regrowth(86'400));
+    const std::vector<std::byte> untouched = must(condition.save());
     const auto afresh = [&]() -> Condition& {
-        (void)granted(condition.load(untouched));
+        must(condition.load(untouched));
         return condition;
     };
 
+    announce(options, "single calls");
     Report report;
     report.add("queries", time_queries(system->canopy(), *world));
     report.add("swing_bytes", swing_bytes(condition, centre));
@@ -172,16 +168,11 @@ Result<Report> bench_cut(const BenchOptions& options) {
     report.add("queries_among_cuts", time_queries(system->canopy(), *world));
     report.add("heaped_cut_us", time_heaped_cuts(afresh(), centre));
     report.add("mowing", time_cuts(afresh(), centre, options.length.value_or(36'000)));
-    if (!options.length) {
-        announce(options, "hectare");
-        report.add("hectare", mow_hectare(afresh(), centre, 0));
-        report.add("hectare_with_soft_edge", mow_hectare(afresh(), centre, 0.1));
-        announce(options, "drawing");
-        const Result<Report> frames = or_skipped(bench_cut_frames(options));
-        if (!frames) return frames.error();
-        report.add("drawing", *frames);
-    }
-    return report;
+    report.add("hectare", mow_hectare(afresh(), centre, 0, {options, "hectare"}));
+    report.add("hectare_with_soft_edge", mow_hectare(afresh(), centre, 0.1, {options, "hectare_with_soft_edge"}));
+    BenchOptions drawing = options;
+    drawing.length.reset();  // It counts cuts.
+    return report.add("drawing", must(or_skipped(bench_cut_frames(drawing))));
 }
 
 }  // namespace sward::viewer

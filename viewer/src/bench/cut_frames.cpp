@@ -1,11 +1,12 @@
-// What drawing the condition adds to the GPU's time for a frame of the default world.
+// What cuts add to a frame of the default world, while they are made and afterwards.
 #include <array>
 
 #include <sward/condition.hpp>
 
 #include "bench/frame_cost.hpp"
+#include "bench/must.hpp"
+#include "bench/paced_frames.hpp"
 #include "bench/scenarios.hpp"
-#include "bench/timing.hpp"
 
 namespace sward::viewer {
 namespace {
@@ -36,6 +37,23 @@ constexpr std::array<FieldState, 5> field_states{{
      [](Condition& condition, Vec2d at) { return condition.set_tint({Circle{at, 200}}, {0.3F, 0.3F, 0.1F}, 0.5); }},
 }};
 
+/// Walks at 2 m/s behind a mower 2 m wide, which cuts in every frame or is only pushed along.
+Report walk_behind_mower(GpuScene& scene, bool cutting) {
+    Camera camera = scene.on_foot(scene.start());
+    must(scene.rest(camera));
+    World& world = scene.stage().world();
+    Series cuts;
+    PacedFrames paced(scene);
+    for (std::uint64_t frame = 0; frame < scene.length(300, 10); ++frame) {
+        camera = scene.on_foot(camera, 2.0 / 60);
+        must(world.pass_time(1.0 / 60));
+        const Footprint blade{Circle{plan_of(camera.ray().at(4)), 1}};
+        if (cutting) cuts.add(milliseconds_of([&] { must(world.system().condition().cut(blade, 0.08)); }));
+        must(paced.run(camera));
+    }
+    return cutting ? paced.report().add("cut_p50_ms", cuts.median()) : paced.report();
+}
+
 }  // namespace
 
 Result<Report> bench_cut_frames(const BenchOptions& options) {
@@ -50,7 +68,10 @@ Result<Report> bench_cut_frames(const BenchOptions& options) {
     // The states take turns, so that a clock which drifts favours none.
     std::array<Series, field_states.size()> times;
     std::array<Report, field_states.size()> parts;
-    for (std::uint64_t round = 0; round < scene.length(5, 1); ++round) {
+    PartProgress progress(options, "drawing");
+    const std::uint64_t rounds = scene.length(5, 1);
+    for (std::uint64_t round = 0; round < rounds; ++round) {
+        progress.reach(round, rounds);
         for (std::size_t i = 0; i < field_states.size(); ++i) {
             Status status = condition.load(*untouched);
             if (status) status = field_states[i].edit(condition, {camera.position.x, camera.position.z});
@@ -65,7 +86,10 @@ Result<Report> bench_cut_frames(const BenchOptions& options) {
     Report report = scene.report();
     for (std::size_t i = 0; i < field_states.size(); ++i)
         report.add(field_states[i].name, parts[i].add("over_untouched", times[i].median() / times[0].median()));
-    return report;
+    must(condition.load(*untouched));
+    announce(options, "walking and mowing");
+    report.add("walking", walk_behind_mower(scene, false));
+    return report.add("mowing", walk_behind_mower(scene, true));
 }
 
 }  // namespace sward::viewer

@@ -113,9 +113,14 @@ Result<DragResult> follow(const DefaultWorld& world, const Drag& drag, const Set
     return followed;
 }
 
+struct Followed {
+    double worst_on_time = 1;
+    Report report;
+};
+
 /// Both kinds of patch at both rates, headed by the worst of each figure.
-Result<Report> follow_every_way(const DefaultWorld& world, const Result<Drag>& drag,
-                                std::optional<double> edit_budget_ms = std::nullopt) {
+Result<Followed> follow_every_way(const DefaultWorld& world, const Result<Drag>& drag, PartProgress& progress,
+                                  std::optional<double> edit_budget_ms = std::nullopt) {
     if (!drag) return drag.error();
     Settings settings = drag->settings;
     settings.edit_budget_ms = edit_budget_ms.value_or(settings.edit_budget_ms);
@@ -123,8 +128,10 @@ Result<Report> follow_every_way(const DefaultWorld& world, const Result<Drag>& d
     double on_time = 1;
     double p50 = 0;
     double p99 = 0;
+    std::uint64_t done = 0;
     for (const PatchContent content : {PatchContent::tiles, PatchContent::instances}) {
         for (const int rate : {60, 240}) {
+            progress.reach(done++, 4);
             Result<DragResult> followed = follow(world, *drag, settings, content, rate);
             if (!followed) return followed.error();
             on_time = std::min(on_time, followed->on_time);
@@ -133,11 +140,9 @@ Result<Report> follow_every_way(const DefaultWorld& world, const Result<Drag>& d
             cases.add(name_of(content) + ("_" + std::to_string(rate) + "_hz"), std::move(followed->report));
         }
     }
-    return Report()
-        .add("on_time_fraction", on_time)
-        .add("tick_p50_ms", p50)
-        .add("tick_p99_ms", p99)
-        .add("cases", cases);
+    return Followed{
+        on_time,
+        Report().add("on_time_fraction", on_time).add("tick_p50_ms", p50).add("tick_p99_ms", p99).add("cases", cases)};
 }
 
 /// One chunk, in which one post goes up and down under the view. It is all on this thread, and the patches are tiles,
@@ -234,20 +239,28 @@ Result<Report> bench_edit(const BenchOptions& options) {
     const auto nine_chunks = [&] {
         return make_drag(*world, world->settings, diagonal(0.4), diagonal(0.6), 0.85 * side, ticks);
     };
-    const Result<Drag> drag = over_corners(world->settings);
-    const std::pair<const char*, std::function<Result<Report>()>> parts[] = {
-        {"over_corners", [&] { return follow_every_way(*world, drag); }},
-        {"infinite_budget", [&] { return follow_every_way(*world, drag, std::numeric_limits<double>::infinity()); }},
-        {"nine_chunks", [&] { return follow_every_way(*world, nine_chunks()); }},
-        {"ten_times", [&] { return follow_every_way(*world, over_corners(wider)); }},
-        {"one_post", [&] { return edit_one_post(*world, ticks); }}};
-    Report scheduler;
-    for (const auto& [name, run] : parts) {
-        announce(options, name);
-        const Result<Report> part = run();
-        if (!part) return part.error();
-        scheduler.add(name, *part);
+    const auto corners = [&] { return over_corners(world->settings); };
+    struct Part {
+        const char* name;
+        std::function<Result<Drag>()> make;
+        std::optional<double> edit_budget_ms;
+    };
+    const Part parts[] = {{"over_corners", corners},
+                          {"infinite_budget", corners, std::numeric_limits<double>::infinity()},
+                          {"nine_chunks", nine_chunks},
+                          {"ten_times", [&] { return over_corners(wider); }}};
+    Report drags;
+    double worst = 1;
+    for (const Part& part : parts) {
+        PartProgress progress(options, part.name);
+        const Result<Followed> followed = follow_every_way(*world, part.make(), progress, part.edit_budget_ms);
+        if (!followed) return followed.error();
+        worst = std::min(worst, followed->worst_on_time);
+        drags.add(part.name, followed->report);
     }
+    const Result<Report> one_post = edit_one_post(*world, ticks);
+    if (!one_post) return one_post.error();
+    const Report scheduler = Report().add("worst_on_time_fraction", worst).append(drags).add("one_post", *one_post);
     const Result<Report> viewer = or_skipped(bench_edit_frames(options));
     if (!viewer) return viewer.error();
     return Report().add("viewer", *viewer).add("drawing_nothing", scheduler);

@@ -1,53 +1,45 @@
 // Brush strokes as a user of the viewer makes them: the ground is edited, scattered and drawn in every frame.
-#include "bench/gpu_scene.hpp"
-#include "bench/host.hpp"
+#include <algorithm>
+
+#include "bench/must.hpp"
+#include "bench/paced_frames.hpp"
 #include "bench/scenarios.hpp"
-#include "bench/timing.hpp"
 #include "world/editor.hpp"
 
 namespace sward::viewer {
 namespace {
 
-/// Walks at 15 m/s, and raises the ground 12 m ahead.
-Result<Report> sculpt(GpuScene& scene, double radius, bool gpu_scatter) {
+struct Stroke {
+    double on_time = 0;
+    Report report;
+};
+
+/// Moves at 15 m/s, and raises the ground 12 m ahead.
+Stroke sculpt(GpuScene& scene, double radius, bool gpu_scatter, PartProgress progress) {
     Camera camera = scene.start();
-    Status status = scene.settle(camera, [&](ViewerSettings& set) { set.render.gpu_scatter = gpu_scatter; });
-    World& world = scene.stage().world();
-    Editor editor(world);
-    const Stats& stats = world.system().stats();
+    must(scene.settle(camera, [&](ViewerSettings& set) { set.render.gpu_scatter = gpu_scatter; }));
+    Editor editor(scene.stage().world());
+    const Stats& stats = scene.stage().world().system().stats();
     const Stats before = stats;
     const std::uint64_t frames = scene.length(300, 20);
-    Series ticks;
-    Series cpu_updates;
-    Series gpu_updates;
-    Pacer pacer(60);
-    const auto frame = [&] {
-        pacer.wait();
+    const Brush brush{.radius = radius, .strength = 0.5 / radius};
+    Series dabs;
+    PacedFrames paced(scene);
+    for (std::uint64_t frame = 0; frame < frames; ++frame) {
+        progress.reach(frame, frames);
         camera = scene.on_foot(camera, 0.25);
-        status = world.set_views({&camera.position, 1});
-        if (status)
-            status = editor.apply({.radius = radius, .strength = 0.5 / radius}, plan_of(camera.ray().at(12)), 1.0 / 60);
-        if (status) status = scene.stage().tick();
-        if (status) status = scene.draw(camera);
-        ticks.add(stats.tick_ms);
-        cpu_updates.add(scene.stage().grass().stats().update_cpu_ms);
-        gpu_updates.add(scene.stage().grass().stats().update_ms);
-    };
-    const double taken_ms = milliseconds_of([&] {
-        for (std::uint64_t i = 0; status && i < frames; ++i) frame();
-    });
-    const auto on_time = static_cast<double>(stats.edits_on_time - before.edits_on_time);
-    const auto late = static_cast<double>(stats.edits_late - before.edits_late);
+        dabs.add(milliseconds_of([&] { must(editor.apply(brush, plan_of(camera.ray().at(12)), 1.0 / 60)); }));
+        must(paced.run(camera));
+    }
     editor.finish_step();
-    if (status) status = editor.undo();
-    if (!status) return status.error();
-    return Report()
-        .add("on_time_fraction", on_time / std::max(on_time + late, 1.0))
-        .add("frames_per_s", 1000 * static_cast<double>(frames) / taken_ms)
-        .add("tick_p50_ms", ticks.median())
-        .add("tick_p99_ms", ticks.percentile(0.99))
-        .add("cpu_update_p99_ms", cpu_updates.percentile(0.99))
-        .add("gpu_update_p99_ms", gpu_updates.percentile(0.99));
+    // An edit is counted only once it is shown, so the last ones are waited for.
+    for (PacedFrames after(scene); stats.chunks_edited > 0 && stats.failures == before.failures;)
+        must(after.run(camera));
+    if (stats.failures != before.failures) throw Refused{{"a cell could not be built", ErrorKind::failed}};
+    const auto on_time = static_cast<double>(stats.edits_on_time - before.edits_on_time);
+    const double share = on_time / (on_time + static_cast<double>(stats.edits_late - before.edits_late));
+    must(editor.undo());
+    return {share, Report().add("on_time_fraction", share).add("brush_p50_ms", dabs.median()).append(paced.report())};
 }
 
 }  // namespace
@@ -55,17 +47,17 @@ Result<Report> sculpt(GpuScene& scene, double radius, bool gpu_scatter) {
 Result<Report> bench_edit_frames(const BenchOptions& options) {
     const auto scene = GpuScene::create(options);
     if (!scene) return scene.error();
-    Report report = (*scene)->report();
+    Report strokes;
+    double worst = 1;
     for (const int radius : {8, 50}) {
         for (const bool gpu_scatter : {true, false}) {
             const std::string name = std::to_string(radius) + "_m_" + (gpu_scatter ? "gpu_scatter" : "cpu_scatter");
-            announce(options, name);
-            const Result<Report> part = sculpt(**scene, radius, gpu_scatter);
-            if (!part) return part.error();
-            report.add(name, *part);
+            const Stroke stroke = sculpt(**scene, radius, gpu_scatter, {options, name});
+            worst = std::min(worst, stroke.on_time);
+            strokes.add(name, stroke.report);
         }
     }
-    return report;
+    return (*scene)->report().add("worst_on_time_fraction", worst).append(strokes);
 }
 
 }  // namespace sward::viewer

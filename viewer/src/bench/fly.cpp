@@ -1,11 +1,9 @@
+#include <algorithm>
+#include <cmath>
 #include <map>
-#include <thread>
-#include <utility>
 
-#include "bench/gpu_scene.hpp"
-#include "bench/host.hpp"
+#include "bench/paced_frames.hpp"
 #include "bench/scenarios.hpp"
-#include "bench/timing.hpp"
 #include "world/residency.hpp"
 
 namespace sward::viewer {
@@ -80,24 +78,17 @@ Report zones_of_slowest(std::vector<ZoneTimes::Milliseconds> ticks) {
     return report;
 }
 
-/// What each frame of a flight cost.
+/// What a flight held and lacked.
 class FlightLog {
 public:
-    Status add_frame(GpuScene& scene, const Camera& camera, double draw_ms) {
+    Status add_frame(GpuScene& scene, const Camera& camera) {
         Stage& stage = scene.stage();
-        const Stats& system = stage.world().system().stats();
         const gl::BackendStats backend = stage.grass().stats();
-        ticks_.add(system.tick_ms);
         zones_.push_back(scene.zones().take());
-        if (std::exchange(timed_updates_, backend.timed_updates) != backend.timed_updates)
-            updates_.add(backend.update_ms);
-        cpu_updates_.add(backend.update_cpu_ms);
-        culls_.add(stage.renderer().stats().grass.cull_ms);
-        draws_.add(draw_ms);
         instance_bytes_ = std::max(instance_bytes_, backend.instance_bytes);
         scratch_bytes_ = std::max(scratch_bytes_, backend.scratch_bytes - backend.rasteriser_bytes);
         resident_ = std::max(resident_, backend.resident);
-        cells_ = std::max(cells_, system.cells_wanted);
+        cells_ = std::max(cells_, stage.world().system().stats().cells_wanted);
         const Result<Gaps> gaps = find_gaps(stage, camera);
         if (!gaps) return gaps.error();
         bare_frames_ += gaps->bare ? 1 : 0;
@@ -105,21 +96,11 @@ public:
         return {};
     }
 
-    Report add_to(Report report) const {
-        return report.add("tick_p50_ms", ticks_.median())
-            .add("tick_p99_ms", ticks_.percentile(0.99))
-            .add("tick_max_ms", ticks_.percentile(1))
+    Report report() const {
+        return Report()
             .add("slowest_ticks_ms", zones_of_slowest(zones_))
             .add("frames_with_a_bare_cell", bare_frames_)
             .add("frames_with_a_too_thin_cell", thin_frames_)
-            .add("gpu_update_p50_ms", updates_.median())
-            .add("gpu_update_p99_ms", updates_.percentile(0.99))
-            .add("gpu_update_max_ms", updates_.percentile(1))
-            .add("cpu_update_p50_ms", cpu_updates_.median())
-            .add("cpu_update_p99_ms", cpu_updates_.percentile(0.99))
-            .add("gpu_cull_p50_ms", culls_.median())
-            .add("cpu_draw_p50_ms", draws_.median())
-            .add("cpu_draw_p99_ms", draws_.percentile(0.99))
             .add("peak_cells", cells_)
             .add("peak_resident", resident_)
             .add("peak_instance_bytes", instance_bytes_)
@@ -127,13 +108,7 @@ public:
     }
 
 private:
-    Series ticks_;
-    Series updates_;
-    Series cpu_updates_;
-    Series culls_;
-    Series draws_;
     std::vector<ZoneTimes::Milliseconds> zones_;
-    std::uint64_t timed_updates_ = 0;
     std::uint64_t bare_frames_ = 0;
     std::uint64_t thin_frames_ = 0;
     std::uint64_t cells_ = 0;
@@ -144,9 +119,8 @@ private:
 
 Result<Report> fly_with(const BenchOptions& options, const char* name,
                         const std::function<void(ViewerSettings&)>& change) {
-    constexpr double speed = 30;
-    constexpr std::chrono::duration<double> frame_time(1.0 / 60);
-    announce(options, name);
+    constexpr double metres_a_frame = 0.5;
+    PartProgress progress(options, name);
     const auto created = GpuScene::create(options);
     if (!created) return created.error();
     GpuScene& scene = **created;
@@ -160,27 +134,23 @@ Result<Report> fly_with(const BenchOptions& options, const char* name,
     const std::uint64_t builds_before = stage.world().system().stats().builds;
     FlightLog log;
     scene.zones().take();
-    const auto start = std::chrono::steady_clock::now();
+    PacedFrames paced(scene);
     for (std::uint64_t frame = 0; frame < frames; ++frame) {
-        std::this_thread::sleep_until(start + frame_time * static_cast<double>(frame));
-        camera = scene.on_foot(camera, speed * frame_time.count());
-        Status status = stage.world().set_views({&camera.position, 1});
-        if (status) status = stage.aim(camera, scene.size());
-        if (status) status = stage.tick();
-        if (!status) return status.error();
-        const double draw_ms = milliseconds_of([&] { status = scene.draw(camera); });
-        if (status) status = log.add_frame(scene, camera, draw_ms);
+        progress.reach(frame, frames);
+        camera = scene.on_foot(camera, metres_a_frame);
+        Status status = paced.run(camera);
+        if (status) status = log.add_frame(scene, camera);
         if (!status) return status.error();
     }
-    const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
     if (Status finished = stage.grass().finish(); !finished) return finished.error();
     const double scatter_ms = stage.grass().stats().total_scatter_ms - before->total_scatter_ms;
-    return log.add_to(scene.report()
-                          .add("frames", frames)
-                          .add("seconds", taken.count())
-                          .add("metres", speed * frame_time.count() * static_cast<double>(frames))
-                          .add("cells_built", stage.world().system().stats().builds - builds_before)
-                          .add("gpu_scatter_mean_ms", scatter_ms / static_cast<double>(frames)));
+    return scene.report()
+        .add("seconds", paced.seconds())
+        .add("metres", metres_a_frame * static_cast<double>(frames))
+        .add("cells_built", stage.world().system().stats().builds - builds_before)
+        .add("gpu_scatter_mean_ms", scatter_ms / static_cast<double>(frames))
+        .append(paced.report())
+        .append(log.report());
 }
 
 }  // namespace

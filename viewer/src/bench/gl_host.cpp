@@ -1,8 +1,7 @@
 #include <sward/gl/backend.hpp>
 
 #include "bench/backend_host.hpp"
-#include "draw/gl_objects.hpp"
-#include "headless_context.hpp"
+#include "bench/headless.hpp"
 
 namespace sward::viewer {
 namespace {
@@ -11,7 +10,6 @@ class GlHost final : public BackendHost {
 public:
     GlHost(gl::HeadlessContext context, gl::Backend backend, const HostShape& shape)
         : context_(std::move(context)), backend_(std::move(backend)), shape_(shape) {
-        gladLoadGLContext(&gl_, gl::HeadlessContext::get_proc_address);
         colour_ = make_texture(gl_, {GL_TEXTURE_2D, GL_RGBA16F, shape.size.width, shape.size.height});
         depth_ = make_texture(gl_, {GL_TEXTURE_2D, GL_DEPTH_COMPONENT32F, shape.size.width, shape.size.height});
         maps_ = make_texture(
@@ -31,6 +29,7 @@ public:
     gl::BackendStats stats() const override { return backend_.stats(); }
     const HostCameras& cameras() const override { return cameras_; }
     Status set_look(LookHandle handle, const Look& look) override { return backend_.set_look(handle, look); }
+    Status set_settings(const gl::RenderSettings& settings) override { return backend_.set_settings(settings); }
 
     Status catch_up(const gl::Frame& frame) override {
         const Status updated = backend_.update(frame);
@@ -38,11 +37,7 @@ public:
     }
 
     Status draw(HostFrame frame) override {
-        GLsync& fence = fences_[frames_++ % fences_.size()];
-        if (fence != nullptr) {
-            gl_.ClientWaitSync(fence, GL_SYNC_FLUSH_COMMANDS_BIT, GL_TIMEOUT_IGNORED);
-            gl_.DeleteSync(fence);
-        }
+        frames_.begin(gl_);
         Status status = backend_.update(frame.frame);
         if (status) status = backend_.cull(cameras_.main, frame.view);
         for (std::size_t i = 0; status && i < cascades_.size(); ++i) {
@@ -53,8 +48,7 @@ public:
         begin(target_, shape_.size);
         frame.options.shadows.texture = maps_.name();
         if (status) status = backend_.draw(cameras_.main, frame.options);
-        fence = gl_.FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
-        gl_.Flush();
+        frames_.end(gl_);
         return status;
     }
 
@@ -69,14 +63,13 @@ private:
     gl::Backend backend_;
     HostCameras cameras_;
     HostShape shape_;
-    Gl gl_{};
+    Gl gl_ = load_headless_gl();
     Texture colour_;
     Texture depth_;
     Texture maps_;
     Framebuffer target_;
     std::array<Framebuffer, cascade_count> cascades_;
-    std::array<GLsync, 2> fences_{};  ///< The last ones go with the context.
-    std::uint64_t frames_ = 0;
+    FramesInFlight frames_;
 };
 
 }  // namespace
@@ -84,8 +77,8 @@ private:
 Result<std::unique_ptr<BackendHost>> make_gl_host(const HostShape& shape) {
     Result<gl::HeadlessContext> context = gl::HeadlessContext::create();
     if (!context) return context.error();
-    auto backend =
-        gl::Backend::create({.get_proc_address = gl::HeadlessContext::get_proc_address, .settings = shape.settings});
+    auto backend = gl::Backend::create(
+        {.get_proc_address = gl::HeadlessContext::get_proc_address, .settings = shape.settings.render});
     if (!backend) return backend.error();
     return std::unique_ptr<BackendHost>(std::make_unique<GlHost>(std::move(*context), std::move(*backend), shape));
 }

@@ -3,12 +3,11 @@
 #include <sward/gl/backend.hpp>
 #include <sward/gl/scatter.hpp>
 
+#include "bench/headless.hpp"
 #include "bench/host.hpp"
 #include "bench/scenarios.hpp"
 #include "bench/timing.hpp"
 #include "bench/yardstick.hpp"
-#include "draw/gl_objects.hpp"
-#include "headless_context.hpp"
 
 namespace sward::viewer {
 namespace {
@@ -57,25 +56,19 @@ private:
 
 /// As a host has it: from the first tick until every cell can be drawn, with tiles cut on a thread pool, and with no
 /// budget to spread the work over frames.
-Result<double> posts_to_drawable_ms(const Yardstick& yardstick, bool gpu_scatter) {
+Result<double> posts_to_drawable_ms(const Yardstick& yardstick, Settings settings, bool gpu_scatter) {
     Result<gl::Backend> backend =
         gl::Backend::create({.get_proc_address = gl::HeadlessContext::get_proc_address,
                              .settings = {.gpu_scatter = gpu_scatter, .rasteriser = gl::Rasteriser::hardware}});
     if (!backend) return backend.error();
     const Result<std::shared_ptr<Executor>> pool = make_thread_pool();
     if (!pool) return pool.error();
-    GrassType type = yardstick.type;
-    type.varieties[0].cull = Cull{0, 0};
-    Settings settings;
     settings.accept_budget_ms = std::numeric_limits<double>::infinity();
     settings.tiers = false;
-    Result<System> system = System::create({.grid = yardstick.grid,
-                                            .types = {type},
-                                            .settings = settings,
-                                            .renderer = backend->renderer(),
-                                            .executor = *pool});
+    Result<System> system =
+        yardstick_system(yardstick, {.settings = settings, .renderer = backend->renderer(), .executor = *pool});
     if (!system) return system.error();
-    Status status = add_chunks(*system, {{{}, yardstick.chunks.front()}});
+    Status status;
     const double ms = milliseconds_of([&] {
         const auto update = [&] { status = status ? backend->update({}) : status; };
         const Status settled = require_settled(system->settle({.after_tick = update}));
@@ -86,10 +79,11 @@ Result<double> posts_to_drawable_ms(const Yardstick& yardstick, bool gpu_scatter
     return ms;
 }
 
-Result<Report> end_to_end(const Yardstick& yardstick, bool gpu_scatter, std::uint64_t rounds) {
+Result<Report> end_to_end(const Yardstick& yardstick, const Settings& settings, bool gpu_scatter,
+                          std::uint64_t rounds) {
     Series times;
     for (std::uint64_t round = 0; round < rounds; ++round) {
-        const Result<double> ms = posts_to_drawable_ms(yardstick, gpu_scatter);
+        const Result<double> ms = posts_to_drawable_ms(yardstick, settings, gpu_scatter);
         if (!ms) return ms.error();
         times.add(*ms);
     }
@@ -110,10 +104,7 @@ Result<Report> bench_gpu_scatter(const BenchOptions& options) {
     Result<gl::Scatterer> scatterer =
         gl::Scatterer::create({.get_proc_address = gl::HeadlessContext::get_proc_address});
     if (!scatterer) return scatterer.error();
-    Gl gl{};
-    if (gladLoadGLContext(&gl, gl::HeadlessContext::get_proc_address) == 0) {
-        return Error{"OpenGL's functions could not be loaded", ErrorKind::unsupported};
-    }
+    const Gl gl = load_headless_gl();
     const Result<Yardstick> yardstick = Yardstick::create();
     if (!yardstick) return yardstick.error();
 
@@ -142,8 +133,11 @@ Result<Report> bench_gpu_scatter(const BenchOptions& options) {
         for (const std::vector<Instance>& instances : *cells) found += instances.size();
         if (found != placed) return Error{"the GPU and the CPU placed different counts", ErrorKind::failed};
     }
-    const Result<Report> on_gpu = end_to_end(*yardstick, true, rounds);
-    const Result<Report> on_cpu = on_gpu ? end_to_end(*yardstick, false, rounds) : on_gpu;
+    const Result<Settings> settings = grass_settings(options);
+    if (!settings) return settings.error();
+    announce(options, "end to end");
+    const Result<Report> on_gpu = end_to_end(*yardstick, *settings, true, rounds);
+    const Result<Report> on_cpu = on_gpu ? end_to_end(*yardstick, *settings, false, rounds) : on_gpu;
     if (!on_cpu) return on_cpu.error();
     return Report()
         .add("renderer", context->renderer())

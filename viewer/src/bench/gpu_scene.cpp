@@ -10,25 +10,18 @@
 namespace sward::viewer {
 
 GpuScene::GpuScene(gl::HeadlessContext context, std::optional<std::uint64_t> length)
-    : context_(std::move(context)),
-      length_(length),
-      size_(context_.is_software() ? FrameSize{320, 180} : FrameSize{1920, 1080}) {}
+    : context_(std::move(context)), length_(length), size_(bench_size(context_)) {}
 
 Result<std::unique_ptr<GpuScene>> GpuScene::create(const BenchOptions& options,
                                                    const std::function<void(io::WorldDescription&)>& change) {
     Result<gl::HeadlessContext> context = gl::HeadlessContext::create();
     if (!context) return context.error();
     std::unique_ptr<GpuScene> scene(new GpuScene(*std::move(context), options.length));
-    if (gladLoadGLContext(&scene->gl_, gl::HeadlessContext::get_proc_address) == 0) {
-        return Error{"OpenGL's functions could not be loaded", ErrorKind::unsupported};
-    }
     scene->picture_ =
         make_texture(scene->gl_, {.format = GL_RGBA8, .width = scene->size_.width, .height = scene->size_.height});
     scene->framebuffer_ = make_framebuffer(scene->gl_, scene->picture_.name());
 
-    ViewerSettings defaults = scene->context_.is_software() ? software_settings() : ViewerSettings{};
-    defaults.render.timers = true;
-    const Result<ViewerSettings> settings = with_assignments(defaults, options.settings);
+    const Result<ViewerSettings> settings = bench_settings(scene->context_, options);
     if (!settings) return settings.error();
     Result<io::World> world = open_world_or_default({});
     if (!world) return world.error();
@@ -82,17 +75,11 @@ Result<gl::BackendStats> GpuScene::rest(const Camera& camera) {
     return stage_->grass().stats();
 }
 
-Status GpuScene::draw(const Camera& camera, std::span<const gl::Trampler> tramplers) {
-    GLsync& fence = fences_[frames_ % fences_.size()];
-    if (fence != nullptr) {
-        gl_.ClientWaitSync(fence, GL_SYNC_FLUSH_COMMANDS_BIT, GL_TIMEOUT_IGNORED);
-        gl_.DeleteSync(fence);
-    }
-    Frame frame = stage_->frame(camera, size_, static_cast<double>(frames_++) / 60);
-    frame.tramplers = tramplers;
+Status GpuScene::draw(const Camera& camera) {
+    frames_.begin(gl_);
+    const Frame frame = stage_->frame(camera, size_, static_cast<double>(frames_.ended()) / 60);
     Status status = stage_->renderer().draw(frame, framebuffer_.name());
-    fence = gl_.FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
-    gl_.Flush();
+    frames_.end(gl_);
     return status;
 }
 

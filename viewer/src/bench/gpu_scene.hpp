@@ -6,11 +6,10 @@
 #include <memory>
 #include <optional>
 
+#include "bench/headless.hpp"
 #include "bench/report.hpp"
 #include "bench/zone_times.hpp"
 #include "commands/bench.hpp"
-#include "draw/gl_objects.hpp"
-#include "headless_context.hpp"
 #include "stage/stage.hpp"
 
 namespace sward::viewer {
@@ -39,7 +38,7 @@ public:
     Result<gl::BackendStats> rest(const Camera& camera);
 
     /// Draws one frame at 60 a second of the world's time. Like a swap chain, it waits for the frame before last.
-    Status draw(const Camera& camera, std::span<const gl::Trampler> tramplers = {});
+    Status draw(const Camera& camera);
 
 private:
     GpuScene(gl::HeadlessContext context, std::optional<std::uint64_t> length);
@@ -47,11 +46,10 @@ private:
     gl::HeadlessContext context_;
     std::optional<std::uint64_t> length_;
     FrameSize size_;
-    Gl gl_{};
+    Gl gl_ = load_headless_gl();
     Texture picture_;
     Framebuffer framebuffer_;
-    std::array<GLsync, 2> fences_{};  ///< The last ones go with the context.
-    std::uint64_t frames_ = 0;
+    FramesInFlight frames_;
     std::shared_ptr<ZoneTimes> zones_ = std::make_shared<ZoneTimes>();
     std::unique_ptr<Stage> stage_;
     Camera start_;

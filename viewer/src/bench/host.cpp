@@ -30,6 +30,10 @@ void NullRenderer::take_reports(std::vector<PatchReport>& reports) {
     }
 }
 
+void NullRenderer::describe_detail(std::span<const VarietyInfo> /*varieties*/, Detail& detail) {
+    std::ranges::fill(detail.thinning, thinning_);
+}
+
 const char* name_of(PatchContent content) { return content == PatchContent::tiles ? "tiles" : "instances"; }
 
 Pacer::Pacer(double per_second)
@@ -78,6 +82,16 @@ Result<System> DefaultWorld::grow(const ChunkSurfaces& chunks, const Vec3d& view
     if (status) status = system->set_view({.position = view});
     if (status) status = require_settled(system->settle());
     if (!status) return status.error();
+    return system;
+}
+
+Result<System> yardstick_system(const Yardstick& yardstick, SystemDesc desc) {
+    desc.grid = yardstick.grid;
+    desc.types = {yardstick.type};
+    desc.types[0].varieties[0].cull = Cull{0, 0};
+    Result<System> system = System::create(std::move(desc));
+    if (!system) return system;
+    if (const Status added = add_chunks(*system, {{{}, yardstick.chunks.front()}}); !added) return added.error();
     return system;
 }
 

@@ -10,6 +10,7 @@
 
 #include <sward/system.hpp>
 
+#include "bench/yardstick.hpp"
 #include "commands/bench.hpp"
 #include "world/world.hpp"
 
@@ -18,7 +19,8 @@ namespace sward::viewer {
 /// Takes patches and draws nothing. Given tiles, it reports their counts a tick later, as a GPU would.
 class NullRenderer final : public Renderer {
 public:
-    explicit NullRenderer(PatchContent content) : content_(content) {}
+    /// With a `thinning`, far cells get thin patches, as they do for the backends.
+    explicit NullRenderer(PatchContent content, Thinning thinning = {}) : content_(content), thinning_(thinning) {}
 
     /// Prepared and not yet released.
     std::uint64_t handles() const { return handles_; }
@@ -27,9 +29,11 @@ public:
     Result<Prepared> prepare(const PatchInfo& info, Patch&& patch) override;
     void commit(Changes&& changes) noexcept override;
     void take_reports(std::vector<PatchReport>& reports) override;
+    void describe_detail(std::span<const VarietyInfo> varieties, Detail& detail) override;
 
 private:
     PatchContent content_;
+    Thinning thinning_;
     std::atomic<std::uint64_t> handles_{0};
     std::vector<ShownPatch> unreported_;
 };
@@ -66,6 +70,9 @@ struct DefaultWorld {
     Vec2d start;
     Settings settings;
 };
+
+/// A system that wants all of the yardstick's grass, and has not ticked yet. `desc` has no grid and no types.
+Result<System> yardstick_system(const Yardstick& yardstick, SystemDesc desc);
 
 /// The defaults, with those that the command line sets.
 Result<Settings> grass_settings(const BenchOptions& options);

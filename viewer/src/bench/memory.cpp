@@ -1,7 +1,8 @@
+#include <algorithm>
+#include <cmath>
 #include <numbers>
 
-#include "bench/gpu_scene.hpp"
-#include "bench/host.hpp"
+#include "bench/paced_frames.hpp"
 #include "bench/scenarios.hpp"
 
 namespace sward::viewer {
@@ -37,22 +38,18 @@ Result<Report> painted_with(const BenchOptions& options, const io::RuleLayer& pa
 }
 
 /// Flies round a circle at 60 m/s, a tick and a frame for each metre. Returns the most instance storage that it took.
-Result<std::uint64_t> fly_round(GpuScene& scene, std::uint64_t metres) {
+Result<std::uint64_t> fly_round(GpuScene& scene, std::uint64_t metres, PartProgress progress) {
     const double radius = static_cast<double>(metres) / (2 * std::numbers::pi);
     std::uint64_t peak = 0;
-    Pacer pacer(60);
+    PacedFrames paced(scene);
     for (std::uint64_t flown = 1; flown < metres; ++flown) {
-        pacer.wait();
+        progress.reach(flown, metres);
         const double angle = static_cast<double>(flown) / radius;
         Camera camera = scene.start();
         camera.position.x += radius * std::sin(angle);
         camera.position.z += radius * (1 - std::cos(angle));
         camera.yaw = 90 + to_degrees(angle);
-        camera = scene.on_foot(camera);
-        Status status = scene.stage().world().set_views({&camera.position, 1});
-        if (status) status = scene.stage().tick();
-        if (status) status = scene.draw(camera);
-        if (!status) return status.error();
+        if (const Status ran = paced.run(scene.on_foot(camera)); !ran) return ran.error();
         peak = std::max(peak, scene.stage().grass().stats().instance_bytes);
     }
     return peak;
@@ -69,18 +66,20 @@ Result<Report> default_world_memory(const BenchOptions& options) {
     GpuScene& scene = **created;
     const Result<gl::BackendStats> before = scene.rest(scene.start());
     if (!before) return before.error();
-    const std::uint64_t metres = scene.length(3000, 100);
-    announce(options, "flying " + std::to_string(metres) + " m");
-    const Result<std::uint64_t> peak = fly_round(scene, metres);
+    const std::uint64_t metres = options.length ? 1000 * *options.length : scene.length(3000, 100);
+    const Result<std::uint64_t> peak = fly_round(scene, metres, {options, "flying " + std::to_string(metres) + " m"});
     if (!peak) return peak.error();
     const Result<gl::BackendStats> after = scene.rest(scene.start());
     if (!after) return after.error();
+    announce(options, "ten_times");
     if (Status settled = scene.settle(scene.start(), ten_times_the_grass); !settled) return settled.error();
     const Result<gl::BackendStats> large = scene.rest(scene.start());
     if (!large) return large.error();
     return scene.report()
         .add("settled", memory_report(*before))
-        .add("after_flight", memory_report(*after).add("metres", metres).add("peak_instance_bytes", *peak))
+        .add("after_flight", memory_report(*after)
+                                 .add("kilometres", static_cast<double>(metres) / 1000)
+                                 .add("peak_instance_bytes", *peak))
         .add("flight_ratio", bytes_per_instance(*after) / bytes_per_instance(*before))
         .add("ten_times", memory_report(*large));
 }
@@ -111,6 +110,7 @@ Result<Report> bench_memory(const BenchOptions& options) {
         if (!variant) return variant.error();
         report->add(name, *variant);
     }
+    announce(options, "sparse paint");
     const Result<Report> faint = painted_with(options, {.fill = 0.1});
     if (!faint) return faint.error();
     const Result<Report> patchy = painted_with(options, {.noise = io::NoisePatches{.coverage = 0.1}});

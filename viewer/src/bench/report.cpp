@@ -26,6 +26,11 @@ Report& Report::put(std::string name, Value value) {
     return *this;
 }
 
+Report& Report::append(const Report& more) {
+    entries_.insert(entries_.end(), more.entries_.begin(), more.entries_.end());
+    return *this;
+}
+
 std::string Report::json() const { return ToJson{}(entries_).dump(2, ' ', false, Json::error_handler_t::replace); }
 
 }  // namespace sward::viewer

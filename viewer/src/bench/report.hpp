@@ -25,8 +25,15 @@ public:
         }
     }
 
+    Report& append(const Report& more);
+
     /// Real numbers are cut to four significant digits.
     std::string json() const;
+
+    /// For a scenario that checks something: the report is printed, and then the command fails.
+    void set_fault(std::string message) { fault_ = std::move(message); }
+    /// Empty if there is none.
+    const std::string& fault() const { return fault_; }
 
     struct Entry;
     using Value = std::variant<bool, std::int64_t, double, std::string, std::vector<Entry>>;
@@ -39,6 +46,7 @@ private:
     Report& put(std::string name, Value value);
 
     std::vector<Entry> entries_;
+    std::string fault_;
 };
 
 }  // namespace sward::viewer

@@ -90,11 +90,7 @@ Result<Report> bench_scale(const BenchOptions& options) {
     Report report;
     for (const Row& row : rows) {
         announce(options, row.name);
-        try {
-            report.add(row.name, row.run(*settings));
-        } catch (const Refused& refused) {
-            return Error{std::string(row.name) + ": " + refused.error.message, refused.error.kind};
-        }
+        report.add(row.name, row.run(*settings));
     }
     return report;
 }

@@ -7,6 +7,7 @@
 #include <sward/heightfield.hpp>
 #include <sward/system.hpp>
 
+#include "bench/must.hpp"
 #include "bench/report.hpp"
 
 namespace sward::viewer::scale {
@@ -22,21 +23,6 @@ double cpu_ms_of(Work&& work) {
     const double start = now();
     work();
     return now() - start;
-}
-
-/// A refusal ends the benchmark.
-struct Refused {
-    Error error;
-};
-
-inline void must(const Status& status) {
-    if (!status) throw Refused{status.error()};
-}
-
-template <class T>
-T must(Result<T> result) {
-    if (!result) throw Refused{result.error()};
-    return *std::move(result);
 }
 
 /// A system with one variety, whose workers run only when they are told to, on this thread.

@@ -56,6 +56,7 @@ Result<Report> bench_scatter(const BenchOptions& options) {
     Report report;
     for (const Case& timed : {Case{"yardstick", {}, target}, Case{"awkward", awkward_layout, target},
                               Case{"ten_times", {.quads_per_chunk = 1632}, target}, Case{"best_target", {}, best}}) {
+        announce(options, timed.name);
         Result<Report> part = measure(timed, baseline, options.length.value_or(7));
         if (!part) return part.error();
         report.add(timed.name, *std::move(part));

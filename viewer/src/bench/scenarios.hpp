@@ -3,14 +3,11 @@
 
 #include <sward/result.hpp>
 
+#include "bench/part_progress.hpp"
 #include "bench/report.hpp"
 #include "commands/bench.hpp"
-#include "world/log.hpp"
 
 namespace sward::viewer {
-
-/// Logs which part of a long scenario starts now.
-inline void announce(const BenchOptions& options, const std::string& part) { log_info(options.scenario + ": " + part); }
 
 /// For the part of a scenario that needs OpenGL, where the rest is for servers too.
 inline Result<Report> or_skipped(Result<Report> part) {
@@ -35,10 +32,12 @@ Result<Report> bench_frame(const BenchOptions& options);
 Result<Report> bench_cut_frames(const BenchOptions& options);
 /// The same for bench_edit.
 Result<Report> bench_edit_frames(const BenchOptions& options);
-/// Only in a build with Vulkan.
-Result<Report> bench_backends(const BenchOptions& options);
 Result<Report> bench_flicker(const BenchOptions& options);
 Result<Report> bench_memory(const BenchOptions& options);
 Result<Report> bench_gl_soak(const BenchOptions& options);
+
+// Only in a build with Vulkan.
+Result<Report> bench_backends(const BenchOptions& options);
+Result<Report> bench_vulkan_soak(const BenchOptions& options);
 
 }  // namespace sward::viewer

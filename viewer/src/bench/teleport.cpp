@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <functional>
+#include <map>
+#include <utility>
 
-#include "bench/gpu_scene.hpp"
-#include "bench/host.hpp"
+#include "bench/paced_frames.hpp"
 #include "bench/scenarios.hpp"
-#include "bench/timing.hpp"
 
 namespace sward::viewer {
 namespace {
@@ -12,53 +12,70 @@ namespace {
 constexpr double jump_metres = 5000;
 constexpr double near_metres = 50;
 
-/// The worst of several jumps. A cell's wait is counted in ticks from its chunk's arrival: 1 is the very next.
+/// The worst of several jumps.
 class Arrivals {
 public:
-    /// `frame` ticks once, and says whether all the ground has arrived.
+    /// `frame` waits for its turn, ticks once, and says whether all the ground has arrived.
     Status watch(const System& system, const std::function<Result<bool>()>& frame) {
         constexpr std::uint64_t most_ticks = 10'000;
         std::map<ChunkId, std::uint64_t> arrived_on;
-        Pacer pacer(60);
+        bool near_was_missing = false;
+        const auto jumped = std::chrono::steady_clock::now();
         for (std::uint64_t tick = 1; tick < most_ticks; ++tick) {
-            pacer.wait();
             const Result<bool> all_ground = frame();
             if (!all_ground) return all_ground.error();
-            tick_ms_.add(system.stats().tick_ms);
+            const std::chrono::duration<double, std::milli> since = std::chrono::steady_clock::now() - jumped;
+            if (std::exchange(near_was_missing, false)) near_.reach(tick, since.count());
             const Result<std::vector<CellStatus>> cells = system.cells();
             if (!cells) return cells.error();
             for (const CellStatus& cell : *cells) {
                 const std::uint64_t waited = tick + 1 - arrived_on.try_emplace(cell.chunk, tick).first->second;
-                if (cell.state == CellState::shown || cell.state == CellState::empty) continue;
-                if (cell.state != CellState::queued)
+                if (cell.state == CellState::failed || cell.state == CellState::over_budget)
                     return Error{"a cell failed or is over the budget", ErrorKind::failed};
-                everything_ = std::max(everything_, waited + 1);
-                if (cell.distance <= near_metres) near_ = std::max(near_, waited + 1);
+                const bool too_thin = cell.state != CellState::empty && cell.rank_limit < cell.rank_needed;
+                if (cell.state != CellState::queued && !too_thin) continue;
+                everything_.since_ground = std::max(everything_.since_ground, waited + 1);
+                if (cell.distance > near_metres) continue;
+                near_.since_ground = std::max(near_.since_ground, waited + 1);
+                near_was_missing = true;
             }
-            if (*all_ground && system.stats().cells_in_flight == 0) {
-                since_jump_ = std::max(since_jump_, tick);
-                cells_ = std::max(cells_, system.stats().cells_wanted);
+            const Stats& stats = system.stats();
+            if (*all_ground && !stats.finding_cells && stats.cells_in_flight == 0) {
+                everything_.reach(tick, since.count());
+                cells_ = std::max(cells_, stats.cells_wanted);
                 return {};
             }
         }
         return Error{"the grass never arrived", ErrorKind::failed};
     }
 
-    Report add_to(Report report) const {
-        return report.add("near_ticks", near_)
-            .add("everything_ticks", everything_)
-            .add("ticks_since_jump", since_jump_)
-            .add("cells", cells_)
-            .add("tick_p50_ms", tick_ms_.median())
-            .add("tick_max_ms", tick_ms_.percentile(1));
+    Report report() const {
+        return Report()
+            .add("near_ms_since_jump", near_.ms_since_jump)
+            .add("near_ticks_since_jump", near_.since_jump)
+            .add("ms_since_jump", everything_.ms_since_jump)
+            .add("ticks_since_jump", everything_.since_jump)
+            .add("near_ticks", near_.since_ground)
+            .add("everything_ticks", everything_.since_ground)
+            .add("cells", cells_);
     }
 
 private:
-    std::uint64_t near_ = 0;
-    std::uint64_t everything_ = 0;
-    std::uint64_t since_jump_ = 0;
+    /// Until some of the grass is all shown.
+    struct Wait {
+        std::uint64_t since_ground = 0;  ///< Ticks from a cell's chunk's arrival: 1 is the very next.
+        std::uint64_t since_jump = 0;
+        double ms_since_jump = 0;
+
+        void reach(std::uint64_t tick, double ms) {
+            since_jump = std::max(since_jump, tick);
+            ms_since_jump = std::max(ms_since_jump, ms);
+        }
+    };
+
+    Wait near_;
+    Wait everything_;
     std::uint64_t cells_ = 0;
-    Series tick_ms_;
 };
 
 /// The hardest case for the scheduler: all the chunks arrive in one tick.
@@ -69,6 +86,7 @@ Result<Report> jump_to_ready_ground(const DefaultWorld& world, PatchContent cont
     Result<System> system = world.grow(*here, view, content, world.settings);
     if (!system) return system.error();
     Arrivals arrivals;
+    Series ticks;
     for (std::uint64_t jump = 0; jump < jumps; ++jump) {
         view = world.eye_over({view.x + jump_metres, view.z});
         Result<ChunkSurfaces> there = world.chunks_around({&view, 1}, world.settings);
@@ -79,14 +97,17 @@ Result<Report> jump_to_ready_ground(const DefaultWorld& world, PatchContent cont
         }
         if (status) status = add_chunks(*system, *there);
         if (!status) return status.error();
+        Pacer pacer(60);
         status = arrivals.watch(*system, [&]() -> Result<bool> {
+            pacer.wait();
             if (const Status ticked = system->tick(); !ticked) return ticked.error();
+            ticks.add(system->stats().tick_ms);
             return true;
         });
         if (!status) return status.error();
         here = std::move(there);
     }
-    return arrivals.add_to({});
+    return arrivals.report().add("tick_p50_ms", ticks.median()).add("tick_max_ms", ticks.percentile(1));
 }
 
 /// As a user sees it: the ground is made on the same threads, and every frame is scattered and drawn.
@@ -98,25 +119,19 @@ Result<Report> jump_in_the_viewer(const BenchOptions& options) {
     Camera camera = scene.start();
     if (const auto rested = scene.rest(camera); !rested) return rested.error();
     Arrivals arrivals;
-    Series cpu;
-    Series gpu;
-    for (std::uint64_t jump = 0; jump < scene.length(5, 1); ++jump) {
+    PacedFrames paced(scene);
+    PartProgress progress(options, "in the viewer");
+    const std::uint64_t jumps = scene.length(5, 1);
+    for (std::uint64_t jump = 0; jump < jumps; ++jump) {
+        progress.reach(jump, jumps);
         camera = scene.on_foot(camera, jump_metres);
         const Status watched = arrivals.watch(world.system(), [&]() -> Result<bool> {
-            Status status = world.set_views({&camera.position, 1});
-            if (status) status = scene.stage().tick();
-            if (status) status = scene.draw(camera);
-            if (!status) return status.error();
-            const gl::BackendStats backend = scene.stage().grass().stats();
-            cpu.add(world.system().stats().tick_ms + backend.update_cpu_ms);
-            gpu.add(backend.update_ms);
+            if (const Status ran = paced.run(camera); !ran) return ran.error();
             return world.chunks_pending() == 0;
         });
         if (!watched) return watched.error();
     }
-    return arrivals.add_to(scene.report())
-        .add("tick_and_update_max_ms", cpu.percentile(1))
-        .add("gpu_update_max_ms", gpu.percentile(1));
+    return scene.report().append(arrivals.report()).append(paced.report());
 }
 
 }  // namespace
@@ -126,11 +141,12 @@ Result<Report> bench_teleport(const BenchOptions& options) {
     if (!world) return world.error();
     Report at_once;
     for (const PatchContent content : {PatchContent::tiles, PatchContent::instances}) {
+        announce(options, name_of(content));
         const Result<Report> part = jump_to_ready_ground(*world, content, options.length.value_or(5));
         if (!part) return part;
         at_once.add(name_of(content), *part);
     }
-    Result<Report> viewer = jump_in_the_viewer(options);
+    Result<Report> viewer = or_skipped(jump_in_the_viewer(options));
     if (!viewer) return viewer;
     return Report().add("viewer", *viewer).add("drawing_nothing", at_once);
 }

@@ -14,24 +14,20 @@ namespace {
 /// From the first tick until the last cell is shown.
 Result<double> streaming_ms(const Yardstick& yardstick, Settings settings,
                             const std::shared_ptr<asio::ThreadPool>& pool) {
-    GrassType type = yardstick.type;
-    type.varieties[0].cull = Cull{0, 0};
     settings.max_tasks = static_cast<int>(pool->threads());
-    Result<System> system = System::create({.grid = yardstick.grid,
-                                            .types = {type},
-                                            .settings = settings,
-                                            .renderer = std::make_shared<NullRenderer>(PatchContent::instances),
-                                            .executor = pool});
+    Result<System> system = yardstick_system(
+        yardstick,
+        {.settings = settings, .renderer = std::make_shared<NullRenderer>(PatchContent::instances), .executor = pool});
     if (!system) return system.error();
-    Status status = add_chunks(*system, {{{}, yardstick.chunks.front()}});
     const Stats& stats = system->stats();
+    Status status;
     const double ms = milliseconds_of([&] {
         // Fast enough that waiting for the last tick adds little.
         Pacer pacer(2000);
-        for (status = system->tick(); status && stats.cells_in_flight > 0; status = system->tick()) pacer.wait();
+        while ((status = system->tick()) && (stats.finding_cells || stats.cells_in_flight > 0)) pacer.wait();
     });
-    if (status && stats.cells_built != stats.cells_wanted) status = require_settled(system->settle());
     if (!status) return status.error();
+    if (stats.cells_built != stats.cells_wanted) return Error{"a cell failed or is over the budget", ErrorKind::failed};
     return ms;
 }
 
@@ -57,7 +53,10 @@ Result<Report> bench_threads(const BenchOptions& options) {
         widths.push_back({*pool});
     }
 
-    for (std::uint64_t round = 0; round < options.length.value_or(15); ++round) {
+    const std::uint64_t rounds = options.length.value_or(15);
+    PartProgress progress(options, "1 to " + std::to_string(cores) + " threads");
+    for (std::uint64_t round = 0; round < rounds; ++round) {
+        progress.reach(round, rounds);
         const double plain_ms = milliseconds_of([&] { yardstick->build_all({}); });
         double one_thread_ms = 0;
         for (Width& width : widths) {

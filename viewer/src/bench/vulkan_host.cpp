@@ -62,7 +62,7 @@ public:
 
     Status open(const HostShape& shape) {
         auto backend = vulkan::Backend::create(
-            {.device = headless_->host(), .frames_in_flight = frames_in_flight, .settings = shape.settings});
+            {.device = headless_->host(), .frames_in_flight = frames_in_flight, .settings = shape.settings.render});
         if (!backend) return backend.error();
         backend_ = std::move(*backend);
         const VkExtent2D size{static_cast<std::uint32_t>(shape.size.width),
@@ -83,6 +83,7 @@ public:
     gl::BackendStats stats() const override { return backend_.value().stats(); }
     const HostCameras& cameras() const override { return cameras_; }
     Status set_look(LookHandle handle, const Look& look) override { return backend_.value().set_look(handle, look); }
+    Status set_settings(const gl::RenderSettings& settings) override { return backend_.value().set_settings(settings); }
 
     Status catch_up(const gl::Frame& frame) override {
         if (Status status = submit([&](VkCommandBuffer commands) { return backend_.value().update(commands, frame); });

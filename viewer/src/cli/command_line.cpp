@@ -196,7 +196,7 @@ Flags declare(CLI::App& program, BenchOptions& options) {
     Flags flags(program, "bench", "Run a named benchmark and print JSON", options.settings);
     flags.text("SCENARIO", "NAME", scenario_names().c_str(), [&options](const auto& text) { options.scenario = text; })
         ->required();
-    flags.value("--length", "N", "How many ticks, frames or rounds to run", options.length, parse_length);
+    flags.value("--length", "N", "How many ticks, frames, rounds or kilometres to run", options.length, parse_length);
     flags.each("--row", "NAME", "Run only this row of `frame`; may be repeated",
                [&options](const auto& text) { options.rows.push_back(text); });
     return flags;

@@ -13,7 +13,7 @@ namespace sward::viewer {
 
 struct BenchOptions {
     std::string scenario;
-    /// Replaces the scenario's own number of ticks, frames or rounds.
+    /// Replaces the scenario's own number of ticks, frames, rounds or kilometres.
     std::optional<std::uint64_t> length;
     /// The rows of `frame` to run, or none for all.
     std::vector<std::string> rows;
