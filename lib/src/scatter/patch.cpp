@@ -6,6 +6,16 @@
 #include "scatter/cluster_tree.hpp"
 
 namespace sward {
+namespace {
+
+/// A vector with this allocator copies its elements one by one, which is an eighth of a patch's instructions. With the
+/// whole loop in sight, and told that nothing overlaps, a compiler makes one `memmove` of it.
+[[gnu::flatten, gnu::noinline]] std::pmr::vector<Instance> copy_of(const Instance* __restrict first, std::size_t count,
+                                                                   std::pmr::memory_resource* memory) {
+    return {first, first + count, memory};
+}
+
+}  // namespace
 
 std::size_t detail::scatter(const Placement& placement, const Surface& surface, Cell cell, void* container,
                             Append append, const ScatterOptions& options) {
@@ -40,7 +50,7 @@ Patch build_patch(const Placement& placement, const Surface& surface, Cell cell,
     if (instances.empty()) return patch;
     // Something grew, even if a host's surface gave a height range that said nothing could.
     patch.rank_limit = detail::rank_limit_of(options.scatter);
-    patch.instances.assign(instances.begin(), instances.end());
+    patch.instances = copy_of(instances.data(), instances.size(), memory);
     if (cell_scatter.thin()) patch.leaf_shift = detail::join_into_leaves(placement.slots_per_side, cell_scatter.runs());
     detail::build_cluster_tree(patch.frame, cell_scatter.runs(), patch.leaf_shift, patch.clusters);
     patch.bounds = patch.clusters.front().bounds;

@@ -57,25 +57,39 @@ static_assert(Triangulation{split_main} == Triangulation::main_diagonal &&
               Triangulation{split_columns + 1} == Triangulation::alternating_columns_anti);
 }  // namespace layout
 
+/// Texels are read in runs of one vector's length. The last run of a row overlaps the one before.
+constexpr std::int32_t texel_run = 16;
+
+template <class Visitor>
+void for_each_run(Interval texels, Visitor visit) {
+    for (std::int32_t first = texels.begin; first < texels.end; first += texel_run)
+        visit(std::min(first, texels.end - texel_run));
+}
+
 /// The least and, one past it, the greatest of some texels.
 Interval texel_range(const LayerFootprint& layer, const Window& texels) {
-    std::uint8_t least = 255;
-    std::uint8_t most = 0;
-    const auto take = [&](std::uint8_t texel) {
-        least = std::min(least, texel);
-        most = std::max(most, texel);
+    std::array<std::uint8_t, texel_run> least;
+    std::array<std::uint8_t, texel_run> most{};
+    least.fill(255);
+    const auto take = [&](std::size_t lane, std::uint8_t texel) {
+        least[lane] = std::min(least[lane], texel);
+        most[lane] = std::max(most[lane], texel);
     };
     const SampleView<std::uint8_t> weights = layer.layer->weights;
+    const bool in_runs = weights.stride == 1 && !layer.band && texels.x.size() >= texel_run;
     for (std::int32_t j = texels.z.begin; j < texels.z.end; ++j) {
-        if (weights.stride == 1 && !layer.band) {
-            // This way it is vectorised.
-            std::ranges::for_each(
-                std::span(&sample_at(weights, texels.x.begin, j), static_cast<std::size_t>(texels.x.size())), take);
+        if (in_runs) {
+            for_each_run(texels.x, [&](std::int32_t i) {
+                std::array<std::uint8_t, texel_run> run;
+                std::memcpy(run.data(), &sample_at(weights, i, j), sizeof run);
+#pragma GCC unroll 1  // or it is unrolled before it can be vectorised
+                for (std::size_t lane = 0; lane < run.size(); ++lane) take(lane, run[lane]);
+            });
         } else {
-            for (std::int32_t i = texels.x.begin; i < texels.x.end; ++i) take(layer.texel(i, j));
+            for (std::int32_t i = texels.x.begin; i < texels.x.end; ++i) take(0, layer.texel(i, j));
         }
     }
-    return {least, most + 1};
+    return {std::ranges::min(least), std::ranges::max(most) + 1};
 }
 
 bool all_finite(std::span<const std::uint16_t> /*heights*/) { return true; }
@@ -121,26 +135,38 @@ void copy_posts(const Posts& posts, const Window& window, std::int32_t datum, st
     }
 }
 
+/// The words of a run of squares, from two rows of texels. It is some twenty vector instructions, unless it is inlined.
+[[gnu::noinline]] void pack_squares(const std::uint8_t* __restrict near, const std::uint8_t* __restrict far,
+                                    std::uint32_t* out) {
+    static_assert(std::endian::native == std::endian::little);
+    auto* bytes = reinterpret_cast<std::uint8_t*>(out);
+    for (std::ptrdiff_t i = 0; i < texel_run; ++i) {
+        bytes[4 * i] = near[i];
+        bytes[4 * i + 1] = near[i + 1];
+        bytes[4 * i + 2] = far[i];
+        bytes[4 * i + 3] = far[i + 1];
+    }
+}
+
 void copy_texels(const Layer& layer, const Window window, std::uint32_t* out) {
-    const auto last = static_cast<std::int32_t>(layer.x.samples) - 1;
-    for (std::int32_t j = window.z.begin; j < window.z.end; ++j) {
+    const std::ptrdiff_t stride = layer.weights.stride;
+    // The squares that need neither a clamp nor a stride go in runs.
+    Interval plain = window.x & Interval{0, static_cast<std::int32_t>(layer.x.samples) - 1};
+    if (stride != 1 || plain.size() < texel_run) plain = {window.x.end, window.x.end};
+    for (std::int32_t j = window.z.begin; j < window.z.end; ++j, out += window.x.size()) {
         const std::uint8_t* near = &sample_at(layer.weights, 0, layer.clamp_z(j));
         const std::uint8_t* far = &sample_at(layer.weights, 0, layer.clamp_z(j + 1));
-        const std::ptrdiff_t stride = layer.weights.stride;
-        const auto word = [&](std::int32_t left, std::int32_t right, std::ptrdiff_t step) {
-            const std::ptrdiff_t a = left * step;
-            const std::ptrdiff_t b = right * step;
-            return near[a] | std::uint32_t{near[b]} << 8 | std::uint32_t{far[a]} << 16 | std::uint32_t{far[b]} << 24;
-        };
-        // What needs neither a clamp nor a stride is vectorised.
-        const std::int32_t plain_begin = std::clamp(0, window.x.begin, window.x.end);
-        const std::int32_t plain_end = stride == 1 ? std::clamp(last, plain_begin, window.x.end) : plain_begin;
         const auto copy_clamped = [&](std::int32_t begin, std::int32_t end) {
-            for (std::int32_t i = begin; i < end; ++i) *out++ = word(layer.clamp_x(i), layer.clamp_x(i + 1), stride);
+            for (std::int32_t i = begin; i < end; ++i) {
+                const std::ptrdiff_t a = layer.clamp_x(i) * stride;
+                const std::ptrdiff_t b = layer.clamp_x(i + 1) * stride;
+                out[i - window.x.begin] =
+                    near[a] | std::uint32_t{near[b]} << 8 | std::uint32_t{far[a]} << 16 | std::uint32_t{far[b]} << 24;
+            }
         };
-        copy_clamped(window.x.begin, plain_begin);
-        for (std::int32_t i = plain_begin; i < plain_end; ++i) *out++ = word(i, i + 1, 1);
-        copy_clamped(plain_end, window.x.end);
+        copy_clamped(window.x.begin, plain.begin);
+        for_each_run(plain, [&](std::int32_t i) { pack_squares(near + i, far + i, out + (i - window.x.begin)); });
+        copy_clamped(plain.end, window.x.end);
     }
 }
 
