@@ -2,6 +2,7 @@
 #include <sward/canopy.hpp>
 #include <sward/condition.hpp>
 #include <sward/far_map.hpp>
+#include <sward/residency.hpp>
 
 #include "../compat/host.hpp"
 

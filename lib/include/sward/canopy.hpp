@@ -14,6 +14,8 @@
 
 namespace sward {
 
+class System;
+
 namespace detail {
 class Stands;
 }  // namespace detail
@@ -26,11 +28,9 @@ struct CanopyHit {
 /// The grass as gameplay asks about it: in still air, at each variety's densest quality level, on the newest surfaces,
 /// exclusions and condition. It reads no view, patch or setting, so a server and its clients agree.
 ///
-/// It is part of a System, and its calls count as the system's: one thread at a time, or const calls from any number.
+/// Get it from `System::canopy`. Its calls count as the system's: one thread at a time, or const calls from any number.
 class SWARD_API Canopy {
 public:
-    /// For Sward's own use: get one from `System::canopy`.
-    explicit Canopy(detail::Stands& stands) : stands_(stands) {}
     Canopy(const Canopy&) = delete;
     Canopy& operator=(const Canopy&) = delete;
 
@@ -58,6 +58,9 @@ public:
     double grass_distance() const noexcept;
 
 private:
+    friend class System;
+    explicit Canopy(detail::Stands& stands) : stands_(stands) {}
+
     detail::Stands& stands_;
 };
 

@@ -18,6 +18,8 @@
 
 namespace sward {
 
+class System;
+
 namespace detail {
 class ConditionMap;
 class Stands;
@@ -86,12 +88,10 @@ struct ConditionStats {
 
 /// What has happened to the grass in each place. It moves no root, and the renderer hears of it in the next tick.
 ///
-/// It is part of a System, and its calls count as the system's: one thread at a time, or const calls from any number.
-/// A refused call changes nothing.
+/// Get it from `System::condition`. Its calls count as the system's: one thread at a time, or const calls from any
+/// number. A refused call changes nothing.
 class SWARD_API Condition {
 public:
-    /// For Sward's own use: get one from `System::condition`.
-    Condition(detail::ConditionMap& map, const detail::Stands& stands) : map_(map), stands_(stands) {}
     Condition(const Condition&) = delete;
     Condition& operator=(const Condition&) = delete;
 
@@ -143,6 +143,9 @@ public:
     ConditionStats stats() const noexcept;
 
 private:
+    friend class System;
+    Condition(detail::ConditionMap& map, const detail::Stands& stands) : map_(map), stands_(stands) {}
+
     detail::ConditionMap& map_;
     const detail::Stands& stands_;
 };

@@ -78,10 +78,8 @@ public:
     /// Whether any point of the rectangle is in the shape, within a hair of it, or in reach of its falloff.
     bool touches(const Rect& rect) const noexcept;
 
-    /// For Sward's own use.
-    const detail::Outline& outline() const noexcept { return *outline_; }
-
 private:
+    friend struct detail::Outline;
     explicit Area(std::shared_ptr<const detail::Outline> outline);
     std::shared_ptr<const detail::Outline> outline_;
 };

@@ -2,13 +2,10 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <vector>
 
-#include "sward/api.hpp"
 #include "sward/heightfield.hpp"
 #include "sward/mesh.hpp"
-#include "sward/settings.hpp"
 
 namespace sward {
 
@@ -59,15 +56,5 @@ struct StaleFarMap {
     std::vector<Rect> grass;   ///< exclusions, the condition, and regrowth in steps of a 32nd
     std::vector<Rect> ground;  ///< resident chunks that came, went or were edited
 };
-
-/// Metres from a view whose `distance_scale` is 1, on the ground plan.
-struct Residency {
-    double needed = 0;  ///< a chunk that comes this near has to be resident, or grass that is wanted is missing
-    double kept = 0;    ///< a chunk that is further holds no grass, and can be removed
-    /// A variety has no cull distance, so it grows on all that is resident. The distances are the other varieties'.
-    bool is_unlimited = false;
-};
-
-SWARD_API Residency residency(std::span<const GrassType> types, const Settings& settings);
 
 }  // namespace sward

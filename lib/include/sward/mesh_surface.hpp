@@ -65,10 +65,7 @@ public:
     /// Checks every face, and indexes those that look upward.
     static Result<std::shared_ptr<const MeshSurface>> create(MeshSurfaceDesc desc);
 
-    explicit MeshSurface(std::unique_ptr<const detail::Faces> faces);
     ~MeshSurface() override;
-
-    const detail::Faces& faces() const noexcept { return *faces_; }
 
     Rect bounds() const override;
     std::optional<GroundPoint> ground_at(Vec2d point) const override;
@@ -77,6 +74,9 @@ public:
     const MeshSurface* as_mesh() const noexcept override { return this; }
 
 private:
+    friend class detail::Faces;
+    explicit MeshSurface(std::unique_ptr<const detail::Faces> faces);
+
     std::unique_ptr<const detail::Faces> faces_;
 };
 

@@ -302,14 +302,14 @@ LayerWords edited_layer(LayerView old, const ConditionEdit& edit, const Coverage
 
 TypeKey type_key(std::string_view name) { return TypeKey{static_cast<std::uint64_t>(variety_id(name, "")) | 1}; }
 
-ConditionEdit edit_over(const sward::Footprint& where) {
+ConditionEdit edit_over(const Footprint& where) {
     const Result<Area> area = Area::create(where.shape);
     if (!area) throw Failure(area.error().message, area.error().kind);
     Checks checks("footprint");
     checks.within("soft_edge", where.soft_edge, {0, max_soft_edge});
     if (!checks.status()) throw Failure(checks.status().error().message);
 
-    const Chain& chain = area->outline().chain;
+    const Chain& chain = Outline::of(*area).chain;
     ConditionEdit edit{
         .closed = chain.closed, .radius = to_units(chain.radius), .soft_edge = to_units(where.soft_edge)};
     for (const Vec2d point : chain.points) edit.points.push_back({to_units(point.x), to_units(point.z)});

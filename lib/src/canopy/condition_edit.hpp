@@ -56,7 +56,7 @@ struct RegrowthSpan {
 TypeKey type_key(std::string_view name);
 
 /// These two throw a Failure that names what is wrong. The footprint's types are left to the caller.
-ConditionEdit edit_over(const sward::Footprint& where);
+ConditionEdit edit_over(const Footprint& where);
 void check_edit(const ConditionEdit& edit);
 
 /// Those whose centres are in the rectangle, so that chunks that touch share none. It throws for a bad one.

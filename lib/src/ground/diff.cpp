@@ -128,7 +128,7 @@ double SurfaceDiff::samples_per_cell() const {
 CellChange SurfaceDiff::at(Cell cell) const {
     if (std::ranges::none_of(reach_, [cell](const CellRange& range) { return range.contains(cell); })) return {};
     if (after_ == nullptr) return {.ground = true};
-    const Footprint footprint = Footprint::of(*after_, grid_, cell);
+    const PostsFootprint footprint = PostsFootprint::of(*after_, grid_, cell);
     if (footprint.steps.empty()) return {};
     if (heights_differ(*before_, *after_, footprint.posts) || holes_differ(*before_, *after_, footprint.posts)) {
         return {.ground = true};

@@ -43,6 +43,7 @@ public:
     static constexpr double steepest = 28.64;  // the rise over run of 88 degrees
 
     static Result<std::unique_ptr<const Faces>> create(MeshSurfaceDesc desc);
+    static const Faces& of(const MeshSurface& surface) { return *surface.faces_; }
 
     const Vec3d& origin() const { return desc_.origin; }
     const Rect& bounds() const { return bounds_; }

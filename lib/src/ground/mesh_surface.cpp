@@ -14,7 +14,7 @@ Result<std::shared_ptr<const MeshSurface>> MeshSurface::create(MeshSurfaceDesc d
     return detail::without_exceptions([&]() -> Result<std::shared_ptr<const MeshSurface>> {
         auto faces = detail::Faces::create(std::move(desc));
         if (!faces) return faces.error();
-        return std::make_shared<const MeshSurface>(std::move(*faces));
+        return std::shared_ptr<const MeshSurface>(new MeshSurface(std::move(*faces)));
     });
 }
 

@@ -15,9 +15,9 @@ constexpr double least_rise = hair / 16;
 void Scanner::start(const Area& area, const Rect& window) {
     area_ = &area;
     window_x_ = {window.min.x, window.max.x};
-    radius_ = area.outline().chain.radius + hair;
+    radius_ = Outline::of(area).chain.radius + hair;
     capsules_.clear();
-    area.outline().any_edge(window, [&](Vec2d low, Vec2d high) {
+    Outline::of(area).any_edge(window, [&](Vec2d low, Vec2d high) {
         if (low.z > high.z) std::swap(low, high);
         const Rect reach{{std::min(low.x, high.x) - radius_, low.z - radius_},
                          {std::max(low.x, high.x) + radius_, high.z + radius_}};
@@ -67,7 +67,7 @@ std::span<const Scanner::Stretch> Scanner::stretches(Range z) {
     double done = window_x_.min;
     // No edge passes through a gap between crossings, so one point speaks for all of it.
     const auto fill_gap = [&](double end) {
-        if (area_->outline().chain.closed && end > done && area_->contains({(done + end) / 2, (z.min + z.max) / 2})) {
+        if (Outline::of(*area_).chain.closed && end > done && area_->contains({(done + end) / 2, (z.min + z.max) / 2})) {
             stretches_.push_back({{done, end}, true});
         }
     };

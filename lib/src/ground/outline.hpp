@@ -44,6 +44,8 @@ struct Outline {
     /// part.
     std::vector<std::vector<Rect>> runs;
 
+    static const Outline& of(const Area& area) { return *area.outline_; }
+
     /// Visits the edges that may reach into a rectangle, until the visitor returns true.
     template <class Visitor>
     bool any_edge(const Rect& near, Visitor visit) const {

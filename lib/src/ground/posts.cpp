@@ -117,9 +117,9 @@ void Posts::summarise(const Window& posts) {
     });
 }
 
-Footprint Footprint::of(const Posts& posts, const Grid& grid, Cell cell) {
+PostsFootprint PostsFootprint::of(const Posts& posts, const Grid& grid, Cell cell) {
     const Vec2d corner = cell_rect(grid, cell).min;
-    Footprint footprint{posts.x.across(corner.x, grid.cell_size), posts.z.across(corner.z, grid.cell_size)};
+    PostsFootprint footprint{posts.x.across(corner.x, grid.cell_size), posts.z.across(corner.z, grid.cell_size)};
     footprint.steps = {footprint.x.steps_inside(posts.x.samples), footprint.z.steps_inside(posts.z.samples)};
     if (!footprint.steps.empty()) {
         footprint.posts = {footprint.x.quads_under(footprint.steps.x), footprint.z.quads_under(footprint.steps.z)};

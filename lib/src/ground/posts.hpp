@@ -55,13 +55,13 @@ struct Posts {
 };
 
 /// Where a cell lies among a chunk's posts.
-struct Footprint {
+struct PostsFootprint {
     CellAxis x;
     CellAxis z;
     Window steps;  // those that this chunk owns
     Window posts;  // those that they sample
 
-    static Footprint of(const Posts& posts, const Grid& grid, Cell cell);
+    static PostsFootprint of(const Posts& posts, const Grid& grid, Cell cell);
 };
 
 }  // namespace sward::detail

@@ -12,7 +12,7 @@ namespace sward {
 float detail::layer_weight(const Surface& surface, const LayerBand& layer, Vec2d point) {
     if (layer.band) {
         // The values have to be seen before they are blended.
-        if (const MeshSurface* mesh = surface.as_mesh()) return mesh->faces().weight_at(layer, point);
+        if (const MeshSurface* mesh = surface.as_mesh()) return Faces::of(*mesh).weight_at(layer, point);
         const Heightfield* field = surface.as_heightfield();
         const auto lent = field == nullptr ? surface.posts_under(grown({point, point}, lattice_grain)) : nullptr;
         if (lent) field = lent.get();

@@ -35,12 +35,12 @@ CellGround::CellGround(const Placement& placement, const Surface& surface, Cell 
     Range heights = no_heights;
     if (field != nullptr) {
         posts_ = &field->posts();
-        footprint_ = Footprint::of(*posts_, grid, cell);
+        footprint_ = PostsFootprint::of(*posts_, grid, cell);
         heights = posts_->height_range(footprint_.posts);
         find_terms(posts_->layers, cell);
     } else if (mesh != nullptr) {
-        heights = faces_.emplace(mesh->faces(), rect, grid.cell_size).summary().heights;
-        find_terms(mesh->faces().masks(), cell);
+        heights = faces_.emplace(Faces::of(*mesh), rect, grid.cell_size).summary().heights;
+        find_terms(Faces::of(*mesh).masks(), cell);
     } else if (overlaps) {
         heights = surface.height_range(rect);
     }
@@ -83,7 +83,7 @@ void CellGround::find_terms(std::span<const Layer> layers, Cell cell) {
 bool CellGround::add_falloffs(std::span<const Area> areas, const Window& steps) {
     if (steps.empty()) return false;
     for (const Area& area : areas) {
-        const double texel = area.outline().falloff_texel;
+        const double texel = Outline::of(area).falloff_texel;
         if (texel == 0 || std::ranges::find(falloffs_, texel, &FalloffLayer::texel) != falloffs_.end()) continue;
         if (!area.touches({point_at(steps.x.begin, steps.z.begin), point_at(steps.x.end, steps.z.end)})) continue;
         terms_.push_back({falloffs_.emplace_front(placement_, frame_.cell, steps, texel, areas).footprint(), cap_sign});

@@ -26,7 +26,7 @@ public:
     const Posts* posts() const { return posts_; }
     const CellFaces* faces() const { return faces_ ? &*faces_ : nullptr; }
     bool has_tile() const { return posts_ != nullptr || faces_; }
-    const Footprint& footprint() const { return footprint_; }
+    const PostsFootprint& footprint() const { return footprint_; }
     /// Those whose candidates are this chunk's.
     Window steps() const;
     /// What the rise of a facet is measured across.
@@ -66,7 +66,7 @@ private:
     const Surface& surface_;
     std::shared_ptr<const Heightfield> lent_;
     const Posts* posts_ = nullptr;
-    Footprint footprint_;
+    PostsFootprint footprint_;
     std::optional<CellFaces> faces_;
     std::vector<Term> terms_;
     std::forward_list<FalloffLayer> falloffs_;

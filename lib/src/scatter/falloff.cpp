@@ -22,11 +22,11 @@ Interval samples_between(const Lattice& lattice, double a, double b, double marg
 double FalloffCurve::at(const Area& area, Vec2d point) const {
     if (area.falloff() == 0) return 1;
     double nearest = HUGE_VAL;
-    area.outline().any_edge({point, point}, [&](Vec2d a, Vec2d b) {
+    Outline::of(area).any_edge({point, point}, [&](Vec2d a, Vec2d b) {
         nearest = std::min(nearest, squared_distance(point, a, b));
         return false;
     });
-    return at((std::sqrt(nearest) - area.outline().chain.radius) / area.falloff());
+    return at((std::sqrt(nearest) - Outline::of(area).chain.radius) / area.falloff());
 }
 
 FalloffLayer::FalloffLayer(const Placement& placement, Cell cell, const Window& steps, double texel,
@@ -45,12 +45,12 @@ FalloffLayer::FalloffLayer(const Placement& placement, Cell cell, const Window& 
 
     const FalloffCurve curve(placement.weight);
     for (const Area& area : areas) {
-        if (area.outline().falloff_texel == texel) draw(area, curve);
+        if (Outline::of(area).falloff_texel == texel) draw(area, curve);
     }
 }
 
 void FalloffLayer::draw(const Area& area, const FalloffCurve& curve) {
-    const Outline& outline = area.outline();
+    const Outline& outline = Outline::of(area);
     const auto cap_at = [&](double share) { return static_cast<std::uint8_t>(std::ceil(255 * curve.at(share))); };
     const std::uint8_t lowest = cap_at(0);
     // No root outside a shape reads a texel that is deeper in it than this, so those may hold anything.

@@ -246,7 +246,7 @@ LeafList LeafList::of(const SlotMask& mask, std::uint32_t slots_per_side, std::p
 TileCutter::TileCutter(const Placement& placement, const CellGround& ground, const ScatterOptions& options)
     : ground_(ground), slope_(placement.slope) {
     const Cell cell = ground.frame().cell;
-    const Footprint& footprint = ground.footprint();
+    const PostsFootprint& footprint = ground.footprint();
     header_ = {.key = cell_key(placement.grid.seed, placement.variety, cell),
                .slots = SlotGrid::of(placement),
                .steps = ground.steps() & steps_in(placement.grid, cell, options.region),

@@ -4,6 +4,7 @@ target_sources(sward_core PRIVATE
     planner.cpp
     queries.cpp
     reporter.cpp
+    residency.cpp
     scheduler.cpp
     settle.cpp
     status.cpp

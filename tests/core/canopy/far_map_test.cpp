@@ -2,6 +2,7 @@
 #include <limits>
 
 #include "core/canopy/field.hpp"
+#include "sward/residency.hpp"
 
 namespace sward::testing {
 namespace {

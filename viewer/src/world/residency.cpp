@@ -5,7 +5,7 @@
 #include <limits>
 #include <numbers>
 
-#include <sward/far_map.hpp>
+#include <sward/residency.hpp>
 
 #include "world/camera.hpp"
 #include "world/ground.hpp"
