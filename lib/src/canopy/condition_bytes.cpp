@@ -255,6 +255,7 @@ void read_map(ByteReader& in, std::uint32_t time, bool may_leave_out, const Cond
         if (!tile && !held) throw Failure("the changes rest on a tile that this map lacks: ask for them all");
         if (!tile || (held && *held == *tile)) {
             staying.push_back(place);
+            if (tile) change.confirm(place);
         } else {
             coming.emplace_back(place, std::move(tile));
         }

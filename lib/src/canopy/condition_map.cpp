@@ -72,6 +72,10 @@ ConditionMap::Transaction::~Transaction() {
 
 void ConditionMap::Transaction::commit() noexcept {
     is_committed_ = true;
+    for (const Cell place : confirmed_) {
+        std::uint64_t& changed = map_.entries_.find(key_of(place))->second.changed;
+        changed = std::max(changed, header().version.edits);
+    }
     if (breaks_log_) {
         map_.log_.clear();
         map_.log_bytes_ = 0;

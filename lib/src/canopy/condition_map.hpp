@@ -76,6 +76,9 @@ public:
         void advance(std::uint32_t time);
         void apply(const ConditionEdit& edit);
         void put(Cell place, TilePtr tile, std::uint64_t changed);
+        /// For a tile that was sent and is the same here. It may have differed between the two versions, so a map that
+        /// follows this one from there has to be sent it too.
+        void confirm(Cell place) { confirmed_.push_back(place); }
         void set_regrowth(RegrowthTimes times);
         /// For a change of the host's own. A map that was empty or a follower starts a history, named by `digest`.
         void take_the_lead(std::uint32_t digest);
@@ -93,6 +96,7 @@ public:
         Header header_;
         std::size_t logged_;
         std::vector<Replaced> replaced_;
+        std::vector<Cell> confirmed_;
         bool breaks_log_ = false;
         bool is_committed_ = false;
     };

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 #include <map>
+#include <optional>
 
 #include "canopy/far_drifts.hpp"
 #include "canopy/stands.hpp"
@@ -49,13 +50,21 @@ struct FarMixture {
     float mean_blend() const { return ground_blend / weight; }
 };
 
-/// Null if nothing grows.
-const VarietyModel* most_prominent(std::span<const VarietyModel> models) {
-    const auto prominence = [](const VarietyModel& model) {
-        return model.density * model.foliage.area() * model.foliage.mean_height();
-    };
-    const auto found = std::ranges::max_element(models, {}, prominence);
-    return found == models.end() || prominence(*found) == 0 ? nullptr : &*found;
+/// Of the varieties that grow at a quality level, or at any. Null if there is none.
+const VarietyModel* most_prominent(const Stands& stands, std::optional<int> quality = std::nullopt) {
+    const VarietyModel* found = nullptr;
+    float greatest = 0;
+    std::size_t index = 0;
+    for (const GrassType& type : stands.types()) {
+        for (const Variety& variety : type.varieties) {
+            const VarietyModel& model = stands.models()[index++];
+            const float prominence = model.density * model.foliage.area() * model.foliage.mean_height();
+            if (prominence <= greatest || (quality && variety.density[*quality] == 0)) continue;
+            found = &model;
+            greatest = prominence;
+        }
+    }
+    return found;
 }
 
 /// Of plants whose uncut colour is `colour`.
@@ -88,23 +97,25 @@ public:
           texel_{(desc.rect.max.x - desc.rect.min.x) / desc.size.x, (desc.rect.max.z - desc.rect.min.z) / desc.size.z},
           probe_(stands),
           details_(std::size_t{desc.size.x} * desc.size.z) {
+        find_ground();
         find_exclusions();
         find_tiles();
     }
 
     FarMap bake() {
-        const VarietyModel* const usual = most_prominent(stands_.models());
+        const VarietyModel* const usual = most_prominent(stands_);
         FarMap map{std::vector(details_.size(), FarTexel{usual ? usual->colour : Rgb{}}),
                    std::vector<float>(details_.size())};
         map.blooms.resize(details_.size());
         map.ground_blends.assign(details_.size(), usual ? usual->look.ground_blend : 0.0F);
-        const double spacing = ground_spacing();
-        const Sampling plain = sampling_for(spacing);
-        const Sampling fine = sampling_for(std::min(spacing, 1.0 / condition_texels_per_metre));
+        const std::uint8_t fine = samples_for(1.0 / condition_texels_per_metre);
         std::size_t index = 0;
         for_each_cell(all_texels(), [&](Cell texel) {
             const Detail detail = details_[index];
-            const Sampling sampling = detail.has_exclusion || detail.has_varied_tile ? fine : plain;
+            const std::uint32_t wanted =
+                detail.has_exclusion || detail.has_varied_tile ? std::max(detail.samples, fine) : detail.samples;
+            const Sampling sampling{std::min(wanted, desc_.max_samples),
+                                    wanted > desc_.max_samples && desc_.max_samples > 1};
             const FarMixture mixture = filtered(rect_of(texel).min, sampling, detail);
             if (mixture.weight > 0) {
                 map.texels[index] = {mixture.mean_colour(),
@@ -119,8 +130,9 @@ public:
     }
 
 private:
-    /// What a texel has in it besides ground.
+    /// What a texel has in it.
     struct Detail {
+        std::uint8_t samples = 1;  // along a side, that its ground needs
         bool has_exclusion = false;
         bool has_tile = false;
         bool has_varied_tile = false;
@@ -178,19 +190,26 @@ private:
         }
     }
 
-    double ground_spacing() const {
-        if (desc_.ground_spacing > 0) return desc_.ground_spacing;
-        if (desc_.ground) return finest_spacing(*desc_.ground);
-        double finest = std::numeric_limits<double>::infinity();
-        for (const detail::Chunk* chunk : stands_.terrain().chunks().overlapping(desc_.rect))
-            finest = std::min(finest, finest_spacing(*chunk->newest().surface));
-        return finest;
+    /// Each texel goes by its own chunks, so that it bakes alike in a map of any extent.
+    void find_ground() {
+        if (desc_.ground_spacing > 0 || desc_.ground) {
+            const std::uint8_t samples =
+                samples_for(desc_.ground_spacing > 0 ? desc_.ground_spacing : finest_spacing(*desc_.ground));
+            for (Detail& detail : details_) detail.samples = samples;
+            return;
+        }
+        for (const detail::Chunk* chunk : stands_.terrain().chunks().overlapping(desc_.rect)) {
+            const std::uint8_t samples = samples_for(finest_spacing(*chunk->newest().surface));
+            for_each_cell(texels_under(chunk->rect),
+                          [&](Cell texel) { detail_of(texel).samples = std::max(detail_of(texel).samples, samples); });
+        }
     }
 
-    Sampling sampling_for(double spacing) const {
+    /// Along a side of a texel; one more than the most if those are too few.
+    std::uint8_t samples_for(double spacing) const {
         const double side = std::max(texel_.x, texel_.z) * (1 - 1e-6);
-        if (side > spacing * desc_.max_samples) return {desc_.max_samples, desc_.max_samples > 1};
-        return {std::max(static_cast<std::uint32_t>(std::ceil(side / spacing)), 1U), false};
+        return static_cast<std::uint8_t>(side > spacing * desc_.max_samples ? desc_.max_samples + 1
+                                                                            : std::ceil(side / spacing));
     }
 
     /// Weighted by each sample's thickness.
@@ -341,9 +360,9 @@ Result<StaleFarMap> Canopy::stale_since(FarMapVersion version) const {
 }
 
 double Canopy::grass_distance() const noexcept {
-    const VarietyModel* const model = most_prominent(stands_.models());
-    if (!model) return 0;
     const Settings& settings = stands_.planner().settings();
+    const VarietyModel* const model = most_prominent(stands_, settings.quality);
+    if (!model) return 0;
     const double end = model->cull[settings.quality].end;
     return end > 0 ? end * settings.cull_scale * settings.host_cull_scale : std::numeric_limits<double>::infinity();
 }

@@ -77,15 +77,20 @@ CellRange cells_near(const Grid& grid, const Rect& rect, Vec2d margin, const Rec
                      {std::min(rect.max.x + margin.x, bounds.max.x), std::min(rect.max.z + margin.z, bounds.max.z)}});
 }
 
-/// How far a changed sample is felt.
-Vec2d reach_of(const Posts& posts) {
-    Vec2d reach = posts.desc.spacing;
-    for (const Layer& layer : posts.layers)
-        reach = {std::max(reach.x, layer.x.spacing), std::max(reach.z, layer.z.spacing)};
+}  // namespace
+
+Vec2d reach_of_a_sample(const Surface& before, const Surface& after) {
+    Vec2d reach{hair, hair};
+    const auto widen = [&reach](const Lattice& x, const Lattice& z) {
+        reach = {std::max(reach.x, x.spacing), std::max(reach.z, z.spacing)};
+    };
+    for (const Heightfield* field : {before.as_heightfield(), after.as_heightfield()}) {
+        if (field == nullptr) continue;
+        widen(field->posts().x, field->posts().z);
+        for (const Layer& layer : field->posts().layers) widen(layer.x, layer.z);
+    }
     return reach;
 }
-
-}  // namespace
 
 bool CellChange::dirties(const Placement& placement) const {
     bool dirty = ground;
@@ -99,7 +104,6 @@ SurfaceDiff::SurfaceDiff(const Grid& grid, const Surface& before, const Surface&
                          std::span<const Rect> changed)
     : grid_(grid) {
     if (&before == &after) return;
-    Vec2d margin{hair, hair};
     const Heightfield* old_field = before.as_heightfield();
     const Heightfield* new_field = after.as_heightfield();
     bool comparable = old_field == nullptr && new_field == nullptr;
@@ -110,10 +114,10 @@ SurfaceDiff::SurfaceDiff(const Grid& grid, const Surface& before, const Surface&
         if (comparable) {
             before_ = &a;
             after_ = &b;
-            margin = reach_of(b);
         }
     }
     if (!comparable || changed.empty()) changed = {&bounds, 1};
+    const Vec2d margin = reach_of_a_sample(before, after);
     for (const Rect& rect : changed) reach_.push_back(cells_near(grid, rect, margin, bounds));
 }
 

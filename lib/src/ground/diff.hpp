@@ -11,6 +11,10 @@ namespace sward::detail {
 
 struct Posts;
 
+/// How far a changed post or texel is felt, since ground is blended between them. That may be of a layer which only one
+/// of the two revisions has.
+Vec2d reach_of_a_sample(const Surface& before, const Surface& after);
+
 /// What differs under one cell.
 struct CellChange {
     bool ground = false;  // heights or holes, or anything at all where there is no exact diff

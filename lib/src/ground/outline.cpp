@@ -67,7 +67,8 @@ std::span<const Scanner::Stretch> Scanner::stretches(Range z) {
     double done = window_x_.min;
     // No edge passes through a gap between crossings, so one point speaks for all of it.
     const auto fill_gap = [&](double end) {
-        if (Outline::of(*area_).chain.closed && end > done && area_->contains({(done + end) / 2, (z.min + z.max) / 2})) {
+        if (Outline::of(*area_).chain.closed && end > done &&
+            area_->contains({(done + end) / 2, (z.min + z.max) / 2})) {
             stretches_.push_back({{done, end}, true});
         }
     };

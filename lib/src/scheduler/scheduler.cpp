@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "canopy/change_log.hpp"
-#include "ground/posts.hpp"
+#include "ground/diff.hpp"
 
 namespace sward::detail {
 namespace {
@@ -14,15 +14,10 @@ std::pmr::memory_resource* memory_of(const SystemDesc& desc) {
     return desc.memory ? desc.memory : std::pmr::get_default_resource();
 }
 
-/// Ground is blended between samples, so one that changes reaches as far as its neighbours.
-Rect reach_of_edit(const Chunk& chunk, const Rect& changed) {
-    double reach = 0;
-    if (const Heightfield* field = chunk.newest().surface->as_heightfield()) {
-        const Posts& posts = field->posts();
-        reach = std::max(posts.x.spacing, posts.z.spacing);
-        for (const Layer& layer : posts.layers) reach = std::max({reach, layer.x.spacing, layer.z.spacing});
-    }
-    return common(chunk.rect, grown(changed, reach));
+/// Call it before the change is applied.
+Rect reach_of_edit(const GroundChange& change) {
+    const Vec2d reach = reach_of_a_sample(*change.chunk->newest().surface, *change.ground->surface);
+    return common(change.chunk->rect, grown(*change.surface, std::max(reach.x, reach.z)));
 }
 
 }  // namespace
@@ -97,9 +92,9 @@ void Scheduler::remove(Chunk& chunk) noexcept {
 Result<Revision> Scheduler::set_surface(ChunkId id, std::shared_ptr<const Surface> surface,
                                         const std::optional<Rect>& changed) {
     Result<Terrain::Proposal> proposal = terrain_.new_surface(id, std::move(surface), changed);
-    if (const Status status = edit(proposal); !status) return status.error();
-    const GroundChange& change = proposal->changes.front();
-    const Rect reach = reach_of_edit(*change.chunk, *change.surface);
+    if (!proposal) return proposal.error();
+    const Rect reach = reach_of_edit(proposal->changes.front());
+    edit(*proposal);
     if (reach.min.x <= reach.max.x && reach.min.z <= reach.max.z) change_log_.note_ground(reach);
     return proposal->revision;
 }
@@ -107,20 +102,20 @@ Result<Revision> Scheduler::set_surface(ChunkId id, std::shared_ptr<const Surfac
 Status Scheduler::set_exclusion(ExclusionId id, const Exclusion* exclusion) {
     const ExclusionPtr before = terrain_.exclusion(id);
     Result<Terrain::Proposal> proposal = terrain_.new_exclusion(id, exclusion, planner_.types(), timing_.tick);
-    if (Status status = edit(proposal); !status || !proposal->exclusion_id) return status;
+    if (!proposal) return proposal.error();
+    edit(*proposal);
+    if (!proposal->exclusion_id) return {};
     for (const ExclusionPtr& each : {before, proposal->exclusion}) {
         if (each) change_log_.note_grass(each->area.bounds());
     }
     return {};
 }
 
-Status Scheduler::edit(Result<Terrain::Proposal>& proposal) {
-    if (!proposal) return proposal.error();
-    for (const GroundChange& change : proposal->changes) edits_.reserve(*change.chunk);
-    terrain_.apply(*proposal, timing_.tick);
-    for (const GroundChange& change : proposal->changes) edits_.add(change, timing_);
+void Scheduler::edit(Terrain::Proposal& proposal) {
+    for (const GroundChange& change : proposal.changes) edits_.reserve(*change.chunk);
+    terrain_.apply(proposal, timing_.tick);
+    for (const GroundChange& change : proposal.changes) edits_.add(change, timing_);
     release_garbage();
-    return {};
 }
 
 /// A call that changes the ground frees what no worker has, since it is outside every budget of the tick.

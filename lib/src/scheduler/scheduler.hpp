@@ -109,7 +109,7 @@ private:
     bool is_up_to_date(const WantedCell& cell) const;
     void note_failure(const WantedCell& cell, const Error& error) noexcept;
 
-    Status edit(Result<Terrain::Proposal>& proposal);
+    void edit(Terrain::Proposal& proposal);
     void remove(Chunk& chunk) noexcept;
     void end_group(const Edits::Group& group) noexcept;
     void release_garbage() noexcept;

@@ -248,6 +248,41 @@ TEST(FarMap, SaysHowFarGrassAndItsGroundReach) {
     EXPECT_TRUE(residency(types, settings).is_unlimited);
 }
 
+TEST(FarMap, GrassDoesNotReachAsFarAsAVarietyThatTheQualityLevelLeavesOut) {
+    std::vector<GrassType> types = field_types();
+    types[0].varieties[0].density[0] = 0;
+    types[0].varieties[0].cull = Cull{50, 100};
+    types[1].varieties[0].cull = Cull{20, 30};
+    EXPECT_EQ(make_field({.types = types, .settings = {.quality = 1}}).canopy().grass_distance(), 100);
+    EXPECT_EQ(make_field({.types = types, .settings = {.quality = 0}}).canopy().grass_distance(), 30);
+}
+
+TEST(FarMap, APartOverACoarseChunkBakesAsItDoesBesideAFineOne) {
+    const Terrain::Paint speckled{LayerId{0}, [](int i, int j) { return (i * 37 + j * 101) % 64; }};
+    const Terrain coarse{.spacing = {4, 4}, .quads = {4, 4}, .paints = {speckled}};
+    const Terrain fine{.origin = {16, 0}, .paints = {speckled}};
+    System system = must(System::create({.types = painted_hay()}));
+    must(system.add_chunk(ChunkId{1}, coarse.whole()));
+    must(system.add_chunk(ChunkId{2}, fine.whole()));
+    const FarMap whole = must(system.canopy().bake_far_map({{{0, 0}, {32, 4}}, {8, 1}}));
+    for (std::size_t i = 0; i < whole.texels.size(); ++i) {
+        EXPECT_GT(whole.texels[i].thickness, 0);
+        EXPECT_EQ(far_sample(system, {4.0 * static_cast<double>(i), 0}, 4).thickness, whole.texels[i].thickness) << i;
+    }
+}
+
+TEST(FarMap, TheLastTexelOfALayerThatIsDroppedMakesAllThatItReachedStale) {
+    const std::vector<float> level(std::size_t{49} * 49);
+    const std::vector<std::uint8_t> texels{0, 0, 0, 0, 255, 0, 0, 0, 0};
+    HeightfieldDesc desc{.posts = {49, 49}, .heights = Samples<float>{level}, .layers = {{{}, {3, 3}, {texels}}}};
+    System system = must(System::create({.types = painted_hay()}));
+    must(system.add_chunk(ChunkId{1}, must(Heightfield::create(desc))));
+    const FarMapVersion version = must(system.canopy().stale_since({})).version;
+    desc.layers.clear();
+    must(system.set_surface(ChunkId{1}, must(Heightfield::create(desc)), Rect{{24, 24}, {24, 24}}));
+    EXPECT_EQ(must(system.canopy().stale_since(version)).ground, (std::vector{Rect{{0, 0}, {48, 48}}}));
+}
+
 TEST(FarMap, RefusesBadInputByName) {
     const System system = make_field();
     const auto refusal = [&](const FarMapDesc& desc) { return refusal_of(system.canopy().bake_far_map(desc)); };

@@ -25,6 +25,24 @@ System scarred_field(int edits) {
     return system;
 }
 
+TEST(Sending, AMapThatMissedAnEditAndItsUndoingStillBringsAnotherUpToDate) {
+    System server = make_field();
+    System relay = make_field();
+    System client = make_field();
+    must(server.condition().set_limits({.log_bytes = 0}));
+    const Footprint spot{RotatedBox{{1, 1}, {2, 2}}};
+    must(server.condition().set_dryness(spot, 1));
+    catch_up(relay.condition(), server.condition());
+    must(server.condition().set_dryness(spot, 0.5));
+    catch_up(client.condition(), server.condition());
+    must(server.condition().set_dryness(spot, 1));
+    catch_up(relay.condition(), server.condition());
+
+    catch_up(client.condition(), relay.condition());
+    EXPECT_EQ(must(client.condition().at({1, 1}, hay)).dryness, 1);
+    EXPECT_EQ(must(client.condition().save()), must(server.condition().save()));
+}
+
 TEST(Sending, AServerAndTwoClientsAgreeAfterTenThousandCutsThoughOneJoinsLate) {
     System server = make_field();
     System early = make_field({.settings = {.quality = 0}, .renderer = std::make_shared<UpdateRecorder>()});

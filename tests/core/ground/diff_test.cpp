@@ -52,6 +52,16 @@ TEST(Diff, PaintDirtiesATypeThatAlsoGrowsOnItsLayer) {
               (Cells{{2, 0}}));
 }
 
+TEST(Diff, TheLastTexelOfACoarseLayerThatIsDroppedIsFeltAsFarAsItReached) {
+    const std::vector<float> level(std::size_t{49} * 49);
+    const std::vector<std::uint8_t> texels{0, 0, 0, 0, 255, 0, 0, 0, 0};
+    HeightfieldDesc desc{.posts = {49, 49}, .heights = Samples<float>{level}};
+    const auto after = value_of(Heightfield::create(desc));
+    desc.layers = {{paint, {3, 3}, {texels}}};
+    const auto before = value_of(Heightfield::create(desc));
+    EXPECT_EQ(dirty_cells(*before, *after, painted, {{{24, 24}, {24, 24}}}).size(), 9U);
+}
+
 TEST(Diff, AnArrayThatRunsBackwardsIsComparedWhereItsPostsLie) {
     constexpr std::uint32_t side = 49;
     const std::vector<float> level(std::size_t{side} * side);
