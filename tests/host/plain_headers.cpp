@@ -8,3 +8,8 @@ sward::Outcome check_for_host(const sward::Grid& grid, Status& failures) {
     failures += outcome ? 0 : 1;
     return outcome;
 }
+
+// Initialisers that named every member in 0.1 stay free of warnings under -Wextra.
+sward::MeshPart released_part{{}, {}, 0};
+sward::GrassType released_type{.name = {}, .layer = {}, .suppressed_by = {}, .varieties = {}};
+sward::Placement released_placement{.grid = {}, .altitude = {}, .layer = {}, .suppressed_by = {}};

@@ -1,4 +1,4 @@
-// The condition as a renderer gets it. condition.glsl reads the words, and docs/gameplay.md describes them.
+// The condition as a renderer gets it. condition.glsl reads the words, and docs/own-renderer.md describes them.
 #pragma once
 
 #include <cstdint>

@@ -111,10 +111,10 @@ struct GrassType {
     Range weight{0, 1};                  ///< nothing below `min`, everything above `max`, smoothstep between
     bool density_scaling = true;         ///< whether the density scale thins it
     std::vector<Variety> varieties;
-    std::optional<ValueBand> band;  ///< of `layer`
+    std::optional<ValueBand> band{};  ///< of `layer`
     /// Their weights are added to `layer`'s, up to 1, before those that suppress it are taken off. Needs a `layer`.
-    std::vector<LayerBand> also_on;
-    Rows rows;
+    std::vector<LayerBand> also_on{};
+    Rows rows{};
     bool operator==(const GrassType&) const = default;
 };
 

@@ -76,7 +76,7 @@ struct MeshPart {
     std::uint32_t material = 0;  ///< An index into Mesh::materials.
     std::uint32_t variant = 0;   ///< Only the plants for which variant_of gives this show the part.
     /// None, or one for each vertex. A mesh with none in any part grows whole as it is thinned, and only a little.
-    std::vector<MeshSpread> spreads;
+    std::vector<MeshSpread> spreads{};
 };
 
 /// The whole plant at one level of detail, in each of its variants.

@@ -37,10 +37,10 @@ struct Placement {
     std::vector<LayerId> suppressed_by;
     Range weight{0, 1};
     bool density_scaling = true;
-    std::optional<ValueBand> band;
-    std::vector<LayerBand> also_on;
+    std::optional<ValueBand> band{};
+    std::vector<LayerBand> also_on{};
     /// With rows, the slot grid is finer and only the slots that they sow hold a candidate.
-    Rows rows;
+    Rows rows{};
     double sown_share = 1;  ///< of the slots; `fill` is then of those
     bool operator==(const Placement&) const = default;
 };

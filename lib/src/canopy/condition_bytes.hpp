@@ -1,4 +1,4 @@
-// The condition as bytes. docs/gameplay.md gives the format. Readers throw a Failure for what they refuse.
+// The condition as bytes. docs/condition.md gives the format. Readers throw a Failure for what they refuse.
 #pragma once
 
 #include <cstddef>

@@ -347,7 +347,7 @@ SWARD_C sward_result sward_camera_create(sward_backend backend, sward_camera* ca
 SWARD_C sward_result sward_update(sward_backend backend, void* commands, const sward_frame* frame);
 SWARD_C sward_result sward_cull(sward_backend backend, void* commands, sward_camera camera,
                                 const sward_camera_view* view);
-/// The host's own GLSL: docs/opengl.md has the contract.
+/// The host's own GLSL: docs/glsl.md has the contract.
 SWARD_C sward_result sward_add_shading(sward_backend backend, const char* glsl, uint32_t* shading);
 SWARD_C sward_result sward_remove_shading(sward_backend backend, uint32_t shading);
 SWARD_C sward_result sward_set_plant_hooks(sward_backend backend, const char* glsl, float reach);

@@ -11,7 +11,7 @@ namespace sward::detail {
 
 class Page;
 
-/// docs/architecture.md draws the transitions. A cell that is `queued`, `ready` or `failed` has a job, and may go on
+/// docs/scheduler.md draws the transitions. A cell that is `queued`, `ready` or `failed` has a job, and may go on
 /// showing an earlier build meanwhile.
 enum class CellStage : std::uint8_t { unwanted, over_budget, queued, ready, failed, shown };
 

@@ -63,7 +63,7 @@ public:
     Status set_settings(const RenderSettings& settings);
 
     /// Compiles the host's fragment code, which defines `void sward_shade(SwardFragment fragment)` and declares its
-    /// own outputs. docs/opengl.md has the contract. A refusal carries the driver's log.
+    /// own outputs. docs/glsl.md has the contract. A refusal carries the driver's log.
     Result<Shading> add_shading(std::string_view glsl);
     Result<Shading> add_shading_with(std::string_view glsl, const ShadingOptions& options);
     void remove_shading(Shading shading);
