@@ -106,7 +106,7 @@ TEST(RasterPlan, BandsCoverTheTargetOnceWithinTheBudget) {
             int row = 5;
             for (int i = 0; i < plan.bands(); ++i) {
                 EXPECT_EQ(plan.band(i).band_start, glm::ivec2(3, row));
-                EXPECT_LE(plan.band(i).band_size.y, layout::max_strips * layout::tile_height);
+                EXPECT_LE(plan.band(i).band_size.y, layout::max_strips * layout::strip_height);
                 row += plan.band(i).band_size.y;
             }
             EXPECT_EQ(row, end.y);

@@ -13,37 +13,54 @@ layout(std430, SWARD_STORAGE(4)) buffer SwardCommands { DrawCommand commands[]; 
 
 shared uvec4 sums[order_group_size];
 shared uint before_group[detail_levels];
+shared uint bin_counts[order_group_size];
 
 // Nearest level first. Whole batches are instances of one command, and the rest are a command of their own.
 void write_blade_commands() {
     uint written = 0u;
     uint first_index = 0u;
+    uint first = 0u;
+    uint triangles = 0u;
     for (uint level = first_close_level; level < blade_levels; ++level) {
-        uvec2 bin = bins[level];
+        uint count = bin_counts[level];
         uint indices = blade_indices(level);
         int base_vertex = int(level << 16);
-        uint batches = bin.x / blades_per_batch;
-        uint rest = bin.x % blades_per_batch;
-        if (batches != 0u) commands[written++] = DrawCommand(indices * blades_per_batch, batches, first_index, base_vertex, bin.y);
-        if (rest != 0u) commands[written++] = DrawCommand(indices * rest, 1u, first_index, base_vertex, bin.y + bin.x - rest);
+        uint batches = count / blades_per_batch;
+        uint rest = count % blades_per_batch;
+        if (batches != 0u) commands[written++] = DrawCommand(indices * blades_per_batch, batches, first_index, base_vertex, first);
+        if (rest != 0u) commands[written++] = DrawCommand(indices * rest, 1u, first_index, base_vertex, first + count - rest);
+        first += count;
         first_index += indices * blades_per_batch;
-        counters.triangles += bin.x * (indices / 3u);
+        triangles += count * (indices / 3u);
     }
+    atomicAdd(counters.triangles, triangles);
     counters.blade_commands = written;
 }
 
-void lay_out_bins() {
-    uint first = 0u;
-    uvec4 earlier = uvec4(0u);  // in the bins of other looks, by level
-    for (uint bin = 0u; bin < cull.bin_count; ++bin) {
-        bins[bin].y = first;
-        work[cull.bin_bases_at + bin] = first - earlier[bin % detail_levels];
-        first += bins[bin].x;
-        earlier[bin % detail_levels] += bins[bin].x;
+uint sum_of(uvec4 levels) { return levels.x + levels.y + levels.z + levels.w; }
+
+// An invocation has a bin. One that went through them all would wait for memory at each, and hold up the whole cull.
+void lay_out_bins(uint thread) {
+    uvec4 total = uvec4(0u);  // by level
+    for (uint start = 0u; start < cull.bin_count; start += order_group_size) {
+        uint bin = start + thread;
+        bin_counts[thread] = bin < cull.bin_count ? bins[bin].x : 0u;
+        barrier();
+        uvec4 earlier = total;
+        for (uint i = 0u; i < min(cull.bin_count - start, order_group_size); i += detail_levels) {
+            uvec4 counts = uvec4(bin_counts[i], bin_counts[i + 1u], bin_counts[i + 2u], bin_counts[i + 3u]);
+            earlier += counts * uvec4(lessThan(i + uvec4(0u, 1u, 2u, 3u), uvec4(thread)));
+            total += counts;
+        }
+        if (bin < cull.bin_count) {
+            bins[bin].y = sum_of(earlier);
+            work[cull.bin_bases_at + bin] = sum_of(earlier) - earlier[bin % detail_levels];
+        }
+        if (bin == 0u) write_blade_commands();
+        barrier();
     }
-    write_blade_commands();
-    uint groups = (first + cull_group_size - 1u) / cull_group_size;
-    counters.shape_groups = uvec3(min(groups, max_groups), groups / max_groups + 1u, 1u);
+    uint groups = (sum_of(total) + cull_group_size - 1u) / cull_group_size;
+    if (thread == 0u) counters.shape_groups = uvec3(min(groups, max_groups), groups / max_groups + 1u, 1u);
 }
 
 void write_mesh_commands(uint thread) {
@@ -61,7 +78,7 @@ void main() {
     uint thread = gl_LocalInvocationIndex;
     uint slot = gl_GlobalInvocationID.x;
     uint slot_at = cull.slots_at + slot * slot_words;
-    if (slot == 0u) lay_out_bins();
+    if (gl_WorkGroupID.x == 0u) lay_out_bins(thread);
     if (thread < detail_levels) before_group[thread] = 0u;
     uvec4 own = slot < cull.slot_count ? levels_at(slot_at) : uvec4(0u);
     sums[thread] = own;

@@ -10,10 +10,13 @@ const uint of_meshes = 1u;
 // A big triangle is cut into slices of rows. The queue holds this many for each of the two.
 const uint max_slices = 1u << 19;
 
-// Pixels are cleared and shaded in tiles. A strip is a row of tiles.
+// Pixels are cleared and shaded in tiles.
 const uint tile_width = 16u;
 const uint tile_height = 8u;
-const uint max_strips = 1024u;
+
+// They are composited in strips. The long edges of a thinner one would leave many of the hardware's lanes idle.
+const uint strip_height = 32u;
+const uint max_strips = 256u;
 
 // A sample that no plant has reached, in place of an id or a depth.
 const uint no_plant = 0xffffffffu;

@@ -23,6 +23,7 @@ void sward_widen_strip(bool used, uint column) {
     }
     barrier();
     if (!leader || sward_end_column == 0u) return;
-    atomicMin(sward_queue.strips[gl_WorkGroupID.y].x, sward_first_column);
-    atomicMax(sward_queue.strips[gl_WorkGroupID.y].y, sward_end_column);
+    uint strip = gl_WorkGroupID.y * tile_height / strip_height;
+    atomicMin(sward_queue.strips[strip].x, sward_first_column);
+    atomicMax(sward_queue.strips[strip].y, sward_end_column);
 }

@@ -138,7 +138,7 @@ std::uint32_t RasterPass::draw(const CameraState& camera, Job& job, const layout
         device_.draw(
             job.programs->composite,
             {.outputs = outputs, .blends = block.raster.resolve == layout::resolve_blended, .takes_offset = false},
-            6 * groups_for(block.raster.band_size.y, layout::tile_height));
+            6 * groups_for(block.raster.band_size.y, layout::strip_height));
         if (job.order == BandOrder::in_turn) device_.barrier(Barrier::storage | Barrier::buffer_copies);
     }
     std::ranges::move(job.memory, std::back_inserter(spare_));

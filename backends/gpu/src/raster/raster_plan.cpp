@@ -103,23 +103,24 @@ void RasterPlan::cut_into_bands(const RasterTarget& target, std::size_t max_byte
         uniforms_.resolve != layout::resolve_each && uniforms_.sample_words == 2 && uniforms_.record_size <= 2;
     uniforms_.record_step = in_place ? 2 : uniforms_.record_size;
     const std::size_t record_bytes = in_place ? 0 : uniforms_.record_size * sizeof(glm::uvec4);
-    const std::size_t strip_samples =
+    // A band is whole rows of tiles.
+    const std::size_t row_samples =
         layout::tile_height * (width << uniforms_.sample_shift) * uniforms_.sample_words * sizeof(std::uint32_t);
-    const std::size_t strip_records =
+    const std::size_t row_records =
         layout::tile_height * record_bytes *
         (uniforms_.resolve == layout::resolve_each ? width << uniforms_.sample_shift : width);
 
     const auto parts = [](std::size_t whole, std::size_t part) { return (whole + part - 1) / part; };
-    const std::size_t strips = parts(static_cast<std::size_t>(size.y), layout::tile_height);
-    const std::size_t most =
-        std::clamp<std::size_t>(max_bytes / (strip_samples + strip_records), 1, layout::max_strips);
-    const std::size_t each = parts(strips, parts(strips, most));
-    bands_ = static_cast<int>(parts(strips, each));
-    bytes_ = each * (strip_samples + strip_records);
+    const std::size_t rows = parts(static_cast<std::size_t>(size.y), layout::tile_height);
+    constexpr std::size_t max_rows = layout::max_strips * layout::strip_height / layout::tile_height;
+    const std::size_t most = std::clamp<std::size_t>(max_bytes / (row_samples + row_records), 1, max_rows);
+    const std::size_t each = parts(rows, parts(rows, most));
+    bands_ = static_cast<int>(parts(rows, each));
+    bytes_ = each * (row_samples + row_records);
     end_row_ = target.end.y;
     uniforms_.band_start = target.start;
     uniforms_.band_size = {size.x, each * layout::tile_height};
-    uniforms_.first_record = in_place ? 0 : static_cast<std::uint32_t>(each * strip_samples / sizeof(glm::uvec4));
+    uniforms_.first_record = in_place ? 0 : static_cast<std::uint32_t>(each * row_samples / sizeof(glm::uvec4));
 }
 
 layout::RasterUniforms RasterPlan::band(int index) const {
