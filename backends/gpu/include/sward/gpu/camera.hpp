@@ -40,7 +40,8 @@ struct CameraPose {
 
 /// The depth of what the host has drawn already in this frame, from the same pose.
 struct Occluders {
-    std::uint32_t texture = 0;  ///< A depth GL_TEXTURE_2D or GL_TEXTURE_2D_MULTISAMPLE, or 0 for none.
+    /// A depth GL_TEXTURE_2D or GL_TEXTURE_2D_MULTISAMPLE, a number from vulkan::Backend::add_texture, or 0 for none.
+    std::uint32_t texture = 0;
     /// The camera's viewport in it: x, y, width and height. All 0 is the whole texture.
     std::array<std::uint32_t, 4> viewport{};
 };

@@ -1,4 +1,5 @@
-// What the host tells a backend each frame, as plain data.
+// What the host tells a backend each frame, as plain data. A texture is an OpenGL name, or in Vulkan a number from
+// Backend::add_texture.
 // They are declared in sward::gl, where hosts know them, and sward::gpu names them for any other backend.
 #pragma once
 
@@ -61,7 +62,7 @@ struct GroundTransform {
 /// One ground in one frame.
 struct GroundFrame {
     GroundId id = GroundId::first;
-    GroundTransform transform{};
+    GroundTransform transform{};  ///< It always applies, so give it with a `tick` too.
     /// As Frame::tick, in the ticks of this ground's system.
     std::uint64_t tick = (std::numeric_limits<std::uint64_t>::max)();
 };
@@ -105,8 +106,8 @@ enum class ClipOrigin : std::uint8_t { lower_left, upper_left };
 
 /// The host's sun shadows. A point takes the first cascade that holds it, so put the smallest first.
 struct Shadows {
-    std::uint32_t texture =
-        0;  ///< A depth GL_TEXTURE_2D_ARRAY with a layer for each cascade, a GL_TEXTURE_2D, or 0 for none.
+    /// A depth GL_TEXTURE_2D_ARRAY with a layer for each cascade, a depth GL_TEXTURE_2D, or 0 for none.
+    std::uint32_t texture = 0;
     std::uint32_t cascade_count = 0;  ///< At most max_cascades.
     std::array<CameraPose, max_cascades> cascades{};
     DepthConvention depth{.orthographic = true};
@@ -133,7 +134,8 @@ struct ShadingOptions {
     bool approximate = false;
 };
 
-/// Drawing goes into the framebuffer, viewport, scissor and stencil test that the host has set.
+/// Drawing goes into the framebuffer, viewport, scissor and stencil test that the host has set, or into a
+/// vulkan::Target.
 struct DrawOptions {
     Pass pass = Pass::colour;
     Shading shading = Shading::built_in;  ///< For the colour pass.
