@@ -81,6 +81,21 @@ TEST_F(Store, PatchesSurviveBeingMovedAndSpreadOverSeveralPages) {
     EXPECT_EQ(differing(images[0], images[1]), 0);
 }
 
+TEST_F(Store, PlantsOfClustersThatOneBlockCannotListAreCountedAsDropped) {
+    Driver driver;
+    // It lists 512 clusters. There are 16, once for each of 64 variants, and each has fewer plants than that.
+    driver.storage_block_bytes = 24 << 10;
+    Meadow meadow(driver.options());
+    meadow.sow(level_ground(32), {.density = 0.5}, plain_look(in_variants(panel(0.2F, 1), 64)));
+    meadow.set("render.cull", "false");
+    meadow.picture(overlook);
+    const gl::CameraStats stats = meadow.stats();
+    const auto resident = static_cast<double>(meadow.backend.stats().resident);
+    ASSERT_GT(resident, 400);
+    EXPECT_NEAR(static_cast<double>(stats.dropped), resident / 2, 1);
+    EXPECT_NEAR(static_cast<double>(stats.drawn), resident / 2, 50);
+}
+
 TEST_F(Store, GivesBackEveryBufferWhicheverIsDestroyedFirst) {
     Driver driver;
     std::shared_ptr<Renderer> renderer;

@@ -66,6 +66,23 @@ TEST_F(Culling, RejectsPatchesThenClustersThenInstances) {
     EXPECT_EQ(meadow.stats().drawn, 0U);
 }
 
+TEST_F(Culling, CountsAPatchAndAClusterOnceThoughTheyAreCloseOrHaveVariants) {
+    for (const Look& look : {even_blades(), plain_look(in_variants(panel(0.1F, 0.3F), 5))}) {
+        Meadow meadow;
+        meadow.sow(level_ground(), {.density = 16}, look);
+        meadow.set("render.cull", "false");
+        meadow.picture(view_from({0, 20, 1}, {0, 0, 0}));
+        const gl::CameraStats from_afar = meadow.stats();
+        EXPECT_EQ(from_afar.patches, 4U);
+        EXPECT_EQ(from_afar.clusters, 16U);
+        gl::CameraView among = view_from({0, 0.2, 0}, {1, 0, 0});
+        among.detail_scale = as_at_1080p;
+        meadow.picture(among);
+        EXPECT_EQ(meadow.stats().patches, from_afar.patches);
+        EXPECT_EQ(meadow.stats().clusters, from_afar.clusters);
+    }
+}
+
 TEST_F(Culling, EveryDepthConventionGivesTheSamePicture) {
     Meadow meadow;
     meadow.sow(level_ground(), {.density = 6}, even_blades());

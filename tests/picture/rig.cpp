@@ -145,6 +145,16 @@ Mesh panel(float width, float height, Rgb colour) {
     return {.levels = {{{part}}}, .materials = {{}}};
 }
 
+Mesh in_variants(Mesh mesh, std::uint32_t count) {
+    for (MeshLevel& level : mesh.levels) {
+        const std::vector<MeshPart> parts = level.parts;
+        for (std::uint32_t variant = 1; variant < count; ++variant) {
+            for (const MeshPart& part : parts) level.parts.emplace_back(part).variant = variant;
+        }
+    }
+    return mesh;
+}
+
 Look plain_look(Mesh mesh) {
     Look look = mesh_look(std::make_shared<Mesh>(std::move(mesh)));
     look.clump_colour = look.colour_variation = look.thinning = 0;

@@ -91,6 +91,9 @@ private:
 /// An upright rectangle in the plane z = 0, standing on the origin.
 Mesh panel(float width, float height, Rgb colour = {1, 1, 1});
 
+/// The same mesh `count` times over.
+Mesh in_variants(Mesh mesh, std::uint32_t count);
+
 /// A mesh that nothing tints, resizes or thins.
 Look plain_look(Mesh mesh);
 

@@ -58,9 +58,10 @@ void count_level(uint level) {
     level_count[level] = count;
 }
 
-void reserve() {
+void reserve(LookRecord look) {
     uint total = level_count[0] + level_count[1] + level_count[2] + level_count[3];
-    atomicAdd(counters.clusters, 1u);
+    // A cluster is tested for each variant, and once more if it is close.
+    if (look.variant == 0u && !is_close(look)) atomicAdd(counters.clusters, 1u);
     if (too_far != 0u) atomicAdd(counters.too_far, too_far);
     uint first = total == 0u ? 0u : atomicAdd(counters.requested, total);
     // The plan's bound or limit.glsl sees to it that they fit. If not, those that do are a prefix of the requests.
@@ -128,7 +129,7 @@ void main() {
     barrier();
     if (thread < detail_levels) count_level(thread);
     barrier();
-    if (thread == 0u) reserve();
+    if (thread == 0u) reserve(look);
     barrier();
 
     if (thread < detail_levels) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cmath>
 #include <numeric>
 
 #include <glm/common.hpp>
@@ -192,8 +193,9 @@ void CullPlan::write_patches(const glm::dvec3& origin, std::size_t max_storage_b
     const std::size_t max_clusters = std::min<std::size_t>(
         layout::max_cluster_slots, max_storage_bytes / (2 * sizeof(std::uint32_t) * (layout::slot_words + 1)));
     patches.clear();
-    unlisted_plants = 0;
     has_condition = false;
+    double unlisted = 0;
+    bool is_full = false;
     std::uint32_t clusters = 0;
     for (const ListedPatch& visible : sorted_) {
         const StoredPatch& patch = *visible.patch;
@@ -201,8 +203,10 @@ void CullPlan::write_patches(const glm::dvec3& origin, std::size_t max_storage_b
         const SeenVariety& variety = varieties_[visible.variety];
         const Sources& sources = sources_[visible.variety];
         const bool is_close = visible.look == sources.close_record;
-        if (unlisted_plants != 0 || clusters + patch.clusters > max_clusters) {
-            unlisted_plants += patch.count / variety.look.variants;
+        // None is listed after the first that doesn't fit, so `patches` matches the start of `sorted_`.
+        is_full = is_full || clusters + patch.clusters > max_clusters;
+        if (is_full) {
+            if (!is_close) unlisted += static_cast<double>(patch.count) / variety.look.variants;
             continue;
         }
         const glm::dvec2 clumps = glm::dvec2(frame.datum.x, frame.datum.z) / double{variety.look.clump_size};
@@ -234,6 +238,7 @@ void CullPlan::write_patches(const glm::dvec3& origin, std::size_t max_storage_b
         clusters += patch.clusters;
     }
     uniforms.slot_count = clusters;
+    unlisted_plants = static_cast<std::uint64_t>(std::ceil(unlisted));
 }
 
 void CullPlan::lay_out_work(std::uint32_t pages) {

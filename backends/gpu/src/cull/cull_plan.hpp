@@ -39,6 +39,8 @@ public:
     };
 
     void build(const CulledCamera& camera, const CullInputs& inputs);
+    /// Each counts once, however often `patches` lists it.
+    [[nodiscard]] std::size_t visible_patches() const { return visible_.patches().size(); }
 
     layout::CullUniforms uniforms{};
     std::vector<layout::PatchRecord> patches;  ///< Close blades, blades and then each mesh, each nearest first.

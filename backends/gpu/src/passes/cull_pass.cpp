@@ -76,7 +76,7 @@ Status CullPass::cull(CameraState& camera, const CullScene& scene) {
         select(camera, scene.pages);
         shape(camera, scene);
     }
-    camera.listed_patches = plan_.patches.size();
+    camera.visible_patches = plan_.visible_patches();
     camera.unlisted_plants = plan_.unlisted_plants;
     camera.request_counts();
     camera.capacity = plan_.uniforms.capacity;

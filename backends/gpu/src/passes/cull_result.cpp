@@ -39,7 +39,7 @@ void CameraState::poll() {
         if (!words) break;
         layout::CullCounters counts{};
         std::memcpy(static_cast<void*>(&counts), words->data(), sizeof counts);
-        stats.patches = listed_patches;
+        stats.patches = visible_patches;
         stats.clusters = counts.clusters;
         stats.drawn = counts.selected;
         stats.triangles = counts.triangles;

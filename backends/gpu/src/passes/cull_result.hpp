@@ -35,7 +35,7 @@ struct CameraState : CulledCamera {
     std::uint64_t culls = 0;
 
     CameraStats stats;
-    std::uint64_t listed_patches = 0;  ///< By the latest cull's plan.
+    std::uint64_t visible_patches = 0;  ///< By the latest cull's plan.
     std::uint64_t unlisted_plants = 0;
     int roomy_culls = 0;                ///< In a row, that needed under half of `plants`.
     std::array<Readback, 4> readbacks;  ///< Of the counters, in a ring.
