@@ -243,8 +243,10 @@ TEST_F(HostContext, AHostThatWaivesRestoringGetsTheSamePicture) {
         target.begin(fine_depth);
         gl::BackendOptions options = backend_options();
         options.restore_state = restore;
+        glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
         draw_everything(options, [](const char*) {});
         EXPECT_EQ(glIsEnabled(GL_DEPTH_TEST) == GL_TRUE, !restore);
+        EXPECT_EQ(take_snapshot().at({GL_UNPACK_ALIGNMENT, 100})[0], 1);
         glUseProgram(0);
         images.push_back(target.read());
     }

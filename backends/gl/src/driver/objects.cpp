@@ -72,7 +72,8 @@ Result<gpu::Texture> Device::make_texture(const gpu::TextureShape& shape, std::s
     gl_.GetTextureParameteriv(name, GL_TEXTURE_IMMUTABLE_FORMAT, &made);
     if (made == GL_FALSE) return gpu::out_of_gpu_memory("texture", shape.bytes());
 
-    StateGuard unpacking(context_);
+    // A host that waives restoring expects to set what draws read, and not what its own uploads do.
+    StateGuard unpacking(context_, true);
     if (!levels.empty()) unpacking.unpack_tightly();
     for (std::size_t i = 0; i < levels.size(); ++i) {
         gl_.TextureSubImage2D(name, static_cast<GLint>(i), 0, 0, static_cast<GLsizei>(levels[i].width),
