@@ -83,6 +83,19 @@ TEST_F(Culling, CountsAPatchAndAClusterOnceThoughTheyAreCloseOrHaveVariants) {
     }
 }
 
+TEST_F(Culling, MoreBinsThanOneWorkGroupLaysOutAtOnceGiveTheSamePicture) {
+    std::vector<Image> images;
+    for (const std::uint32_t variants : {1U, max_mesh_variants}) {
+        Meadow meadow;
+        for (const float red : {0.1F, 0.3F, 0.5F, 0.7F, 0.9F})
+            meadow.sow(level_ground(), {.density = 0.5},
+                       plain_look(in_variants(panel(0.2F, 0.5F, {red, 0, 0}), variants)));
+        images.push_back(meadow.picture(view_from({0, 3, 10}, {0, 0, 0}, {.depth = fine_depth})));
+    }
+    EXPECT_GT(images[0].covered(), 1000);
+    EXPECT_EQ(differing(images[0], images[1]), 0);
+}
+
 TEST_F(Culling, EveryDepthConventionGivesTheSamePicture) {
     Meadow meadow;
     meadow.sow(level_ground(), {.density = 6}, even_blades());
