@@ -176,8 +176,10 @@ Status FrontEnd::run_cull(Camera& camera, const CameraView& view, const DetailVi
     state.rasteriser = draw_pass_.rasteriser(casts_shadow);
     // It may have been deleted since the update.
     if (Status status = check_ground_texture(*device_, ground_); !status) return status;
-    return cull_pass_.cull(state, {store_, pages_, looks_, settings_, wind_, previous_wind_, trample_, condition_,
-                                   condition_buffer_, ground_, season_});
+    return cull_pass_.cull(state,
+                           {store_, looks_, settings_, wind_, previous_wind_, trample_.maps(), condition_, ground_,
+                            season_, cull_pass_.host_reach(), device_->limits.max_storage_bytes},
+                           {pages_, trample_.texture(), condition_buffer_.texture()});
 }
 
 Status FrontEnd::cull(Camera& camera, const CameraView& view) {

@@ -6,8 +6,10 @@
 #include <string_view>
 #include <vector>
 
+#include "passes/condition_buffer.hpp"
 #include "passes/cull_pass.hpp"
 #include "passes/draw_pass.hpp"
+#include "passes/trample_pass.hpp"
 #include "sward/gpu/backend.hpp"
 
 namespace sward::gpu {

@@ -48,12 +48,9 @@ Status CullPass::set_plant_hooks(std::string_view glsl, float reach) {
     return {};
 }
 
-Status CullPass::cull(CameraState& camera, const CullScene& scene) {
-    plan_.build(camera,
-                {scene.store, scene.looks, scene.settings, scene.wind, scene.previous_wind, scene.trample.maps(),
-                 scene.condition, scene.ground, scene.season, host_reach_, device_.limits.max_storage_bytes});
-
-    const Result<layout::OcclusionUniforms> occlusion = pyramid_.prepare(camera, scene.settings);
+Status CullPass::cull(CameraState& camera, const CullInputs& inputs, const CullSources& sources) {
+    plan_.build(camera, inputs);
+    const Result<layout::OcclusionUniforms> occlusion = pyramid_.prepare(camera, inputs.settings);
     if (!occlusion) return occlusion.error();
     plan_.uniforms.occlusion = *occlusion;
     if (plan_.patches.empty()) {
@@ -63,7 +60,7 @@ Status CullPass::cull(CameraState& camera, const CullScene& scene) {
 
     const Device::DebugGroup group(device_, camera.casts_shadow ? "Sward shadow cull" : "Sward cull");
     {
-        const GpuTimer::Scope timing(camera.cull_timer, device_, scene.settings.timers);
+        const GpuTimer::Scope timing(camera.cull_timer, device_, inputs.settings.timers);
         if (Status status = upload_plan(camera); !status) return status;
         bind_block(device_, uniforms_, plan_.uniforms);
         device_.bind_storage(0, patches_);
@@ -73,8 +70,8 @@ Status CullPass::cull(CameraState& camera, const CullScene& scene) {
         device_.bind_storage(5, work_);
         if (occlusion->samples != 0) pyramid_.build(camera.view.occluders, *occlusion);
         device_.bind_texture(0, pyramid_.texture() ? pyramid_.texture() : blank_, {});
-        select(camera, scene.pages);
-        shape(camera, scene);
+        select(camera, sources.pages);
+        shape(camera, inputs.ground, sources);
     }
     camera.visible_patches = plan_.visible_patches();
     camera.unlisted_plants = plan_.unlisted_plants;
@@ -83,7 +80,7 @@ Status CullPass::cull(CameraState& camera, const CullScene& scene) {
     camera.has_blades = plan_.has_blades;
     camera.meshes.swap(plan_.meshes);
     camera.surfaces.swap(plan_.surfaces);
-    camera.blade_textures = scene.looks.blade_textures();
+    camera.blade_textures = inputs.looks.blade_textures();
     return {};
 }
 
@@ -125,12 +122,11 @@ void CullPass::select(const CameraState& camera, const PageBuffers& pages) const
     device_.barrier(step_barrier);
 }
 
-void CullPass::shape(const CameraState& camera, const CullScene& scene) const {
-    const Texture& trampled = scene.trample.texture();
-    device_.bind_texture(0, trampled ? trampled : untrampled_, {});
-    if (plan_.has_condition) device_.bind_texture(1, scene.condition_buffer.texture(), {});
-    if (scene.ground.texture != 0) {
-        device_.bind_texture(2, HostTextureId{scene.ground.texture}, TextureKind::flat, {Sampler::Filter::linear});
+void CullPass::shape(const CameraState& camera, const GroundColour& ground, const CullSources& sources) const {
+    device_.bind_texture(0, sources.trample_maps ? sources.trample_maps : untrampled_, {});
+    if (plan_.has_condition) device_.bind_texture(1, sources.condition, {});
+    if (ground.texture != 0) {
+        device_.bind_texture(2, HostTextureId{ground.texture}, TextureKind::flat, {Sampler::Filter::linear});
     } else {
         device_.bind_texture(2, blank_, {});
     }

@@ -4,27 +4,17 @@
 #include <string_view>
 
 #include "cull/cull_plan.hpp"
-#include "passes/condition_buffer.hpp"
 #include "passes/cull_result.hpp"
 #include "passes/depth_pyramid.hpp"
 #include "passes/page_buffers.hpp"
-#include "passes/trample_pass.hpp"
 
 namespace sward::gpu {
 
-/// All that a cull reads, as of the latest update.
-struct CullScene {
-    const PatchStore& store;
+/// What holds a cull's inputs on the GPU.
+struct CullSources {
     const PageBuffers& pages;
-    const LookTable& looks;
-    const RenderSettings& settings;
-    const WindField& wind;
-    const WindField& previous_wind;
-    const TramplePass& trample;
-    const ConditionStore& condition;
-    const ConditionBuffer& condition_buffer;
-    const GroundColour& ground;
-    Season season;
+    const Texture& trample_maps;  ///< None until something is trampled.
+    const Texture& condition;
 };
 
 class CullPass {
@@ -33,9 +23,10 @@ public:
     Status create_objects();
 
     Status set_plant_hooks(std::string_view glsl, float reach);
+    [[nodiscard]] float host_reach() const { return host_reach_; }
 
     /// The camera's view, detail_view and kind are set already. After a failure it draws nothing.
-    Status cull(CameraState& camera, const CullScene& scene);
+    Status cull(CameraState& camera, const CullInputs& inputs, const CullSources& sources);
 
     /// Call once an update. It gives back shared buffers that have long been too large.
     void trim();
@@ -44,7 +35,7 @@ private:
     Status upload_plan(CameraState& camera);
     Status upload_shared(Buffer& buffer, std::span<const std::byte> start, std::size_t bytes);
     void select(const CameraState& camera, const PageBuffers& pages) const;
-    void shape(const CameraState& camera, const CullScene& scene) const;
+    void shape(const CameraState& camera, const GroundColour& ground, const CullSources& sources) const;
 
     Device& device_;
     Program select_program_;
