@@ -75,7 +75,7 @@ TEST_F(Contexts, LampsCanLightAGBufferInTheHostsOwnShader) {
     std::array<glm::vec4, 2> answer{};
     GLuint buffer = 0;
     glCreateBuffers(1, &buffer);
-    glNamedBufferStorage(buffer, sizeof answer, answer.data(), 0);
+    glNamedBufferStorage(buffer, sizeof answer, answer.data(), GL_CLIENT_STORAGE_BIT | GL_MAP_READ_BIT);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 7, buffer);
     glDispatchCompute(1, 1, 1);
     glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);

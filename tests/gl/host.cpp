@@ -211,7 +211,8 @@ std::uint32_t take_host_counter() {
     if (buffer != 0) glGetNamedBufferSubData(buffer, 0, sizeof count, &count);
     constexpr GLuint zero = 0;
     glCreateBuffers(1, &buffer);
-    glNamedBufferStorage(buffer, sizeof zero, &zero, 0);
+    // NVIDIA warns if it has to move a buffer to where it can be read.
+    glNamedBufferStorage(buffer, sizeof zero, &zero, GL_CLIENT_STORAGE_BIT | GL_MAP_READ_BIT);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 7, buffer);
     return count;
 }

@@ -30,7 +30,9 @@ using Decoded = std::array<float, 7>;
 /// The context's end frees what this makes.
 std::vector<Decoded> decode_on_gpu(const GladGLContext& gl, const Patch& patch) {
     std::ostringstream source;
-    source << "#version 330 core\n" << std::ifstream(SWARD_SHADER_DIR "/instance.glsl").rdbuf() << host_code;
+    const std::ifstream file(SWARD_SHADER_DIR "/instance.glsl");
+    EXPECT_TRUE(file.is_open()) << "there is no instance.glsl in " SWARD_SHADER_DIR;
+    source << "#version 330 core\n" << file.rdbuf() << host_code;
     const std::string text = source.str();
     const char* start = text.c_str();
     const GLuint shader = gl.CreateShader(GL_VERTEX_SHADER);

@@ -73,7 +73,8 @@ TEST_F(HostShading, AndPlantHooksCanAskForExtensions) {
         head + "float sward_host_sunlight(SwardPlant p) { return float(uint64_t(1)); }")));
 
     expect_compiler_errors(true);
-    EXPECT_TRUE(refused(meadow.backend.add_shading("#extension GL_NO_such_thing : require"), "GL_NO_such_thing"));
+    // NVIDIA's log leaves the prefix out.
+    EXPECT_TRUE(refused(meadow.backend.add_shading("#extension GL_NO_such_thing : require"), "NO_such_thing"));
     expect_compiler_errors(false);
 }
 

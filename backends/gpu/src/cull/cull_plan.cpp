@@ -211,29 +211,30 @@ void CullPlan::write_patches(const glm::dvec3& origin, std::size_t max_storage_b
         }
         const glm::dvec2 clumps = glm::dvec2(frame.datum.x, frame.datum.z) / double{variety.look.clump_size};
         const glm::dvec2 clump_cell = glm::floor(clumps);
-        patches.push_back({.offset = variety.ground->transform().to_world(to_glm(frame.datum)) - origin,
-                           .cell_size = static_cast<float>(frame.cell_size),
-                           .plan_min = {patch.bounds.min.x, patch.bounds.min.z},
-                           .plan_max = {patch.bounds.max.x, patch.bounds.max.z},
-                           .first = patch.block.first,
-                           .clusters = patch.clusters,
-                           .first_slot = clusters,
-                           .first_group = 0,
-                           .slope_unit = {frame.slope_unit_x, frame.slope_unit_z},
-                           .scale = {frame.scale_min, frame.scale_max},
-                           .align_to_normal = frame.align_to_normal,
-                           .random_yaw = frame.random_yaw ? 1U : 0U,
-                           .leaf_size = patch.leaf_size,
-                           .look = visible.look,
-                           .cull = variety.cull,
-                           .clump_fraction = clumps - clump_cell,
-                           .clump_cell = clump_cell,
-                           .range = is_close ? std::min(variety.range, 1.01F * variety.look.close_distance) : variety.range,
-                           .most_kept = layout::most_kept_of(patch.rank_limit),
-                           .texel = {},
-                           .texel_fraction = glm::vec2(-1),
-                           .unused = {},
-                           .tallest = 1});
+        patches.push_back(
+            {.offset = variety.ground->transform().to_world(to_glm(frame.datum)) - origin,
+             .cell_size = static_cast<float>(frame.cell_size),
+             .plan_min = {patch.bounds.min.x, patch.bounds.min.z},
+             .plan_max = {patch.bounds.max.x, patch.bounds.max.z},
+             .first = patch.block.first,
+             .clusters = patch.clusters,
+             .first_slot = clusters,
+             .first_group = 0,
+             .slope_unit = {frame.slope_unit_x, frame.slope_unit_z},
+             .scale = {frame.scale_min, frame.scale_max},
+             .align_to_normal = frame.align_to_normal,
+             .random_yaw = frame.random_yaw ? 1U : 0U,
+             .leaf_size = patch.leaf_size,
+             .look = visible.look,
+             .cull = variety.cull,
+             .clump_fraction = clumps - clump_cell,
+             .clump_cell = clump_cell,
+             .range = is_close ? std::min(variety.range, 1.01F * variety.look.close_distance) : variety.range,
+             .most_kept = layout::most_kept_of(patch.rank_limit),
+             .texel = {},
+             .texel_fraction = glm::vec2(-1),
+             .unused = {},
+             .tallest = 1});
         if (sources.condition != nullptr && sources.condition->write(patches.back(), frame)) has_condition = true;
         clusters += patch.clusters;
     }
