@@ -72,11 +72,15 @@ TEST(FarMap, ShowsEachPartOfTheCondition) {
 TEST(FarMap, AndTheQueriesShowWideRowsAndTakeNarrowOnesAsEven) {
     std::vector<GrassType> types{field_types()[0]};
     const float even = far_sample(make_field({.types = types}), {}).thickness;
+    const double even_height = must(make_field({.types = types}).canopy().height_at({}));
+    std::vector<GrassType> as_dense_as_a_row = types;
+    as_dense_as_a_row[0].varieties[0].density = 400;
+    const double row_height = must(make_field({.types = as_dense_as_a_row}).canopy().height_at({}));
     types[0].rows = {.spacing = 4, .width = 1};
     const System vines = make_field({.types = types});
     EXPECT_GT(far_sample(vines, {3.5, 0}).thickness, even);
     EXPECT_EQ(far_sample(vines, {1.5, 0}).thickness, 0);
-    EXPECT_NEAR(must(vines.canopy().height_at({4, 3})), 1, 0.1);
+    EXPECT_NEAR(must(vines.canopy().height_at({4, 3})), row_height, 0.01);
     EXPECT_EQ(must(vines.canopy().height_at({2, 3})), 0);
     EXPECT_NEAR(must(vines.cover_at({4, 3})).per_square_metre, 400, 1);
     EXPECT_EQ(must(vines.cover_at({2, 3})).per_square_metre, 0);
@@ -85,7 +89,7 @@ TEST(FarMap, AndTheQueriesShowWideRowsAndTakeNarrowOnesAsEven) {
     const System wheat = make_field({.types = types});
     for (const double x : {0.0, 0.1, 5.0}) {
         EXPECT_EQ(far_sample(wheat, {x, 0}).thickness, even);
-        EXPECT_NEAR(must(wheat.canopy().height_at({x, 3})), 1, 0.1);
+        EXPECT_NEAR(must(wheat.canopy().height_at({x, 3})), even_height, 0.01);
     }
 }
 

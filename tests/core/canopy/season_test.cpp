@@ -40,7 +40,9 @@ TEST(CanopySeason, TurnsTheFarMapAndTheHeightAndMakesTheMapStale) {
 
     must(canopy.set_season({Season::spring}));
     EXPECT_TRUE(must(canopy.stale_since(version)).everything);
-    EXPECT_NEAR(must(canopy.height_at({})) / summer, in_season(level_look(1), {Season::spring}).height, 0.02);
+    EXPECT_LT(must(canopy.height_at({})), 0.9 * summer);
+    EXPECT_EQ(must(canopy.height_at({})),
+              must(field_of(in_season(level_look(1), {Season::spring})).canopy().height_at({})));
 
     // Looks and types that come later are in the same season.
     must(canopy.set_season({Season::autumn}));
@@ -100,7 +102,8 @@ TEST(Drifts, FavourNoDirectionHereOrFarFromTheOrigin) {
         }
         ASSERT_GT(total, 1);
         EXPECT_LT(std::abs(twofold) / total, 0.08);
-        EXPECT_LT(std::abs(fourfold) / total, 0.05);
+        // Slopes are drawn from a square, which leaves about 0.05. A square lattice gives over 0.08, even when bent.
+        EXPECT_LT(std::abs(fourfold) / total, 0.065);
         EXPECT_LT(std::abs(sixfold) / total, 0.05);
         // No seam, such as where the coordinates change sign.
         EXPECT_LT(steepest, 30 * total / (side * side));
