@@ -203,11 +203,11 @@ TEST_F(Marks, ASmoothShapeOpensOnlyIfItCanBeMade) {
 }
 
 TEST_F(Marks, ATintLeavesOutThePixelsThatHoldNoData) {
-    folder.write("half.tif", tiff_of(grey_pixels(2, 1, [](double, double) { return 90; }),
+    folder.write("half.tif", tiff_of(grey_pixels(2, 2, [](double, double) { return 90; }),
                                      {.number = Number::u8, .has_data = [](auto x, auto) { return x == 0; }}));
     const io::World world = open(some_grass + "[[tints]]\nimage = 'half.tif'\nregion = [0, 0, 2, 1]");
     EXPECT_EQ(world.description.condition.marks.at(0).image->pixels->bytes,
-              (std::vector<std::uint8_t>{90, 90, 90, 255, 0, 0, 0, 0}));
+              (std::vector<std::uint8_t>{90, 90, 90, 255, 0, 0, 0, 0, 90, 90, 90, 255, 0, 0, 0, 0}));
 }
 
 TEST_F(Marks, OneThatPassesTheMemoryLimitIsNamed) {

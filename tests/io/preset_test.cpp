@@ -163,7 +163,8 @@ TEST_F(PresetFiles, ABareHeightmapOrAStarterWorldTakesAPreset) {
 
 TEST_F(PresetFiles, BuiltInPlantsLoadWithNoOptionsAndAHostsOwnComeFirst) {
     const auto file = folder.write("a.toml", some_grass + "mesh = 'builtin:poppy'");
-    EXPECT_EQ(must(io::load_grass(file)).planting.looks.begin()->second.mesh->levels.size(), 3U);
+    EXPECT_EQ(must(io::load_grass(file)).planting.looks.begin()->second.mesh->levels.size(),
+              must(builtin_plant("poppy"))->levels.size());
     io::WorldOptions own = host_options();
     own.builtin_plants = {"poppy"};
     EXPECT_EQ(must(io::load_grass(file, {.world = own})).planting.looks.begin()->second.mesh->levels.size(), 1U);
@@ -344,9 +345,9 @@ TEST_F(Keys, AShapeThatIsOffTheTerrainGetsANote) {
 }
 
 TEST_F(Keys, OneIsSuggestedOnlyIfItIsCloseAndOtherwiseAllAreListed) {
-    EXPECT_TRUE(
-        says(refusal_of(try_open("layers.a.color = 1")), {R"("color" in layer "a"; the valid ones are "image", )"}));
-    EXPECT_TRUE(says(refusal_of(try_open("exclusions = [{ falloff = 1 }]")), {"the valid ones are", R"("radius", )"}));
+    EXPECT_TRUE(says(refusal_of(try_open("layers.a.opacity = 1")),
+                     {R"("opacity" in layer "a"; the valid ones are "image", )"}));
+    EXPECT_TRUE(says(refusal_of(try_open("exclusions = [{ feather = 1 }]")), {"the valid ones are", R"("radius", )"}));
     EXPECT_TRUE(
         says(refusal_of(try_open(some_grass + "mesh = 'builtin:oak'")), {"the valid ones are", "builtin:reed"}));
     EXPECT_TRUE(says(refusal_of(try_open(some_grass + "slope = 1")), {R"(did you mean "min_slope" or "max_slope"?)"}));
