@@ -17,7 +17,9 @@ Look post(Rgb colour = {1, 1, 1}) {
 }
 
 TEST_F(DrawnSeason, TurnsBladesAndMeshesInTheNextFrameAsTheCoreDoes) {
-    for (const Look& look : {even_blades(), post({1, 0, 0})}) {
+    Look worn = even_blades();
+    worn.ragged = worn.dry_tips = 0.5F;
+    for (const Look& look : {worn, post({1, 0, 0})}) {
         GrownField field(look);
         const gl::DrawOptions albedo = unlit(field.backend);
         const Image summer = field.picture(in_profile(), albedo);
@@ -93,13 +95,19 @@ TEST_F(DrawnSeason, TheLowestQualityCoversAboutAsMuchAsTheHighest) {
     gl::RenderSettings exact = field.backend.settings();
     exact.min_blade_pixels = 0;
     ASSERT_TRUE(succeeded(field.backend.set_settings(exact)));
-    const double highest = field.picture(in_profile({0, 0, 8})).covered();
+    const auto seen = [&] {
+        const double covered = field.picture(in_profile({0, 0, 8})).covered();
+        EXPECT_TRUE(succeeded(field.backend.finish()));
+        return std::pair{covered, field.camera.stats().drawn};
+    };
+    const auto [highest, all] = seen();
     Settings settings = field.system.settings();
     settings.quality = 0;
     ASSERT_TRUE(succeeded(field.system.set_settings(settings)));
     for (int tick = 0; tick < 4; ++tick) ASSERT_TRUE(succeeded(field.system.tick()));
-    ASSERT_LT(field.system.stats().instances, 400U);
-    EXPECT_NEAR(field.picture(in_profile({0, 0, 8})).covered() / highest, 1, 0.25);
+    const auto [lowest, fewer] = seen();
+    ASSERT_LT(3 * fewer, all);
+    EXPECT_NEAR(lowest / highest, 1, 0.25);
 }
 
 TEST_F(DrawnSeason, ATallPatchElsewhereWidensNoBoundsHere) {

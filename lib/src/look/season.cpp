@@ -34,23 +34,28 @@ struct Peak {
     float added_lean = 0;
     float sheen = 1;
     float translucency = 1;
+    float occlusion = 1;
     float pliancy = 1;
+    float ragged = 1;
+    float dry_tips = 1;
 };
 
 constexpr Peak peaks[] = {
-    {.root = {{0.045F, 0.14F, 0.015F}, 0.7F},
-     .tip = {{0.16F, 0.39F, 0.04F}, 0.8F},
+    {.root = {{0.045F, 0.13F, 0.02F}, 0.7F},
+     .tip = {{0.17F, 0.36F, 0.06F}, 0.8F},
      .wash = {{0.13F, 0.3F, 0.04F}, 0.8F},
      .dryness = 0.03F,
      .dryness_amount = 0.92F,
      .height = 0.62F,
      .growth = 0.65F,
      .curve = 0.7F,
-     .translucency = 1.15F},
+     .translucency = 1.15F,
+ .ragged = 0.5F,
+ .dry_tips = 0.1F},
     {},
-    {.root = {{0.11F, 0.085F, 0.022F}, 0.8F},
-     .tip = {{0.36F, 0.26F, 0.06F}, 0.85F},
-     .dry = {{0.38F, 0.15F, 0.04F}, 0.8F},
+    {.root = {{0.085F, 0.085F, 0.025F}, 0.8F},
+     .tip = {{0.36F, 0.29F, 0.095F}, 0.8F},
+     .dry = {{0.39F, 0.17F, 0.06F}, 0.8F},
      .wash = {{0.22F, 0.12F, 0.045F}, 0.88F},
      .dryness = 0.4F,
      .dryness_amount = 0.75F,
@@ -58,19 +63,24 @@ constexpr Peak peaks[] = {
      .curve = 1.2F,
      .added_lean = 3,
      .sheen = 0.6F,
-     .translucency = 0.85F},
-    {.root = {{0.12F, 0.105F, 0.07F}, 0.92F},
-     .tip = {{0.56F, 0.62F, 0.7F}, 0.95F},
-     .dry = {{0.4F, 0.33F, 0.23F}, 0.92F},
-     .wash = {{0.43F, 0.43F, 0.44F}, 1},
+     .translucency = 0.85F,
+ .ragged = 1.4F,
+ .dry_tips = 1.7F},
+    {.root = {{0.1F, 0.15F, 0.12F}, 0.9F},
+     .tip = {{0.58F, 0.7F, 0.83F}, 0.95F},
+     .dry = {{0.52F, 0.47F, 0.38F}, 0.92F},
+     .wash = {{0.5F, 0.55F, 0.62F}, 1},
      .dryness = 0.3F,
      .dryness_amount = 0.9F,
      .height = 0.85F,
      .growth = 0.85F,
      .curve = 1.5F,
      .added_lean = 6,
-     .translucency = 0.25F,
-     .pliancy = 0.45F},
+     .translucency = 0.5F,
+     .occlusion = 0.75F,
+     .pliancy = 0.45F,
+ .ragged = 1.6F,
+ .dry_tips = 0},
 };
 
 /// Exact where the share is 0.
@@ -94,7 +104,10 @@ public:
         move(&Look::lean, given_.lean + peak.added_lean, weight);
         move(&Look::sheen, given_.sheen * peak.sheen, weight);
         move(&Look::translucency, given_.translucency * peak.translucency, weight);
+        move(&Look::occlusion, given_.occlusion * peak.occlusion, weight);
         move(&Look::stiffness, between(1, given_.stiffness, peak.pliancy), weight);
+        move(&Look::ragged, std::min(given_.ragged * peak.ragged, 1.0F), weight);
+        move(&Look::dry_tips, std::min(given_.dry_tips * peak.dry_tips, 1.0F), weight);
         wash(peak.wash, weight);
     }
 

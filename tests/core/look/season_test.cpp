@@ -54,6 +54,14 @@ TEST(Seasons, SpringIsShortAndGreenAutumnIsWarmAndFrostIsPale) {
     EXPECT_NEAR(frost.b / frost.r, 1, 0.25);
 }
 
+TEST(Seasons, TipsAreFreshInSpringDieBackInAutumnAndAreHiddenByFrost) {
+    EXPECT_LT(in_season({}, {Season::spring}).dry_tips, Look{}.dry_tips / 4);
+    EXPECT_GT(in_season({}, {Season::autumn}).dry_tips, Look{}.dry_tips);
+    EXPECT_EQ(in_season({}, {Season::frost}).dry_tips, 0);
+    const Look plain = in_season({.ragged = 0, .dry_tips = 0}, {Season::autumn});
+    EXPECT_EQ(plain.ragged + plain.dry_tips, 0);
+}
+
 TEST(Seasons, ALookTakesPartAsFarAsItSays) {
     const float whole = in_season({}, {Season::autumn}).tip_colour.r - Look{}.tip_colour.r;
     EXPECT_NEAR(in_season({.seasonal = 0.25F}, {Season::autumn}).tip_colour.r, Look{}.tip_colour.r + whole / 4, 1e-6);

@@ -108,7 +108,7 @@ void CullPlan::list_blades(std::uint32_t variety, const CullInputs& inputs) {
     layout::LookRecord& look = looks.emplace_back(varieties_[variety].look);
     look.first_bin = layout::first_far_level;
     if (look.surface_distance == 0) return;
-    const layout::BladeSurface surface = inputs.looks.surface_of(*sources.look, look);
+    const layout::BladeSurface surface = inputs.looks.surface_of(*sources.look, inputs.season);
     const auto known = std::ranges::find_if(surfaces, [&](const layout::BladeSurface& other) {
         return std::bit_cast<std::array<std::uint32_t, 4>>(other) ==
                std::bit_cast<std::array<std::uint32_t, 4>>(surface);

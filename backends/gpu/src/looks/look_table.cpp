@@ -136,11 +136,11 @@ void LookTable::release_idle_atlas() {
     columns_.clear();
 }
 
-layout::BladeSurface LookTable::surface_of(const StoredLook& stored, const layout::LookRecord& record) const {
+layout::BladeSurface LookTable::surface_of(const StoredLook& stored, const Season& season) const {
     const auto packed = [](const glm::vec3& colour) { return glm::packUnorm4x8({glm::sqrt(colour), 0}); };
-    const Look& look = stored.look;
-    layout::BladeSurface surface{glm::packUnorm4x8({look.veins, look.ragged, look.dry_tips, record.taper}),
-                                 packed(record.dry_colour), 0, 0};
+    const Look look = in_season(stored.look, season);
+    layout::BladeSurface surface{glm::packUnorm4x8({look.veins, look.ragged, look.dry_tips, look.taper}),
+                                 packed(to_glm(look.dry_colour)), 0, 0};
     if (!look.blade_texture) return surface;
     const auto column = std::ranges::find(columns_, look.blade_texture, &AtlasColumn::source);
     surface.dry_colour_texture |= static_cast<std::uint32_t>(column - columns_.begin() + 1) << 24;

@@ -32,8 +32,8 @@ public:
     void remove(LookHandle handle);
 
     [[nodiscard]] const StoredLook& operator[](LookHandle handle) const;
-    /// Of one of its looks of blades, whose `record` has the season's colours.
-    [[nodiscard]] layout::BladeSurface surface_of(const StoredLook& stored, const layout::LookRecord& record) const;
+    /// Of one of its looks of blades.
+    [[nodiscard]] layout::BladeSurface surface_of(const StoredLook& stored, const Season& season) const;
     /// The atlas, or null if no look has a texture.
     [[nodiscard]] const std::shared_ptr<const Texture>& blade_textures() const { return atlas_; }
 
