@@ -78,7 +78,7 @@ SWARD_SHARED float sward_channel(uint channel, float red, float green, float blu
 
 // The linear red (0), green (1) or blue (2) of a plant that would otherwise have `colour`, and `dry` when it is dry.
 // `lost` is the share of its height that cuts and fire have taken. `ash` runs from 0 for charcoal to 1 for pale ash, and
-// is about 0.35 on average. The result is `colour` times a factor that all channels share, plus a constant.
+// is about 0.1 on average. The result is `colour` times a factor that all channels share, plus a constant.
 SWARD_SHARED float sward_condition_colour(SwardCondition state, uint now, float rate, uint channel, float colour, float dry,
                                           float lost, float ash) {
     float cut_age = state.cuts != 0u ? sward_regrown(state.cut_time, now, rate) : 1.0f;
@@ -87,10 +87,10 @@ SWARD_SHARED float sward_condition_colour(SwardCondition state, uint now, float 
     float shortened = smoothstep(0.0f, 0.6f, lost);
     float charred = sward_charred(state, now, rate);
     // Fire bites deeper in some places than in others, and shoots come back last there.
-    charred += 1.4f * (ash - 0.35f) * charred * (1.0f - charred);
+    charred += 1.4f * (ash - 0.15f) * charred * (1.0f - charred);
     // A cut lays bare the pale lower stems, which in any season are not far from the dry colour.
     colour = mix(colour, dry * sward_channel(channel, 0.65f, 0.8f, 0.75f), 0.55f * shortened * (1.0f - young));
-    colour = mix(colour, sward_channel(channel, 0.17f, 0.39f, 0.06f), 0.6f * shortened * young);
+    colour = mix(colour, sward_channel(channel, 0.13f, 0.38f, 0.045f), 0.6f * shortened * young);
     colour = mix(colour, dry, sward_dryness(state));
     colour = mix(colour, sward_tint(state, channel), sward_tint_amount(state));
     // A little fire scorches, more chars, and only the hottest leaves ash.

@@ -169,10 +169,10 @@ SWARD_SHARED bool sward_is_dead(float dryness, float draw) { return draw < dryne
 // How far a mesh takes the wash colour. Plants turn one by one, so that a few flowers open early and last late.
 SWARD_SHARED float sward_wash(float wash, float draw) { return clamp((wash * 1.4f - draw) * 2.5f, 0.0f, 1.0f); }
 
-// How pale with ash a burn is, from 0 to 1. The unit of the point and the spacing is a texel of the condition.
+// How pale with ash a burn is, as sward_condition_colour takes it. The unit of the point and the spacing is a texel of the condition.
 SWARD_SHARED float sward_ash_drift(SwardClumpPoint point, float spacing) {
-    float drift = 0.55f * sward_drift_octave(point, 7u, spacing) + 0.85f * sward_drift_octave(point, 9u, spacing);
+    float drift = 0.8f * sward_drift_octave(point, 7u, spacing) + 0.6f * sward_drift_octave(point, 9u, spacing);
     // A sample that stands for much ground has both kinds in it.
     float blur = 0.7f + min(spacing * 0.02f, 1.0f);
-    return smoothstep(0.3f - blur, 0.3f + blur, drift);
+    return 0.02f + 0.26f * smoothstep(0.5f - blur, 0.5f + blur, drift);
 }

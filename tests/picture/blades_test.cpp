@@ -3,7 +3,7 @@
 #include <cmath>
 #include <set>
 
-#include "picture/rig.hpp"
+#include "picture/field.hpp"
 #include "sward/blade_texture.hpp"
 
 namespace sward::testing {
@@ -166,6 +166,25 @@ TEST_F(NearBlades, TipsAreDryAndRagged) {
     const auto end_of = [&](const Image& image) { return image.crop(0, whole.top() - 9, 64, 4).covered(); };
     EXPECT_GT(end_of(torn), 1.2 * end_of(whole)) << "a torn end is blunt";
     EXPECT_LE(torn.top(), whole.top() + 1);
+    const auto foot_of = [](const Image& image) { return image.crop(0, 8, 64, 8).covered(); };
+    EXPECT_LT(foot_of(torn), 0.5 * foot_of(whole)) << "its foot is furled";
+}
+
+TEST_F(NearBlades, PaintedOnesHaveNoDryTips) {
+    Look look = even_blades();
+    GrownField field(look);
+    const gl::DrawOptions albedo = unlit(field.backend);
+    const auto dried = [&] {
+        look.dry_tips = 0;
+        EXPECT_TRUE(succeeded(field.backend.set_look(meadow_look, look)));
+        const Image plain = field.picture(in_profile(), albedo);
+        look.dry_tips = 1;
+        EXPECT_TRUE(succeeded(field.backend.set_look(meadow_look, look)));
+        return differing(field.picture(in_profile(), albedo), plain, 0.01F);
+    };
+    EXPECT_GT(dried(), 200);
+    ASSERT_TRUE(succeeded(field.condition().set_tint({Circle{{}, 7}}, {1, 1, 1})));
+    EXPECT_EQ(dried(), 0);
 }
 
 TEST_F(NearBlades, ShowTheirTextureAndFromAfarItsMeanColour) {

@@ -73,6 +73,17 @@ TEST_F(DrawnCondition, StubbleIsBluntAndItsRegrowthIsPointedAndGreener) {
     EXPECT_EQ(field.backend.stats().condition_bytes, 0U);
 }
 
+TEST_F(DrawnCondition, ClippingsLieAmongTheStubbleAndBelowTheCut) {
+    Look look = even_blades();
+    look.width = 0.02F;
+    GrownField field(look, {grass_type(100)});
+    const gl::CameraView above = view_from({0, 5, 0}, {0, 0, 0}, flat_lens(1));
+    ASSERT_TRUE(field.condition().cut(everywhere, 0.1));
+    EXPECT_LE(height_in(field.picture(in_profile())), 0.126);
+    // Stubs alone, each of 10 cm and leaning by 0.2 radians on average, would hide 3% of the ground.
+    EXPECT_GT(field.picture(above).covered() / (128 * 96), 0.12);
+}
+
 TEST_F(DrawnCondition, FlowersLoseTheirHeadsAndAreNotSquashed) {
     GrownField field(flower(), {grass_type(2)});
     const gl::DrawOptions albedo = unlit(field.backend);

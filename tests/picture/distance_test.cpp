@@ -35,7 +35,7 @@ TEST_F(Distance, ABladeSlidesThroughFourLevelsWithoutAPop) {
     Image first;
     Image last;
     std::set<std::uint64_t> triangles;
-    back_away(meadow, 120, 530, [&](int mm, const Image& image) {
+    back_away(meadow, 126, 530, [&](int mm, const Image& image) {
         triangles.insert(meadow.stats().triangles);
         ASSERT_GT(image.covered(), 30) << mm << " mm";
         if (first.pixels.empty()) first = last = image;

@@ -180,7 +180,10 @@ TEST_F(Looks, ABladeIsDrawnWithTheHeightAndColourThatTheCoreGivesIt) {
                     .curve = 0,
                     .clump_lean = 0,
                     .tufting = 0,
-                    .dryness = 0.5F};
+                    .dryness = 0.5F,
+                    .veins = 0,
+                    .ragged = 0,
+                    .dry_tips = 0};
     for (const double x : {0.5, 7.5, -40.5, 313.5, 90'000.5}) {
         const Vec3d root{x, 0, 0.5};
         const Terrain ground = level_ground(1, root);
@@ -299,7 +302,7 @@ TEST_F(Looks, ABadLookIsRefusedByNameAndTheLastKeepsDrawing) {
 
     meadow.backend.remove_look(meadow_look);
     meadow.picture(from_the_side());
-    EXPECT_EQ(meadow.stats().triangles, 15U) << "a handle with no look draws default blades";
+    EXPECT_EQ(meadow.stats().triangles, 31U) << "a handle with no look draws default blades";
 }
 
 TEST_F(Looks, EveryFieldAtEitherEndOfItsRangeDrawsFinitePixels) {

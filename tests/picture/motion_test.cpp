@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
 #include "picture/rig.hpp"
@@ -215,6 +216,23 @@ TEST_F(Trampling, ABadFrameIsRefusedByName) {
     EXPECT_TRUE(refused(meadow.backend.update({.ground = {.texture = 1, .size_x = 0}}), "frame.ground"));
 }
 
+/// The share of the pixels of `now` that, moved back by `scale` times their motion, land beside their own colour.
+double share_led_back(const Image& now, const Image& motion, float scale, const Image& before) {
+    int found = 0;
+    for (int y = 0; y < now.height; ++y) {
+        for (int x = 0; x < now.width; ++x) {
+            if (now.at(x, y).w == 0) continue;
+            const glm::vec2 step = glm::vec2(motion.at(x, y)) * glm::vec2(now.width, now.height) * scale;
+            const glm::ivec2 from(
+                glm::clamp(glm::vec2(x, y) + 0.5F - step, glm::vec2(1), glm::vec2(now.width - 2, now.height - 2)));
+            found += std::ranges::any_of(before.crop(from.x - 1, from.y - 1, 3, 3).pixels, [&](const glm::vec4& then) {
+                return glm::distance(then, now.at(x, y)) < 0.03F;
+            });
+        }
+    }
+    return found / now.covered();
+}
+
 TEST_F(MotionVectors, LeadBackToWhereEachPointWasThroughWindTramplingAndCameraMovement) {
     const gl::Trampler ball{{0.3, 0.8, 0}, {0.3, 0.8, 0}, 0.4F};
     const std::array<std::function<void(gl::Frame&, gl::CameraView&)>, 3> changes{
@@ -222,18 +240,25 @@ TEST_F(MotionVectors, LeadBackToWhereEachPointWasThroughWindTramplingAndCameraMo
         [&](gl::Frame& frame, gl::CameraView&) { frame.tramplers = {&ball, 1}; },
         [](gl::Frame&, gl::CameraView& view) { view.pose.position = {0.4, 0.2, 3}; },
     };
-    for (const Look& look : {broad_blade(), plain_look(panel(0.2F, 1))}) {
+    // A blade's colour says how far along it a point is, but for the shade that a gust or a tread gives all of it.
+    Look blade = broad_blade();
+    blade.root_colour = {0, 0, 0.5F};
+    blade.tip_colour = {0.5F, 0, 0};
+    for (const Look& look : {blade, plain_look(panel(0.2F, 1))}) {
         Meadow meadow;
         meadow.sow_one(look);
+        const gl::DrawOptions hue{.shading = value_of(meadow.backend.add_shading(R"(
+            layout(location = 0) out vec4 colour;
+            void sward_shade(SwardFragment f) { colour = vec4(f.albedo / dot(f.albedo, vec3(1.0)), 1.0); })"))};
         for (const auto& change : changes) {
             meadow.frame = {.time = meadow.frame.time + 100, .wind = still_air};
             gl::CameraView view = facing();
-            const glm::vec2 before = meadow.picture(view).centroid();
+            const Image before = meadow.picture(view, hue);
             change(meadow.frame, view);
             const Image motion = meadow.picture(view, {.pass = gl::Pass::motion});
-            const glm::vec2 moved = motion.centroid() - before;
-            EXPECT_GT(glm::length(moved), 3);
-            EXPECT_LT(glm::distance(glm::vec2(motion.mean()) * glm::vec2(128, 96), moved), 0.2 * glm::length(moved));
+            const Image now = meadow.picture(view, hue);
+            EXPECT_GT(share_led_back(now, motion, 1, before), 0.97);
+            EXPECT_LT(share_led_back(now, motion, 0, before), 0.8);
         }
     }
 }

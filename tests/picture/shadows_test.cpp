@@ -279,7 +279,7 @@ TEST_F(SunShadows, TakeTheirDetailFromTheParentCameraAndAreCheaper) {
         return map.casters[0].stats().triangles;
     };
     EXPECT_EQ(triangles_cast(3, 20), 7U);
-    EXPECT_EQ(meadow.stats().triangles, 15U);
+    EXPECT_EQ(meadow.stats().triangles, 31U) << "a close blade casts no finer a shadow than any near one";
     EXPECT_EQ(triangles_cast(3, 2000), 7U);
     EXPECT_EQ(triangles_cast(12, 20), 3U);
     EXPECT_EQ(triangles_cast(31, 20), 0U) << "beyond the look's shadow distance";

@@ -46,7 +46,7 @@ const vec3 sward_through_tint = vec3(1.4, 1.25, 0.5);
 // or off them, and so has their hue, and reaches deeper.
 vec3 sward_skylight(vec3 albedo, float open, float translucency) {
     vec3 hue = sqrt(max(albedo, 0.0) / max(max(albedo.r, albedo.g), max(albedo.b, 1e-4)));
-    return open + hue * vec3(1.45, 1.05, 0.7) * ((0.3 + 0.7 * translucency) * mix(open, sqrt(max(open, 0.0)), 0.5));
+    return open + hue * vec3(1.1, 1.0, 0.7) * ((0.3 + 0.7 * translucency) * mix(open, sqrt(max(open, 0.0)), 0.5));
 }
 
 // Blades that a gust has bent show their paler, waxy sides.

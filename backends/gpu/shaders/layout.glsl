@@ -33,6 +33,7 @@ const float close_ratio = 2.3f;
 const uint blades_per_batch = 128u;
 
 const uint max_blade_surfaces = 64u;
+const uint fresh_blade_seeds = 8u;  // of 64
 const uint blade_texture_width = 128u;
 const uint blade_texture_height = 1024u;
 const uint blade_texture_levels = 8u;

@@ -44,19 +44,10 @@ uvec3 spare_bits_of(Finish finish) {
     return (uvec3(bits) >> uvec3(0u, 5u, 10u)) & 31u;
 }
 
-// Likewise the last two bits of each number of `a` and `b` hold a blade's marks (see blade_face.glsl).
-const uint mark_bits = 0x00030003u;
-
-uint marks_of(uvec4 second) {
-    uint bits = (second.x & mark_bits) | (second.y & mark_bits) << 2 | (second.z & mark_bits) << 4;
-    return (bits | bits >> 10) & 0xfffu;
-}
-
-void pack_pose(Pose pose, uvec3 spare_bits, uint marks, out uvec4 first, out uvec4 second) {
+void pack_pose(Pose pose, uvec3 spare_bits, out uvec4 first, out uvec4 second) {
     first = uvec4(((floatBitsToUint(pose.root) + 16u) & ~31u) | spare_bits, packHalf2x16(vec2(pose.size, pose.width)));
     second = uvec4(packSnorm2x16(pose.a.xy), packSnorm2x16(vec2(pose.a.z, pose.b.x)), packSnorm2x16(pose.b.yz),
                    packSnorm4x8(vec4(pose.side, pose.sunlight)));
-    second.xyz = (second.xyz & ~mark_bits) | (uvec3((marks & 63u) | (marks >> 6) << 16) >> uvec3(0u, 2u, 4u) & mark_bits);
 }
 
 Pose unpack_pose(uvec4 first, uvec4 second) {
@@ -87,6 +78,26 @@ Finish unpack_finish(uvec4 words, uvec4 first) {
     return Finish(root.rgb * root.rgb, tip.rgb * tip.rgb, vec3(plan.x, bits >> 14 != 0u ? -up : up, plan.y), root.a, tip.a,
                   far.z, min(far.w * 1.25, 1.0), max(far.w * 5.0 - 4.0, 0.0), rest.x, rest.y, rest.z, rest.w,
                   unpackUnorm4x8(bits).x, float((bits >> 8) & 63u) / 63.0);
+}
+
+// In a blade, the last word of the finish has five bits for each of its four fields, and three of the blade's marks (see
+// blade_face.glsl). A pose has none to spare: its last bits keep slow motion smooth.
+const uint mark_bits = 0x07070707u;
+
+uint with_marks(uint word, uint marks) {
+    uint halves = (marks | marks << 10) & 0x003f003fu;
+    return packUnorm4x8(unpackUnorm4x8(word) * (31.0 / 255.0)) << 3 | ((halves | halves << 5) & mark_bits);
+}
+
+// Returns the marks, and puts those four fields right.
+uint take_marks(uint word, inout Finish finish) {
+    vec4 rest = unpackUnorm4x8(word & ~mark_bits) * (255.0 / 248.0);
+    finish.sheen = rest.x;
+    finish.roughness = rest.y;
+    finish.roundness = rest.z;
+    finish.taper = rest.w;
+    uint halves = (word & 0x00070007u) | (word >> 5 & 0x00380038u);
+    return (halves | halves >> 10) & 0xfffu;
 }
 
 // Turns `v` by the shortest rotation that takes the unit vector `from` to `to`.

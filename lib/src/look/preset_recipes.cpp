@@ -360,7 +360,7 @@ PresetVariety broad_blades() {
              .slope = {0, 42},
              .cull = {{10, 34}, {40, 70}, {80, 120}, {120, 180}}},
             {.height = 0.55F,
-             .width = 0.06F,
+             .width = 0.08F,
              .taper = 0.75F,
              .lean = 6,
              .curve = 32,

@@ -50,8 +50,8 @@ constexpr Peak peaks[] = {
      .growth = 0.65F,
      .curve = 0.7F,
      .translucency = 1.15F,
- .ragged = 0.5F,
- .dry_tips = 0.1F},
+     .ragged = 0.5F,
+     .dry_tips = 0.1F},
     {},
     {.root = {{0.085F, 0.085F, 0.025F}, 0.8F},
      .tip = {{0.36F, 0.29F, 0.095F}, 0.8F},
@@ -64,8 +64,8 @@ constexpr Peak peaks[] = {
      .added_lean = 3,
      .sheen = 0.6F,
      .translucency = 0.85F,
- .ragged = 1.4F,
- .dry_tips = 1.7F},
+     .ragged = 1.4F,
+     .dry_tips = 1.7F},
     {.root = {{0.1F, 0.15F, 0.12F}, 0.9F},
      .tip = {{0.58F, 0.7F, 0.83F}, 0.95F},
      .dry = {{0.52F, 0.47F, 0.38F}, 0.92F},
@@ -79,8 +79,8 @@ constexpr Peak peaks[] = {
      .translucency = 0.5F,
      .occlusion = 0.75F,
      .pliancy = 0.45F,
- .ragged = 1.6F,
- .dry_tips = 0},
+     .ragged = 1.6F,
+     .dry_tips = 0},
 };
 
 /// Exact where the share is 0.

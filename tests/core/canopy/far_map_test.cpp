@@ -59,7 +59,7 @@ TEST(FarMap, ShowsEachPartOfTheCondition) {
     EXPECT_NEAR(far_sample(system, {-20, 0}).height, 0.1, 0.002);
     // Char and ash average to a dark grey.
     const Rgb burnt = far_sample(system, {-10, 0}).colour;
-    EXPECT_NEAR(burnt.g, 0.14, 0.03);
+    EXPECT_NEAR(burnt.g, 0.05, 0.015);
     EXPECT_NEAR(burnt.r, burnt.b, 0.02);
     EXPECT_GT(far_sample(system, {-10, 0}).thickness, 0.75);
     EXPECT_GT(far_sample(system, {0, 0}).colour.r, 1.5 * whole.colour.r);

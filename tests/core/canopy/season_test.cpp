@@ -145,7 +145,7 @@ TEST(Drifts, ABurnIsBlackInPlacesAndAshenInOthers) {
         return static_cast<double>(std::ranges::count_if(map.texels, is_between)) / (48 * 48);
     };
     EXPECT_GT(share(0, 0.05F), 0.2);
-    EXPECT_GT(share(0.2F, 1), 0.1);
+    EXPECT_GT(share(0.08F, 1), 0.1);
 }
 
 }  // namespace

@@ -51,6 +51,7 @@ struct Plant {
     float lean;  // of a blade in still air: its tilt at the root, and how much further its tip tilts
     float curve;
     float clump_hold;  // how far its clump and the wind choose its direction
+    float fallen;      // 1 for a cut blade that is drawn as its own clipping
     Wear wear;
 };
 
@@ -132,11 +133,14 @@ Plant grow(uvec4 instance, PatchRecord record, LookRecord look) {
     // Stubble is the narrow foot of the blade, and no longer has its neighbours to hold it up. Far blades stand for many,
     // and keep their width.
     float stubble = is_blade ? 1.0 - smoothstep(0.05, 0.5, plant.wear.length_left) : 0.0;
-    plant.width = mix(plant.width, max(0.6 * plant.width, min(plant.width, dot(cull.min_width, vec4(root, 1.0)))), stubble * min(kept, 1.0));
+    plant.width = mix(plant.width, max(0.75 * plant.width, min(plant.width, dot(cull.min_width, vec4(root, 1.0)))), stubble * min(kept, 1.0));
     plant.lean += stubble * 0.7 * plant.draws.z * plant.draws.z;
     // Burnt stumps curl over and crumble, and so hide the ground.
     plant.lean += stubble * plant.wear.charred * 0.6 * plant.draws.y;
     plant.width *= 1.0 + stubble * plant.wear.charred * min(kept, 1.0);
+    // Some are drawn as what was cut off them: longer, and lying on the ground. They stay below the cut.
+    plant.fallen = stubble > 0.0 ? smoothstep(0.0, 0.15, 0.55 * stubble - unpackUnorm4x8(sward_mix32(seed + 2u)).x) : 0.0;
+    plant.size /= mix(1.0, max(0.22, 2.5 * plant.wear.length_left), plant.fallen);
     plant.clump_hold = 1.0 - 0.85 * stubble;
     // The last level draws even stubble as triangles, and this gives the area back.
     plant.width *= 1.0 + 0.45 * (1.0 - plant.wear.outline_left) * smoothstep(2.45, 3.0, plant.detail);
@@ -230,6 +234,7 @@ Pose pose_at(Plant plant, LookRecord look, Motion motion, bool previous, out For
     uint maps = bitfieldExtract(look.ground.trample_maps, int(motion.first_trample_map), int(max_trample_maps));
     tread(forces, motion, maps, on_ground, plant.site.height, look.trample);
     if (look.mesh_levels == 0u) {
+        forces.trampled = max(forces.trampled, plant.fallen);
         pose_blade(pose, plant, look, forces, to_eye);
     } else {
         pose_mesh(pose, plant, forces);
@@ -334,14 +339,17 @@ void main() {
     if (cull.casts_shadow == 0u) pose.sunlight = clamp(sward_host_sunlight(plant.site), 0.0, 1.0);
 #endif
     Finish finish = finish_of(plant, look, forces, level);
-    uint marks = plant.range < look.surface_distance ? look.surface << 6 | sward_mix32(selection.instance.w >> 8) >> 26 : 0u;
+    uint seed = (sward_mix32(selection.instance.w >> 8) >> 26) & (plant.wear.colour_kept < 0.6 ? fresh_blade_seeds - 1u : 63u);
+    uint marks = plant.range < look.surface_distance ? look.surface << 6 | seed : 0u;
     uvec4 first, second;
-    pack_pose(pose, spare_bits_of(finish), marks, first, second);
+    pack_pose(pose, spare_bits_of(finish), first, second);
     plants[word] = first;
     plants[word + 1u] = second;
-    plants[word + 2u] = pack_finish(finish);
+    uvec4 third = pack_finish(finish);
+    if (look.mesh_levels == 0u) third.w = with_marks(third.w, marks);
+    plants[word + 2u] = third;
     if (cull.stride > plant_words) {
-        pack_pose(pose_at(plant, look, cull.before, true, forces), uvec3(0u), marks, first, second);
+        pack_pose(pose_at(plant, look, cull.before, true, forces), uvec3(0u), first, second);
         plants[word + plant_words] = first;
         plants[word + plant_words + 1u] = second;
     }

@@ -100,9 +100,9 @@ Wear wear_of(PatchRecord record, LookRecord look, vec2 local, float height, floa
     float ash = 0.0;
     if (wear.charred > 0.0) {
         vec2 texels = record.texel_fraction + local * 16.0;
-        // Some stumps are black amid the ash, and some are pale amid the char.
+        // Each stump is black or ashen, and the drift says how many are which.
         float drift = sward_ash_drift(sward_clump_point(record.texel.x, record.texel.y, texels.x, texels.y), 0.0);
-        ash = smoothstep(-0.4, 0.4, mix(0.08, 0.85, drift) - draws.w);
+        ash = 0.8 * smoothstep(-0.15, 0.15, 0.08 + 1.6 * drift - draws.w);
     }
     for (uint channel = 0u; channel < 3u; ++channel) {
         wear.colour_added[channel] = sward_condition_colour(state, now, rate, channel, 0.0, look.dry_colour[channel], lost, ash);

@@ -11,6 +11,9 @@ struct SwardFace {
 uint sward_seed_of(uint marks) { return marks & 63u; }
 uint sward_surface_of(uint marks) { return marks >> 6; }
 
+// Young shoots and dyed blades have neither a torn tip nor a dry one.
+bool sward_is_fresh(uint seed) { return seed < fresh_blade_seeds; }
+
 vec4 sward_blade_draws(uint seed) {
     uint bits = (seed + 1u) * 0x9e3779b1u;
     bits = (bits ^ (bits >> 15)) * 0x2c1b3c6du;

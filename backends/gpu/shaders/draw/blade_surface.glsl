@@ -90,7 +90,7 @@ void sward_add_veins(inout SwardFragment fragment, SwardFace face, SwardSpot spo
 void sward_add_dry_tip(inout SwardFragment fragment, SwardFace face, SwardSpot spot, vec3 dry_colour, float streaks, float dryness,
                        float shown) {
     float draw = sward_blade_draws(sward_seed_of(face.marks) + 64u).x;
-    float reach = dryness * (0.06 + 0.42 * draw * draw);
+    float reach = dryness * (0.06 + 0.3 * draw * draw);
     float edges = (spot.across * spot.across - 0.33) * sward_resolved(spot.pixel.x);
     float dead = 1.0 - (1.0 - spot.along) / max(reach, 1e-3) + 0.5 * edges + 1.1 * streaks;
     if (dead <= -0.6) return;
@@ -98,8 +98,8 @@ void sward_add_dry_tip(inout SwardFragment fragment, SwardFace face, SwardSpot s
     // As bright as the blade is, so that a burnt or shaded one has no glaring tip.
     vec3 straw = dry_colour * (1.2 * sward_luminance(fragment.albedo) / max(sward_luminance(dry_colour), 1e-3));
     float dried = smoothstep(0.05, 0.35, dead) * shown;
-    fragment.albedo = mix(fragment.albedo, straw * vec3(1.0, 1.0, 0.6), 0.7 * smoothstep(-0.6, 0.15, dead) * shown);
-    fragment.albedo = mix(fragment.albedo, straw * mix(vec3(1.15, 0.85, 1.25), vec3(0.7, 0.42, 0.6), smoothstep(0.4, 1.1, dead)), dried);
+    fragment.albedo = mix(fragment.albedo, straw * vec3(1.0, 1.0, 0.6), 0.55 * smoothstep(-0.6, 0.15, dead) * shown);
+    fragment.albedo = mix(fragment.albedo, straw * mix(vec3(1.1, 0.92, 0.95), vec3(0.62, 0.44, 0.42), smoothstep(0.4, 1.1, dead)), dried);
     fragment.translucency *= 1.0 - 0.5 * dried;
     fragment.roughness = mix(fragment.roughness, max(fragment.roughness, 0.8), dried);
     sward_relief.yz *= 1.0 - vec2(0.5, 0.7) * dried;
@@ -129,7 +129,7 @@ void sward_add_surface(inout SwardFragment fragment) {
         float streaks = sward_grain(spot, vec2(3.3, 7.0), seed);
         if (strengths.x > 0.0 && spot.pixel.x < 0.5) sward_add_veins(fragment, face, spot, to_eye, streaks, strengths.x * shown);
         vec3 dry = unpackUnorm4x8(surface.dry_colour_texture).rgb;
-        if (strengths.z > 0.0) sward_add_dry_tip(fragment, face, spot, dry * dry, streaks, strengths.z, shown);
+        if (strengths.z > 0.0 && !sward_is_fresh(seed)) sward_add_dry_tip(fragment, face, spot, dry * dry, streaks, strengths.z, shown);
     }
     fragment.albedo = min(fragment.albedo, 1.0);
 }

@@ -10,14 +10,14 @@ struct ShapedPlant {
     Pose pose;
     Pose before;  // the same as `pose` if the camera has no previous frame
     Finish finish;
-    uint marks;
+    uint marked;  // for take_marks
 };
 
 ShapedPlant shaped_plant(uint index) {
     uint word = index * sward_view.stride;
     uint before = sward_view.stride > plant_words ? word + plant_words : word;
     return ShapedPlant(unpack_pose(plants[word], plants[word + 1u]), unpack_pose(plants[before], plants[before + 1u]),
-                       unpack_finish(plants[word + 2u], plants[word]), marks_of(plants[word + 1u]));
+                       unpack_finish(plants[word + 2u], plants[word]), plants[word + 2u].w);
 }
 
 vec3 to_eye_from(vec3 position) { return normalize(sward_view.eye.xyz - position * sward_view.eye.w); }
@@ -32,15 +32,16 @@ vec4 emit_position(vec3 position, vec3 previous) {
 }
 
 // `normal` is on the eye's side. `along` runs from 0 at the root to 1 at the top. `across` crosses a leaf's veins,
-// which spread its highlight into a band, or is 0.
-void emit_light(vec3 normal, vec3 across, vec3 to_eye, float along, Finish finish, float sunlight) {
+// which spread its highlight into a band, or is 0. `closeness` is 1 for a blade that is large enough on screen to be lit
+// almost wholly by its own normal.
+void emit_light(vec3 normal, vec3 across, vec3 to_eye, float along, Finish finish, float sunlight, float closeness) {
     vec3 to_sun = sward_view.to_sun;
     float facing = dot(normal, to_sun);
     float nearness = 1.0 - finish.farness;
     vec2 canopy = sward_canopy(finish.ground_normal, to_eye, to_sun);
     // Close up a leaf is lit by its own normal, softened by the light that its neighbours scatter.
     vec2 leaf = vec2(max(facing * 0.85 + 0.2, 0.0), max(0.25 - facing, 0.0) * (0.5 + 1.5 * canopy.y));
-    vec2 direct = mix(canopy * (1.0 + 0.3 * nearness), leaf * 1.1, 0.6 * nearness);
+    vec2 direct = mix(canopy * (1.0 + 0.3 * nearness), leaf * (1.1 + 0.15 * closeness), (0.6 + 0.25 * closeness) * nearness);
 
     vec3 soft = normalize(mix(finish.ground_normal, normal, 0.45 * (1.0 - finish.flatness) + 0.5 * nearness) + to_eye * 1e-3);
     vec3 halfway = normalize(to_eye + to_sun + soft * 1e-3);

@@ -65,7 +65,8 @@ vec3 thatch(Spot spot, vec4 fine, vec3 grass, float lawn) {
     vec3 albedo = mix(grass.g * vec3(0.62, 0.46, 0.24), grass, 0.25 + 0.7 * lawn) * (0.15 + 1.5 * fine.a);
     albedo = strewn_with(albedo, fine, texels * 4.0, grass * (0.75 + 0.35 * lawn), dry * (0.75 + 0.35 * lawn), 1.0);
     if (wild > 0.0) albedo = strewn_with(albedo, laid_askew(thatch_tile, spot, 2.0), texels * 1.1, grass, dry, wild);
-    return albedo;
+    // Under long grass its light has come through the leaves.
+    return albedo * mix(vec3(1.0), 0.68 * sqrt(grass / max(max(grass.r, grass.g), max(grass.b, 1e-4))), wild);
 }
 
 // The grass where there are no blades to show it.
@@ -81,6 +82,8 @@ vec3 field(Spot spot, vec3 grass, float lawn, float range, float sun) {
     // Where the settings leave blades out, painted ones stand in the gaps.
     if (scene.thinness > 0.0 && range < 40.0)
         grass *= max(1.0 + 2.2 * wild * scene.thinness * fall(20.0, 40.0, range) * stood_up(thatch_tile, spot, 2.0).b, 0.15);
+    // Among the last blades they are the canopy's depths.
+    grass *= 1.0 - 0.7 * wild * scene.thinness * fall(0.25, 0.75, range / clamp(scene.grass_distance, 1.0, 200.0));
     grass *= 1.0 - 0.3 * smoothstep(300.0, 2500.0, range);  // Darker far off, so that the haze shows depth.
     vec2 tilt = (tufts.ba + spot.drifts.ab - 1.0) * (0.4 * wild);
     return sward_field_light(grass, normalize(spot.normal + vec3(tilt.x, 0.0, tilt.y)), -position / range, scene.sun_direction,
