@@ -185,7 +185,7 @@ TEST_F(CommandLine, ASeasonIsSetByName) {
     const std::string spring = sward("query --canopy 0,0 --set season.phase=0").out;
     EXPECT_TRUE(contains(spring, "{\"height\": 0."));
     EXPECT_LT(spring, summer);
-    expect_refusal("query --canopy 0,0 --set season.phase=9", {"season.phase", "0 to 4"});
+    expect_refusal("query --canopy 0,0 --set season.phase=9", {"season.phase", "greatest value, 4"});
 }
 
 TEST_F(CommandLine, WithNoDisplayViewWritesAPictureAndSaysWhere) {
