@@ -33,13 +33,15 @@ sward_add_viewer_part(still
 sward_use(sward_viewer_still png threads)
 
 sward_add_viewer_part(window
-    SOURCES src/tools/file_dialog.cpp src/tools/shot_panel.cpp src/tools/units.cpp
+    SOURCES src/tools/camera_rig.cpp src/tools/file_dialog.cpp src/tools/notices.cpp src/tools/shot_panel.cpp
+            src/tools/units.cpp
             src/tools/grass_panel.cpp src/tools/map_panel.cpp src/tools/overlays.cpp src/tools/panels.cpp
             src/tools/scene_panel.cpp src/tools/session.cpp src/tools/settings_panel.cpp
             src/tools/statistics_panel.cpp src/tools/tools_panel.cpp src/tools/widgets.cpp src/window/keys.cpp
             src/window/theme.cpp src/window/window.cpp
     LIBRARIES sward_viewer_stage)
 sward_use(sward_viewer_window PUBLIC glfw imgui)
+sward_use(sward_viewer_window glm)
 target_compile_definitions(sward_viewer_window PUBLIC GLFW_INCLUDE_NONE)
 
 add_subdirectory(src/bench)

@@ -74,6 +74,37 @@ TEST_F(SceneryPicture, AColourMapLiesOnItsRegionWithItsFirstRowAtTheLowestZ) {
     EXPECT_GT(channel_at(picture, 80, 16, 0), channel_at(picture, 80, 16, 1) + 60);
 }
 
+TEST_F(SceneryPicture, TheColourOfAMapsClearPixelsNeverShows) {
+    const auto with_clear_pixels_of = [&](int grey) {
+        write("map.png", 512, 4, [=](auto x, auto y, int channel) {
+            const bool clear = (x + y) % 2 == 0;
+            return channel == 3 ? (clear ? 0 : 255) : clear ? grey : 90;
+        });
+        open("[ground]\ncolour_map = 'map.png'\n" + no_grass);
+        return from_above(20);
+    };
+    EXPECT_EQ(count_changes(with_clear_pixels_of(0), with_clear_pixels_of(255)), 0);
+}
+
+TEST_F(SceneryPicture, GrassIsAntiAliasedWhicheverRasteriserDrawsIt) {
+    const auto blades = [&](gl::Rasteriser rasteriser, float msaa, bool antialias) {
+        settings.render.rasteriser = rasteriser;
+        settings.draw.msaa = msaa;
+        settings.draw.antialias = antialias;
+        return seen_from({{0, 0.2, 0}, 0, 25});
+    };
+    open(grass("density = 20\ncull = [3, 4]"));
+    const auto error_of = [reference = blades(gl::Rasteriser::hardware, 4, false)](const Picture& drawn) {
+        double sum = 0;
+        for (std::size_t i = 0; i < drawn.pixels.size(); ++i) sum += std::pow(drawn.pixels[i] - reference.pixels[i], 2);
+        return sum;
+    };
+    const double jagged = error_of(blades(gl::Rasteriser::hardware, 1, false));
+    // In this order the target changes each way between two frames, as it does when the trial of `auto` ends.
+    for (const auto rasteriser : {gl::Rasteriser::automatic, gl::Rasteriser::compute, gl::Rasteriser::hardware})
+        EXPECT_LT(error_of(blades(rasteriser, 0, true)), 0.4 * jagged) << static_cast<int>(rasteriser);
+}
+
 TEST_F(SceneryPicture, ATextureIsSrgbAndRepeatsExactlyOnlyWithoutShuffling) {
     write("grey.png", 8, 1, [](auto...) { return 100; });
     const auto mean_with = [&](const std::string& keys) {

@@ -141,6 +141,11 @@ TEST_F(Controls, ADroppedPlantBecomesAVarietyAndAnythingElseIsRefusedByName) {
               card.string());
     EXPECT_EQ(session->toolbox().variety, (VarietyPlace{0, 2}));
 
+    press(Action::revert);
+    step({.dropped = {card}});
+    EXPECT_EQ(world.types[0].varieties.size(), 3U);
+    EXPECT_TRUE(contains(session->notices().back().text, "answer the question first"));
+
     io::WorldDescription bare;
     VarietyPlace place;
     must(add_plant(bare, place, card));

@@ -11,6 +11,7 @@
 #include "tools/widgets.hpp"
 #include "viewer/viewer_test.hpp"
 #include "window/theme.hpp"
+#include "window/window.hpp"
 #include "world/open.hpp"
 
 namespace sward::viewer {

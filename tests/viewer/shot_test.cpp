@@ -127,7 +127,27 @@ TEST_F(TimedStrokes, SculptingIsTheSameAtAnyFrameRate) {
     }
 }
 
+TEST_F(TimedStrokes, OneThatIsLateNarrowedOrOffTheTerrainIsNamed) {
+    const io::World small = must(open_world_or_default(write_world(folder, meadow_text)));
+    const auto flaws = [&](const io::TimedStroke& stroke) { return flaws_of(stroke, small.terrain, 2, 0.5); };
+    EXPECT_TRUE(flaws({.points = {{-900, 4}, {900, 4}}, .time = {0, 2.5}, .radius = 2}).empty());
+    EXPECT_TRUE(contains(flaws({.points = {{4, 4}}, .time = {2.2, 2.3}, .radius = 2}).at(0), "after the shot's last"));
+    EXPECT_TRUE(contains(flaws({.points = {{4, 4}}, .time = {0, 1}, .radius = 500}).at(0), "radius of 128 m"));
+    EXPECT_TRUE(contains(flaws({.points = {{900, 4}}, .time = {0, 1}, .radius = 2}).at(0), "off the terrain"));
+}
+
 using NamedCameras = SessionTest;
+
+TEST_F(NamedCameras, TheFirstStepGoesToTheFirstOrTheLast) {
+    std::string text = meadow_text;
+    for (const std::string x : {"1", "2", "3"}) text += "[[cameras]]\nname = '" + x + "'\nposition = [" + x + ", 2, 0]\n";
+    start(text, {{0, 9, 9}});
+    press(Action::next_camera);
+    EXPECT_EQ(session->camera().position.x, 1);
+    session->toolbox().camera.reset();
+    press(Action::previous_camera);
+    EXPECT_EQ(session->camera().position.x, 3);
+}
 
 TEST_F(NamedCameras, AreAddedVisitedSavedAndUndone) {
     const Camera low{{1, 0.1, 2}, 30, -10};

@@ -60,7 +60,7 @@ Result<ChunkSurfaces> DefaultWorld::chunks_around(std::span<const Vec3d> views, 
     const io::Terrain& terrain = ground.terrain;
     ChunkSurfaces chunks;
     for (const io::ChunkKey key :
-         chunks_within(terrain, views, reach_of(description.types, with, terrain.layout()).load)) {
+         chunks_within(terrain, views, chunk_distances(description.types, with, terrain.layout()).load)) {
         const Result<ChunkSurface> chunk = terrain.chunk(key, chunk_quads(terrain.layout()), ground.edits);
         if (!chunk) return chunk.error();
         chunks[key] = *chunk;

@@ -15,6 +15,7 @@
 #include "world/open.hpp"
 #include "world/start_camera.hpp"
 #include "world/text.hpp"
+#include "world/timed_strokes.hpp"
 
 namespace sward::viewer {
 namespace {
@@ -64,11 +65,12 @@ Result<std::vector<Viewpoint>> plan_stops(const RenderOptions& options, const io
 }
 
 /// Says what a shot's pictures lack, or will be mixed up with.
-void warn_of_loose_ends(const FilmOptions& film, const io::Shot& shot, const std::filesystem::path& next_file) {
+void warn_of_loose_ends(const FilmOptions& film, const World& world, const std::filesystem::path& next_file) {
     const double length = (film.frames - 1) / film.fps;
-    for (std::size_t i = 0; i < shot.strokes.size(); ++i) {
-        if (shot.strokes[i].time.max > length + 1 / film.fps)
-            log_warning(formatted("the shot ends at %g s, before [[strokes]] number %zu does", length, i + 1));
+    const std::vector<io::TimedStroke>& strokes = world.description().shot.strokes;
+    for (std::size_t i = 0; i < strokes.size(); ++i) {
+        for (const std::string& flaw : flaws_of(strokes[i], world.ground().terrain, length, 1 / film.fps))
+            log_warning(formatted("[[strokes]] number %zu ", i + 1) + flaw);
     }
     if (std::error_code unreadable; exists(next_file, unreadable))
         log_warning(next_file.string() + " is left from a longer shot, and an encoder would take it too");
@@ -133,7 +135,7 @@ Status run_render(const RenderOptions& options) {
     if (end == SettleEnd::over_budget)
         log_warning("the farthest grass is missing, because it doesn't fit in grass.memory_budget_mb");
     warn_of_surprises(stage, camera);
-    if (options.frames) warn_of_loose_ends(shot, stage.world().description().shot, (*file_of)(shot.frames));
+    if (options.frames) warn_of_loose_ends(shot, stage.world(), (*file_of)(shot.frames));
     if (!options.frames && FrameNames::parse(options.out)) log_warning("without --frames, --out is a plain name");
 
     const FrameStats frame = stage.renderer().stats();

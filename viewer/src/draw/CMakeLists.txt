@@ -6,6 +6,7 @@ sward_add_viewer_part(draw
         frame_renderer.cpp
         gl_objects.cpp
         ground_maps.cpp
+        ground_renderer.cpp
         ground_texels.cpp
         layer_pass.cpp
         matrices.cpp
@@ -19,7 +20,7 @@ sward_add_viewer_part(draw
         sky_pass.cpp
         temporal_pass.cpp
         terrain_pass.cpp
-    LIBRARIES sward::gl sward_headless)
+    LIBRARIES sward::gl sward::io sward_headless)
 target_link_libraries(sward_viewer_draw PRIVATE sward_glad)
 sward_use(sward_viewer_draw glm threads)
 

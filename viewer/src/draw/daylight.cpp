@@ -146,6 +146,7 @@ Atmosphere atmosphere_of(const DrawSettings& settings) {
         raise_sun(atmosphere, settings.sun_elevation);
     }
     atmosphere.mist *= settings.mist;
+    atmosphere.mist_height = settings.mist_height;
     atmosphere.sun_azimuth += settings.sun_turn;
     atmosphere.exposure *= std::exp2(settings.exposure);
     atmosphere.visibility /= std::max(settings.haze, 1e-6F);

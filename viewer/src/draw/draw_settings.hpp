@@ -3,13 +3,13 @@
 #include <optional>
 #include <span>
 
+#include "sward/io/scenery.hpp"
 #include "sward/look.hpp"
 #include "sward/named_settings.hpp"
 
 namespace sward::viewer {
 
-/// The named looks of sun, sky and haze.
-enum class Daylight { morning, noon, afternoon, golden_hour, overcast };
+using io::Daylight;
 
 /// In the order of Daylight.
 [[nodiscard]] std::span<const char* const> daylight_names();

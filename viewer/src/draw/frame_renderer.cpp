@@ -7,15 +7,12 @@
 #include <optional>
 
 #include "draw/daylight.hpp"
-#include "draw/layer_pass.hpp"
-#include "draw/mist_pass.hpp"
+#include "draw/ground_renderer.hpp"
 #include "draw/noise_textures.hpp"
-#include "draw/palette_textures.hpp"
 #include "draw/scene_target.hpp"
 #include "draw/shadow_pass.hpp"
 #include "draw/sky_pass.hpp"
 #include "draw/temporal_pass.hpp"
-#include "draw/terrain_pass.hpp"
 #include "draw/vectors.hpp"
 
 namespace sward::viewer {
@@ -49,6 +46,8 @@ SceneBlock describe_scene(const Frame& frame, const Pose& pose, const Atmosphere
     scene.thinness = 1 - frame.grass_share;
     const glm::dvec3 in_mist = position - direction_of(frame.wind.direction, 0.0) * (mist_speed * frame.time);
     scene.mist_origin = glm::fract(glm::dvec2(in_mist.x, in_mist.z) / double{mist_period});
+    scene.mist = air.mist;
+    scene.mist_height = air.mist_height;
     // The year runs from spring at 0, through summer at 1 and frost at 3, to spring at 4.
     const auto from_frost = static_cast<float>(std::abs(std::remainder(frame.season.phase - 3.0, 4.0)));
     scene.frost = glm::smoothstep(0.0F, 0.7F, 0.7F - from_frost);
@@ -84,28 +83,18 @@ struct FrameRenderer::Parts {
     gl::Shading grass_shading = gl::Shading::built_in;
     gl::Camera camera;
     DrawSettings settings;
-    const GroundSource* ground = nullptr;
-    const Canopy* canopy = nullptr;
     std::uint64_t terrain_triangles = 0;
 
     Programs programs;
     Buffer scene_buffer;
     Texture noise;
-    Texture litter;
-    Texture thatch;
-    GroundPalette palette;
-    std::optional<PaletteTextures> palette_textures;
+    std::optional<GroundRenderer> ground;
     std::optional<ShapePass> shapes;
     // Each of these is dropped when what it was made from changes, and made again by the next frame.
-    std::optional<GroundMaps> maps;
-    std::optional<GroundMaps> fine_maps;  ///< Only for ground whose layers are finer than its posts.
-    std::optional<MistPass> mist;
-    std::optional<TerrainPass> terrain;
     std::optional<ShadowPass> shadows;
     std::optional<SkyPass> sky;
     std::optional<SceneTarget> target;
     std::optional<TemporalPass> temporal;
-    std::optional<LayerPass> layer;
 
     ~Parts() {
         if (grass_shading != gl::Shading::built_in) grass->remove_shading(grass_shading);
@@ -113,12 +102,6 @@ struct FrameRenderer::Parts {
 
     [[nodiscard]] bool grass_smooths_itself() const {
         return settings.antialias && settings.grass && grass->stats().rasteriser == gl::Rasteriser::compute;
-    }
-
-    template <class Change>
-    void for_all_maps(Change change) {
-        if (maps) change(*maps);
-        if (maps && fine_maps) change(*fine_maps);
     }
 
     Status make_missing(FrameSize size) {
@@ -133,16 +116,6 @@ struct FrameRenderer::Parts {
         }
         if (!settings.taa) temporal.reset();
         if (settings.taa && !temporal) temporal.emplace(gl, *target);
-        if (!maps) {
-            const GroundLayout layout = ground != nullptr ? ground->layout() : GroundLayout{};
-            const int posts = 128 << static_cast<int>(settings.terrain_detail);
-            maps.emplace(gl, ground, Clipmap(layout, posts), palette.layers);
-            fine_maps.reset();
-            if (layout.fineness > 0)
-                fine_maps.emplace(gl, ground, Clipmap::between_posts(layout, 2 * posts), palette.layers);
-            mist.emplace(gl, std::min(posts, 512));
-            terrain.emplace(gl, maps->clipmap());
-        }
         if (!shadows) shadows.emplace(gl, static_cast<int>(settings.shadow_size));
         return {};
     }
@@ -150,23 +123,15 @@ struct FrameRenderer::Parts {
     /// Brings the ground maps, the sky and the scene block up to date, and binds them.
     void prepare(const Frame& frame, const Pose& pose, SceneBlock& scene) {
         scene.gusts = grass->gusts(frame.camera.position);
-        const double grass_distance =
-            settings.grass && canopy != nullptr ? canopy->grass_distance() * frame.distance_scale : 0.0;
+        const double grass_distance = settings.grass ? ground->grass_distance() * frame.distance_scale : 0.0;
         scene.grass_distance = static_cast<float>(grass_distance > 1.0 ? std::min(grass_distance, 200.0) : 1.0);
-        for_all_maps(
-            [&](GroundMaps& each) { each.update({frame.camera.position.x, frame.camera.position.z}, canopy, scene); });
-        palette_textures->bind(palette, frame.camera.position);
-        scene.mist = ground != nullptr ? atmosphere_of(settings).mist : 0.0F;
-        scene.mist_height = settings.mist_height;
-        scene.mist_warp = 0.49F / std::log2(1 + scene.horizon_distance / mist_knee);
+        ground->set_detail(static_cast<int>(settings.terrain_detail));
+        ground->update(frame.camera.position, scene);
         shadows->fit(frame, scene);
         gl.NamedBufferData(scene_buffer.name(), sizeof(scene), &scene, GL_STREAM_DRAW);
         gl.BindBufferBase(GL_UNIFORM_BUFFER, scene_block_binding, scene_buffer.name());
         gl.BindTextureUnit(unit::noise, noise.name());
-        gl.BindTextureUnit(unit::litter, litter.name());
-        gl.BindTextureUnit(unit::thatch, thatch.name());
-        maps->bake(programs);
-        if (scene.mist > 0) mist->bake(programs);
+        ground->bake(programs, scene);
         const int sky_detail =
             std::min(static_cast<int>(settings.sky_detail), SkyPass::detail_for(pose, target->desc().size));
         if (!sky || sky->detail() != sky_detail) sky.emplace(gl, sky_detail);
@@ -199,12 +164,6 @@ struct FrameRenderer::Parts {
                             .antialias = antialias});
     }
 
-    void draw_layer(const Frame& frame, const Pose& pose) {
-        if (!frame.shown_layer || ground == nullptr) return layer.reset();
-        if (!layer || layer->layer() != *frame.shown_layer) layer.emplace(gl, *ground, *frame.shown_layer);
-        layer->draw(programs, frame.camera.position, pose, target->resolved());
-    }
-
     Status draw_motion() {
         temporal->begin_motion();
         return settings.grass ? grass->draw(camera, {.pass = gl::Pass::motion, .antialias = grass_smooths_itself()})
@@ -232,9 +191,7 @@ Result<FrameRenderer> FrameRenderer::create(const std::function<gl::Proc(const c
     parts->programs = std::move(*programs);
     parts->scene_buffer = make_buffer(gl);
     parts->noise = make_noise_texture(gl);
-    parts->litter = make_litter_texture(gl);
-    parts->thatch = make_thatch_texture(gl);
-    parts->palette_textures.emplace(gl);
+    parts->ground.emplace(gl);
     parts->shapes.emplace(gl);
     return FrameRenderer(std::move(parts));
 }
@@ -251,39 +208,16 @@ void FrameRenderer::set_settings(const DrawSettings& settings) {
     const DrawSettings before = std::exchange(parts.settings, settings);
     const bool sun_moved =
         settings.look != before.look || atmosphere_of(settings).to_sun() != atmosphere_of(before).to_sun();
-    if (sun_moved && parts.maps) parts.maps->sun_moved();
+    if (sun_moved) parts.ground->sun_moved();
     if (sun_moved) parts.sky.reset();
-    if (settings.terrain_detail != before.terrain_detail) parts.maps.reset();
     if (settings.shadow_size != before.shadow_size) parts.shadows.reset();
 }
 
-void FrameRenderer::set_ground(const GroundSource* ground) {
-    parts_->ground = ground;
-    parts_->layer.reset();
-    parts_->maps.reset();
-}
-
-void FrameRenderer::ground_changed(const Rect& rect) {
-    parts_->for_all_maps([&](GroundMaps& maps) { maps.changed(rect); });
-    if (parts_->layer) parts_->layer->changed(rect);
-}
-
-void FrameRenderer::set_palette(GroundPalette palette) {
-    if (palette.layers != parts_->palette.layers) parts_->maps.reset();
-    parts_->palette = std::move(palette);
-}
-
-void FrameRenderer::set_canopy(const Canopy* canopy) {
-    parts_->canopy = canopy;
-    grass_changed({.everything = true});
-}
-
-void FrameRenderer::grass_changed(const StaleFarMap& stale) {
-    parts_->for_all_maps([&](GroundMaps& maps) {
-        if (stale.everything) maps.cover_changed();
-        for (const Rect& rect : stale.grass) maps.cover_changed(rect);
-    });
-}
+void FrameRenderer::set_ground(const GroundSource* ground) { parts_->ground->set_source(ground); }
+void FrameRenderer::ground_changed(const Rect& rect) { parts_->ground->changed(rect); }
+void FrameRenderer::set_palette(GroundPalette palette) { parts_->ground->set_palette(std::move(palette)); }
+void FrameRenderer::set_canopy(const Canopy* canopy) { parts_->ground->set_canopy(canopy); }
+void FrameRenderer::grass_changed(const StaleFarMap& stale) { parts_->ground->grass_changed(stale); }
 
 Status FrameRenderer::announce(const Frame& frame) {
     if (Status made = parts_->make_missing(frame.size); !made) return made;
@@ -317,7 +251,7 @@ Status FrameRenderer::draw(const Frame& frame, std::uint32_t framebuffer) {
     // Grass comes last, since the ground hides some of it, and its edges are blended over what is behind it.
     parts.target->begin();
     parts.shapes->draw_spheres(parts.programs, frame, scene.view_projection, gl::Pass::colour);
-    parts.terrain_triangles = parts.terrain->draw(parts.programs, *parts.maps, scene, frame.camera.position.y);
+    parts.terrain_triangles = parts.ground->draw(parts.programs, scene, frame.camera.position.y);
     parts.sky->draw(parts.programs, pose);
     if (Status drawn = grass ? parts.draw_grass(view, air) : Status{}; !drawn) return drawn;
     if (Status drawn = parts.temporal ? parts.draw_motion() : Status{}; !drawn) return drawn;
@@ -325,7 +259,7 @@ Status FrameRenderer::draw(const Frame& frame, std::uint32_t framebuffer) {
     const Texture& light =
         parts.temporal ? parts.temporal->resolve(parts.programs, view.pose) : parts.target->radiance();
     parts.target->present(parts.programs, light, air.exposure, framebuffer, frame.size);
-    parts.draw_layer(frame, pose);
+    parts.ground->draw_layer(parts.programs, frame, pose, parts.target->resolved());
     parts.shapes->draw_lines(parts.programs, frame, parts.target->resolved());
     return {};
 }

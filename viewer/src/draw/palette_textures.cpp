@@ -4,6 +4,8 @@
 #include <bit>
 #include <cmath>
 #include <glm/common.hpp>
+#include <glm/gtc/color_space.hpp>
+#include <span>
 
 #include "draw/scene_block.hpp"
 
@@ -38,15 +40,32 @@ constexpr std::size_t most_tile_texels = std::size_t{1} << 27;
 
 int mip_levels_of(std::uint32_t side) { return static_cast<int>(std::bit_width(side)); }
 
+/// Filtering then takes no colour from clear pixels, which editors leave black or white.
+void multiply_by_alpha(std::span<std::uint8_t> pixels) {
+    for (std::size_t i = 0; i < pixels.size(); i += 4) {
+        std::uint8_t* const pixel = &pixels[i];
+        if (pixel[3] == 0) std::fill_n(pixel, 3, 0);
+        if (pixel[3] == 0 || pixel[3] == 255) continue;
+        const glm::vec3 linear = glm::convertSRGBToLinear(glm::vec3(pixel[0], pixel[1], pixel[2]) / 255.0F);
+        const glm::vec3 encoded = glm::convertLinearToSRGB(linear * (static_cast<float>(pixel[3]) / 255));
+        for (int c = 0; c < 3; ++c) pixel[c] = static_cast<std::uint8_t>(std::lround(255 * encoded[c]));
+    }
+}
+
+enum class AlphaUse { ignored, premultiplied };
+
 /// A map that is laid on 16,385 posts loses its last pixel.
-Texture upload_image(const Gl& gl, const MeshTexture& image) {
+Texture upload_image(const Gl& gl, const MeshTexture& image, AlphaUse alpha) {
     const auto width = static_cast<int>(std::min(image.width, largest_map_side));
     const auto height = static_cast<int>(std::min(image.height, largest_map_side));
     const int levels = mip_levels_of(static_cast<std::uint32_t>(std::max(width, height)));
     Texture texture = make_texture(gl, {GL_TEXTURE_2D, GL_SRGB8_ALPHA8, width, height, 1, levels});
-    gl.PixelStorei(GL_UNPACK_ROW_LENGTH, static_cast<GLint>(image.width));
-    gl.TextureSubImage2D(texture.name(), 0, 0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, image.pixels.data());
-    gl.PixelStorei(GL_UNPACK_ROW_LENGTH, 0);
+    std::vector<std::uint8_t> row(4 * static_cast<std::size_t>(width));
+    for (int y = 0; y < height; ++y) {
+        std::copy_n(&image.pixels[4 * static_cast<std::size_t>(y) * image.width], row.size(), row.begin());
+        if (alpha == AlphaUse::premultiplied) multiply_by_alpha(row);
+        gl.TextureSubImage2D(texture.name(), 0, 0, y, width, 1, GL_RGBA, GL_UNSIGNED_BYTE, row.data());
+    }
     finish_mipmaps(gl, texture, 8);
     return texture;
 }
@@ -64,7 +83,7 @@ Texture upload_tiles(const Gl& gl, const std::vector<std::shared_ptr<const MeshT
     gl.Enable(GL_FRAMEBUFFER_SRGB);
     for (std::size_t slice = 0; slice < images.size(); ++slice) {
         const MeshTexture& image = *images[slice];
-        const Texture source = upload_image(gl, image);
+        const Texture source = upload_image(gl, image, AlphaUse::ignored);
         const int level =
             std::max(mip_levels_of(std::min(std::max(image.width, image.height), largest_map_side) / side) - 1, 0);
         const auto at_level = [level](std::uint32_t pixels) {
@@ -86,13 +105,14 @@ Texture upload_tiles(const Gl& gl, const std::vector<std::shared_ptr<const MeshT
 
 void PaletteTextures::bind(const GroundPalette& palette, const Vec3d& eye) {
     std::vector<Image> images;
-    const auto record_of = [&](const GroundMaterial& material) {
-        MaterialRecord record{.colour = material.colour};
-        if (!material.texture) return record;
-        const auto slice = std::ranges::find(images, material.texture) - images.begin();
-        if (slice == std::ssize(images)) images.push_back(material.texture);
+    const auto record_of = [&](const io::GroundMaterial& material) {
+        MaterialRecord record{.colour = material.colour.value_or(Rgb{1, 1, 1})};
+        const Image image = material.texture ? material.texture->pixels : nullptr;
+        if (!image) return record;
+        const auto slice = std::ranges::find(images, image) - images.begin();
+        if (slice == std::ssize(images)) images.push_back(image);
         const double across = 1 / material.texture_size;
-        const double down = across * material.texture->width / material.texture->height;
+        const double down = across * image->width / image->height;
         record.tile = static_cast<float>(slice);
         record.origin =
             glm::mod(glm::dvec4(eye.x * across, eye.z * across, eye.z * down, -eye.y * down), double{shuffle_period});
@@ -116,7 +136,7 @@ void PaletteTextures::bind(const GroundPalette& palette, const Vec3d& eye) {
 
     if (palette.map != map_image_) {
         map_ = {};
-        if (palette.map) map_ = upload_image(*gl_, *palette.map);
+        if (palette.map) map_ = upload_image(*gl_, *palette.map, AlphaUse::premultiplied);
         map_image_ = palette.map;
     }
     if (images != tile_images_) {

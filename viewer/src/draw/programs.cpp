@@ -1,7 +1,9 @@
 #include "draw/programs.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <initializer_list>
+#include <numeric>
 #include <string_view>
 #include <vector>
 
@@ -27,25 +29,47 @@ std::string define(const char* name, Number value) {
     return std::string("#define ") + name + ' ' + std::to_string(static_cast<std::int64_t>(value)) + suffix;
 }
 
+std::string shared_constants() {
+    const std::string lines[] = {
+        define("BAKE_GROUP_SIZE", bake_group_size),
+        define("CASCADES", cascade_count),
+        define("MAX_LEVELS", max_levels),
+        define("SPHERE_SIDES", sphere_sides),
+        define("NO_HEIGHT", no_height),
+        define("CLOUD_PERIOD", cloud_period),
+        define("NOISE_PERIOD", noise_period),
+        define("SCENE_BLOCK", scene_block_binding),
+        define("NOISE_UNIT", unit::noise),
+        define("HEIGHT_UNIT", unit::heights),
+        define("RELIEF_UNIT", unit::relief),
+        define("COVER_UNIT", unit::cover),
+        define("HOLE_UNIT", unit::holes),
+        define("CASCADE_UNIT", unit::cascades),
+        define("LITTER_UNIT", unit::litter),
+        define("HISTORY_UNIT", unit::history),
+        define("MOTION_UNIT", unit::motion),
+        define("THATCH_UNIT", unit::thatch),
+        define("FINE_COVER_UNIT", unit::fine_cover),
+        define("COLOUR_MAP_UNIT", unit::colour_map),
+        define("TILE_UNIT", unit::tiles),
+        define("MIST_UNIT", unit::mist),
+        define("PALETTE_BLOCK", palette_block_binding),
+        define("MAX_PAINTED_LAYERS", max_painted_layers),
+        define("MAX_FINENESS", max_fineness),
+        define("SHUFFLE_PERIOD", shuffle_period),
+        define("MIST_PERIOD", mist_period),
+        define("MIST_KNEE", mist_knee),
+        define("COLOUR_SLICE", float{slice::colour}),
+        define("HABIT_SLICE", float{slice::habit}),
+        define("BLOOM_SLICE", float{slice::bloom}),
+        define("SHARE_SLICE", float{slice::shares}),
+    };
+    return std::accumulate(std::begin(lines), std::end(lines), std::string());
+}
+
 /// The shared constants, scene.glsl, and then the files that are named without their extension.
 std::string join(std::initializer_list<std::string_view> names) {
-    std::string text = define("BAKE_GROUP_SIZE", bake_group_size) + define("CASCADES", cascade_count) +
-                       define("MAX_LEVELS", max_levels) + define("SPHERE_SIDES", sphere_sides) +
-                       define("NO_HEIGHT", no_height) + define("CLOUD_PERIOD", cloud_period) +
-                       define("NOISE_PERIOD", noise_period) + define("SCENE_BLOCK", scene_block_binding) +
-                       define("NOISE_UNIT", unit::noise) + define("HEIGHT_UNIT", unit::heights) +
-                       define("RELIEF_UNIT", unit::relief) + define("COVER_UNIT", unit::cover) +
-                       define("HOLE_UNIT", unit::holes) + define("CASCADE_UNIT", unit::cascades) +
-                       define("LITTER_UNIT", unit::litter) + define("HISTORY_UNIT", unit::history) +
-                       define("MOTION_UNIT", unit::motion);
-    text += define("THATCH_UNIT", unit::thatch) + define("FINE_COVER_UNIT", unit::fine_cover) +
-            define("COLOUR_MAP_UNIT", unit::colour_map) + define("TILE_UNIT", unit::tiles) +
-            define("MIST_UNIT", unit::mist) + define("PALETTE_BLOCK", palette_block_binding) +
-            define("MAX_PAINTED_LAYERS", max_painted_layers) + define("MAX_FINENESS", max_fineness) +
-            define("SHUFFLE_PERIOD", shuffle_period) + define("MIST_PERIOD", mist_period) +
-            define("MIST_KNEE", mist_knee) + define("COLOUR_SLICE", float{slice::colour}) +
-            define("HABIT_SLICE", float{slice::habit}) + define("BLOOM_SLICE", float{slice::bloom}) +
-            define("SHARE_SLICE", float{slice::shares});
+    std::string text = shared_constants();
     const auto append = [&text](std::string_view name) {
         const ShaderFile* file = std::ranges::find(shader_files, std::string(name) + ".glsl", &ShaderFile::name);
         assert(file != std::end(shader_files));

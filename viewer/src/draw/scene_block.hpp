@@ -94,7 +94,7 @@ struct SceneBlock {
     glm::vec2 mist_origin;
     float mist;  ///< Halvings of light a metre; 0 for none.
     float mist_height;
-    float mist_warp;  ///< Texture coordinates of the mist's map for each doubling of the distance.
+    float mist_warp;  ///< The share of the radius of the mist's map for each doubling of the distance.
     float frost;
     float summer;  ///< 1 in summer, and 0 at frost.
     float padding;

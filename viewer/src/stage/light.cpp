@@ -2,11 +2,9 @@
 
 namespace sward::viewer {
 
-static_assert(static_cast<int>(Daylight::overcast) == static_cast<int>(io::Daylight::overcast));
-
 io::Light light_of(const DrawSettings& settings) {
     const auto if_free = [&](float angle) { return settings.free_sun ? std::optional(angle) : std::nullopt; };
-    return {.look = static_cast<io::Daylight>(settings.look),
+    return {.look = settings.look,
             .sun_azimuth = if_free(settings.sun_azimuth),
             .sun_elevation = if_free(settings.sun_elevation),
             .sun_turn = settings.sun_turn,
@@ -18,7 +16,7 @@ io::Light light_of(const DrawSettings& settings) {
 
 ViewerSettings with_light(ViewerSettings settings, const io::Light& light) {
     DrawSettings& draw = settings.draw;
-    draw.look = static_cast<Daylight>(light.look);
+    draw.look = light.look;
     draw.free_sun = false;
     place_sun(draw, light.sun_azimuth, light.sun_elevation);
     draw.sun_turn = light.sun_turn;

@@ -10,14 +10,8 @@ namespace sward::viewer {
 namespace {
 
 GroundPalette palette_of(const World& world) {
-    const auto convert = [](const io::GroundMaterial& material) {
-        return GroundMaterial{material.colour.value_or(Rgb{1, 1, 1}),
-                              material.texture ? material.texture->pixels : nullptr, material.texture_size,
-                              material.shuffle};
-    };
     const io::WorldDescription& description = world.description();
-    GroundPalette palette;
-    if (description.ground.base) palette.base = convert(*description.ground.base);
+    GroundPalette palette{.base = description.ground.base};
     if (const auto& map = description.ground.map) {
         palette.map = map->image.pixels;
         palette.map_region = map->region.value_or(world.ground().terrain.bounds());
@@ -26,7 +20,7 @@ GroundPalette palette_of(const World& world) {
         const auto material = description.ground.layers.find(description.layers[layer].name);
         if (material == description.ground.layers.end()) continue;
         palette.layers.push_back(static_cast<LayerId>(layer));
-        palette.materials.push_back(convert(material->second));
+        palette.materials.push_back(material->second);
     }
     return palette;
 }

@@ -15,8 +15,6 @@ namespace {
 
 constexpr double longest_step = 0.25;  ///< seconds: a hitch must not fling the camera or dig a pit
 constexpr double poll_interval = 0.2;  ///< seconds between looks at the world's files
-constexpr double turn_speed = 70;      ///< degrees a second, on the arrow keys
-constexpr double sprint = 4;
 constexpr std::size_t max_balls = 64;
 constexpr float stride_radius = 0.45F;
 
@@ -33,22 +31,25 @@ Session::Session(Stage& stage, Start start)
               return &stage_->world();
           },
           std::move(start.preset)),
-      home_(start.camera ? *start.camera : start_camera(world().description(), world().ground())),
-      camera_(home_),
-      second_camera_(home_),
-      last_position_(home_.position) {
+      rig_(start.camera ? *start.camera : start_camera(world().description(), world().ground())) {
     toolbox_.save_path = (start.save_as.empty() ? document_.default_save_path() : start.save_as).string();
     toolbox_.brush.layer = first_growing_layer(world().description());
 }
 
 void Session::handle(const Input& input, double seconds) {
     time_ += seconds;
-    std::erase_if(notices_, [this](const Notice& notice) { return notice.until < time_; });
+    notices_.pass_time(seconds);
     report(stage_->world().pass_time(seconds));
     seconds = std::min(seconds, longest_step);
     if (input.tool && question_ == Question::none) toolbox_.tool = *input.tool;
     for (const Action action : input.actions) perform(action);
-    for (const std::filesystem::path& file : input.dropped) add_plant(file);
+    for (const std::filesystem::path& file : input.dropped) {
+        if (question_ == Question::none) {
+            add_plant(file);
+        } else {
+            report(Error{file.string() + " was not added: answer the question first"});
+        }
+    }
 
     const Input no_input;
     const Input& free_input = question_ == Question::none ? input : no_input;
@@ -68,7 +69,7 @@ void Session::perform(Action action) {
     switch (action) {
         case Action::toggle_walk: return toggle(&ViewSettings::walk);
         case Action::toggle_panels:
-            if (settings().view.panels) tell(key_name(action) + " shows the panels again");
+            if (settings().view.panels) notices_.tell(key_name(action) + " shows the panels again");
             return toggle(&ViewSettings::panels);
         case Action::toggle_scope: return toggle(&ViewSettings::scope);
         case Action::toggle_cells: return toggle(&ViewSettings::show_cells);
@@ -83,25 +84,22 @@ void Session::perform(Action action) {
         case Action::previous_camera:
         case Action::next_camera: return step_through_cameras(action == Action::next_camera);
         case Action::confirm: return report(toolbox_.exclusions.finish(world(), editor));
-        case Action::cancel: preview_.reset(); return toolbox_.exclusions.cancel();
+        case Action::cancel: rig_.stop_preview(); return toolbox_.exclusions.cancel();
         case Action::remove: return report(toolbox_.exclusions.remove_selected(world(), editor));
         case Action::undo: return report(editor.undo());
         case Action::redo: return report(editor.redo());
         case Action::save: return save(false);
-        case Action::go_home:
-            preview_.reset();
-            camera_ = home_;
-            break;
+        case Action::go_home: return rig_.go_home();
         case Action::swap_views:
-            if (settings().view.second_view) std::swap(camera_, second_camera_);
+            if (settings().view.second_view) rig_.swap();
             break;
         case Action::throw_ball:
             if (balls_.size() == max_balls) balls_.erase(balls_.begin());
-            balls_.push_back(Ball::thrown_from(camera_));
+            balls_.push_back(Ball::thrown_from(camera()));
             break;
         case Action::print_camera:
-            return tell(formatted("--camera %.2f,%.2f,%.2f,%.1f,%.1f", camera_.position.x, camera_.position.y,
-                                  camera_.position.z, camera_.yaw, camera_.pitch));
+            return notices_.tell(formatted("--camera %.2f,%.2f,%.2f,%.1f,%.1f", camera().position.x, camera().position.y,
+                                  camera().position.z, camera().yaw, camera().pitch));
         case Action::revert:
             if (!editor.unsaved()) return after_reload(document_.revert());
             question_ = Question::revert;
@@ -118,9 +116,9 @@ void Session::rest() {
 }
 
 void Session::tick() {
-    const Vec3d views[] = {camera_.position, second_camera_.position};
+    const Vec3d views[] = {camera().position, rig_.second().position};
     report(stage_->world().set_views({views, settings().view.second_view ? 2U : 1U}));
-    report(stage_->aim(camera_, size_));
+    report(stage_->aim(camera(), size_));
     report(stage_->tick());
 }
 
@@ -128,14 +126,14 @@ Frame Session::frame(FrameSize size) {
     size_ = size;
     tramplers_.clear();
     spheres_.clear();
-    if (settings().view.walk) tramplers_.push_back({shin_of(last_position_), shin_of(camera_.position), stride_radius});
+    if (settings().view.walk) tramplers_.push_back({shin_of(rig_.last_position()), shin_of(camera().position), stride_radius});
     for (const Ball& ball : balls_) {
         tramplers_.push_back({ball.previous_position(), ball.position(), static_cast<float>(1.3 * Ball::radius)});
         spheres_.push_back({ball.position(), static_cast<float>(Ball::radius)});
     }
     lines_ = overlay_lines(*this);
 
-    Frame frame = stage_->frame(camera_, size, time_);
+    Frame frame = stage_->frame(camera(), size, time_);
     frame.tramplers = tramplers_;
     frame.spheres = spheres_;
     frame.lines = lines_;
@@ -143,35 +141,8 @@ Frame Session::frame(FrameSize size) {
     return frame;
 }
 
-void Session::report(const Status& status) {
-    if (status) return;
-    // A slider that is held past a limit is refused on every frame.
-    if (!post(Notice::Kind::error, status.error().message, 8)) log_warning(status.error().message);
-}
-
-bool Session::accepts(const Status& status) {
-    report(status);
-    return static_cast<bool>(status);
-}
-
-void Session::tell(std::string text) {
-    log_info(text);
-    post(Notice::Kind::news, std::move(text), 4);
-}
-
-void Session::note(std::string text) {
-    log_info(text);
-    notices_.push_back({Notice::Kind::note, std::move(text), time_ + 20});
-}
-
-bool Session::post(Notice::Kind kind, std::string text, double seconds) {
-    const auto replaced = std::erase_if(notices_, [kind](const Notice& notice) { return notice.kind == kind; });
-    notices_.push_back({kind, std::move(text), time_ + seconds});
-    return replaced > 0;
-}
-
 void Session::set_settings(const ViewerSettings& settings) {
-    if (!stage_->settings().view.second_view) second_camera_ = camera_;
+    if (!stage_->settings().view.second_view) rig_.place_second(camera());
     const DrawSettings before = stage_->settings().draw;
     ViewerSettings next = settings;
     follow_sun(next.draw, before);
@@ -196,7 +167,7 @@ void Session::rescale_terrain() {
     if (!toolbox_.terrain_draft) return;
     if (Status rescaled = document_.rescale(*toolbox_.terrain_draft); !rescaled) return report(rescaled);
     toolbox_.terrain_draft.reset();
-    camera_ = home_ = start_camera(world().description(), world().ground());
+    rig_ = CameraRig(start_camera(world().description(), world().ground()));
 }
 
 void Session::set_plant(std::string_view name) {
@@ -218,7 +189,7 @@ void Session::add_plant(const std::filesystem::path& file) {
     document_.depend_on(*files);
     toolbox_.variety = place;
     const GrassType& type = description.types[place.type];
-    tell("added the variety " + full_name(type, type.varieties[place.variety]) + ", which the Grass tab shows");
+    notices_.tell("added the variety " + full_name(type, type.varieties[place.variety]) + ", which the Grass tab shows");
 }
 
 void Session::set_shot(const io::Shot& shot) {
@@ -232,48 +203,51 @@ void Session::keep_camera() {
     if (!accepts(add_camera(shot, viewpoint(), world().ground()))) return;
     set_shot(shot);
     toolbox_.camera = shot.cameras.size() - 1;
-    tell("kept this view as '" + shot.cameras.back().name + "'");
+    notices_.tell("kept this view as '" + shot.cameras.back().name + "'");
 }
 
-void Session::go_to(const Viewpoint& viewpoint) {
-    camera_ = viewpoint.camera;
+void Session::take_lens(double fov) {
     ViewerSettings changed = settings();
-    changed.view.fov = static_cast<float>(viewpoint.fov);
+    changed.view.fov = static_cast<float>(fov);
     changed.view.walk = false;
     report(stage_->set_settings(changed));
 }
 
 void Session::visit_camera(std::size_t index) {
-    preview_.reset();
     toolbox_.camera = index;
-    go_to(viewpoint_of(world().description().shot.cameras[index], world().ground(), settings().view.fov));
+    const Viewpoint there = viewpoint_of(world().description().shot.cameras[index], world().ground(), settings().view.fov);
+    rig_.go_to(there.camera);
+    take_lens(there.fov);
 }
 
 void Session::step_through_cameras(bool forwards) {
     const std::vector<io::NamedCamera>& cameras = world().description().shot.cameras;
-    if (cameras.empty()) return tell("the world has no cameras; " + key_name(Action::add_camera) + " adds one");
-    visit_camera((toolbox_.camera + (forwards ? 1 : cameras.size() - 1)) % cameras.size());
-    tell("camera '" + cameras[toolbox_.camera].name + "'");
+    if (cameras.empty()) return notices_.tell("the world has no cameras; " + key_name(Action::add_camera) + " adds one");
+    const std::size_t last = cameras.size() - 1;
+    const std::size_t from = std::min(toolbox_.camera.value_or(forwards ? last : 0), last);
+    const std::size_t to = (from + (forwards ? 1 : last)) % cameras.size();
+    visit_camera(to);
+    notices_.tell("camera '" + cameras[to].name + "'");
 }
 
 void Session::toggle_preview() {
     std::vector<Viewpoint> stops;
-    for (const io::NamedCamera& camera : world().description().shot.cameras)
-        stops.push_back(viewpoint_of(camera, world().ground(), settings().view.fov));
-    if (preview_ || stops.empty()) return preview_.reset();
-    preview_ = Preview{CameraPath(stops, world().ground()), time_};
+    for (const io::NamedCamera& named : world().description().shot.cameras)
+        stops.push_back(viewpoint_of(named, world().ground(), settings().view.fov));
+    if (previewing() || stops.empty()) return rig_.stop_preview();
+    rig_.start_preview(CameraPath(stops, world().ground()), toolbox_.preview_seconds);
 }
 
 void Session::place_second_view(Vec2d point) {
     if (std::max(std::abs(point.x), std::abs(point.z)) > limits::max_coordinate) return;
     if (!settings().view.second_view) toggle(&ViewSettings::second_view);
-    second_camera_.position = {point.x, world().height_at(point) + eye_height, point.z};
+    rig_.place_second({{point.x, world().height_at(point) + eye_height, point.z}, rig_.second().yaw, rig_.second().pitch});
 }
 
 std::vector<ProbeResult> Session::probe_target() const {
     if (!target_) return {};
     const Settings& grass = settings().grass;
-    const Vec3d& eye = camera_.position;
+    const Vec3d& eye = camera().position;
     return probe(world().description(), world().ground(), plan_of(*target_),
                  {.quality = grass.quality,
                   .density_scale = grass.density_scale * grass.host_density_scale,
@@ -291,35 +265,13 @@ void Session::move(const Input& input, double seconds) {
         changed.view.fly_speed = std::clamp(changed.view.fly_speed * factor, min_fly_speed, max_fly_speed);
         set_settings(changed);
     }
-    const ViewSettings& view = settings().view;
-    last_position_ = camera_.position;
-    const double steering[] = {input.forward, input.right,  input.up,    input.turn,
-                               input.tilt,    input.drag_x, input.drag_y};
-    const bool steers = std::ranges::any_of(steering, [](double amount) { return amount != 0; });
-    if (steers) preview_.reset();
-    if (preview_) {
-        const double share = (time_ - preview_->start) / toolbox_.preview_seconds;
-        go_to(preview_->path.at(share, world().ground()));
-        if (share >= 1) preview_.reset();
-        return;
-    }
-    // A camera that is placed lower than flight goes stays there until it is moved.
-    if (!steers && !view.walk && camera_.position.y > world().height_at(plan_of(camera_.position))) return;
-    camera_ = steer(camera_,
-                    {.forward = input.forward,
-                     .right = input.right,
-                     .up = input.up,
-                     .turn = (input.turn * turn_speed * seconds + input.drag_x * view.mouse_speed) / view.zoom(),
-                     .tilt = (input.tilt * turn_speed * seconds - input.drag_y * view.mouse_speed) / view.zoom(),
-                     .speed = (view.walk ? view.walk_speed : view.fly_speed) * (input.fast ? sprint : 1),
-                     .walking = view.walk},
-                    world().ground(), seconds);
+    if (const std::optional<double> fov = rig_.move(input, settings().view, world().ground(), seconds)) take_lens(*fov);
 }
 
 std::optional<Vec3d> Session::ground_under(const std::optional<Cursor>& cursor) const {
     if (!cursor || toolbox_.tool == Tool::look) return std::nullopt;
     const double spread = std::tan(to_radians(settings().view.lens()) / 2);
-    return world().ground().pick(camera_.ray(cursor->x * spread, cursor->y * spread));
+    return world().ground().pick(camera().ray(cursor->x * spread, cursor->y * spread));
 }
 
 void Session::use_tool(const Input& input, double seconds) {
@@ -336,7 +288,7 @@ void Session::use_tool(const Input& input, double seconds) {
         static_assert(static_cast<int>(Tool::fill_hole) - 1 == static_cast<int>(BrushKind::fill_hole));
         toolbox_.brush.kind = static_cast<BrushKind>(static_cast<int>(toolbox_.tool) - 1);
         if (pressed && toolbox_.paints() && world().description().layers.empty())
-            tell("add a layer to paint on, in the Tools tab");
+            notices_.tell("add a layer to paint on, in the Tools tab");
         if (at) report(editor.drag(toolbox_.brush, from.value_or(*at), *at, seconds));
     } else if (const std::optional<io::MarkKind> kind = toolbox_.mark_kind()) {
         if (pressed || !from) toolbox_.marks.lift();
@@ -381,7 +333,7 @@ void Session::next_layer() {
     if (layers.empty()) return;
     const std::size_t next = (static_cast<std::size_t>(toolbox_.brush.layer) + 1) % layers.size();
     toolbox_.brush.layer = static_cast<LayerId>(next);
-    tell("the brush's layer is '" + layers[next].name + "'");
+    notices_.tell("the brush's layer is '" + layers[next].name + "'");
 }
 
 void Session::next_look() {
@@ -389,7 +341,7 @@ void Session::next_look() {
     const std::size_t next = (static_cast<std::size_t>(changed.draw.look) + 1) % daylight_names().size();
     changed.draw.look = static_cast<Daylight>(next);
     set_settings(changed);
-    tell(std::string("render.look=") + daylight_names()[next]);
+    notices_.tell(std::string("render.look=") + daylight_names()[next]);
 }
 
 void Session::save(bool may_replace) {
@@ -401,7 +353,7 @@ void Session::save(bool may_replace) {
     const Status saved = document_.save(toolbox_.save_path);
     finished_ = std::exchange(closing_, false) && saved;
     notices_.clear();
-    if (saved) tell("saved " + toolbox_.save_path);
+    if (saved) notices_.tell("saved " + toolbox_.save_path);
     report(saved);
 }
 
@@ -412,7 +364,7 @@ void Session::after_reload(Document::Reload outcome) {
     toolbox_.terrain_draft.reset();
     if (static_cast<std::size_t>(toolbox_.brush.layer) >= world().description().layers.size())
         toolbox_.brush.layer = first_growing_layer(world().description());
-    tell("reloaded " + (document_.source().empty() ? "the default world" : document_.source().string()));
+    notices_.tell("reloaded " + (document_.source().empty() ? "the default world" : document_.source().string()));
 }
 
 }  // namespace sward::viewer

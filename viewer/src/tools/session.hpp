@@ -3,12 +3,14 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "stage/stage.hpp"
+#include "tools/camera_rig.hpp"
 #include "tools/file_dialog.hpp"
+#include "tools/notices.hpp"
 #include "window/input.hpp"
-#include "world/camera_path.hpp"
 #include "world/document.hpp"
 #include "world/exclusion_tool.hpp"
 #include "world/mark_tool.hpp"
@@ -26,14 +28,6 @@ enum class Question {
     revert,
 };
 
-struct Notice {
-    enum class Kind { note, news, error };
-
-    Kind kind = Kind::news;
-    std::string text;
-    double until = 0;  ///< on the session's clock
-};
-
 /// The tools' own state, which panels change directly.
 struct Toolbox {
     Tool tool = Tool::look;
@@ -45,7 +39,7 @@ struct Toolbox {
     std::optional<io::TerrainDescription> terrain_draft;
     std::string save_path;
     FileDialog plant_dialog;
-    std::size_t camera = 0;  ///< that the Shot tab shows
+    std::optional<std::size_t> camera;  ///< that was last kept or visited, which the Shot tab shows
     double preview_seconds = 8;
 
     bool paints() const { return tool == Tool::paint || tool == Tool::erase; }
@@ -85,13 +79,10 @@ public:
     Frame frame(FrameSize size);
 
     /// Shows a refusal.
-    void report(const Status& status);
+    void report(const Status& status) { notices_.report(status); }
     /// The same, and returns whether there was none.
-    bool accepts(const Status& status);
-    /// Shows and logs it, in place of the last thing that was told.
-    void tell(std::string text);
-    /// Shows and logs it for long enough to be read, beside any others.
-    void note(std::string text);
+    bool accepts(const Status& status) { return notices_.report(status); }
+    void note(std::string text) { notices_.note(std::move(text)); }
     void set_settings(const ViewerSettings& settings);
     void replant(const io::WorldDescription& description) { report(document_.editor().replant(description)); }
     /// Also makes it the brush's layer.
@@ -114,33 +105,27 @@ public:
     const Document& document() const { return document_; }
     Toolbox& toolbox() { return toolbox_; }
     const Toolbox& toolbox() const { return toolbox_; }
-    const Camera& camera() const { return camera_; }
-    Viewpoint viewpoint() const { return {camera_, settings().view.fov}; }
-    bool previewing() const { return preview_.has_value(); }
+    const Camera& camera() const { return rig_.camera(); }
+    Viewpoint viewpoint() const { return {camera(), settings().view.fov}; }
+    bool previewing() const { return rig_.previewing(); }
     /// The ground under the cursor, while a tool is chosen.
     const std::optional<Vec3d>& target() const { return target_; }
     std::vector<ProbeResult> probe_target() const;
     const std::vector<Ball>& balls() const { return balls_; }
     /// Oldest first.
-    const std::vector<Notice>& notices() const { return notices_; }
+    const std::vector<Notice>& notices() const { return notices_.shown(); }
     Question question() const { return question_; }
     bool finished() const { return finished_; }
 
 private:
-    struct Preview {
-        CameraPath path;
-        double start = 0;  ///< on the session's clock
-    };
-
-    void go_to(const Viewpoint& viewpoint);
+    /// Flies, with this field of view.
+    void take_lens(double fov);
     void keep_camera();
     void step_through_cameras(bool forwards);
     void add_plant(const std::filesystem::path& file);
     void move(const Input& input, double seconds);
     void use_tool(const Input& input, double seconds);
     std::optional<Vec3d> ground_under(const std::optional<Cursor>& cursor) const;
-    /// Returns whether it replaced one of its kind.
-    bool post(Notice::Kind kind, std::string text, double seconds);
     void answer(Action action);
     void toggle(bool ViewSettings::* setting);
     void resize_brush(double steps);
@@ -154,19 +139,15 @@ private:
     Stage* stage_;
     Document document_;
     Toolbox toolbox_;
-    Camera home_;
-    Camera camera_;
-    Camera second_camera_;
-    Vec3d last_position_;  ///< of the camera, a frame ago
-    FrameSize size_;       ///< of the latest frame
-    std::optional<Preview> preview_;
+    CameraRig rig_;
+    FrameSize size_;  ///< of the latest frame
     std::vector<Ball> balls_;
     std::optional<Vec3d> target_;
     std::optional<Vec2d> stroke_at_;
     bool pointer_down_ = false;
     double time_ = 0;
     double next_poll_ = 0;
-    std::vector<Notice> notices_;
+    Notices notices_;
     Question question_ = Question::none;
     bool closing_ = false;  ///< once the save that is being asked about has worked
     bool finished_ = false;

@@ -6,12 +6,12 @@
 namespace sward::viewer {
 namespace {
 
-void show_camera_list(Session& session) {
+void show_camera_list(Session& session, std::size_t chosen) {
     const std::vector<io::NamedCamera>& cameras = session.world().description().shot.cameras;
     const float lines = std::clamp(static_cast<float>(cameras.size()), 2.0F, 8.0F) + 0.4F;
     if (!ImGui::BeginListBox("##cameras", {-1, lines * ImGui::GetTextLineHeightWithSpacing()})) return;
     for (std::size_t i = 0; i < cameras.size(); ++i) {
-        if (list_row(static_cast<int>(i), cameras[i].name, i == session.toolbox().camera)) session.visit_camera(i);
+        if (list_row(static_cast<int>(i), cameras[i].name, i == chosen)) session.visit_camera(i);
     }
     ImGui::EndListBox();
 }
@@ -67,11 +67,13 @@ void show_shot(Session& session) {
     action_button(session, "Add this view", "Cameras are saved with the world.", Action::add_camera, share_of_line(2));
     if (session.world().description().shot.cameras.empty()) return;
 
-    std::size_t& chosen = session.toolbox().camera;
     io::Shot shot = session.world().description().shot;
-    chosen = std::min(chosen, shot.cameras.size() - 1);
-    show_camera_list(session);
-    if (edit_camera(session, shot, chosen)) session.set_shot(shot);
+    std::size_t chosen = std::min(session.toolbox().camera.value_or(0), shot.cameras.size() - 1);
+    show_camera_list(session, chosen);
+    if (edit_camera(session, shot, chosen)) {
+        session.set_shot(shot);
+        session.toolbox().camera = chosen;
+    }
     if (shot.cameras.size() > 1) show_preview(session);
 }
 

@@ -1,15 +1,13 @@
 #include "tools/widgets.hpp"
 
 #include <cmath>
+#include <glm/common.hpp>
+#include <glm/gtc/color_space.hpp>
 #include <optional>
 #include <utility>
 
-#include <imgui_internal.h>
-
 namespace sward::viewer {
 namespace {
-
-constexpr float display_gamma = 2.2F;
 
 /// A format for ImGui, which leaves out what follows the number while one is typed.
 std::string with_unit(const char* number, std::string_view unit) {
@@ -145,14 +143,6 @@ bool list_row(int number, const std::string& text, bool chosen) {
     return clicked;
 }
 
-bool close_list() {
-    // ImGui does this itself only with keyboard navigation, which would take the arrow keys from the camera.
-    const ImVector<ImGuiPopupData>& open = ImGui::GetCurrentContext()->OpenPopupStack;
-    if (open.empty() || open.back().Window == ImGui::GetTopMostPopupModal()) return false;
-    ImGui::ClosePopupToLevel(open.Size - 1, true);
-    return true;
-}
-
 bool edit_text(const char* label, std::string& text, bool on_enter, const char* placeholder) {
     constexpr std::size_t longest_path = 4096;
     std::string buffer = text;
@@ -217,11 +207,11 @@ bool edit(const char* label, Vec2d& value, Range range, const char* unit) {
 }
 
 bool edit(const char* label, Rgb& value, Range /*range*/, const char* /*unit*/) {
-    float shown[] = {value.r, value.g, value.b};
-    for (float& channel : shown) channel = std::pow(channel, 1 / display_gamma);
-    if (!ImGui::ColorEdit3(label, shown)) return false;
-    for (float& channel : shown) channel = std::pow(channel, display_gamma);
-    value = {shown[0], shown[1], shown[2]};
+    // In sRGB, so that the picker's "#rrggbb" is a world file's.
+    glm::vec3 shown = glm::convertLinearToSRGB(glm::vec3(value.r, value.g, value.b));
+    if (!ImGui::ColorEdit3(label, &shown.x)) return false;
+    const glm::vec3 linear = glm::convertSRGBToLinear(shown);
+    value = {linear.x, linear.y, linear.z};
     return true;
 }
 

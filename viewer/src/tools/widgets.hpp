@@ -38,8 +38,6 @@ float share_of_line(int count);
 bool option_button(const char* label, bool chosen, float width);
 /// A line of a list, whose text may hold anything. `number` tells it from the others.
 bool list_row(int number, const std::string& text, bool chosen);
-/// Closes the drop-down list, colour picker or file dialog that is on top. Returns whether there was one.
-bool close_list();
 /// With `on_enter`, the text changes only once it is finished.
 bool edit_text(const char* label, std::string& text, bool on_enter = false, const char* placeholder = "");
 

@@ -8,8 +8,8 @@
 #include <imgui.h>
 #include <imgui_impl_glfw.h>
 #include <imgui_impl_opengl3.h>
+#include <imgui_internal.h>
 
-#include "tools/widgets.hpp"
 #include "window/theme.hpp"
 
 namespace sward::viewer {
@@ -24,6 +24,14 @@ std::string glfw_error() {
 Window& owner_of(GLFWwindow* window) { return *static_cast<Window*>(glfwGetWindowUserPointer(window)); }
 
 }  // namespace
+
+bool close_list() {
+    // ImGui does this itself only with keyboard navigation, which would take the arrow keys from the camera.
+    const ImVector<ImGuiPopupData>& open = ImGui::GetCurrentContext()->OpenPopupStack;
+    if (open.empty() || open.back().Window == ImGui::GetTopMostPopupModal()) return false;
+    ImGui::ClosePopupToLevel(open.Size - 1, true);
+    return true;
+}
 
 Result<std::unique_ptr<Display>> Display::connect() {
 #if defined(GLFW_PLATFORM_X11) && defined(__linux__)

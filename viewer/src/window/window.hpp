@@ -11,6 +11,9 @@
 
 namespace sward::viewer {
 
+/// Closes Dear ImGui's drop-down list, colour picker or file dialog that is on top. Returns whether there was one.
+bool close_list();
+
 /// The connection to the window system. It must outlive the window.
 class Display {
 public:

@@ -10,12 +10,12 @@
 
 namespace sward::viewer {
 
-/// Metres from a view, on the ground plan.
-struct Reach {
+/// Within which chunks are loaded and kept: metres from a view, on the ground plan.
+struct ChunkDistances {
     double load = 0;      ///< a little beyond the widest guard band, so that ground arrives before its grass is wanted
     double keep = 0;      ///< a little beyond the widest discard band
     bool capped = false;  ///< the cull distances ask for more ground than the viewer will hold
-    bool operator==(const Reach&) const = default;
+    bool operator==(const ChunkDistances&) const = default;
 };
 
 /// A view that reaches further, but only where it points.
@@ -36,7 +36,7 @@ inline constexpr double residency_slack = 8;
 /// Times both cull scales; 0 when nothing grows. Varieties with no limit don't count.
 double longest_cull(std::span<const GrassType> types, const Settings& settings);
 
-Reach reach_of(std::span<const GrassType> types, const Settings& settings, const io::TerrainLayout& layout);
+ChunkDistances chunk_distances(std::span<const GrassType> types, const Settings& settings, const io::TerrainLayout& layout);
 
 /// To the nearest view; infinite if there is none.
 double distance_to(const Rect& rect, std::span<const Vec3d> views);

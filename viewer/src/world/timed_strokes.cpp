@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "world/text.hpp"
+
 namespace sward::viewer {
 namespace {
 
@@ -39,6 +41,14 @@ std::vector<Vec2d> stretch_of(const std::vector<Vec2d>& points, Range shares) {
     return stretch.empty() ? std::vector{points.back()} : stretch;
 }
 
+bool sculpts(const io::TimedStroke& stroke) {
+    return stroke.tool == io::StrokeTool::raise || stroke.tool == io::StrokeTool::lower;
+}
+
+Brush brush_of(const io::TimedStroke& stroke) {
+    return {stroke.tool == io::StrokeTool::raise ? BrushKind::raise : BrushKind::lower, stroke.radius, stroke.amount};
+}
+
 Status mark_stretch(const World& world, Editor& editor, const io::TimedStroke& stroke, const std::vector<Vec2d>& line) {
     const double core = (1 - stroke_softness) * stroke.radius;
     io::WorldDescription description = world.description();
@@ -52,8 +62,7 @@ Status mark_stretch(const World& world, Editor& editor, const io::TimedStroke& s
 
 Status sculpt_stretch(const World& world, Editor& editor, const io::TimedStroke& stroke, const std::vector<Vec2d>& line,
                       double seconds) {
-    const Brush brush{stroke.tool == io::StrokeTool::raise ? BrushKind::raise : BrushKind::lower, stroke.radius,
-                      stroke.amount};
+    const Brush brush = brush_of(stroke);
     if (line.size() == 1) return editor.apply(brush, line[0], seconds);
     // Dabs this close leave the same ridge at any frame rate.
     const double stride = effective_radius(brush, world.ground().terrain.layout()) / 8;
@@ -83,15 +92,26 @@ Status play_strokes(const World& world, Editor& editor, double from, double to) 
             stretch_of(stroke.points,
                        whole > 0 ? Range{(during.min - stroke.time.min) / whole, (during.max - stroke.time.min) / whole}
                                  : Range{0, 1});
-        const bool marks = stroke.tool == io::StrokeTool::cut || stroke.tool == io::StrokeTool::burn;
-        const Status made = marks ? mark_stretch(world, editor, stroke, line)
-                                  : sculpt_stretch(world, editor, stroke, line, during.max - during.min);
+        const Status made = sculpts(stroke) ? sculpt_stretch(world, editor, stroke, line, during.max - during.min)
+                                            : mark_stretch(world, editor, stroke, line);
         editor.finish_step();
         if (!made)
             return Error{"[[strokes]] number " + std::to_string(i + 1) + ": " + made.error().message,
                          made.error().kind};
     }
     return {};
+}
+
+std::vector<std::string> flaws_of(const io::TimedStroke& stroke, const io::Terrain& terrain, double length, double step) {
+    std::vector<std::string> flaws;
+    if (stroke.time.min > length || stroke.time.max > length + step)
+        flaws.push_back(formatted("ends after the shot's last frame, which is at %g s", length));
+    if (const double radius = effective_radius(brush_of(stroke), terrain.layout()); sculpts(stroke) && radius != stroke.radius)
+        flaws.push_back(formatted("has a radius of %g m, the nearest that this ground's spacing allows", radius));
+    Rect around = square_around(stroke.points.front(), stroke.radius);
+    for (const Vec2d point : stroke.points) around = united(around, square_around(point, stroke.radius));
+    if (!around.overlaps(terrain.bounds())) flaws.emplace_back("is off the terrain");
+    return flaws;
 }
 
 }  // namespace sward::viewer

@@ -60,16 +60,16 @@ Result<std::shared_ptr<Executor>> make_thread_pool() {
     return std::shared_ptr<Executor>(*std::move(pool));
 }
 
-Result<std::unique_ptr<World>> World::create(io::World loaded, Hosting hosting) {
-    auto executor = hosting.executor ? std::move(hosting.executor) : make_thread_pool();
+Result<std::unique_ptr<World>> World::create(io::World loaded, HostOptions options) {
+    auto executor = options.executor ? std::move(options.executor) : make_thread_pool();
     if (!executor) return executor.error();
     auto system = System::create({.grid = loaded.description.grid,
                                   .types = loaded.description.types,
-                                  .settings = hosting.settings,
-                                  .renderer = std::move(hosting.renderer),
+                                  .settings = options.settings,
+                                  .renderer = std::move(options.renderer),
                                   .executor = *executor,
                                   .log = std::make_shared<ProgramLog>(),
-                                  .profiler = std::move(hosting.profiler)});
+                                  .profiler = std::move(options.profiler)});
     if (!system) return system.error();
     std::unique_ptr<World> world(new World(std::move(loaded), *std::move(executor), *std::move(system)));
     if (Status set = world->set_exclusions({}, world->description_.exclusions); !set) return set.error();
@@ -269,20 +269,20 @@ std::optional<std::string> World::size_warning() const {
 
 Status World::update_residency() {
     const io::TerrainLayout& layout = ground_->terrain.layout();
-    const Reach reach = reach_of(description_.types, system_.settings(), layout);
+    const ChunkDistances distances = chunk_distances(description_.types, system_.settings(), layout);
     const bool moved =
         !std::equal(views_.begin(), views_.end(), listed_views_.begin(), listed_views_.end(), near_each_other);
     const bool same_scope = scope_ && listed_scope_ ? scope_->is_close_to(*listed_scope_) : !scope_ && !listed_scope_;
-    if (!moved && same_scope && reach == reach_) return {};
+    if (!moved && same_scope && distances == distances_) return {};
     Settings zoomed = system_.settings();
     zoomed.cull_scale *= scope_ ? scope_->zoom : 1;
-    const Reach scope_reach = reach_of(description_.types, zoomed, layout);
-    if (scope_reach.capped && !scope_reach_.capped) {
+    const ChunkDistances scope_distances = chunk_distances(description_.types, zoomed, layout);
+    if (scope_distances.capped && !scope_distances_.capped) {
         log_warning(formatted("the cull distances go beyond the %.0f m of ground that is kept, so grass ends there",
-                              scope_reach.load));
+                              scope_distances.load));
     }
-    reach_ = reach;
-    scope_reach_ = scope_reach;
+    distances_ = distances;
+    scope_distances_ = scope_distances;
     listed_views_ = views_;
     listed_scope_ = scope_;
 
@@ -294,11 +294,11 @@ Status World::update_residency() {
         if (Status removed = system_.remove_chunk(id_of(chunk->first)); !removed) return removed;
         chunk = resident_.erase(chunk);
     }
-    std::vector<io::ChunkKey> wanted = chunks_within(ground_->terrain, views_, reach.load);
+    std::vector<io::ChunkKey> wanted = chunks_within(ground_->terrain, views_, distances.load);
     if (scope_) {
-        for (const io::ChunkKey key : chunks_within(ground_->terrain, {&scope_->position, 1}, scope_reach.load)) {
+        for (const io::ChunkKey key : chunks_within(ground_->terrain, {&scope_->position, 1}, scope_distances.load)) {
             const Rect rect = chunk_rect(layout, key);
-            if (distance_to(rect, views_) > reach.load && scope_->reaches(rect, scope_reach.load, zoomed.guard_band))
+            if (distance_to(rect, views_) > distances.load && scope_->reaches(rect, scope_distances.load, zoomed.guard_band))
                 wanted.push_back(key);
         }
     }
@@ -309,8 +309,8 @@ Status World::update_residency() {
 
 bool World::keeps(io::ChunkKey key) const {
     const Rect rect = chunk_rect(ground_->terrain.layout(), key);
-    return distance_to(rect, listed_views_) <= reach_.keep ||
-           (listed_scope_ && listed_scope_->reaches(rect, scope_reach_.keep, system_.settings().discard_band));
+    return distance_to(rect, listed_views_) <= distances_.keep ||
+           (listed_scope_ && listed_scope_->reaches(rect, scope_distances_.keep, system_.settings().discard_band));
 }
 
 Status World::add_made_chunks() {

@@ -22,7 +22,8 @@
 
 namespace sward::viewer {
 
-struct Hosting {
+/// What the world passes to its System.
+struct HostOptions {
     Settings settings;
     std::shared_ptr<Renderer> renderer;
     std::shared_ptr<Executor> executor;  ///< null for a thread pool of the world's own
@@ -33,7 +34,7 @@ struct Hosting {
 /// and hands edits on as new surfaces. A refused call changes nothing.
 class World {
 public:
-    static Result<std::unique_ptr<World>> create(io::World loaded, Hosting hosting);
+    static Result<std::unique_ptr<World>> create(io::World loaded, HostOptions options);
 
     const io::WorldDescription& description() const { return description_; }
     /// The description's condition, with the ages that its cuts and burns have reached.
@@ -108,10 +109,10 @@ private:
     std::map<io::ChunkKey, ChunkSurface> resident_;
     std::vector<Vec3d> views_;
     std::vector<Vec3d> listed_views_;  ///< where the views were when the wanted chunks were last listed
-    Reach reach_;
+    ChunkDistances distances_;
     std::optional<Scope> scope_;
     std::optional<Scope> listed_scope_;
-    Reach scope_reach_;
+    ChunkDistances scope_distances_;
     bool stroke_open_ = false;
     std::uint64_t look_changes_ = 0;
     std::uint64_t arrival_tick_ = 0;  ///< the latest on which a chunk arrived

@@ -3,7 +3,7 @@
 // The inverse of mist_uv.
 vec2 mist_offset(vec2 uv) {
     float outward = max(length(uv - 0.5), 1e-6);
-    return (uv - 0.5) * (mist_knee * (exp2(min(outward, 0.51) / scene.mist_warp) - 1.0) / outward);
+    return (uv - 0.5) * (mist_knee * (exp2(min(outward, 0.51) / (mist_rim * scene.mist_warp)) - 1.0) / outward);
 }
 
 // The nearest place that the ground maps hold.

@@ -32,8 +32,7 @@ vec4 mapped_colour(vec2 offset, vec2 along_x, vec2 along_y) {
     vec2 scale = palette.map_transform.zw;
     vec2 uv = palette.map_transform.xy + offset * scale;
     if (!palette.has_map || max(abs(uv.x - 0.5), abs(uv.y - 0.5)) > 0.5002) return vec4(0.0);
-    vec4 texel = textureGrad(colour_map, uv, along_x * scale, along_y * scale);
-    return vec4(texel.rgb * texel.a, texel.a);
+    return textureGrad(colour_map, uv, along_x * scale, along_y * scale);
 }
 
 // Without the textures' detail. This is what grass takes, and other seasons than summer take less of it.

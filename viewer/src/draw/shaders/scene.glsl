@@ -71,7 +71,7 @@ const float mist_rim = 0.49;
 // The map is a disc about the eye, whose texels grow with the distance.
 vec2 mist_uv(vec2 offset) {
     float range = length(offset) + 1e-4;
-    return 0.5 + offset * (min(scene.mist_warp * log2(1.0 + range / mist_knee), mist_rim) / range);
+    return 0.5 + offset * (mist_rim * min(scene.mist_warp * log2(1.0 + range / mist_knee), 1.0) / range);
 }
 
 vec3 behind_mist(vec3 light, vec3 uv) {
