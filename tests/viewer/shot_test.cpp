@@ -140,7 +140,8 @@ using NamedCameras = SessionTest;
 
 TEST_F(NamedCameras, TheFirstStepGoesToTheFirstOrTheLast) {
     std::string text = meadow_text;
-    for (const std::string x : {"1", "2", "3"}) text += "[[cameras]]\nname = '" + x + "'\nposition = [" + x + ", 2, 0]\n";
+    for (const std::string x : {"1", "2", "3"})
+        text += "[[cameras]]\nname = '" + x + "'\nposition = [" + x + ", 2, 0]\n";
     start(text, {{0, 9, 9}});
     press(Action::next_camera);
     EXPECT_EQ(session->camera().position.x, 1);

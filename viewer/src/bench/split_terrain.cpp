@@ -9,7 +9,7 @@ namespace sward::viewer {
 void SplitTerrain::load_around(const Vec3d& view) {
     constexpr double split_within = 40;  // metres
     const io::TerrainLayout& layout = ground_.terrain.layout();
-    const Reach reach = reach_of(system_.types(), system_.settings(), layout);
+    const ChunkDistances reach = chunk_distances(system_.types(), system_.settings(), layout);
     const auto distance_of = [&](io::ChunkKey tile) { return distance_to(chunk_rect(layout, tile), {&view, 1}); };
     std::erase_if(tiles_, [&](const auto& tile) {
         const bool is_far = distance_of(tile.first) > reach.keep;

@@ -21,7 +21,7 @@ struct Atmosphere {
     float cloud_cover = 0.4F;
     float cloud_shadow = 0.7F;  ///< The share of the sun that a cloud takes.
     float exposure = 1.0F;
-    float mist = 0.0F;  ///< Halvings of light a metre, in a hollow.
+    float mist = 0.0F;         ///< Halvings of light a metre, in a hollow.
     float mist_height = 5.0F;  ///< Metres in which it thins to a half.
 
     [[nodiscard]] glm::vec3 to_sun() const;

@@ -47,10 +47,10 @@ void add_octave(std::vector<float>& field, std::size_t size, std::size_t cells, 
 constexpr int tile_size = 512;
 
 /// It repeats, and has mipmaps.
-Texture make_tile(const Gl& gl, GLenum format, GLenum type, const void* texels) {
+Texture make_tile(const Gl& gl, GLenum format, GLenum type, const void* texels, float anisotropy) {
     Texture texture = make_texture(gl, {GL_TEXTURE_2D, format, tile_size, tile_size, 1, 10, GL_REPEAT});
     gl.TextureSubImage2D(texture.name(), 0, 0, 0, tile_size, tile_size, GL_RGBA, type, texels);
-    finish_mipmaps(gl, texture, 4);
+    finish_mipmaps(gl, texture, anisotropy);
     return texture;
 }
 
@@ -189,7 +189,7 @@ Texture make_noise_texture(const Gl& gl) {
             texels[4 * i + channel] = static_cast<std::uint16_t>(value * 65535.0);
         }
     }
-    return make_tile(gl, GL_RGBA16, GL_UNSIGNED_SHORT, texels.data());
+    return make_tile(gl, GL_RGBA16, GL_UNSIGNED_SHORT, texels.data(), 4);
 }
 
 Texture make_litter_texture(const Gl& gl) {
@@ -197,7 +197,7 @@ Texture make_litter_texture(const Gl& gl) {
     std::vector<glm::vec4> tile(std::size_t{tile_size} * tile_size, {0.0F, 0.5F, 0.0F, 0.5F});
     strew_straws(tile, random);
     strew_pebbles(tile, random);
-    return make_tile(gl, GL_RGBA8, GL_FLOAT, tile.data());
+    return make_tile(gl, GL_RGBA8, GL_FLOAT, tile.data(), 8);
 }
 
 Texture make_thatch_texture(const Gl& gl) {
@@ -209,9 +209,7 @@ Texture make_thatch_texture(const Gl& gl) {
     // Blades and crumbs vary a colour, and must leave its mean.
     const glm::vec4 mean = std::accumulate(tile.begin(), tile.end(), glm::vec4(0)) / static_cast<float>(tile.size());
     for (glm::vec4& texel : tile) texel += glm::vec4(0, 0, 0.5F - mean.b, 0.5F - mean.a);
-    Texture texture = make_tile(gl, GL_RGBA8, GL_FLOAT, tile.data());
-    finish_mipmaps(gl, texture, 8);
-    return texture;
+    return make_tile(gl, GL_RGBA8, GL_FLOAT, tile.data(), 8);
 }
 
 Texture make_billow_texture(const Gl& gl) {

@@ -98,8 +98,8 @@ void Session::perform(Action action) {
             balls_.push_back(Ball::thrown_from(camera()));
             break;
         case Action::print_camera:
-            return notices_.tell(formatted("--camera %.2f,%.2f,%.2f,%.1f,%.1f", camera().position.x, camera().position.y,
-                                  camera().position.z, camera().yaw, camera().pitch));
+            return notices_.tell(formatted("--camera %.2f,%.2f,%.2f,%.1f,%.1f", camera().position.x,
+                                           camera().position.y, camera().position.z, camera().yaw, camera().pitch));
         case Action::revert:
             if (!editor.unsaved()) return after_reload(document_.revert());
             question_ = Question::revert;
@@ -126,7 +126,8 @@ Frame Session::frame(FrameSize size) {
     size_ = size;
     tramplers_.clear();
     spheres_.clear();
-    if (settings().view.walk) tramplers_.push_back({shin_of(rig_.last_position()), shin_of(camera().position), stride_radius});
+    if (settings().view.walk)
+        tramplers_.push_back({shin_of(rig_.last_position()), shin_of(camera().position), stride_radius});
     for (const Ball& ball : balls_) {
         tramplers_.push_back({ball.previous_position(), ball.position(), static_cast<float>(1.3 * Ball::radius)});
         spheres_.push_back({ball.position(), static_cast<float>(Ball::radius)});
@@ -189,7 +190,8 @@ void Session::add_plant(const std::filesystem::path& file) {
     document_.depend_on(*files);
     toolbox_.variety = place;
     const GrassType& type = description.types[place.type];
-    notices_.tell("added the variety " + full_name(type, type.varieties[place.variety]) + ", which the Grass tab shows");
+    notices_.tell("added the variety " + full_name(type, type.varieties[place.variety]) +
+                  ", which the Grass tab shows");
 }
 
 void Session::set_shot(const io::Shot& shot) {
@@ -215,14 +217,16 @@ void Session::take_lens(double fov) {
 
 void Session::visit_camera(std::size_t index) {
     toolbox_.camera = index;
-    const Viewpoint there = viewpoint_of(world().description().shot.cameras[index], world().ground(), settings().view.fov);
+    const Viewpoint there =
+        viewpoint_of(world().description().shot.cameras[index], world().ground(), settings().view.fov);
     rig_.go_to(there.camera);
     take_lens(there.fov);
 }
 
 void Session::step_through_cameras(bool forwards) {
     const std::vector<io::NamedCamera>& cameras = world().description().shot.cameras;
-    if (cameras.empty()) return notices_.tell("the world has no cameras; " + key_name(Action::add_camera) + " adds one");
+    if (cameras.empty())
+        return notices_.tell("the world has no cameras; " + key_name(Action::add_camera) + " adds one");
     const std::size_t last = cameras.size() - 1;
     const std::size_t from = std::min(toolbox_.camera.value_or(forwards ? last : 0), last);
     const std::size_t to = (from + (forwards ? 1 : last)) % cameras.size();
@@ -241,7 +245,8 @@ void Session::toggle_preview() {
 void Session::place_second_view(Vec2d point) {
     if (std::max(std::abs(point.x), std::abs(point.z)) > limits::max_coordinate) return;
     if (!settings().view.second_view) toggle(&ViewSettings::second_view);
-    rig_.place_second({{point.x, world().height_at(point) + eye_height, point.z}, rig_.second().yaw, rig_.second().pitch});
+    rig_.place_second(
+        {{point.x, world().height_at(point) + eye_height, point.z}, rig_.second().yaw, rig_.second().pitch});
 }
 
 std::vector<ProbeResult> Session::probe_target() const {

@@ -48,7 +48,8 @@ double longest_cull(std::span<const GrassType> types, const Settings& settings) 
     return residency(types, settings).needed / settings.guard_band;
 }
 
-ChunkDistances chunk_distances(std::span<const GrassType> types, const Settings& settings, const io::TerrainLayout& layout) {
+ChunkDistances chunk_distances(std::span<const GrassType> types, const Settings& settings,
+                               const io::TerrainLayout& layout) {
     const Vec2d spacing = layout.posts.spacing;
     const double cap = max_chunks_out * chunk_quads(layout) * std::min(spacing.x, spacing.z);
     const Residency grass = residency(types, settings);

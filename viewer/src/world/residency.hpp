@@ -36,7 +36,8 @@ inline constexpr double residency_slack = 8;
 /// Times both cull scales; 0 when nothing grows. Varieties with no limit don't count.
 double longest_cull(std::span<const GrassType> types, const Settings& settings);
 
-ChunkDistances chunk_distances(std::span<const GrassType> types, const Settings& settings, const io::TerrainLayout& layout);
+ChunkDistances chunk_distances(std::span<const GrassType> types, const Settings& settings,
+                               const io::TerrainLayout& layout);
 
 /// To the nearest view; infinite if there is none.
 double distance_to(const Rect& rect, std::span<const Vec3d> views);

@@ -102,11 +102,13 @@ Status play_strokes(const World& world, Editor& editor, double from, double to) 
     return {};
 }
 
-std::vector<std::string> flaws_of(const io::TimedStroke& stroke, const io::Terrain& terrain, double length, double step) {
+std::vector<std::string> flaws_of(const io::TimedStroke& stroke, const io::Terrain& terrain, double length,
+                                  double step) {
     std::vector<std::string> flaws;
     if (stroke.time.min > length || stroke.time.max > length + step)
         flaws.push_back(formatted("ends after the shot's last frame, which is at %g s", length));
-    if (const double radius = effective_radius(brush_of(stroke), terrain.layout()); sculpts(stroke) && radius != stroke.radius)
+    if (const double radius = effective_radius(brush_of(stroke), terrain.layout());
+        sculpts(stroke) && radius != stroke.radius)
         flaws.push_back(formatted("has a radius of %g m, the nearest that this ground's spacing allows", radius));
     Rect around = square_around(stroke.points.front(), stroke.radius);
     for (const Vec2d point : stroke.points) around = united(around, square_around(point, stroke.radius));

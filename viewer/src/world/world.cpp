@@ -298,7 +298,8 @@ Status World::update_residency() {
     if (scope_) {
         for (const io::ChunkKey key : chunks_within(ground_->terrain, {&scope_->position, 1}, scope_distances.load)) {
             const Rect rect = chunk_rect(layout, key);
-            if (distance_to(rect, views_) > distances.load && scope_->reaches(rect, scope_distances.load, zoomed.guard_band))
+            if (distance_to(rect, views_) > distances.load &&
+                scope_->reaches(rect, scope_distances.load, zoomed.guard_band))
                 wanted.push_back(key);
         }
     }

@@ -44,7 +44,9 @@ void main() {
         // The mean of an exponential, so that a step may be much longer than the mist is deep.
         float change = max(abs(now - before), 0.01);
         float density = exp2(max(now, before)) * (1.0 - exp2(-change)) / (0.6931 * change);
-        float through = exp2(-scene.mist * lying.g * density * (next - along));
+        // Thinner about the eye, where it would only grey the depths of the grass.
+        density *= lying.g * mix(0.15, 1.0, smoothstep(8.0, 90.0, next));
+        float through = exp2(-scene.mist * density * (next - along));
         sum.rgb += sum.a * (1.0 - through) * mix(air, shaded + sunlit * lying.b, exp2(-next * scene.haze));
         sum.a *= through;
         along = next;

@@ -20,5 +20,5 @@ void main() {
     vec4 wisps = textureLod(scene_noise, uv, blur) - 0.5;
     float sun = ground_sample(ground_relief, on_ground_maps(offset)).z * under_clouds(vec3(offset.x, 0.0, offset.y));
     imageStore(bed, ivec2(gl_GlobalInvocationID.xy),
-               vec4(mean + 5.0 * scene.mist_height * wisps.b, exp2(5.0 * wisps.r), sun, 0.0));
+               vec4(mean + 5.0 * scene.mist_height * wisps.b, exp2(7.0 * wisps.r + 3.0 * wisps.a), sun, 0.0));
 }

@@ -61,9 +61,14 @@ vec3 strewn_with(vec3 under, vec4 tile, float texels, vec3 green, vec3 dry, floa
 vec3 thatch(Spot spot, vec4 fine, vec3 grass, float lawn) {
     float texels = 512.0 * min(length(spot.along_x), length(spot.along_y));
     float wild = 1.0 - lawn;
-    vec3 dry = mix(grass, grass.g * vec3(1.2, 0.9, 0.42), (0.2 + 0.7 * wild) * (1.0 - scene.frost));
-    vec3 albedo = mix(grass.g * vec3(0.62, 0.46, 0.24), grass, 0.25 + 0.7 * lawn) * (0.15 + 1.5 * fine.a);
+    vec3 dry = mix(grass, grass.g * vec3(1.15, 0.95, 0.38), (0.45 + 0.45 * wild) * (1.0 - scene.frost));
+    vec3 albedo = mix(grass.g * vec3(0.62, 0.46, 0.24), grass, 0.25 + 0.5 * lawn) * (0.15 + 1.5 * fine.a) * (1.0 - 0.3 * lawn);
     albedo = strewn_with(albedo, fine, texels * 4.0, grass * (0.75 + 0.35 * lawn), dry * (0.75 + 0.35 * lawn), 1.0);
+    if (lawn > 0.0) {
+        albedo = strewn_with(albedo, laid_askew(thatch_tile, spot, 1.0), texels * 2.2, 1.35 * grass, 1.2 * dry, lawn);
+        // Clippings lie in wisps, which show from further off than the clippings do.
+        albedo *= 1.0 + lawn * 1.8 * (laid_flat(scene_noise, spot, 8.0).a - 0.5);
+    }
     if (wild > 0.0) albedo = strewn_with(albedo, laid_askew(thatch_tile, spot, 2.0), texels * 1.1, grass, dry, wild);
     // Under long grass its light has come through the leaves.
     return albedo * mix(vec3(1.0), 0.68 * sqrt(grass / max(max(grass.r, grass.g), max(grass.b, 1e-4))), wild);
@@ -100,8 +105,8 @@ vec3 near_ground(Spot spot, vec4 mapped, vec3 grass, float lawn, float grassy, f
         own = palette_albedo(spot, mapped, grain * (0.5 + 0.7 * laid_flat(scene_noise, spot, 4.0).a + 0.3 * spot.clumps.a));
         own.rgb = frosted(own.rgb / max(own.a, 1e-4), spot, grain) * own.a;
     }
-    // Long grass keeps more of the sun off the ground than its shadows show.
-    vec3 sheltered = matte_light(spot.normal, spot.sun * (0.5 + 0.2 * lawn), spot.sky * 0.9);
+    // Long grass keeps more of the sun off the ground than its shadows show. Stubble stands up, and catches a low sun.
+    vec3 sheltered = matte_light(normalize(spot.normal + 0.6 * lawn * scene.sun_direction), spot.sun * 0.5, spot.sky * (0.9 + 0.6 * lawn));
     vec3 light = own.rgb * mix(matte_light(spot.normal, spot.sun, spot.sky), sheltered, grassy);
     float built_in = 1.0 - own.a;
     if (built_in < 0.004) return light;
@@ -113,7 +118,7 @@ vec3 near_ground(Spot spot, vec4 mapped, vec3 grass, float lawn, float grassy, f
 
 void main() {
     vec4 relief = ground_sample(ground_relief, position.xz);
-    vec4 cover = cover_sample(position.xz, COLOUR_SLICE);
+    vec4 cover = cover_across_pixel(dFdx(position.xz), dFdy(position.xz), COLOUR_SLICE);
     vec2 habit = cover_sample(position.xz, HABIT_SLICE).rg;
     float lawn = habit.r;
     float range = length(position);

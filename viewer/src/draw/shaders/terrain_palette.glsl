@@ -40,7 +40,7 @@ vec4 palette_albedo(Spot spot, vec4 mapped, float grain) {
     float weight = 0.0;
     float left = 1.0;
     for (int first = 0; first < palette.layers; first += 4) {
-        vec4 shares = cover_sample(position.xz, SHARE_SLICE + float(first / 4));
+        vec4 shares = cover_across_pixel(spot.along_x.xz, spot.along_y.xz, SHARE_SLICE + float(first / 4));
         for (int i = 0; i < 4; ++i) {
             if (shares[i] <= 0.004) continue;
             GroundMaterial material = palette.materials[first + i];

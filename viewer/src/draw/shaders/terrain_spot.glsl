@@ -13,6 +13,17 @@ struct Spot {
     float sky;
 };
 
+// Seen at a slant, a line that is finer than the posts would fall between two rows of pixels, and break into dashes.
+vec4 cover_across_pixel(vec2 along_x, vec2 along_y, float slice) {
+    if (scene.fine_levels == 0.0) return cover_sample(position.xz, slice);
+    vec2 longer = dot(along_x, along_x) > dot(along_y, along_y) ? along_x : along_y;
+    float posts_a_texel = max(ground_reach(position.xz) * 0.5, exp2(-scene.fine_levels));
+    float taps = clamp(ceil(length(longer * scene.posts_per_metre) / posts_a_texel), 1.0, 8.0);
+    vec4 sum = vec4(0.0);
+    for (float tap = 0.5; tap < taps; ++tap) sum += cover_sample(position.xz + longer * (tap / taps - 0.5), slice);
+    return sum / taps;
+}
+
 // Sizes are powers of two that divide NOISE_PERIOD, so the pattern carries on where the origin wraps.
 vec4 laid_flat(sampler2D tile, Spot spot, float size) {
     return textureGrad(tile, spot.at.xz / size, spot.along_x.xz / size, spot.along_y.xz / size);
