@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <string>
 #include <vector>
 
 #include "headless_context.hpp"
@@ -77,6 +78,19 @@ TEST_F(StagePicture, TemporalAntiAliasingFollowsAMovingCameraAndComesNearerToMul
     const int temporal = count_changes(reference, after_a_turn(1, true));
     EXPECT_GT(aliased, 2000);
     EXPECT_LT(temporal, aliased);
+}
+
+TEST_F(StagePicture, PoppiesFromTheAirAreRedAmongGreenAndNotRust) {
+    ViewerSettings settings{.draw = plain_settings()};
+    settings.view.fov = 10;
+    open(std::string(plain_meadow) + "[[types]]\npreset = 'poppies'", settings);
+    const Picture picture = look_from(200, 0, -89);
+    const int red = count_pixels(picture, [](int r, int g, int) { return r > 1.6 * g; });
+    const int green = count_pixels(picture, [](int r, int g, int) { return r < g; });
+    constexpr int all = 160 * 120;
+    EXPECT_GT(red, all / 20);
+    EXPECT_GT(green, all / 2);
+    EXPECT_GT(red + green, all * 3 / 4);
 }
 
 TEST_F(StagePicture, GroundBeyondTheGrassHasTheColourThatGrassThereWouldHave) {

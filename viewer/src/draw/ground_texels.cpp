@@ -95,10 +95,14 @@ void add_grass(std::span<Texel> cover, const FarMap& map) {
     const std::size_t count = map.texels.size();
     for (std::size_t i = 0; i < count; ++i) {
         const float lawn = map.texels[i].thickness > 0 ? (unmown - map.heights[i]) / (unmown - mown) : 0;
-        cover[slice::colour * count + i] = roots_of(map.texels[i].colour, map.texels[i].thickness);
+        const FarBloom& bloom = map.blooms[i];
+        const auto leaves = [&](float Rgb::* of) {
+            return std::max(map.texels[i].colour.*of - bloom.colour.*of, 0.0F) / std::max(1 - bloom.share, 0.02F);
+        };
+        cover[slice::colour * count + i] =
+            roots_of({leaves(&Rgb::r), leaves(&Rgb::g), leaves(&Rgb::b)}, map.texels[i].thickness);
         cover[slice::habit * count + i] = {to_byte(lawn), to_byte(map.ground_blends[i]), 0, 0};
-        if (i < map.blooms.size())
-            cover[slice::bloom * count + i] = roots_of(map.blooms[i].colour, map.blooms[i].share);
+        cover[slice::bloom * count + i] = roots_of(bloom.colour, std::sqrt(bloom.share));
     }
 }
 

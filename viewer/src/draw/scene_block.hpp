@@ -32,9 +32,9 @@ inline constexpr int max_painted_layers = 64;
 
 /// The slices of each level of the cover map.
 namespace slice {
-inline constexpr int colour = 0;  ///< The square root of the grass's linear colour, and its thickness.
+inline constexpr int colour = 0;  ///< The square root of the leaves' linear colour, and their thickness.
 inline constexpr int habit = 1;   ///< How much it is a lawn, and its ground blend.
-inline constexpr int bloom = 2;   ///< The square root of FarBloom's colour, and its share.
+inline constexpr int bloom = 2;   ///< The square root of a FarBloom, so that filtering keeps its hue.
 inline constexpr int shares = 3;  ///< From here on, how much shows of each of four painted layers.
 }  // namespace slice
 

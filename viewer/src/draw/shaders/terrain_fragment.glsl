@@ -96,6 +96,18 @@ vec3 field(Spot spot, vec3 grass, float lawn, float range, float sun) {
                              wild * sward_gust(position.xz, scene.gusts) * fall(100.0, 900.0, range));
 }
 
+// Lays flowers over the field's `light`, where they have given out.
+vec3 in_flower(vec3 light, Spot spot, float range, float sun) {
+    float share = sward_far_bloom_share(range, scene.grass_distance);
+    vec4 bloom = share > 0.0 ? cover_sample(position.xz, BLOOM_SLICE) : vec4(0.0);
+    if (bloom.a == 0.0) return light;
+    bloom *= bloom;
+    vec3 to_eye = -position / range;
+    float pixel = sqrt(length(cross(spot.along_x, spot.along_y)));
+    vec3 petals = sward_bloom_light(bloom, spot.normal, to_eye, scene.sun_direction, scene.sun_colour * sun, scene.sky_light * spot.sky);
+    return mix(light, petals, sward_bloom_specks(share * sward_blooms_shown(bloom.a, spot.normal, to_eye), spot.at.xz, pixel));
+}
+
 // The ground itself, of which the share `grassy` lies under grass.
 vec3 near_ground(Spot spot, vec4 mapped, vec3 grass, float lawn, float grassy, float stony) {
     vec4 fine = laid_flat(thatch_tile, spot, 0.25);
@@ -146,7 +158,10 @@ void main() {
     }
 
     vec3 light = vec3(0.0);
-    if (canopy > 0.0) light += field(spot, grass, lawn, range, spot.sun * sun_on_grass(relief)) * canopy;
+    if (canopy > 0.0) {
+        float sun = spot.sun * sun_on_grass(relief);
+        light += in_flower(field(spot, grass, lawn, range, sun), spot, range, sun) * canopy;
+    }
     if (canopy < 0.999) {
         spot.sun *= relief.z * through_leaves(cascade_shadow(position, spot.normal));
         light += near_ground(spot, mapped, grass, lawn, (grassy - canopy) / (1.0 - canopy), stony) * (1.0 - canopy);
