@@ -153,6 +153,8 @@ SWARD_SHARED float sward_brightness(float colour_variation, float tint, float cl
 
 // Short blades stand in the shade of tall ones.
 SWARD_SHARED float sward_stature_shade(float stature) { return clamp(0.1f + 0.92f * stature, 0.5f, 1.25f); }
+// Against that of a stature of 1, at which a mesh has its own colours.
+SWARD_SHARED float sward_relative_shade(float stature) { return sward_stature_shade(stature) / sward_stature_shade(1.0f); }
 
 SWARD_SHARED float sward_dry_drift(SwardClumpPoint point, float spacing, SwardDrift drift) {
     return 0.5f + drift.dryness + 0.075f * (sward_drift_octave(point, 8u, spacing) + sward_drift_octave(point, 9u, spacing));

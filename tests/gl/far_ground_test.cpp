@@ -104,7 +104,7 @@ protected:
         std::array<glm::vec4, 2> data{glm::vec4(offset, 0), glm::vec4(point.x / 256, point.z / 256, 0, 0)};
         GLuint buffer = 0;
         glCreateBuffers(1, &buffer);
-        glNamedBufferStorage(buffer, sizeof data, data.data(), 0);
+        glNamedBufferStorage(buffer, sizeof data, data.data(), GL_CLIENT_STORAGE_BIT | GL_MAP_READ_BIT);
         glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 7, buffer);
         glDispatchCompute(1, 1, 1);
         glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
@@ -157,7 +157,7 @@ TEST_F(FarGround, ShowsFlowersAsSpecksOfTheirOwnColour) {
     EXPECT_NEAR(shares.x, 0.12, 0.07);
     EXPECT_GT(shares.y, 0.7);
     // Specks under a pixel would flicker.
-    EXPECT_NEAR(answer("survey(5.0)", {}, {}, survey).z, 1, 0.001);
+    EXPECT_NEAR(answer("survey(20.0)", {}, {}, survey).z, 1, 0.001);
 }
 
 }  // namespace

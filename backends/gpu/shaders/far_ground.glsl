@@ -32,23 +32,41 @@ vec3 sward_leaf_colour(vec3 colour, vec4 bloom) { return max(colour - bloom.rgb,
 
 // The share of the view that flowers take. They stand over the leaves, and hide the more the lower the eye is.
 float sward_blooms_shown(float share, vec3 normal, vec3 to_eye) {
-    return 1.0 - pow(1.0 - min(share, 0.98), 0.6 / clamp(dot(normal, to_eye), 0.2, 1.0));
+    return 1.0 - pow(1.0 - min(share, 0.98), 0.6 / clamp(dot(normal, to_eye), 0.14, 1.0));
 }
 
-// Gathers that share into specks a few pixels wide, since red and green that are mixed make brown. `plan` is metres from
-// any fixed point, and may wrap at 512. `pixel` is the metres of ground that a pixel spans.
+// Noise around 0 in squares of 2^octave metres, which repeats every 512 m or sooner.
+float sward_speck_noise(vec2 plan, float octave) {
+    vec2 point = plan * exp2(-octave);
+    int last = int(exp2(9.0 - octave) + 0.5) - 1;
+    ivec2 shift = ivec2(71, 37) * int(octave + 2.0);
+    ivec2 low = (ivec2(floor(point)) & last) + shift;
+    ivec2 high = ((ivec2(floor(point)) + 1) & last) + shift;
+    vec2 t = smoothstep(0.0, 1.0, fract(point));
+    return mix(mix(sward_lattice(low), sward_lattice(ivec2(high.x, low.y)), t.x),
+               mix(sward_lattice(ivec2(low.x, high.y)), sward_lattice(high), t.x), t.y) - 0.5;
+}
+
+// Gathers that share into specks a pixel or two wide, since red and green that are mixed make brown. `plan` is metres
+// from any fixed point, and may wrap at 512. `pixel` is the metres of ground that a pixel spans, along its longer side.
 float sward_bloom_specks(float shown, vec2 plan, float pixel) {
-    float octave = clamp(log2(1.6 * pixel), -2.0, 1.0);
-    vec2 point = plan * exp2(-floor(octave));
-    vec2 draws = smoothstep(0.06, 0.94, vec2(sward_noise(point), sward_noise(0.5 * point + 71.0)));
-    vec2 specks = clamp((1.2 * shown - draws) * 5.0, 0.0, 1.0);
-    return mix(mix(specks.x, specks.y, smoothstep(0.2, 0.8, fract(octave))), shown, smoothstep(1.3, 3.0, pixel));
+    float octave = clamp(log2(1.1 * pixel), -2.0, 3.0);
+    vec2 weights = normalize(vec2(1.0 - fract(octave), fract(octave)));
+    float noise = dot(weights, vec2(sward_speck_noise(plan, floor(octave)), sward_speck_noise(plan, floor(octave) + 1.0)));
+    // This is about evenly spread from 0 to 1.
+    float draw = 1.0 / (1.0 + exp(-7.9 * noise));
+    float specks = clamp((shown - draw) / (min(shown, 1.0 - shown) + 1e-4) + 0.5, 0.0, 1.0);
+    // A field that is full of flowers has their colour anyway, and needs only a grain.
+    float fullness = smoothstep(0.15, 0.5, shown) * mix(0.6, 1.0, smoothstep(0.3, 3.0, pixel));
+    return mix(specks, shown, max(fullness, smoothstep(7.0, 16.0, pixel)));
 }
 
 // The radiance of far flowers. Light that comes through a petal keeps its colour.
 vec3 sward_bloom_light(vec4 bloom, vec3 normal, vec3 to_eye, vec3 to_sun, vec3 sun, vec3 sky) {
     vec2 canopy = sward_canopy(normal, to_eye, to_sun);
-    return bloom.rgb / max(bloom.a, 1e-4) * 0.9 * (sun * (canopy.x + 0.7 * canopy.y) + sky * 0.85);
+    // A low eye sees only their tops.
+    float open = mix(1.2, 0.92, smoothstep(0.05, 0.6, dot(normal, to_eye)));
+    return bloom.rgb / max(bloom.a, 1e-4) * open * (sun * (canopy.x + 0.7 * canopy.y) + sky * 0.85);
 }
 
 // How far the ground stands in for flowers, which give out sooner than blades.
@@ -61,5 +79,6 @@ vec3 sward_far_ground(SwardFarGround ground, vec4 bloom, vec2 plan, float pixel,
     float range = max(length(ground.position), 1e-4);
     vec3 to_eye = -ground.position / range;
     float shown = sward_blooms_shown(bloom.a * ground.texel.a, ground.normal, to_eye) * sward_far_bloom_share(range, ground.grass_distance);
-    return mix(light, sward_bloom_light(bloom, ground.normal, to_eye, to_sun, sun, sky), sward_bloom_specks(shown, plan, pixel));
+    vec3 petals = sward_bloom_light(bloom, ground.normal, to_eye, to_sun, sun, sky) * sward_gust_shade(ground.gust);
+    return mix(light, petals, sward_bloom_specks(shown, plan, pixel));
 }

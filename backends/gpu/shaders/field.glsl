@@ -55,6 +55,9 @@ vec3 sward_gust_colour(vec3 colour, float gust) {
     return colour * (1.0 + 1.15 * gust) + colour.g * max(gust, 0.0) * vec3(0.5, 0.25, 0.6);
 }
 
+// Far meshes and flowers show a gust only as a wave of light.
+float sward_gust_shade(float gust) { return 1.0 + clamp(gust, -0.3, 0.3); }
+
 // The radiance of a field of `colour` (see sward::field_colour), with a default look's translucency and occlusion.
 vec3 sward_field_light(vec3 colour, vec3 normal, vec3 to_eye, vec3 to_sun, vec3 sun, vec3 sky, float gust) {
     vec2 canopy = sward_canopy(normal, to_eye, to_sun);

@@ -251,7 +251,7 @@ private:
             float height = model.foliage.mean_height();
             const float edge = glsl::sward_edge_factor(model.look.edge_height, growth.weight);
             Rgb colour = drifts_.colour_of(model);
-            detail::Bloom bloom = model.bloom;
+            detail::Bloom bloom = drifts_.bloom_of(model);
             if (detail.has_tile && !detail::same_state(growth.state, {})) {
                 const float scale = glsl::sward_height_scale(growth.state);
                 const float whole = height * edge * scale;

@@ -23,9 +23,9 @@ struct Builtin {
         mesh.levels.resize(max_detail_levels);
         for (std::uint32_t level = 0; level < max_detail_levels; ++level) {
             for (std::uint32_t variant = 0; variant < variants; ++variant) {
-                Shoot shoot(static_cast<int>(level));
+                Shoot shoot(static_cast<int>(level), variant);
                 grow(shoot, Dice(variant));
-                shoot.finish(variant, mesh.levels[level]);
+                shoot.finish(mesh.levels[level]);
             }
         }
         return mesh;

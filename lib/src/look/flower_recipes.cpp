@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "look/plant_recipes.hpp"
@@ -6,8 +7,8 @@
 namespace sward::detail {
 namespace {
 
-constexpr Shades herb_stem{{0.06F, 0.12F, 0.025F}, {0.15F, 0.24F, 0.06F}};
-constexpr Shades herb_leaf{{0.05F, 0.12F, 0.025F}, {0.1F, 0.2F, 0.045F}};
+constexpr Shades herb_stem{{0.065F, 0.1F, 0.022F}, {0.15F, 0.21F, 0.05F}};
+constexpr Shades herb_leaf{{0.055F, 0.1F, 0.022F}, {0.115F, 0.18F, 0.042F}};
 
 /// The nth of a plant's flower stalks. Each is shorter than the one before, and leans out further.
 Arc flower_stalk(Dice& dice, int nth, float tallest, float nod) {
@@ -36,7 +37,7 @@ void add_far_flower(Shoot& shoot, const Arc& stalk, float radius, float depth, c
         shoot.add_spot(Stuff::head, Outline::wedge,
                        {stalk.at(1) + stalk.direction(1) * (0.5F * depth),
                         {0, 1, 0},
-                        2.2F * radius,
+                        2.1F * radius,
                         1.2F * radius + 0.7F * depth,
                         {mean, mean}});
         return;
@@ -51,7 +52,7 @@ void add_poppy_flower(Shoot& shoot, const Arc& stalk, Dice dice) {
     const float radius = blend(0.038F, 0.05F, openness);
     const float depth = blend(0.052F, 0.03F, openness);
     if (shoot.level() >= 2) {
-        add_far_flower(shoot, stalk, radius, depth, {{0.26F, 0.008F, 0.006F}, {0.62F, 0.026F, 0.012F}});
+        add_far_flower(shoot, stalk, radius, depth, {{0.26F, 0.008F, 0.006F}, {0.52F, 0.016F, 0.008F}});
         return;
     }
     // Two broad petals lie outside, and two more upright ones within.
@@ -65,7 +66,7 @@ void add_poppy_flower(Shoot& shoot, const Arc& stalk, Dice dice) {
                          .depth = depth * (is_inner ? 1.15F : 0.95F) * dice(0.85F, 1.1F),
                          .droop = depth * dice(0, 0.25F),
                          .ruffle = 0.003F,
-                         .shades = Shades{{0.6F, 0.6F, 0.6F}, {1, 1, 1}} * dice(0.8F, 1),
+                         .shades = Shades{{0.4F, 0.4F, 0.4F}, {1, 1, 1}} * dice(0.68F, 1),
                          .rows = shoot.by_level(3, 2, 0, 0),
                          .columns = shoot.by_level(5, 2, 0, 0)});
     }
@@ -99,25 +100,25 @@ void add_bud(Shoot& shoot, const Arc& stalk, float size, Float3 tip) {
 }
 
 void add_daisy_flower(Shoot& shoot, const Arc& stalk, Dice dice) {
-    constexpr Shades white{{0.3F, 0.33F, 0.24F}, {0.64F, 0.64F, 0.62F}};
-    constexpr Float3 yolk{0.62F, 0.3F, 0.008F};
+    constexpr Shades white{{0.17F, 0.19F, 0.12F}, {0.62F, 0.62F, 0.6F}};
+    constexpr Float3 yolk{0.52F, 0.26F, 0.008F};
     const float radius = dice(0.025F, 0.031F);
     const float depth = dice(0.003F, 0.013F);
     if (shoot.level() >= 2) {
-        add_far_flower(shoot, stalk, 0.85F * radius, depth, {yolk, white.tip});
+        add_far_flower(shoot, stalk, 0.78F * radius, depth, {white.at(0.5F), white.at(0.8F)});
         return;
     }
-    const int petals = shoot.by_level(17, 9, 0, 0);
+    const int petals = shoot.by_level(18, 9, 0, 0);
     for (int petal = 0; petal < petals; ++petal) {
         const float pitch = 360 * share(1, petals);
         shoot.add_petal(Stuff::head, stalk,
                         {.turn = pitch * (static_cast<float>(petal) + dice(-0.15F, 0.15F)),
-                         .span = 1.15F * pitch,
-                         .tip_span = shoot.by_level(0.4F, 0.8F, 0.0F, 0.0F) * pitch,
-                         .length = radius * dice(0.9F, 1.05F),
+                         .span = 0.96F * pitch,
+                         .tip_span = shoot.by_level(0.36F, 0.72F, 0.0F, 0.0F) * pitch,
+                         .length = radius * dice(0.88F, 1.08F),
                          .depth = depth + dice(0.002F, 0.006F),
                          .droop = dice(0.002F, 0.009F),
-                         .shades = white * dice(0.8F, 1),
+                         .shades = white * dice(0.7F, 1),
                          .rows = shoot.by_level(3, 1, 0, 0)});
     }
     const Arc boss = stalk.continued(0.008F);
@@ -127,17 +128,18 @@ void add_daisy_flower(Shoot& shoot, const Arc& stalk, Dice dice) {
     }
     shoot.add_body(Stuff::solid, boss, 7,
                    {{-0.9F, 0, herb_stem.tip},
-                    {0.1F, 0.0088F, yolk * 0.55F},
-                    {0.75F, 0.0062F, yolk},
-                    {0.9F, 0, {0.6F, 0.45F, 0.02F}}});
+                    {-0.1F, 0.0084F, herb_stem.at(0.6F)},
+                    {0.25F, 0.0084F, yolk * 0.5F},
+                    {0.75F, 0.0056F, yolk},
+                    {0.72F, 0, {0.26F, 0.21F, 0.01F}}});
 }
 
 void add_buttercup_flower(Shoot& shoot, const Arc& stalk, Dice dice) {
-    constexpr Shades gold{{0.42F, 0.19F, 0.003F}, {0.76F, 0.45F, 0.006F}};
+    constexpr Shades gold{{0.2F, 0.085F, 0.002F}, {0.64F, 0.39F, 0.006F}};
     const float radius = dice(0.013F, 0.016F);
     const float depth = dice(0.007F, 0.012F);
     if (shoot.level() >= 2) {
-        add_far_flower(shoot, stalk, radius, depth, gold);
+        add_far_flower(shoot, stalk, 0.88F * radius, depth, gold * 0.9F);
         return;
     }
     for (int petal = 0; petal < 5; ++petal) {
@@ -147,7 +149,7 @@ void add_buttercup_flower(Shoot& shoot, const Arc& stalk, Dice dice) {
                          .tip_span = shoot.by_level(46.0F, 66.0F, 0.0F, 0.0F),
                          .length = radius,
                          .depth = depth * dice(0.85F, 1.15F),
-                         .shades = gold * dice(0.9F, 1),
+                         .shades = gold * dice(0.75F, 1),
                          .rows = shoot.by_level(3, 1, 0, 0),
                          .columns = shoot.by_level(3, 1, 0, 0)});
     }
@@ -156,22 +158,40 @@ void add_buttercup_flower(Shoot& shoot, const Arc& stalk, Dice dice) {
                    {{0.3F, 0.004F, gold.base}, {1, 0, {0.35F, 0.42F, 0.04F}}});
 }
 
-/// Arching sprays of florets, which shorten towards the nodding tip of `spire`.
-void add_goldenrod_head(Shoot& shoot, const Arc& spire, const Dice& head) {
-    constexpr Shades gold{{0.36F, 0.21F, 0.007F}, {0.66F, 0.37F, 0.008F}};
+/// How far a goldenrod's head has come.
+struct Ripeness {
+    float height;
+    Float3 tint;
+};
+constexpr std::array<Ripeness, 3> goldenrod_heads{
+    {{0.27F, {1, 1, 1}}, {0.235F, {0.95F, 0.86F, 0.8F}}, {0.17F, {0.62F, 0.82F, 1}}}};
+
+Float3 tinted(Float3 colour, Float3 tint) { return {colour.x * tint.x, colour.y * tint.y, colour.z * tint.z}; }
+
+/// Arching sprays of florets, which shorten towards the nodding tip of `spire`. Each shades the ones below it.
+void add_goldenrod_head(Shoot& shoot, const Arc& spire, Float3 tint, const Dice& head) {
+    const bool is_pictured = shoot.level() < 2;
+    const Float3 gold = tinted(is_pictured ? Float3{1, 1, 1} : Float3{0.5F, 0.315F, 0.006F}, tint);
+    const Shades shades{tinted(gold, {0.46F, 0.5F, 0.6F}), gold};
     if (shoot.level() == 3) {
-        shoot.add_spot(
-            Stuff::head, Outline::peak,
-            {spire.at(0.5F), spire.direction(0.4F), 0.15F, 0.85F * spire.length, {gold.at(0.45F), gold.tip}});
+        shoot.add_spot(Stuff::head, Outline::peak,
+                       {spire.at(0.5F),
+                        spire.direction(0.4F),
+                        0.38F * spire.length,
+                        0.85F * spire.length,
+                        {shades.at(0.1F), shades.tip}});
         return;
     }
-    const bool is_pictured = shoot.level() < 2;
-    const Stuff stuff = is_pictured ? Stuff::picture : Stuff::head;
-    const Shades shades = is_pictured ? Shades{{0.55F, 0.62F, 0.5F}, {1, 1, 1}} : gold;
-    const int sprays = shoot.by_level(22, 11, 6, 0);
-    const float width = shoot.by_level(0.024F, 0.036F, 0.05F, 0.0F);
-    const float tip_width = is_pictured ? 0.75F * width : 0;
-    const int segments = shoot.by_level(4, 2, 1, 1);
+    const int sprays = shoot.by_level(17, 9, 5, 0);
+    const float width = spire.length * shoot.by_level(0.085F, 0.13F, 0.17F, 0.0F);
+    const auto add_spray = [&](const Arc& arc, const Shades& own) {
+        if (is_pictured) {
+            shoot.add_ribbon(Stuff::picture, arc, {width, 0.75F * width, own, shoot.by_level(3, 2, 0, 0)});
+        } else {
+            shoot.add_spot(Stuff::head, Outline::diamond,
+                           {arc.at(0.5F), arc.direction(0.5F), width, 0.9F * arc.length, own});
+        }
+    };
     for (int spray = 0; spray < sprays; ++spray) {
         Dice dice = head.of(spray);
         const float up = 0.78F * share(spray, sprays);
@@ -180,11 +200,11 @@ void add_goldenrod_head(Shoot& shoot, const Arc& spire, const Dice& head) {
                          .heading = spiral(spray) + dice(-20, 20),
                          .tilt = dice(22, 42) + 20 * up,
                          .bend = dice(55, 90)};
-        shoot.add_ribbon(stuff, branch, {width, tip_width, shades * dice(0.85F, 1), segments});
+        add_spray(branch, shades * (dice(0.8F, 1) + 0.2F * up));
     }
     const Arc tip{spire.at(0.4F), 0.6F * spire.length, spire.heading, spire.tilt + 0.4F * spire.bend,
                   0.6F * spire.bend};
-    shoot.add_ribbon(stuff, tip, {width, tip_width, shades, segments});
+    add_spray(tip, {shades.at(0.4F), shades.tip});
 }
 
 }  // namespace
@@ -239,28 +259,28 @@ void grow_buttercup(Shoot& shoot, const Dice& plant) {
 }
 
 void grow_goldenrod(Shoot& shoot, const Dice& plant) {
-    constexpr Shades green{{0.035F, 0.085F, 0.018F}, {0.085F, 0.17F, 0.03F}};
+    constexpr Shades green{{0.05F, 0.085F, 0.016F}, {0.115F, 0.17F, 0.03F}};
     Dice dice = plant.of(0);
     const Arc stalk{{}, dice(0.82F, 0.98F), dice(0, 360), dice(1, 5), dice(3, 12), 2, dice(-40, 40)};
-    const float height = dice(0.23F, 0.29F);
+    const auto [height, tint] = goldenrod_heads.at(shoot.variant());
     const Arc spire = stalk.continued(height, dice(20, 60));
-    add_goldenrod_head(shoot, spire, plant.of(1));
+    add_goldenrod_head(shoot, spire, tint, plant.of(1));
     if (shoot.level() == 3) {
-        shoot.add_ribbon(Stuff::leaf, stalk, {0, 0.075F, green, 1});
+        shoot.add_ribbon(Stuff::leaf, stalk, {0, 0.034F, {green.base, green.at(0.6F)}, 1});
         return;
     }
-    shoot.add_stem(stalk, {0.007F, 0.004F, herb_stem, shoot.by_level(4, 2, 1, 1)});
+    shoot.add_stem(stalk, {0.006F, 0.0035F, herb_stem, shoot.by_level(3, 2, 1, 1)});
     if (shoot.level() < 2) {
         const Arc neck{spire.start, 0.5F * height, spire.heading, spire.tilt, 0.5F * spire.bend};
-        shoot.add_stem(neck, {0.004F, 0.002F, {herb_stem.tip, {0.3F, 0.3F, 0.04F}}, shoot.by_level(2, 1, 0, 0)});
+        shoot.add_stem(neck, {0.0035F, 0.002F, {herb_stem.tip, {0.2F, 0.19F, 0.02F}}, shoot.by_level(2, 1, 0, 0)});
     }
-    const int leaves = shoot.by_level(26, 13, 6, 0);
+    const int leaves = shoot.by_level(18, 9, 3, 0);
     for (int leaf = 0; leaf < leaves; ++leaf) {
         Dice own = plant.of(2).of(leaf);
         const float down = share(leaf, leaves);
-        const Arc midrib{stalk.at(0.99F - 0.62F * down), blend(0.1F, 0.17F, std::sqrt(down)) * own(0.85F, 1.15F),
+        const Arc midrib{stalk.at(0.99F - 0.5F * down), blend(0.1F, 0.17F, std::sqrt(down)) * own(0.85F, 1.15F),
                          spiral(leaf) + own(-15, 15), own(38, 62), own(25, 75)};
-        shoot.add_leaf(midrib, {shoot.by_level(0.02F, 0.036F, 0.06F, 0.0F), green * own(0.75F, 1.25F),
+        shoot.add_leaf(midrib, {shoot.by_level(0.019F, 0.038F, 0.075F, 0.0F), green * own(0.7F, 1.25F),
                                 shoot.by_level(3, 2, 1, 1)});
     }
 }

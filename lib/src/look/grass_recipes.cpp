@@ -29,25 +29,27 @@ void add_far_ear(Shoot& shoot, const Arc& ear, float width, const Shades& shades
                    {ear.at(0.5F), ear.direction(0.5F), width, ear.length, shades});
 }
 
+/// Locks of hair that spring from one point. The outer ones are the shorter.
 void add_cotton_tuft(Shoot& shoot, const Arc& tuft, Dice dice) {
-    constexpr Shades white{{0.42F, 0.41F, 0.38F}, {0.72F, 0.72F, 0.71F}};
-    constexpr Shades shaded{{0.55F, 0.55F, 0.55F}, {1, 1, 1}};
+    constexpr Shades white{{0.3F, 0.29F, 0.26F}, {0.6F, 0.6F, 0.59F}};
+    constexpr Shades shaded{{0.5F, 0.49F, 0.46F}, {1, 1, 1}};
     const float size = tuft.length;
-    const Spot whole{tuft.at(0.5F), tuft.direction(0.5F), 0.85F * size, size, white};
     if (shoot.level() >= 2) {
+        const bool is_last = shoot.level() == 3;
         shoot.add_spot(
-            Stuff::head, shoot.level() == 2 ? Outline::hexagon : Outline::wedge,
-            {whole.centre, whole.axis, whole.width * shoot.by_level(0.0F, 0.0F, 0.85F, 1.2F), whole.length, white});
+            Stuff::head, is_last ? Outline::wedge : Outline::diamond,
+            {tuft.at(0.45F), tuft.direction(0.5F), 0.95F * size, size, {white.base, white.at(is_last ? 0.7F : 1)}});
         return;
     }
-    shoot.add_spot(Stuff::picture, Outline::square, {whole.centre, whole.axis, 0.9F * size, 1.15F * size, shaded});
-    // Locks that have come loose from it.
-    for (int lock = 0; lock < shoot.by_level(5, 1, 0, 0); ++lock) {
-        const Float3 leaning = whole.axis + tuft.across(0, spiral(lock)) * dice(0.45F, 0.95F);
+    const int locks = shoot.by_level(8, 2, 0, 0);
+    for (int lock = 0; lock < locks; ++lock) {
+        const float outward = share(lock, locks);
+        const Float3 leaning = tuft.direction(0.5F) + tuft.across(0, spiral(lock)) * (1.3F * std::sqrt(outward));
         const Float3 axis = leaning * (1 / length(leaning));
-        const float reach = size * dice(0.75F, 1.1F);
+        const float reach = size * (1.15F - 0.4F * outward) * dice(0.9F, 1.1F);
         shoot.add_spot(Stuff::picture, Outline::square,
-                       {tuft.start + axis * (0.5F * reach), axis, 0.5F * reach, reach, shaded * dice(0.75F, 1)});
+                       {tuft.start + axis * (0.48F * reach), axis, reach * shoot.by_level(0.55F, 0.85F, 0.0F, 0.0F),
+                        reach, shaded * dice(0.78F, 1)});
     }
     if (shoot.level() > 0) return;
     constexpr Float3 scales{0.07F, 0.055F, 0.035F};
@@ -63,10 +65,10 @@ void add_grains(Shoot& shoot, const Arc& ear, Dice dice, const Shades& husk) {
         const Float3 out = ear.across(t, plane + 180 * static_cast<float>(grain) + dice(-35, 35));
         const Float3 way = ear.direction(t) + out * (0.42F - 0.3F * t);
         const float tilt = std::acos(way.y / length(way)) / radians(1);
-        const Arc spikelet{ear.at(t) + out * 0.001F, 0.027F, std::atan2(way.x, way.z) / radians(1), tilt};
-        const Shades own = husk * dice(0.88F, 1.08F);
+        const Arc spikelet{ear.at(t) + out * 0.001F, 0.023F, std::atan2(way.x, way.z) / radians(1), tilt};
+        const Shades own = husk * dice(0.8F, 1.1F);
         shoot.add_body(Stuff::head, spikelet, 3,
-                       {{0, 0, own.base * 0.6F}, {0.45F, 0.0066F, own.at(0.7F)}, {1, 0, own.tip}});
+                       {{0, 0, own.base * 0.35F}, {0.5F, 0.0052F, own.at(0.55F)}, {1, 0, own.tip}});
         Arc awn = spikelet.continued(dice(0.045F, 0.07F));
         awn.start = spikelet.at(0.9F);
         shoot.add_ribbon(Stuff::head, awn, {0.001F, 0, {own.tip, own.tip}, 1});
@@ -82,7 +84,7 @@ void grow_cotton_grass(Shoot& shoot, const Dice& plant) {
         Arc culm = culm_of(dice, nth, 0.56F, 0.1F, 24);
         culm.tilt *= 2;
         shoot.add_stem(culm, {0.003F, 0.002F, stem, shoot.by_level(4, 2, 1, 1)});
-        const float size = dice(0.052F, 0.07F);
+        const float size = dice(0.044F, 0.062F);
         add_cotton_tuft(shoot, culm.continued(size, dice(10, 70)), dice.of(0));
     }
 }
@@ -119,14 +121,14 @@ void grow_plume(Shoot& shoot, const Dice& plant) {
 
 void grow_seed_head(Shoot& shoot, const Dice& plant) {
     constexpr Shades stem{{0.1F, 0.17F, 0.035F}, {0.22F, 0.28F, 0.075F}};
-    constexpr Shades pale{{0.7F, 0.72F, 0.62F}, {0.78F, 0.74F, 0.68F}};
+    constexpr Shades pale{{0.4F, 0.48F, 0.4F}, {0.75F, 0.68F, 0.72F}};
     for (int nth = 0; nth < 2; ++nth) {
         Dice dice = plant.of(nth);
         const Arc culm = culm_of(dice, nth, 0.87F, 0.12F, 15);
         const Arc head = culm.continued(0.17F, dice(15, 45));
         shoot.add_stem(culm, {0.0035F, 0.002F, stem, shoot.by_level(5, 3, 1, 1)});
         if (shoot.level() >= 2) {
-            add_far_ear(shoot, head, 0.022F, {{0.3F, 0.3F, 0.1F}, {0.42F, 0.37F, 0.16F}});
+            add_far_ear(shoot, head, 0.017F, {{0.2F, 0.21F, 0.075F}, {0.34F, 0.28F, 0.13F}});
             continue;
         }
         const float width = shoot.by_level(0.022F, 0.032F, 0.0F, 0.0F);
@@ -168,23 +170,24 @@ void grow_bulrush(Shoot& shoot, const Dice& plant) {
 }
 
 void grow_wheat(Shoot& shoot, const Dice& plant) {
-    constexpr Shades straw{{0.33F, 0.23F, 0.06F}, {0.52F, 0.37F, 0.11F}};
-    constexpr Shades husk{{0.46F, 0.29F, 0.08F}, {0.62F, 0.44F, 0.16F}};
+    constexpr Shades straw{{0.2F, 0.14F, 0.035F}, {0.42F, 0.27F, 0.075F}};
+    constexpr Shades husk{{0.3F, 0.16F, 0.04F}, {0.56F, 0.36F, 0.125F}};
     for (int nth = 0; nth < 4; ++nth) {
         Dice dice = plant.of(nth);
-        Arc culm = culm_of(dice, nth, 0.85F, 0.03F, 13);
+        Arc culm = culm_of(dice, nth, 0.86F, 0.035F, 13);
         culm.lateness = 4;
         if (nth > 0) culm.start = Arc{{}, 0.05F, culm.heading, 90}.at(1);
-        const Arc ear = culm.continued(0.1F, dice(5, 45));
-        if (shoot.level() < 3 || nth == 0) shoot.add_stem(culm, {0.0045F, 0.003F, straw, shoot.by_level(3, 2, 1, 1)});
+        const Arc ear = culm.continued(0.09F, dice(5, 60));
+        const float shade = dice(0.8F, 1.1F);
+        if (shoot.level() < 3 || nth == 0) shoot.add_stem(culm, {0.0038F, 0.0026F, straw, shoot.by_level(3, 2, 1, 1)});
         if (nth % 2 == 0) add_flag_leaf(shoot, culm, 0.72F, dice.of(0), 0.2F, 0.011F, straw);
         if (shoot.level() == 0) {
-            add_grains(shoot, ear, dice.of(1), husk);
+            add_grains(shoot, ear, dice.of(1), husk * shade);
         } else if (shoot.level() == 1) {
-            shoot.add_ribbon(Stuff::picture, culm.continued(0.16F, 1.3F * ear.bend),
-                             {0.034F, 0.034F, Shades{} * 0.8F, 2});
+            shoot.add_ribbon(Stuff::picture, culm.continued(0.145F, 1.3F * ear.bend),
+                             {0.026F, 0.026F, Shades{{0.55F, 0.5F, 0.45F}} * shade, 2});
         } else {
-            add_far_ear(shoot, culm.continued(0.13F, ear.bend), 0.027F, husk);
+            add_far_ear(shoot, culm.continued(0.12F, ear.bend), 0.018F, husk * (0.92F * shade));
         }
     }
 }

@@ -15,7 +15,6 @@ std::vector<Float2> corners_of(Outline outline) {
         case Outline::peak: return {{-1, -1}, {1, -1}, {0, 1}};
         case Outline::wedge: return {{0, -1}, {1, 1}, {-1, 1}};
         case Outline::diamond: return {{0, -1}, {1, -0.1F}, {0, 1}, {-1, -0.1F}};
-        case Outline::hexagon: return {{0, -1}, {0.9F, -0.45F}, {1, 0.45F}, {0, 1}, {-1, 0.45F}, {-0.9F, -0.45F}};
         case Outline::square: break;
     }
     return {{-1, -1}, {1, -1}, {1, 1}, {-1, 1}};
@@ -189,11 +188,11 @@ void Shoot::add_spot(Stuff stuff, Outline outline, const Spot& spot) {
         part.indices.insert(part.indices.end(), {first, next - 1, next});
 }
 
-void Shoot::finish(std::uint32_t variant, MeshLevel& into) {
+void Shoot::finish(MeshLevel& into) {
     for (std::uint32_t material = 0; material < parts_.size(); ++material) {
         MeshPart& part = parts_.at(material);
         part.material = material;
-        part.variant = variant;
+        part.variant = variant_;
         if (!part.indices.empty()) into.parts.push_back(std::move(part));
     }
 }

@@ -103,14 +103,15 @@ struct Spot {
     float length = 0.05F;
     Shades shades;
 };
-enum class Outline : std::uint8_t { peak, wedge, diamond, hexagon, square };
+enum class Outline : std::uint8_t { peak, wedge, diamond, square };
 
 /// One variant of a plant at one level of detail.
 class Shoot {
 public:
-    explicit Shoot(int detail_level) : level_(detail_level) {}
+    Shoot(int detail_level, std::uint32_t variant) : level_(detail_level), variant_(variant) {}
 
     [[nodiscard]] int level() const { return level_; }
+    [[nodiscard]] std::uint32_t variant() const { return variant_; }
     template <class T>
     [[nodiscard]] T by_level(T finest, T fine, T coarse, T coarsest) const {
         return std::array{finest, fine, coarse, coarsest}.at(static_cast<std::size_t>(level_));
@@ -130,7 +131,7 @@ public:
     void add_spot(Stuff stuff, Outline outline, const Spot& spot);
 
     /// Moves the parts that have anything in them to `into`.
-    void finish(std::uint32_t variant, MeshLevel& into);
+    void finish(MeshLevel& into);
 
 private:
     struct Point {
@@ -156,6 +157,7 @@ private:
     void add_sheet(Stuff stuff, const Lattice& lattice, const Shape& shape);
 
     int level_;
+    std::uint32_t variant_;
     std::array<MeshPart, 4> parts_;
 };
 

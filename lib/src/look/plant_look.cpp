@@ -46,7 +46,7 @@ PlantLook look_of(const Look& look, const PatchFrame& frame, const Instance& ins
     if (look.mesh) {
         return {.size = size * look.growth,
                 .width = size * look.growth,
-                .brightness = brightness,
+                .brightness = brightness * rules::sward_relative_shade(stature),
                 .wash = rules::sward_wash(look.wash, byte_draw(draws, 3)),
                 .tilt = rules::sward_mesh_tilt(look.tilt, byte_draw(draws, 1)),
                 .tilt_direction = 360 * byte_draw(draws, 2)};

@@ -94,35 +94,37 @@ MeshTexture poppy_texture() {
 }
 
 MeshTexture spray_texture() {
-    Canvas canvas(48, 192, {210, 160, 22});
-    canvas.line({0, -4}, {0, 3.4F}, {0.11F, {128, 146, 52}}, {0.07F, {170, 164, 44}});
-    // Tiny flower heads crowd along it, the shaded ones first.
+    Canvas canvas(64, 256, {190, 148, 20});
+    canvas.line({0, -4}, {0, 3.4F}, {0.1F, {128, 146, 52}}, {0.07F, {130, 126, 34}});
+    // Tiny flower heads crowd along it, the shaded ones first. Each is a dark cup under a few bright rays.
     constexpr int heads = 170;
     for (int head = 0; head < heads; ++head) {
         const float up = canvas.random(-2.9F, 3.7F);
         const float girth = std::min({0.72F, 0.3F + 0.4F * (up + 2.9F), 0.12F + 0.3F * (3.7F - up)});
         const Float2 at{girth * canvas.random(-1, 1), up};
-        const Float3 gold = blend(Float3{168, 120, 14}, Float3{236, 180, 24}, static_cast<float>(head) / heads);
-        canvas.dab(at, 0.17F, gold * 0.86F);
-        for (int ray = 0; ray < 5; ++ray) {
-            const Float2 tip{canvas.random(-0.2F, 0.2F), canvas.random(-0.2F, 0.2F)};
-            canvas.dab(at + tip, 0.06F, gold * canvas.random(0.97F, 1.06F));
+        const float lit = std::min(1.5F * static_cast<float>(head) / heads, 1.0F);
+        const Float3 gold = blend(Float3{140, 112, 14}, Float3{228, 182, 22}, lit);
+        canvas.dab(at, 0.16F, gold * 0.7F);
+        for (int ray = 0; ray < 6; ++ray) {
+            const Float2 tip{canvas.random(-0.18F, 0.18F), canvas.random(-0.1F, 0.22F)};
+            canvas.dab(at + tip, 0.06F, gold * canvas.random(0.94F, 1.08F));
         }
     }
     return canvas.finish();
 }
 
 MeshTexture cotton_texture() {
-    Canvas canvas(96, 96, {228, 226, 220});
-    canvas.line({0, -0.6F}, {0, 0.05F}, {0.3F, {200, 196, 184}}, {0.52F, {222, 220, 214}});
-    // Silky hairs swell out from the base, and gather into a few locks.
-    for (int hair = 0; hair < 190; ++hair) {
+    Canvas canvas(160, 160, {222, 220, 214});
+    canvas.line({0, -0.75F}, {0, -0.1F}, {0.16F, {196, 192, 182}}, {0.3F, {206, 204, 198}});
+    // Silky hairs swell out from the base, gather into wisps, and thin out until they stand apart.
+    constexpr int hairs = 260;
+    for (int hair = 0; hair < hairs; ++hair) {
         const float aside = canvas.random(-1, 1);
-        const float lock = std::round(aside * 3) / 3;
-        const float reach = canvas.random(0.55F, 1) * (1.9F - 0.75F * aside * aside);
-        const Float2 tip{0.72F * blend(aside, lock, 0.6F) + 0.12F * reach - 0.1F, reach - 0.95F};
-        const Float3 silk = Float3{236, 235, 231} * canvas.random(0.93F, 1);
-        canvas.stroke({0.08F * aside, -0.95F}, {1.05F * aside, -0.55F}, tip, {0.03F, {196, 190, 174}}, {0.006F, silk});
+        const float wisp = std::round(aside * 3) / 3;
+        const float reach = canvas.random(0.45F, 1) * (1.92F - 0.6F * aside * aside);
+        const Float2 tip{0.85F * blend(aside, wisp, 0.5F) + canvas.random(-0.1F, 0.1F), reach - 0.95F};
+        const Float3 silk = Float3{232, 231, 228} * canvas.random(0.82F + 0.14F * static_cast<float>(hair) / hairs, 1);
+        canvas.stroke({0.05F * aside, -0.97F}, {0.8F * aside, -0.45F}, tip, {0.012F, silk * 0.88F}, {0.003F, silk});
     }
     return canvas.finish();
 }
@@ -146,7 +148,7 @@ MeshTexture panicle_texture() {
     for (int spikelet = 0; spikelet < 70; ++spikelet) {
         const float up = canvas.random(-3.6F, 2.9F);
         const Float2 at{canvas.random(-0.75F, 0.75F) * std::min(0.9F + 0.2F * up + 0.4F, 0.85F - 0.2F * up), up + 0.5F};
-        const Float3 husk = blend(Float3{168, 168, 96}, Float3{216, 196, 142}, canvas.random(0.0F, 1.0F));
+        const Float3 husk = blend(Float3{130, 134, 76}, Float3{216, 196, 150}, canvas.random(0.0F, 1.0F));
         canvas.line({0, up - 0.3F}, at, {0.02F, husk * 0.8F}, {0.02F, husk});
         canvas.line(at, at + Float2{0.2F * at.x, 0.42F}, {0.085F, husk}, {0.03F, husk * 1.1F});
     }
@@ -161,10 +163,10 @@ MeshTexture wheat_texture() {
         const float side = grain % 2 == 0 ? 1.0F : -1.0F;
         const Float2 base{0.1F * side, -3.7F + 0.26F * static_cast<float>(grain)};
         const Float2 tip = base + Float2{(0.4F - 0.012F * static_cast<float>(grain)) * side, 0.62F};
-        const Float3 husk = Float3{230, 190, 112} * canvas.random(0.88F, 1.02F);
+        const Float3 husk = Float3{214, 174, 104} * canvas.random(0.86F, 1.02F);
         const Float2 awn{side * canvas.random(0.35F, 0.95F), tip.y + 2.4F};
-        canvas.line(tip, awn, {0.03F, husk}, {0.012F, husk * 1.05F});
-        canvas.line(base, tip, {0.27F, husk * 0.72F}, {0.1F, husk * 0.9F});
+        canvas.line(tip, awn, {0.022F, husk}, {0.008F, husk * 1.05F});
+        canvas.line(base, tip, {0.27F, husk * 0.58F}, {0.1F, husk * 0.8F});
         canvas.line(base, tip, {0.19F, husk * 0.92F}, {0.06F, husk * 1.06F});
     }
     return canvas.finish();

@@ -314,13 +314,13 @@ PresetVariety straw() {
              .clump_lean = 0.3F,
              .tufting = 0.02F,
              .clump_colour = 0.12F,
-             .root_colour = {0.3F, 0.2F, 0.05F},
-             .tip_colour = {0.55F, 0.37F, 0.11F},
-             .dry_colour = {0.62F, 0.46F, 0.18F},
+             .root_colour = {0.2F, 0.125F, 0.03F},
+             .tip_colour = {0.42F, 0.26F, 0.07F},
+             .dry_colour = {0.5F, 0.34F, 0.125F},
              .dryness = 0.35F,
              .colour_variation = 0.12F,
              .ground_blend = 0.15F,
-             .occlusion = 0.6F,
+             .occlusion = 0.8F,
              .translucency = 0.35F,
              .sheen = 0.3F,
              .stiffness = 0.62F,
@@ -340,13 +340,13 @@ PresetVariety ears() {
                         "wheat"};
     plant.look.edge_height = 0.85F;
     plant.look.clump_size = 2.5F;
-    plant.look.clump_height = 0.06F;
+    plant.look.clump_height = 0.1F;
     plant.look.colour_variation = 0.3F;
     plant.look.far_ground_blend = 1;
-    plant.look.occlusion = 0.7F;
+    plant.look.occlusion = 0.88F;
     plant.look.translucency = 0.7F;
     plant.look.stiffness = 0.45F;
-    plant.look.detail_distance = 2.5F;
+    plant.look.detail_distance = 2.2F;
     plant.look.thin_distance = 14;
     plant.look.tilt = 5;
     plant.look.shadow_distance = 10;
@@ -397,19 +397,19 @@ PresetVariety goldenrods() {
                          .padding = 1.4},
                         flower_look(),
                         "goldenrod"};
-    plant.look.height_variation = 0.12F;
+    plant.look.height_variation = 0.18F;
     plant.look.edge_height = 0.55F;
     plant.look.clump_size = 1.8F;
-    plant.look.clump_height = 0.3F;
+    plant.look.clump_height = 0.34F;
     plant.look.clump_colour = 0.25F;
     plant.look.occlusion = 0.92F;
     plant.look.translucency = 0.6F;
     plant.look.stiffness = 0.62F;
-    plant.look.detail_distance = 3.5F;
+    plant.look.detail_distance = 2.8F;
     plant.look.detail_ratio = 2.5F;
-    plant.look.thin_distance = 24;
+    plant.look.thin_distance = 22;
     plant.look.thinning = 1.3F;
-    plant.look.shadow_distance = 36;
+    plant.look.shadow_distance = 26;
     return plant;
 }
 
@@ -418,18 +418,18 @@ PresetVariety undergrowth() {
              .density = {10, 16, 24, 32},
              .scale = {0.75, 1.2},
              .slope = {0, 40},
-             .cull = {{8, 14}, {14, 24}, {20, 34}, {26, 44}}},
+             .cull = {{8, 14}, {12, 20}, {15, 26}, {18, 30}}},
             {.height = 0.6F,
              .width = 0.018F,
-             .root_colour = {0.03F, 0.075F, 0.015F},
-             .tip_colour = {0.1F, 0.19F, 0.04F},
+             .root_colour = {0.03F, 0.06F, 0.014F},
+             .tip_colour = {0.09F, 0.15F, 0.032F},
              .dryness = 0.12F,
              .occlusion = 0.8F,
              .sheen = 0.3F,
              .detail_distance = 3,
-             .thin_distance = 10,
+             .thin_distance = 8,
              .thinning = 1.4F,
-             .shadow_distance = 8}};
+             .shadow_distance = 0}};
 }
 
 PresetVariety cotton_grass() {
@@ -447,7 +447,7 @@ PresetVariety cotton_grass() {
     plant.look.colour_variation = 0.08F;
     plant.look.clump_colour = 0.05F;
     plant.look.stiffness = 0.35F;
-    plant.look.detail_distance = 3.5F;
+    plant.look.detail_distance = 2.6F;
     plant.look.thin_distance = 24;
     plant.look.thinning = 1.3F;
     plant.look.shadow_distance = 16;

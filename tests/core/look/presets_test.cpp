@@ -104,17 +104,21 @@ TEST(Presets, ShowTheirFlowersInTheFarMapUntilTheyAreCut) {
     EXPECT_EQ(map_of({{.preset = "reeds"}}).blooms[0].share, 0);
 
     const FarMap golden = map_of({{.preset = "goldenrod"}});
-    EXPECT_GT(golden.blooms[0].share, 0.6);
-    EXPECT_GT(golden.texels[0].colour.r, 1.2 * golden.texels[0].colour.g);
+    EXPECT_NEAR(golden.blooms[0].share, 0.45, 0.15);
+    EXPECT_GT(golden.blooms[0].colour.r, 1.3 * golden.blooms[0].colour.g);
+    EXPECT_GT(golden.texels[0].colour.r, golden.texels[0].colour.g);
 
-    // The grass under a drift keeps its colour, and the flowers theirs.
+    // The grass under a drift keeps its hue, a little darkened by the poppies' own leaves, and the flowers theirs.
     const PresetUse grass{.preset = "meadow", .without = {"poppies", "daisies", "buttercups"}};
     System system = system_of(must(plant_presets({grass, {.preset = "poppies"}})));
     const FarMap drift = middle_of(system);
     const FarBloom red = drift.blooms[0];
     EXPECT_TRUE(red.share > 0.1 && red.share < 0.5) << red.share;
     EXPECT_GT(red.colour.r, 10 * red.colour.g);
-    EXPECT_NEAR((drift.texels[0].colour.r - red.colour.r) / (1 - red.share), map_of({grass}).texels[0].colour.r, 0.01);
+    const Rgb mixed = drift.texels[0].colour;
+    const Rgb plain = map_of({grass}).texels[0].colour;
+    EXPECT_NEAR((mixed.r - red.colour.r) / (mixed.g - red.colour.g), plain.r / plain.g, 0.03);
+    EXPECT_NEAR((mixed.g - red.colour.g) / (1 - red.share) / plain.g, 0.9, 0.1);
     must(system.condition().cut({Circle{{4, 4}, 4}}, 0.2));
     EXPECT_EQ(middle_of(system).blooms[0].share, 0);
 }

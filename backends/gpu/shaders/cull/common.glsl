@@ -45,8 +45,10 @@ vec3 root_of(uvec4 instance, PatchRecord record, LookRecord look) {
 
 // What distance does to a plant. It is continuous, and the cull distances play no part in it.
 
-// The whole part is the level of detail. A shadow is cast by the next coarser one.
-float detail_at(LookRecord look, float range) {
+// The whole part is the level of detail. A shadow is cast by the next coarser one. Meshes with spreads fill fields, so
+// each changes level at a distance of its own, and no ring shows.
+float detail_at(LookRecord look, uvec4 instance, float range) {
+    if (look.spread > 0.0) range *= 0.82 + 0.36 * sward_draw(instance, sward_stream_phase);
     float level = max(log2(max(range, 1e-3) / look.detail_distance) * look.levels_per_octave + 1.0, 0.0);
     return min(level + float(cull.casts_shadow), float((look.mesh_levels == 0u ? detail_levels : look.mesh_levels) - 1u));
 }
@@ -61,7 +63,8 @@ float close_detail_at(LookRecord look, float range) {
 
 // Blades slide into the next level. Meshes are drawn at both and dithered, which costs more, so their band is narrow.
 float morph_of(LookRecord look, float detail) {
-    return look.mesh_levels == 0u ? smoothstep(0.45, 1.0, fract(detail)) : clamp(fract(detail) * 5.0 - 4.0, 0.0, 1.0);
+    float per_band = look.spread > 0.0 ? 16.0 : 5.0;
+    return look.mesh_levels == 0u ? smoothstep(0.45, 1.0, fract(detail)) : clamp(1.0 - (1.0 - fract(detail)) * per_band, 0.0, 1.0);
 }
 
 float presence_of(float rank, float kept) {

@@ -42,7 +42,7 @@ uvec3 levels_of(uvec4 instance, PatchRecord record, LookRecord look) {
     if ((range < look.close_distance) != is_close(look)) return uvec3(0u);
     float reach = reach_of(record, look, kept);
     if (!in_frustum(root, vec3(0.0), reach) || is_hidden(root, vec3(reach))) return uvec3(0u);
-    float detail = is_close(look) ? close_detail_at(look, range) : detail_at(look, range);
+    float detail = is_close(look) ? close_detail_at(look, range) : detail_at(look, instance, range);
     // Buckets are finest close by, where plants are densest.
     float bucket = sqrt(max((range - cull.nearest) * cull.range_scale, 0.0)) * float(range_buckets);
     return uvec3(uint(detail), look.mesh_levels != 0u && morph_of(look, detail) > 0.0 ? 2u : 1u,

@@ -93,7 +93,7 @@ Plant grow(uvec4 instance, PatchRecord record, LookRecord look) {
     vec3 root = root_of(instance, record, look);
     plant.range = length(root);
     plant.fade = clamp((plant.range - record.cull.x) / max(record.cull.y - record.cull.x, 1e-3), 0.0, 1.0);
-    plant.detail = detail_at(look, plant.range);
+    plant.detail = detail_at(look, instance, plant.range);
 
     float kept = kept_in(record, look, plant.range);
     plant.kept = kept;
@@ -295,6 +295,7 @@ Finish finish_of(Plant plant, LookRecord look, Forces forces, uint level) {
         finish.taper = look.taper;
         finish.left = plant.wear.outline_left;
     } else {
+        brightness *= sward_relative_shade(plant.stature) * sward_gust_shade(forces.gust * farness * plant.wear.length_left);
         float wash = sward_wash(look.wash, plant.draws.w);
         added += look.wash_colour * (wash * kept);
         kept *= 1.0 - wash;

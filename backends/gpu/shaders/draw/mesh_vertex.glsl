@@ -78,7 +78,10 @@ vec4 mesh_vertex(ShapedPlant plant, vec4 core_along, vec4 normal_traits, vec4 co
     } else {
         normal -= 2.0 * min(shown, 0.0) * to_eye;
     }
-    emit_light(normal, vec3(0.0), to_eye, min(core_along.w / max(finish.left, 0.004), 1.0), finish, pose.sunlight, 0.0);
+    float along = min(core_along.w / max(finish.left, 0.004), 1.0);
+    // Heads and broad leaves close over a dense stand, so its shade starts higher up than among blades.
+    if (tissue != tissue_foliage) along *= mix(1.0, along * along, smoothstep(0.5, 0.9, finish.occlusion));
+    emit_light(normal, vec3(0.0), to_eye, along, finish, pose.sunlight, 0.0);
     if (tissue != tissue_foliage) {
         vec3 light = sward_tissue_light(tissue, normal, to_eye, finish) * sward_v_material.x;
         sward_v_light.xyw = light * vec3(pose.sunlight, pose.sunlight, 1.0);
