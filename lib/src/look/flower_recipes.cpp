@@ -34,7 +34,7 @@ void add_stalk_leaves(Shoot& shoot, const Arc& stalk, Dice dice, float length, f
 void add_far_flower(Shoot& shoot, const Arc& stalk, float radius, float depth, const Shades& shades) {
     if (shoot.level() == 3) {
         const Float3 mean = shades.at(0.85F);
-        shoot.add_spot(Stuff::head, Outline::wedge,
+        shoot.add_spot(Stuff::head, SpotShape::wedge,
                        {stalk.at(1) + stalk.direction(1) * (0.5F * depth),
                         {0, 1, 0},
                         2.1F * radius,
@@ -88,7 +88,7 @@ void add_poppy_flower(Shoot& shoot, const Arc& stalk, Dice dice) {
 /// An egg on the end of a stalk.
 void add_bud(Shoot& shoot, const Arc& stalk, float size, Float3 tip) {
     if (shoot.level() > 0) {
-        shoot.add_spot(Stuff::solid, Outline::diamond,
+        shoot.add_spot(Stuff::solid, SpotShape::diamond,
                        {stalk.continued(size).at(0.5F), stalk.direction(1), 0.75F * size, size, {herb_stem.tip, tip}});
         return;
     }
@@ -174,7 +174,7 @@ void add_goldenrod_head(Shoot& shoot, const Arc& spire, Float3 tint, const Dice&
     const Float3 gold = tinted(is_pictured ? Float3{1, 1, 1} : Float3{0.5F, 0.315F, 0.006F}, tint);
     const Shades shades{tinted(gold, {0.46F, 0.5F, 0.6F}), gold};
     if (shoot.level() == 3) {
-        shoot.add_spot(Stuff::head, Outline::peak,
+        shoot.add_spot(Stuff::head, SpotShape::peak,
                        {spire.at(0.5F),
                         spire.direction(0.4F),
                         0.38F * spire.length,
@@ -188,7 +188,7 @@ void add_goldenrod_head(Shoot& shoot, const Arc& spire, Float3 tint, const Dice&
         if (is_pictured) {
             shoot.add_ribbon(Stuff::picture, arc, {width, 0.75F * width, own, shoot.by_level(3, 2, 0, 0)});
         } else {
-            shoot.add_spot(Stuff::head, Outline::diamond,
+            shoot.add_spot(Stuff::head, SpotShape::diamond,
                            {arc.at(0.5F), arc.direction(0.5F), width, 0.9F * arc.length, own});
         }
     };

@@ -25,7 +25,7 @@ void add_flag_leaf(Shoot& shoot, const Arc& culm, float t, Dice dice, float leng
 /// An ear that is too far to need its picture.
 void add_far_ear(Shoot& shoot, const Arc& ear, float width, const Shades& shades) {
     const bool is_last = shoot.level() == 3;
-    shoot.add_spot(Stuff::head, is_last ? Outline::peak : Outline::diamond,
+    shoot.add_spot(Stuff::head, is_last ? SpotShape::peak : SpotShape::diamond,
                    {ear.at(0.5F), ear.direction(0.5F), width, ear.length, shades});
 }
 
@@ -37,7 +37,7 @@ void add_cotton_tuft(Shoot& shoot, const Arc& tuft, Dice dice) {
     if (shoot.level() >= 2) {
         const bool is_last = shoot.level() == 3;
         shoot.add_spot(
-            Stuff::head, is_last ? Outline::wedge : Outline::diamond,
+            Stuff::head, is_last ? SpotShape::wedge : SpotShape::diamond,
             {tuft.at(0.45F), tuft.direction(0.5F), 0.95F * size, size, {white.base, white.at(is_last ? 0.7F : 1)}});
         return;
     }
@@ -47,7 +47,7 @@ void add_cotton_tuft(Shoot& shoot, const Arc& tuft, Dice dice) {
         const Float3 leaning = tuft.direction(0.5F) + tuft.across(0, spiral(lock)) * (1.3F * std::sqrt(outward));
         const Float3 axis = leaning * (1 / length(leaning));
         const float reach = size * (1.15F - 0.4F * outward) * dice(0.9F, 1.1F);
-        shoot.add_spot(Stuff::picture, Outline::square,
+        shoot.add_spot(Stuff::picture, SpotShape::square,
                        {tuft.start + axis * (0.48F * reach), axis, reach * shoot.by_level(0.55F, 0.85F, 0.0F, 0.0F),
                         reach, shaded * dice(0.78F, 1)});
     }
@@ -151,7 +151,7 @@ void grow_bulrush(Shoot& shoot, const Dice& plant) {
     const float radius = dice(0.014F, 0.017F);
     shoot.add_stem(culm, {0.012F, 0.007F, green, shoot.by_level(4, 2, 1, 1)});
     if (shoot.level() >= 2) {
-        shoot.add_spot(Stuff::head, Outline::square,
+        shoot.add_spot(Stuff::head, SpotShape::square,
                        {head.at(0.5F), head.direction(0), 2 * radius, head.length, velvet});
     } else {
         shoot.add_body(Stuff::head, head, shoot.by_level(9, 5, 0, 0),

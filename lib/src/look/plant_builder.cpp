@@ -10,12 +10,12 @@ namespace {
 Vec3f plain(const Float3& v) { return {v.x, v.y, v.z}; }
 
 /// Across and along, each from -1 to 1.
-std::vector<Float2> corners_of(Outline outline) {
+std::vector<Float2> corners_of(SpotShape outline) {
     switch (outline) {
-        case Outline::peak: return {{-1, -1}, {1, -1}, {0, 1}};
-        case Outline::wedge: return {{0, -1}, {1, 1}, {-1, 1}};
-        case Outline::diamond: return {{0, -1}, {1, -0.1F}, {0, 1}, {-1, -0.1F}};
-        case Outline::square: break;
+        case SpotShape::peak: return {{-1, -1}, {1, -1}, {0, 1}};
+        case SpotShape::wedge: return {{0, -1}, {1, 1}, {-1, 1}};
+        case SpotShape::diamond: return {{0, -1}, {1, -0.1F}, {0, 1}, {-1, -0.1F}};
+        case SpotShape::square: break;
     }
     return {{-1, -1}, {1, -1}, {1, 1}, {-1, 1}};
 }
@@ -174,7 +174,7 @@ void Shoot::add_petal(Stuff stuff, const Arc& stem, const Petal& petal) {
     });
 }
 
-void Shoot::add_spot(Stuff stuff, Outline outline, const Spot& spot) {
+void Shoot::add_spot(Stuff stuff, SpotShape outline, const Spot& spot) {
     MeshPart& part = part_of(stuff);
     const auto first = static_cast<std::uint32_t>(part.vertices.size());
     const Float3 aside = cross(spot.axis, {0.36F, 0.1F, 0.93F});

@@ -103,7 +103,7 @@ struct Spot {
     float length = 0.05F;
     Shades shades;
 };
-enum class Outline : std::uint8_t { peak, wedge, diamond, square };
+enum class SpotShape : std::uint8_t { peak, wedge, diamond, square };
 
 /// One variant of a plant at one level of detail.
 class Shoot {
@@ -128,7 +128,7 @@ public:
     }
     void add_leaf(const Arc& midrib, const Leaf& leaf);
     void add_petal(Stuff stuff, const Arc& stem, const Petal& petal);
-    void add_spot(Stuff stuff, Outline outline, const Spot& spot);
+    void add_spot(Stuff stuff, SpotShape outline, const Spot& spot);
 
     /// Moves the parts that have anything in them to `into`.
     void finish(MeshLevel& into);
