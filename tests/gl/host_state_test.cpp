@@ -253,6 +253,18 @@ TEST_F(HostContext, AHostThatWaivesRestoringGetsTheSamePicture) {
     EXPECT_EQ(differing(images[0], images[1]), 0);
 }
 
+TEST_F(HostContext, WhoseProgramWasDeletedWhileInUseGetsNoError) {
+    const Target target;
+    target.begin(fine_depth);
+    const char* const source = "#version 450\nvoid main() { gl_Position = vec4(0.0); }";
+    const GLuint program = glCreateShaderProgramv(GL_VERTEX_SHADER, 1, &source);
+    glUseProgram(program);
+    glDeleteProgram(program);
+    ASSERT_EQ(glIsProgram(program), GL_TRUE);
+    draw_everything(backend_options(), [](const char*) {});
+    EXPECT_EQ(glGetError(), GLenum{GL_NO_ERROR});
+}
+
 TEST_F(HostContext, ThatLacksSomethingIsToldWhat) {
     Driver driver;
     driver.version = "4.3 of old";

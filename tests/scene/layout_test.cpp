@@ -104,11 +104,18 @@ protected:
     std::vector<Exclusion> exclusions;
 };
 
-TEST_F(Cover, HasTheColourOfTheField) {
-    const std::array<std::uint8_t, 4> texel = texels_at(0).cover[0];
-    EXPECT_NEAR(texel[0], 255 * std::sqrt(field_colour(look).r), 1);
-    EXPECT_NEAR(texel[1], 255 * std::sqrt(field_colour(look).g), 1);
-    EXPECT_GT(texel[3], 240);
+TEST_F(Cover, DriftsAboutTheColourOfTheField) {
+    constexpr int places = 400;
+    double red = 0;
+    double green = 0;
+    for (int place = 0; place < places; ++place) {
+        const std::array<std::uint8_t, 4> texel = texels_at(std::int64_t{37} * place).cover[0];
+        red += std::pow(texel[0] / 255.0, 2) / places;
+        green += std::pow(texel[1] / 255.0, 2) / places;
+        EXPECT_GT(texel[3], 200);
+    }
+    EXPECT_NEAR(red / field_colour(look).r, 1, 0.04);
+    EXPECT_NEAR(green / field_colour(look).g, 1, 0.04);
 }
 
 TEST_F(Cover, SaysWhetherItIsALawnAndHowMuchItTakesTheGroundsColour) {

@@ -105,6 +105,23 @@ TEST_F(SceneryPicture, GrassIsAntiAliasedWhicheverRasteriserDrawsIt) {
         EXPECT_LT(error_of(blades(rasteriser, 0, true)), 0.4 * jagged) << static_cast<int>(rasteriser);
 }
 
+TEST_F(SceneryPicture, APlantThatIsTooLargeForComputeIsMultisampled) {
+    settings.render.rasteriser = gl::Rasteriser::compute;
+    settings.draw.antialias = true;
+    const auto cards = [&](float msaa) {
+        settings.draw.msaa = msaa;
+        return seen_from({{0, 0.2, 0}, 0, 25});
+    };
+    for (const std::uint32_t texels : {1024U, 64U}) {
+        write("card.png", texels, 4, [](auto, auto, int channel) { return channel == 3 ? 255 : 40; });
+        open(grass("density = 2\ncull = [3, 4]\ncard = 'card.png'"));
+        const Picture by_default = cards(0);
+        EXPECT_EQ(stage->renderer().stats().grass.hardware_meshes, texels > 64 ? 1U : 0U);
+        EXPECT_EQ(by_default.pixels, cards(texels > 64 ? 4 : 1).pixels);
+        EXPECT_NE(by_default.pixels, cards(texels > 64 ? 1 : 4).pixels);
+    }
+}
+
 TEST_F(SceneryPicture, ATextureIsSrgbAndRepeatsExactlyOnlyWithoutShuffling) {
     write("grey.png", 8, 1, [](auto...) { return 100; });
     const auto mean_with = [&](const std::string& keys) {

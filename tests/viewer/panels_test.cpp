@@ -99,12 +99,24 @@ TEST_F(Panels, TheGrassTabChangesEveryFieldOfAVariety) {
     };
     const io::WorldDescription start = session->world().description();
     for_each_field(start, start, [&](const char* name, bool /*same*/) { unchanged.insert(name); });
-    drag_everything(show_grass, 90, [&] {
-        for_each_field(start, session->world().description(), [&](const char* name, bool same) {
-            if (!same) unchanged.erase(name);
+    const auto drag_until = [&](const std::function<bool()>& finished) {
+        const io::WorldDescription before = session->world().description();
+        drag_everything(show_grass, 90, [&] {
+            for_each_field(before, session->world().description(), [&](const char* name, bool same) {
+                if (!same) unchanged.erase(name);
+            });
+            return finished();
         });
-        return unchanged.empty();
-    });
+    };
+    // Blades don't show the fields of meshes.
+    const auto is_of_meshes = [](const std::string& name) {
+        return std::ranges::any_of(look_fields(), [&](const Field<Look>& field) {
+            return field.name == name && std::string_view(field.help).starts_with("Meshes");
+        });
+    };
+    drag_until([&] { return std::ranges::all_of(unchanged, is_of_meshes); });
+    session->set_plant("builtin:poppy");
+    drag_until([&] { return unchanged.empty(); });
     EXPECT_EQ(unchanged, std::set<std::string>{});
     EXPECT_TRUE(std::ranges::equal(session->world().system().types(), session->world().description().types));
 }

@@ -173,8 +173,10 @@ TEST_F(NamedCameras, AreAddedVisitedSavedAndUndone) {
     EXPECT_FALSE(saved.cameras[1].above_ground);
     EXPECT_EQ(saved.cameras[1].fov, 20);
 
+    const DrawSettings before = session->settings().draw;
     press(Action::undo);
     EXPECT_EQ(session->world().description().shot.cameras.size(), 1U);
+    EXPECT_EQ(session->settings().draw, before) << "a save is no step, though it wrote this light";
 }
 
 TEST_F(NamedCameras, APreviewFliesToTheLastUnlessTheUserMoves) {

@@ -91,6 +91,7 @@ void add_statistics(NameAccess& access, const gpu::CameraStats& stats) {
     access.add_statistic("triangles", stats.triangles);
     access.add_statistic("dropped", stats.dropped);
     access.add_statistic("draw_calls", stats.draw_calls);
+    access.add_statistic("hardware_meshes", stats.hardware_meshes);
     access.add_statistic("cull_ms", stats.cull_ms);
     access.add_statistic("colour_ms", stats.colour_ms);
     access.add_statistic("depth_ms", stats.depth_ms);

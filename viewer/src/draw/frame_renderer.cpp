@@ -84,6 +84,9 @@ struct FrameRenderer::Parts {
     gl::Camera camera;
     DrawSettings settings;
     std::uint64_t terrain_triangles = 0;
+    /// A plant has been drawn that only multisampling can smooth. It holds until another world, so the target doesn't
+    /// come and go with the plant.
+    bool needs_multisampling = false;
 
     Programs programs;
     Buffer scene_buffer;
@@ -104,10 +107,13 @@ struct FrameRenderer::Parts {
         return settings.antialias && settings.grass && grass->stats().rasteriser == gl::Rasteriser::compute;
     }
 
+    [[nodiscard]] SceneTargetDesc wanted_target(FrameSize size) const {
+        return target_for(size, settings, grass_smooths_itself() && !needs_multisampling);
+    }
+
     Status make_missing(FrameSize size) {
         if (size.width < 1 || size.height < 1) return Error{"a frame must be at least one pixel wide and high"};
-        if (const SceneTargetDesc desc = target_for(size, settings, grass_smooths_itself());
-            !target || target->desc() != desc) {
+        if (const SceneTargetDesc desc = wanted_target(size); !target || target->desc() != desc) {
             temporal.reset();
             target.reset();
             Result<SceneTarget> made = SceneTarget::create(gl, desc);
@@ -213,7 +219,11 @@ void FrameRenderer::set_settings(const DrawSettings& settings) {
     if (settings.shadow_size != before.shadow_size) parts.shadows.reset();
 }
 
-void FrameRenderer::set_ground(const GroundSource* ground) { parts_->ground->set_source(ground); }
+void FrameRenderer::set_ground(const GroundSource* ground) {
+    parts_->ground->set_source(ground);
+    parts_->needs_multisampling = false;
+}
+
 void FrameRenderer::ground_changed(const Rect& rect) { parts_->ground->changed(rect); }
 void FrameRenderer::set_palette(GroundPalette palette) { parts_->ground->set_palette(std::move(palette)); }
 void FrameRenderer::set_canopy(const Canopy* canopy) { parts_->ground->set_canopy(canopy); }
@@ -254,6 +264,7 @@ Status FrameRenderer::draw(const Frame& frame, std::uint32_t framebuffer) {
     parts.terrain_triangles = parts.ground->draw(parts.programs, scene, frame.camera.position.y);
     parts.sky->draw(parts.programs, pose);
     if (Status drawn = grass ? parts.draw_grass(view, air) : Status{}; !drawn) return drawn;
+    if (grass && parts.camera.stats().hardware_meshes > 0) parts.needs_multisampling = true;
     if (Status drawn = parts.temporal ? parts.draw_motion() : Status{}; !drawn) return drawn;
 
     const Texture& light =
@@ -271,7 +282,8 @@ Result<Picture> FrameRenderer::capture(const Frame& frame) {
     const RenderTarget output(gl, frame.size, GL_RGBA8);
     do {
         if (Status drawn = draw(frame, output.framebuffer.name()); !drawn) return drawn.error();
-    } while (parts_->temporal && parts_->temporal->frames() < TemporalPass::settling_frames);
+    } while (parts_->target->desc() != parts_->wanted_target(frame.size) ||
+             (parts_->temporal && parts_->temporal->frames() < TemporalPass::settling_frames));
     if (Status finished = parts_->grass->finish(); !finished) return finished.error();
 
     const auto row = static_cast<std::ptrdiff_t>(frame.size.width) * 3;

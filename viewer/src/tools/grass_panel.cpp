@@ -111,6 +111,16 @@ std::optional<std::string> choose_plant(Session& session, const io::PlantSource&
     return asked;
 }
 
+/// A drag from 0 jumps to the least value that is allowed, and back. The rows narrow to fit their spacing.
+void keep_allowed(Rows& rows, const Rows& before) {
+    const auto jump = [](double& value, double was, double least) {
+        if (value > 0 && value < least) value = value > was ? least : 0;
+    };
+    jump(rows.spacing, before.spacing, 0.1);
+    jump(rows.width, before.width, 0.01);
+    if (rows.spacing > 0) rows.width = std::min(rows.width, 0.8 * rows.spacing);
+}
+
 bool edit_type(Session& session, io::WorldDescription& world, std::size_t index) {
     GrassType& type = world.types[index];
     if (!ImGui::CollapsingHeader(("Type: " + type.name + "###type").c_str())) return false;
@@ -118,7 +128,9 @@ bool edit_type(Session& session, io::WorldDescription& world, std::size_t index)
     std::string name = type.name;
     bool changed = edit_text("Name##type", name, true) && session.accepts(rename_type(world, index, name));
     changed |= edit_layers(type, world.layers);
+    const Rows rows_before = type.rows;
     changed |= edit_fields(io::type_fields(), type, session.settings().grass.quality);
+    keep_allowed(type.rows, rows_before);
     return changed;
 }
 

@@ -354,8 +354,8 @@ void Session::save(bool may_replace) {
         question_ = Question::replace;
         return;
     }
-    keep_light();
-    const Status saved = document_.save(toolbox_.save_path);
+    // The light on screen may come from --set, which is no edit.
+    const Status saved = document_.save(toolbox_.save_path, light_of(settings().draw));
     finished_ = std::exchange(closing_, false) && saved;
     notices_.clear();
     if (saved) notices_.tell("saved " + toolbox_.save_path);

@@ -68,9 +68,9 @@ bool Document::would_replace(const fs::path& path) const {
     return taken(path) && (!same_file(path, source_) || !problem_.empty() || watch_.has_changed(source_));
 }
 
-Status Document::save(const fs::path& path) {
+Status Document::save(const fs::path& path, const std::optional<io::Light>& light) {
     const io::WorldDescription before = world_->description();
-    if (Status saved = world_->save(path); !saved) return saved;
+    if (Status saved = world_->save(path, light.value_or(before.light)); !saved) return saved;
     editor_.set_saved(true);
     problem_.clear();
     source_ = path;

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -37,7 +38,8 @@ public:
     /// Whether saving there would destroy something that isn't in this world.
     bool would_replace(const std::filesystem::path& path) const;
     /// From then on the world is that file's.
-    Status save(const std::filesystem::path& path);
+    /// Without a `light`, the world's own is written.
+    Status save(const std::filesystem::path& path, const std::optional<io::Light>& light = {});
 
     /// Adds a blank layer to paint on. That can't be undone, though all before it still can.
     Result<LayerId> add_layer(const std::string& name);

@@ -247,10 +247,12 @@ Status World::replant(const io::WorldDescription& description) {
     return {};
 }
 
-Status World::save(const std::filesystem::path& path) {
+Status World::save(const std::filesystem::path& path, const io::Light& light) {
     // The history holds the marks with the ages that they came with, and an undo has to find them unchanged.
     io::WorldCondition as_set = std::exchange(description_.condition, aged_condition());
+    const io::Light own_light = std::exchange(description_.light, light);
     Status saved = io::save_world(path, description_, ground_->edits);
+    description_.light = own_light;
     description_.condition = std::move(as_set);
     return saved;
 }

@@ -82,7 +82,8 @@ public:
     /// Counts the changes to types and looks, so that a renderer knows when to read them again.
     std::uint64_t look_changes() const { return look_changes_; }
 
-    Status save(const std::filesystem::path& path);
+    /// Writes `light` in place of the description's, which stays.
+    Status save(const std::filesystem::path& path, const io::Light& light);
     /// Nothing until a save would come near the limit of a world file, or pass it.
     std::optional<std::string> size_warning() const;
 

@@ -167,7 +167,8 @@ void StateGuard::restore(const Saved& saved) const {
     const auto flag = [&](std::size_t i) -> GLboolean { return saved.values[i] != 0 ? GL_TRUE : GL_FALSE; };
     const GLuint name = value(0);
     switch (saved.kind) {
-        case Kind::program: gl_.UseProgram(name); break;
+        // One that the host had deleted lasted only while it was in use.
+        case Kind::program: gl_.UseProgram(gl_.IsProgram(name) == GL_TRUE ? name : 0); break;
         case Kind::vertex_array: gl_.BindVertexArray(name); break;
         case Kind::indexed_buffer: {
             const GLintptr offset = saved.offset;

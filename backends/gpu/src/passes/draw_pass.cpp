@@ -153,6 +153,7 @@ Result<PlannedPass> DrawPass::plan(const std::shared_ptr<CameraState>& camera, c
     if (status && !camera->is_empty()) status = plan_hardware(pass);
     if (!status) return status.error();
     camera->stats.draw_calls = 0;
+    camera->stats.hardware_meshes = pass.job ? static_cast<std::uint32_t>(pass.hardware_meshes.size()) : 0;
     camera->stats.rasteriser = pass.job ? Rasteriser::compute : Rasteriser::hardware;
     if (camera->is_empty()) return pass;
 

@@ -90,6 +90,8 @@ struct CameraStats {
     double depth_ms = 0.0;  ///< The depth pre-pass, or a shadow camera's pass.
     double motion_ms = 0.0;
     Rasteriser rasteriser = Rasteriser::hardware;  ///< Of the latest pass.
+    /// Meshes that the compute rasteriser left to the hardware in the latest pass. `antialias` doesn't smooth them.
+    std::uint32_t hardware_meshes = 0;
 };
 
 /// Owns one cull result, which any number of passes can draw. Keep one for each viewport and each shadow cascade.
