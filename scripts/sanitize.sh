@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs every test under AddressSanitizer and UBSan, and the threaded tests of the scheduler under ThreadSanitizer.
+# Runs every test under AddressSanitizer and UBSan, and the tests of threads under ThreadSanitizer.
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 
@@ -17,10 +17,10 @@ asan() {
 }
 
 tsan() {
-    need core asio test clang
+    need_product test clang
     configure_with_clang tsan
-    compile "$root/build-tsan" asio_tests
-    TSAN_OPTIONS=halt_on_error=1 run_tests "$root/build-tsan" --label-regex asio_tests "$@"
+    compile "$root/build-tsan" asio_tests gpu_thread_tests
+    TSAN_OPTIONS=halt_on_error=1 run_tests "$root/build-tsan" --label-regex 'asio_tests|gpu_thread_tests' "$@"
 }
 
 case ${1:-} in

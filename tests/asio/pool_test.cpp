@@ -1,4 +1,4 @@
-// The scheduler on real threads. These are the tests that run under ThreadSanitizer.
+// The scheduler on real threads. ThreadSanitizer runs these too.
 #include <atomic>
 #include <future>
 #include <latch>
