@@ -1,6 +1,7 @@
 # A host that uses what was added after the first release. Each source is an area, with a `main` of its own, so a new
-# area is a new file. Once released, a file is never edited. `./dev package` builds them against the installed packages,
-# and fails if a library exports a function that neither they nor tests/compat call.
+# area is a new file. Once released, no source and nothing in saves/ is ever edited.
+# `./dev package` builds them against the installed packages, and fails if a library exports a function that neither
+# they nor tests/compat call.
 cmake_minimum_required(VERSION 3.22)
 project(compat2 C CXX)
 
@@ -19,6 +20,7 @@ foreach(source IN LISTS sources)
     endif()
     add_executable(compat2_${area} ${source})
     target_link_libraries(compat2_${area} PRIVATE sward::core)
+    target_compile_definitions(compat2_${area} PRIVATE SAVES="${CMAKE_CURRENT_SOURCE_DIR}/saves")
     # An area links the backends whose headers it includes.
     foreach(backend asio gl io)
         file(STRINGS ${source} includes REGEX "#include <sward/${backend}/")

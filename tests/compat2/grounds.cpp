@@ -1,29 +1,12 @@
 // A host with a second ground that moves, a cut on it, two players and a local gust.
-#define EGL_NO_X11
-#include <EGL/egl.h>
-#include <EGL/eglext.h>
-
-#include <array>
-
 #include <sward/condition.hpp>
 #include <sward/gl/backend.hpp>
 #include <sward/space.hpp>
 
 #include "../compat/host.hpp"
+#include "gl_context.hpp"
 
 using namespace compat;
-
-namespace {
-
-bool make_context() {
-    EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, nullptr, nullptr);
-    if (eglInitialize(display, nullptr, nullptr) == EGL_FALSE || eglBindAPI(EGL_OPENGL_API) == EGL_FALSE) return false;
-    const std::array<EGLint, 5> version{EGL_CONTEXT_MAJOR_VERSION, 4, EGL_CONTEXT_MINOR_VERSION, 5, EGL_NONE};
-    EGLContext context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, version.data());
-    return context != EGL_NO_CONTEXT && eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context) == EGL_TRUE;
-}
-
-}  // namespace
 
 int main() {
     if (!make_context()) return 77;

@@ -1,29 +1,17 @@
 // A host that chooses the compute rasteriser, lets it run a shading that discards, and culls its shadows first.
-#define EGL_NO_X11
 #define GL_GLEXT_PROTOTYPES
-#include <EGL/egl.h>
-#include <EGL/eglext.h>
 #include <GL/glcorearb.h>
-
-#include <array>
 
 #include <sward/gl/backend.hpp>
 
 #include "../compat/host.hpp"
+#include "gl_context.hpp"
 
 using namespace compat;
 
 namespace {
 
 constexpr int side = 64;
-
-bool make_context() {
-    EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, nullptr, nullptr);
-    if (eglInitialize(display, nullptr, nullptr) == EGL_FALSE || eglBindAPI(EGL_OPENGL_API) == EGL_FALSE) return false;
-    const std::array<EGLint, 5> version{EGL_CONTEXT_MAJOR_VERSION, 4, EGL_CONTEXT_MINOR_VERSION, 5, EGL_NONE};
-    EGLContext context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, version.data());
-    return context != EGL_NO_CONTEXT && eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context) == EGL_TRUE;
-}
 
 void bind_target() {
     GLuint framebuffer = 0;
