@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Checks the format of, and runs clang-tidy on, the given C++ files or all of them. --fix reformats instead.
+# Checks the format of, and runs clang-tidy on, the given C++ files or all of them. On all, it also checks the
+# scripts, the docs and the includes. --fix reformats instead.
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 
@@ -8,7 +9,7 @@ if [[ ${1:-} == --fix ]]; then
     fix=true
     shift
 fi
-need_product test bench osg lint vulkan
+need_product test bench osg lint clang vulkan
 
 files=()
 if (($#)); then
@@ -56,6 +57,11 @@ for file in "${files[@]}"; do
 done
 ((${#sources[@]})) || exit 0
 (($# == 0)) || units=("${sources[@]}")
+
+if (($# == 0)); then
+    say "Each source by itself"
+    python3 scripts/check_includes.py $build "$(clang_cxx)" "$jobs"
+fi
 
 say "clang-tidy on ${#sources[@]} sources and the headers that they include"
 clang_tidy=$(first_of clang-tidy-22 clang-tidy-19 clang-tidy-18 clang-tidy)

@@ -1,4 +1,5 @@
 // What the user does in the window, and the pictures that it makes.
+#include <algorithm>
 #include <cmath>
 
 #include "scene/pictures.hpp"

@@ -1,4 +1,5 @@
 // picture/host.hpp in Vulkan.
+#include <algorithm>
 #include <cstdlib>
 #include <cstring>
 

@@ -1,6 +1,8 @@
 // toml++, with its undefined behaviour on some ordinary texts taken out. For document.cpp alone.
 #pragma once
 
+#include <cstdint>
+
 #if __has_include(<toml++/impl/preprocessor.hpp>)
 #define SWARD_TOML_HAS_HPP
 #endif
