@@ -31,7 +31,7 @@ def stands_in(code, source):
 
 
 def anchors_of(page):
-    headings = re.findall(r"^#+ (.*)$", page.read_text(encoding="utf-8"), re.MULTILINE)
+    headings = re.findall(r"^#+ (.*)$", BLOCK.sub("", page.read_text(encoding="utf-8")), re.MULTILINE)
     return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
@@ -54,7 +54,7 @@ def faults_of(page):
 
 
 def main():
-    pages = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("examples/*/*.md")])
+    pages = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"), *ROOT.glob("examples/*/*.md")])
     faults = [f"{page.relative_to(ROOT)}: {fault}" for page in pages for fault in faults_of(page)]
     return "\n".join(faults) or 0
 

@@ -97,7 +97,7 @@ fetched() {
     "${git[@]}" -C "$root" add --all
     "${git[@]}" commit -q --no-gpg-sign --no-verify -m "The working tree"
     build_host fetch "$root/tests/host/project" -DSWARD_URL="file://$work/sward.git" "${core_only[@]}" \
-        -DCMAKE_CXX_FLAGS="-O0 -ffast-math -fno-exceptions -fno-rtti"
+        -DCMAKE_UNITY_BUILD=ON -DCMAKE_CXX_FLAGS="-O0 -ffast-math -fno-exceptions -fno-rtti"
     quietly run_tests "$work/fetch/build"
 
     say "add_subdirectory with every backend"

@@ -3,15 +3,16 @@
 
 packages_of() {
     case $1 in
-    core) echo g++ cmake ninja-build pkg-config libglm-dev libhwy-dev ;;
+    core) echo g++ binutils cmake ninja-build pkg-config libglm-dev libhwy-dev ;;
     asio) echo libboost-dev ;;
-    gl) echo python3-glad ;;
+    gl) echo python3 python3-glad ;;
     vulkan) echo libvulkan-dev glslang-dev glslang-tools spirv-tools libspirv-cross-c-shared-dev ;;
     vulkan-test) echo vulkan-validationlayers spirv-cross ;;
     io) echo libgeotiff-dev libproj-dev libfast-float-dev \
-        libtomlplusplus-dev libpng-dev libjpeg-dev libtiff-dev libopenexr-dev libwebp-dev libstb-dev \
+        libtomlplusplus-dev zlib1g-dev libpng-dev libjpeg-dev libtiff-dev libopenexr-dev libwebp-dev libstb-dev \
         libdraco-dev libmeshoptimizer-dev nlohmann-json3-dev ;;
-    viewer) echo libglfw3-dev libegl-dev libgl-dev libimgui-dev libspdlog-dev libcli11-dev fonts-dejavu-core ;;
+    viewer) echo libglfw3-dev libegl-dev libgl-dev libopengl-dev libimgui-dev libspdlog-dev libcli11-dev \
+        fonts-dejavu-core ;;
     drivers) echo libegl-mesa0 libglx-mesa0 libgl1-mesa-dri ;;
     test) echo libgtest-dev libgmock-dev librapidcheck-dev libtinygltf-dev \
         xvfb xauth xdotool x11-xkb-utils mold libx11-dev libvulkan1 mesa-vulkan-drivers ;;
@@ -20,7 +21,8 @@ packages_of() {
     osg) echo libopenscenegraph-dev ;;
     # clang-tidy 22 leaves system headers alone, which makes it three times as fast as 19.
     lint) echo 'clang-format-19|clang-format-18' 'clang-tidy-22|clang-tidy-19|clang-tidy-18' git shellcheck ;;
-    clang) echo 'clang-19|clang-18' 'libclang-rt-19-dev|libclang-rt-18-dev' ;;
+    # Without LLVM's symbolizer a sanitizer's report has only addresses.
+    clang) echo 'clang-19|clang-18' 'libclang-rt-19-dev|libclang-rt-18-dev' 'llvm-19|llvm-18' ;;
     libc++) echo 'libc++-16-dev|libc++-18-dev' 'libc++abi-16-dev|libc++abi-18-dev' libx11-dev ;;
     package) echo dpkg-dev file git ;;
     importers) echo blender python3-numpy ;;
@@ -58,9 +60,10 @@ need() {
         say "This is not Debian or Ubuntu, so nothing is installed; scripts/packages.sh lists what is needed."
         return
     fi
-    local group choice missing=() names=() as_root=()
+    local group choices choice missing=() names=() as_root=()
     for group in "$@"; do
-        for choice in $(packages_of "$group"); do
+        choices=$(packages_of "$group")
+        for choice in $choices; do
             is_installed "$choice" || missing+=("$choice")
         done
     done

@@ -57,6 +57,11 @@ sward_add_viewer_part(cli SOURCES src/cli/command_line.cpp src/cli/values.cpp LI
 sward_use(sward_viewer_cli cli11)
 target_compile_definitions(sward_viewer_cli PRIVATE SWARD_VERSION="${PROJECT_VERSION}")
 
+# Nothing in these is hot, and their libraries' templates are slow to optimise.
+foreach(part cli log window)
+    target_compile_options(sward_viewer_${part} PRIVATE $<$<CONFIG:Release>:-O1>)
+endforeach()
+
 add_executable(sward src/main.cpp)
 sward_configure_target(sward)
 target_link_libraries(sward PRIVATE sward_viewer_cli)

@@ -39,7 +39,8 @@ std::uint64_t digest_of(const sward::System& system, const char* type) {
          value_of(system.plants_in(sward::RotatedBox{{32, 32}, {33, 33}}, {.types = {type}}))) {
         std::uint64_t digest = plant.id.slot;
         for (const double metres : {plant.position.x, plant.position.y, plant.position.z})
-            digest = (digest ^ digest >> 29) * 0x9e3779b97f4a7c15 + static_cast<std::uint64_t>(std::llround(metres * 1000));
+            digest =
+                (digest ^ digest >> 29) * 0x9e3779b97f4a7c15 + static_cast<std::uint64_t>(std::llround(metres * 1000));
         sum += digest;
     }
     return sum;
@@ -63,7 +64,8 @@ void check_marks(const sward::Condition& condition) {
     REQUIRE(condition.time() == 100);
     REQUIRE(is_near(at(8, 30).cut, 0.5) && is_near(at(8, 30).cut_height, 0.125));
     REQUIRE(at(8, 31.5).cut == 0 && at(16, 30).cut == 0);
-    REQUIRE(is_near(at(10, 40).burn, 1) && at(13.5, 40).burn > 0.2 && at(13.5, 40).burn < 0.8 && at(14.5, 40).burn == 0);
+    REQUIRE(is_near(at(10, 40).burn, 1) && at(13.5, 40).burn > 0.2 && at(13.5, 40).burn < 0.8 &&
+            at(14.5, 40).burn == 0);
     REQUIRE(is_near(at(20, 40).dryness, 0.75));
     REQUIRE(value_of(condition.at({20, 40}, sward::variety_id("maize", "plants"))).dryness == 0);
     REQUIRE(is_near(at(24.5, 22).tint_amount, 1) && is_near(at(24.5, 22).tint.g, 0.19));
@@ -100,7 +102,8 @@ void check_condition_bytes(const sward::io::World& world) {
 int main() {
     const sward::io::World world = value_of(sward::io::open_world(saves / "farm.toml"));
     check_scenery(world.description);
-    REQUIRE(world.edits.heights.get(5, 10) == 7.5F && world.edits.holes.get(3, 3) && !world.edits.paint.at("yard").empty());
+    REQUIRE(world.edits.heights.get(5, 10) == 7.5F && world.edits.holes.get(3, 3) &&
+            !world.edits.paint.at("yard").empty());
 
     sward::System system = system_of(world);
     require_pinned("the pasture's digest", digest_of(system, "pasture"), 13478284090912033814U);

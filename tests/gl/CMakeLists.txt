@@ -27,6 +27,6 @@ sward_use(gl_tests glm)
 
 # What draws runs again with the compute rasteriser. Zink over lavapipe is a second driver, which has 64-bit atomics.
 add_test(NAME Compute.gl_tests COMMAND gl_tests --gtest_filter=${pictures_by_compute}:*OddState.*:Contexts.AShading*)
-set_tests_properties(Compute.gl_tests PROPERTIES ENVIRONMENT SWARD_TEST_RASTERISER=compute LABELS gl_tests)
+set_tests_properties(Compute.gl_tests PROPERTIES ENVIRONMENT SWARD_TEST_RASTERISER=compute LABELS gl_tests COST 100)
 add_test(NAME Zink.gl_tests COMMAND gl_tests --gtest_filter=Rasterisers.*:ComputeInOpenGl.GivesTheSameBits*:Occlusion.*:Antialiasing.Matches*:-*Auto*:*OptsIn:*Queue*)
-set_tests_properties(Zink.gl_tests PROPERTIES LABELS gl_tests ENVIRONMENT "${on_zink}")
+set_tests_properties(Zink.gl_tests PROPERTIES LABELS gl_tests COST 100 ENVIRONMENT "${on_zink}")

@@ -22,7 +22,8 @@ endif()
 
 if(pictures STREQUAL picture_tests)
     add_test(NAME Compute.vulkan_tests COMMAND vulkan_tests --gtest_filter=${pictures_by_compute})
-    set_tests_properties(Compute.vulkan_tests PROPERTIES ENVIRONMENT SWARD_TEST_RASTERISER=compute LABELS vulkan_tests)
+    set_tests_properties(Compute.vulkan_tests PROPERTIES ENVIRONMENT SWARD_TEST_RASTERISER=compute LABELS vulkan_tests
+                         COST 200)
 endif()
 
 find_program(SWARD_SPIRV_CROSS spirv-cross)
