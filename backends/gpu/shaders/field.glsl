@@ -49,6 +49,9 @@ vec3 sward_skylight(vec3 albedo, float open, float translucency) {
     return open + hue * vec3(1.1, 1.0, 0.7) * ((0.3 + 0.7 * translucency) * mix(open, sqrt(max(open, 0.0)), 0.5));
 }
 
+// Leaves that pass light on to their neighbours keep only this share of the sun's.
+const float sward_sun_kept = 0.85;
+
 // Blades that a gust has bent show their paler, waxy sides.
 vec3 sward_gust_colour(vec3 colour, float gust) {
     gust = clamp(gust, -0.3, 0.3);
@@ -64,5 +67,5 @@ vec3 sward_field_light(vec3 colour, vec3 normal, vec3 to_eye, vec3 to_sun, vec3 
     // From above, one sees further down into its shade.
     float open = mix(0.78, 0.56, smoothstep(0.05, 0.45, dot(normal, to_eye)));
     return sward_gust_colour(colour, gust) *
-           (open * sun * (canopy.x + 0.6 * canopy.y * sward_through_tint) + sky * sward_skylight(colour, 0.85 * open, 0.6));
+           (open * sward_sun_kept * sun * (canopy.x + 0.6 * canopy.y * sward_through_tint) + sky * sward_skylight(colour, 0.85 * open, 0.6));
 }

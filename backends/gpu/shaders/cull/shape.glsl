@@ -141,6 +141,7 @@ Plant grow(uvec4 instance, PatchRecord record, LookRecord look) {
     // Some are drawn as what was cut off them: longer, and lying on the ground. They stay below the cut.
     plant.fallen = stubble > 0.0 ? smoothstep(0.0, 0.15, 0.55 * stubble - unpackUnorm4x8(sward_mix32(seed + 2u)).x) : 0.0;
     plant.size /= mix(1.0, max(0.22, 2.5 * plant.wear.length_left), plant.fallen);
+    plant.width *= 1.0 - 0.2 * plant.fallen * min(kept, 1.0);
     plant.clump_hold = 1.0 - 0.85 * stubble;
     // The last level draws even stubble as triangles, and this gives the area back.
     plant.width *= 1.0 + 0.45 * (1.0 - plant.wear.outline_left) * smoothstep(2.45, 3.0, plant.detail);
@@ -287,7 +288,7 @@ Finish finish_of(Plant plant, LookRecord look, Forces forces, uint level) {
         root = root * kept + added * mix(0.6, 0.35, plant.wear.charred);
         vec3 field = mix(root, tip, 0.75);
         // Trampled blades are as pale as in a gust.
-        brightness *= sward_stature_shade(plant.stature);
+        brightness *= sward_stature_shade(plant.stature) * (1.0 - 0.2 * plant.fallen);
         float gust = mix(forces.gust * mix(0.7, 1.0, farness), 0.2, forces.trampled) * plant.wear.length_left;
         finish.root_colour = sward_gust_colour(mix(mix(root, field, 0.6 * farness) * brightness, ground.rgb, grounded), gust);
         finish.tip_colour = sward_gust_colour(mix(mix(tip, field, 0.6 * farness) * brightness, ground.rgb, grounded), gust);
@@ -319,7 +320,7 @@ Finish finish_of(Plant plant, LookRecord look, Forces forces, uint level) {
     float impersonal = mix(farness, 2.0, look.flatness);
     finish.farness = min(impersonal, 1.0);
     finish.flatness = impersonal - finish.farness;
-    finish.sheen = look.sheen * (1.0 - look.flatness) * (1.0 - plant.fade) * (1.0 - 0.9 * plant.wear.charred);
+    finish.sheen = look.sheen * (1.0 - look.flatness) * (1.0 - plant.fade) * (1.0 - 0.9 * plant.wear.charred) * (1.0 - 0.8 * plant.fallen);
     finish.roughness = look.roughness;
     return finish;
 }

@@ -17,6 +17,10 @@ float sward_luminance(vec3 colour) { return dot(colour, vec3(0.25, 0.65, 0.1)); 
 // How much is left of a pattern that has so many periods to a pixel.
 float sward_resolved(float periods) { return 1.0 - smoothstep(0.16, 0.4, periods); }
 
+// A blade shows nothing across its width once a pixel spans this much of the way from its midrib to its edge.
+const float sward_narrow = 0.25;
+float sward_breadth(SwardSpot spot) { return 1.0 - smoothstep(0.5 * sward_narrow, sward_narrow, spot.pixel.x); }
+
 // Noise about 0 with `cells` to a unit of each coordinate.
 float sward_grain(SwardSpot spot, vec2 cells, uint seed) {
     vec2 periods = 0.6 * cells * spot.pixel;
@@ -58,7 +62,7 @@ void sward_add_veins(inout SwardFragment fragment, SwardFace face, SwardSpot spo
     const float pi = 3.14159265;
     uint seed = sward_seed_of(face.marks);
     float from_midrib = abs(spot.across);
-    float wide = sward_resolved(0.8 * spot.pixel.x);
+    float wide = sward_breadth(spot);
     // It is thickest at the root. Less its mean, so that the blade's colour stays the same.
     float rib_width = 0.13 - 0.08 * spot.along;
     float blur = max(1.5 * spot.pixel.x, 0.06);
@@ -70,7 +74,7 @@ void sward_add_veins(inout SwardFragment fragment, SwardFace face, SwardSpot spo
     float minor = sward_resolved(3.0 * count * spot.pixel.x);
     float phase = 2.0 * pi * count * from_midrib;
     float veins = (cos(phase) + 0.35 * cos(2.0 * phase) * minor) * major * (0.7 + streaks) + 0.55 * cos(3.0 * phase) * minor;
-    float mottle = sward_grain(spot, vec2(1.7, 1.1 * face.size.x / face.size.y), seed + 64u) +
+    float mottle = sward_grain(spot, vec2(1.7, 1.1 * face.size.x / face.size.y), seed + 64u) * wide +
                    0.8 * sward_grain(spot, vec2(13.0, 5.0 * face.size.x / face.size.y), seed + 128u);
 
     float pale = strength * (0.8 * rib + 0.09 * veins);
@@ -87,14 +91,16 @@ void sward_add_veins(inout SwardFragment fragment, SwardFace face, SwardSpot spo
 }
 
 // A blade dies back from its tip, soonest at its edges: yellow, then straw, then brown.
-void sward_add_dry_tip(inout SwardFragment fragment, SwardFace face, SwardSpot spot, vec3 dry_colour, float streaks, float dryness,
+void sward_add_dry_tip(inout SwardFragment fragment, BladeSurface surface, uint seed, SwardSpot spot, float streaks, float dryness,
                        float shown) {
-    float draw = sward_blade_draws(sward_seed_of(face.marks) + 64u).x;
+    float draw = fract(float(seed) * 0.618034);
     float reach = dryness * (0.06 + 0.3 * draw * draw);
-    float edges = (spot.across * spot.across - 0.33) * sward_resolved(spot.pixel.x);
+    float edges = (spot.across * spot.across - 0.33) * sward_breadth(spot);
     float dead = 1.0 - (1.0 - spot.along) / max(reach, 1e-3) + 0.5 * edges + 1.1 * streaks;
     if (dead <= -0.6) return;
     shown *= min(8.0 * dryness, 1.0) * sward_resolved(0.5 * spot.pixel.y / max(reach, 1e-3));
+    vec3 dry_colour = unpackUnorm4x8(surface.dry_colour_texture).rgb;
+    dry_colour *= dry_colour;
     // As bright as the blade is, so that a burnt or shaded one has no glaring tip.
     vec3 straw = dry_colour * (1.2 * sward_luminance(fragment.albedo) / max(sward_luminance(dry_colour), 1e-3));
     float dried = smoothstep(0.05, 0.35, dead) * shown;
@@ -111,25 +117,30 @@ void sward_add_surface(inout SwardFragment fragment) {
     BladeSurface surface = sward_view.surfaces[sward_surface_of(face.marks)];
     uint seed = sward_seed_of(face.marks);
 
-    // The varyings across the blade are both scaled by its nearness, which only dividing one by the other undoes.
-    vec3 to_eye = normalize(sward_view.eye.xyz - fragment.position * sward_view.eye.w);
-    float along = clamp(sward_v_leaf.w, 0.0, 1.0);
+    float pixel = abs(dot(sward_view.pixel_size, vec4(fragment.position, 1.0)));
     vec4 strengths = unpackUnorm4x8(surface.strengths);
-    float half_width = 0.5 - 0.5 * along * mix(along * along, 1.0, strengths.w);
-    vec2 seen = face.size.yx * vec2(max(half_width, 0.02) * length(cross(face.side, to_eye)), max(abs(dot(fragment.normal, to_eye)), 0.3));
-    SwardSpot spot = SwardSpot(clamp(sward_v_leaf.y / max(sward_v_leaf.z, 1e-9), -1.0, 1.0), along,
-                               abs(dot(sward_view.pixel_size, vec4(fragment.position, 1.0))) / max(seen, 1e-7));
-
-    if (surface.dry_colour_texture >> 24 != 0u) {
-        fragment.albedo = mix(sward_pictured(fragment.albedo, surface, spot, (seed & 1u) != 0u), fragment.albedo,
-                              max(2.0 * face.coarseness - 1.0, 0.0));
-    }
     float shown = 1.0 - 2.0 * face.coarseness;
-    if (shown > 0.0) {
-        float streaks = sward_grain(spot, vec2(3.3, 7.0), seed);
-        if (strengths.x > 0.0 && spot.pixel.x < 0.5) sward_add_veins(fragment, face, spot, to_eye, streaks, strengths.x * shown);
-        vec3 dry = unpackUnorm4x8(surface.dry_colour_texture).rgb;
-        if (strengths.z > 0.0 && !sward_is_fresh(seed)) sward_add_dry_tip(fragment, face, spot, dry * dry, streaks, strengths.z, shown);
+    bool has_texture = surface.dry_colour_texture >> 24 != 0u;
+    SwardSpot spot = SwardSpot(0.0, clamp(sward_v_leaf.w, 0.0, 1.0), vec2(1.0, pixel / max(face.size.x, 1e-7)));
+    float streaks = 0.0;
+
+    // Most blades are too narrow on screen for anything but a dry tip.
+    if (has_texture || pixel < 0.5 * sward_narrow * face.size.y) {
+        vec3 to_eye = normalize(sward_view.eye.xyz - fragment.position * sward_view.eye.w);
+        float half_width = 0.5 - 0.5 * spot.along * mix(spot.along * spot.along, 1.0, strengths.w);
+        // The varyings across the blade are both scaled by its nearness, which only dividing one by the other undoes.
+        spot.across = clamp(sward_v_leaf.y / max(sward_v_leaf.z, 1e-9), -1.0, 1.0);
+        spot.pixel.x = pixel / max(face.size.y * max(half_width, 0.02) * length(cross(face.side, to_eye)), 1e-7);
+        SwardSpot slanted = spot;
+        slanted.pixel.y /= max(abs(dot(fragment.normal, to_eye)), 0.3);
+        if (has_texture) {
+            fragment.albedo = mix(sward_pictured(fragment.albedo, surface, slanted, (seed & 1u) != 0u), fragment.albedo, max(-shown, 0.0));
+        }
+        if (shown > 0.0 && spot.pixel.x < sward_narrow) {
+            streaks = sward_grain(slanted, vec2(3.3, 7.0), seed);
+            if (strengths.x > 0.0) sward_add_veins(fragment, face, slanted, to_eye, streaks, strengths.x * shown);
+        }
     }
+    if (shown > 0.0 && !sward_is_fresh(seed)) sward_add_dry_tip(fragment, surface, seed, spot, streaks, strengths.z, shown);
     fragment.albedo = min(fragment.albedo, 1.0);
 }

@@ -43,7 +43,7 @@ vec4 blade_vertex(ShapedPlant blade, uint level, uint corner) {
     face *= clamp(dot(face, to_eye) * 5.0, -1.0, 1.0);
     vec3 normal = normalize(face + side * (edge * (1.0 - blemish.nick) * finish.roundness) + finish.ground_normal * 0.15);
     float detail = float(level) + finish.morph - float(first_far_level);
-    emit_light(normal, side, to_eye, t, finish, pose.sunlight, clamp(0.5 - 0.5 * detail, 0.0, 1.0));
+    emit_light(normal, side, to_eye, t, finish, pose.sunlight * sward_sun_kept, clamp(0.5 - 0.5 * detail, 0.0, 1.0));
     sward_v_leaf.yzw = vec3(vec2(across, half_width) * max(1.0 - finish.farness, 1e-3), t * finish.left);
     sward_v_albedo = mix(finish.root_colour, finish.tip_colour, t + 0.8 * furl);  // a furled foot is pale
     sward_v_blade = uvec2(0u);
