@@ -24,14 +24,18 @@ vec3 soil(Spot spot, float grain) {
     float moss = smoothstep(0.45, 0.57, 0.55 * spot.drifts.b + 0.25 * spot.clumps.a + 0.2 * grit.b);
     albedo = mix(albedo, vec3(0.135, 0.135, 0.045) * (0.5 + 1.4 * strewn.r), 0.7 * moss);
 
-    // A pebble is lit by how much lower it is a little towards the sun.
+    vec4 chips = laid_askew(litter, spot, 2.0);
+    albedo *= 1.0 + 1.4 * chips.b * (chips.a - 0.3) + 0.5 * (chips.r - 0.25) * chips.g;
+
+    // Pebbles sink into the soil where the gravel ends. One is lit by how much lower it is a little towards the sun.
     Spot sunward = spot;
     sunward.at.xz += scene.sun_direction.xz * 0.012;
-    float gravel = fall(0.42, 0.55, spot.clumps.b);
-    float pebble = gravel * smoothstep(0.0, 0.3, strewn.b);
-    float rounded = clamp(1.0 + gravel * 2.6 * (strewn.b - laid_flat(litter, sunward, 2.0).b), 0.2, 1.5);
+    float sunk = 0.6 * smoothstep(0.40, 0.60, spot.clumps.b);
+    float height = max(strewn.b - sunk, 0.0);
+    float pebble = smoothstep(0.0, 0.2, height);
+    float rounded = clamp(1.0 + 2.6 * (height - max(laid_flat(litter, sunward, 2.0).b - sunk, 0.0)), 0.2, 1.5);
     albedo = mix(albedo, vec3(0.26, 0.23, 0.19) * (0.45 + 0.8 * strewn.a), pebble);
-    vec2 tilt = (grit.ba - 0.5) * 0.9 + (spot.clumps.ba - 0.5) * 0.35;
+    vec2 tilt = (grit.ba - 0.5) * 1.4 + (spot.clumps.ba - 0.5) * 0.35;
     return frosted(albedo * mix(grain, 1.0, 0.6 * pebble), spot, grain) * matte_light(normalize(spot.normal + vec3(tilt.x, 0.0, tilt.y)), spot.sun * rounded, spot.sky);
 }
 
@@ -67,7 +71,7 @@ vec3 thatch(Spot spot, vec4 fine, vec3 grass, float lawn) {
     if (lawn > 0.0) {
         albedo = strewn_with(albedo, laid_askew(thatch_tile, spot, 1.0), texels * 2.2, 1.35 * grass, 1.2 * dry, lawn);
         // Clippings lie in wisps, which show from further off than the clippings do.
-        albedo *= 1.0 + lawn * 1.8 * (laid_flat(scene_noise, spot, 8.0).a - 0.5);
+        albedo *= 1.0 + lawn * 1.2 * (laid_flat(scene_noise, spot, 2.0).a - 0.5);
     }
     if (wild > 0.0) albedo = strewn_with(albedo, laid_askew(thatch_tile, spot, 2.0), texels * 1.1, grass, dry, wild);
     // Under long grass its light has come through the leaves.
@@ -109,6 +113,14 @@ vec3 in_flower(vec3 light, Spot spot, float range, float sun) {
     return mix(light, petals, sward_bloom_specks(share * sward_blooms_shown(bloom.a, spot.normal, to_eye), spot.at.xz, pixel));
 }
 
+// Near the eye, thatch gives way to soil in tufts and straws, and not in a fade.
+float ragged(float grassy, Spot spot) {
+    float sharp = fall(0.01, 0.06, min(length(spot.along_x), length(spot.along_y)));
+    if (grassy <= 0.0 || grassy >= 1.0 || sharp == 0.0) return grassy;
+    float tufts = 2.4 * (laid_flat(scene_noise, spot, 4.0).a - 0.5) + 0.7 * (laid_askew(thatch_tile, spot, 1.0).r - 0.25);
+    return mix(grassy, smoothstep(0.3, 0.8, grassy + 2.0 * sqrt(grassy * (1.0 - grassy)) * tufts), sharp);
+}
+
 // The ground itself, of which the share `grassy` lies under grass.
 vec3 near_ground(Spot spot, vec4 mapped, vec3 grass, float lawn, float grassy, float stony) {
     vec4 fine = laid_flat(thatch_tile, spot, 0.25);
@@ -123,6 +135,7 @@ vec3 near_ground(Spot spot, vec4 mapped, vec3 grass, float lawn, float grassy, f
     vec3 light = own.rgb * mix(matte_light(spot.normal, spot.sun, spot.sky), sheltered, grassy);
     float built_in = 1.0 - own.a;
     if (built_in < 0.004) return light;
+    grassy = ragged(grassy, spot);
     if (grassy > 0.0) light += thatch(spot, fine, grass, lawn) * sheltered * (built_in * grassy);
     if (grassy < 1.0 && stony < 1.0) light += soil(spot, grain) * (built_in * (1.0 - grassy) * (1.0 - stony));
     if (grassy < 1.0 && stony > 0.0) light += rock(spot) * (built_in * (1.0 - grassy) * stony);
