@@ -32,7 +32,7 @@ vec3 sward_leaf_colour(vec3 colour, vec4 bloom) { return max(colour - bloom.rgb,
 
 // The share of the view that flowers take. They stand over the leaves, and hide the more the lower the eye is.
 float sward_blooms_shown(float share, vec3 normal, vec3 to_eye) {
-    return 1.0 - pow(1.0 - min(share, 0.98), 0.6 / clamp(dot(normal, to_eye), 0.14, 1.0));
+    return 1.0 - pow(1.0 - min(share, 0.98), 0.7 / clamp(dot(normal, to_eye), 0.18, 1.0));
 }
 
 // Noise around 0 in squares of 2^octave metres, which repeats every 512 m or sooner.
@@ -49,16 +49,18 @@ float sward_speck_noise(vec2 plan, float octave) {
 
 // Gathers that share into specks a pixel or two wide, since red and green that are mixed make brown. `plan` is metres
 // from any fixed point, and may wrap at 512. `pixel` is the metres of ground that a pixel spans, along its longer side.
-float sward_bloom_specks(float shown, vec2 plan, float pixel) {
+float sward_bloom_specks(vec4 bloom, float shown, vec2 plan, float pixel) {
     float octave = clamp(log2(1.1 * pixel), -2.0, 3.0);
     vec2 weights = normalize(vec2(1.0 - fract(octave), fract(octave)));
     float noise = dot(weights, vec2(sward_speck_noise(plan, floor(octave)), sward_speck_noise(plan, floor(octave) + 1.0)));
     // This is about evenly spread from 0 to 1.
     float draw = 1.0 / (1.0 + exp(-7.9 * noise));
     float specks = clamp((shown - draw) / (min(shown, 1.0 - shown) + 1e-4) + 0.5, 0.0, 1.0);
-    // A field that is full of flowers has their colour anyway, and needs only a grain.
-    float fullness = smoothstep(0.15, 0.5, shown) * mix(0.6, 1.0, smoothstep(0.3, 3.0, pixel));
-    return mix(specks, shown, max(fullness, smoothstep(7.0, 16.0, pixel)));
+    // Flowers that have green in their colour mix well with leaves, and a field that is full has their colour anyway.
+    // Those need only a grain.
+    float clash = 1.0 - smoothstep(0.3, 0.6, bloom.g / max(max(bloom.r, bloom.b), 1e-6));
+    float grain = 0.4 * (1.0 - smoothstep(0.3, 2.0, pixel));
+    return mix(shown, specks, mix(grain, 1.0 - smoothstep(7.0, 16.0, pixel), clash * (1.0 - smoothstep(0.35, 0.7, shown))));
 }
 
 // The radiance of far flowers. Light that comes through a petal keeps its colour.
@@ -80,5 +82,5 @@ vec3 sward_far_ground(SwardFarGround ground, vec4 bloom, vec2 plan, float pixel,
     vec3 to_eye = -ground.position / range;
     float shown = sward_blooms_shown(bloom.a * ground.texel.a, ground.normal, to_eye) * sward_far_bloom_share(range, ground.grass_distance);
     vec3 petals = sward_bloom_light(bloom, ground.normal, to_eye, to_sun, sun, sky) * sward_gust_shade(ground.gust);
-    return mix(light, petals, sward_bloom_specks(shown, plan, pixel));
+    return mix(light, petals, sward_bloom_specks(bloom, shown, plan, pixel));
 }

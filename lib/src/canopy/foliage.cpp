@@ -1,5 +1,6 @@
 #include "canopy/foliage.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 #include <optional>
@@ -51,26 +52,29 @@ private:
     float weight_ = 0;
 };
 
-void measure_mesh(const Mesh& mesh, PlantForm& form) {
-    float top = 1e-3F;
+bool is_bloom(const MeshMaterial& material) { return material.tissue == Tissue::petal || material.tissue == Tissue::down; }
+
+/// A piece of a mesh that its texture doesn't cut out. Areas are shares of the mean over its variants.
+struct MeshSample {
+    Vec3f position{};
+    Rgb colour{};
+    float surface = 0;
+    LeafArea area{};
+    bool faces_eye = false;
+    bool is_bloom = false;
+};
+
+/// Visits samples that are spread evenly over each triangle of a level, above the ground.
+template <class Visit>
+void for_each_sample(const Mesh& mesh, const MeshLevel& level, Visit visit) {
     std::size_t indices = 0;
-    for (const MeshPart& part : mesh.levels[0].parts) {
-        indices += part.indices.size();
-        for (const MeshVertex& vertex : part.vertices) top = std::max(top, vertex.position.y);
-    }
-    const std::uint32_t variants = variant_count(mesh);
-    MeanColour upper;
-    MeanColour lower;
-    MeanColour bloom;
-    std::array<float, mesh_slices> surfaces{};
-    std::vector<Slice>& slices = form.slices;
-    slices.reserve(mesh_slices);
-    for (float i = 0; i < mesh_slices; ++i) slices.push_back({top * i / mesh_slices, top * (i + 1) / mesh_slices});
+    for (const MeshPart& part : level.parts) indices += part.indices.size();
     // A card is a few large triangles, most of which its texture cuts out.
     const auto samples = static_cast<std::uint32_t>(std::clamp<std::size_t>(200'000 / (indices + 1), 4, 1024));
-    for (const MeshPart& part : mesh.levels[0].parts) {
-        const Tissue tissue = mesh.materials[part.material].tissue;
-        const bool is_bloom = tissue == Tissue::petal || tissue == Tissue::down;
+    const float share = 0.5F / static_cast<float>(samples * variant_count(mesh));
+    for (const MeshPart& part : level.parts) {
+        const MeshMaterial& material = mesh.materials[part.material];
+        MeshSample sample{.is_bloom = is_bloom(material)};
         for (std::size_t first = 0; first + 2 < part.indices.size(); first += 3) {
             const MeshVertex& a = part.vertices[part.indices[first]];
             const MeshVertex& b = part.vertices[part.indices[first + 1]];
@@ -81,9 +85,10 @@ void measure_mesh(const Mesh& mesh, PlantForm& form) {
             const Vec3f p = from_a(b.position);
             const Vec3f q = from_a(c.position);
             const Vec3f normal{p.y * q.z - p.z * q.y, p.z * q.x - p.x * q.z, p.x * q.y - p.y * q.x};
-            const bool faces_eye = !part.spreads.empty() && part.spreads[part.indices[first]].axis != Vec3f{};
-            const float share = 0.5F / static_cast<float>(samples * variants);
-            const float surface = share * std::sqrt(normal.x * normal.x + normal.y * normal.y + normal.z * normal.z);
+            sample.faces_eye = !part.spreads.empty() && part.spreads[part.indices[first]].axis != Vec3f{};
+            sample.surface = share * std::sqrt(normal.x * normal.x + normal.y * normal.y + normal.z * normal.z);
+            sample.area = {share * std::abs(normal.y), share * (sample.faces_eye ? 1 : mean_cosine) *
+                                                           std::sqrt(normal.x * normal.x + normal.z * normal.z)};
             for (std::uint32_t i = 1; i <= samples; ++i) {
                 // Steps of two irrational sizes spread evenly, however many are taken.
                 float s = static_cast<float>(i * 0xc13fa9a9) * 0x1p-32F;
@@ -92,40 +97,64 @@ void measure_mesh(const Mesh& mesh, PlantForm& form) {
                 const auto uv = [&](std::size_t k) {
                     return a.uv[k] + (b.uv[k] - a.uv[k]) * s + (c.uv[k] - a.uv[k]) * t;
                 };
-                const float y = a.position.y + p.y * s + q.y * t;
-                const MeshMaterial& material = mesh.materials[part.material];
+                sample.position = {a.position.x + p.x * s + q.x * t, a.position.y + p.y * s + q.y * t,
+                                   a.position.z + p.z * s + q.z * t};
                 const std::optional<Rgb> texel = texture_at(mesh, material, uv(0), uv(1));
-                if (!(y >= 0) || !texel) continue;
+                if (!(sample.position.y >= 0) || !texel) continue;
                 const auto channel = [&](float Rgb::* of) {
                     return (*texel).*of * material.colour.*of *
                            (a.colour.*of * (1 - s - t) + b.colour.*of * s + c.colour.*of * t);
                 };
-                const Rgb colour{channel(&Rgb::r), channel(&Rgb::g), channel(&Rgb::b)};
-                if (is_bloom) {
-                    // A sheet shows half of its area on average, and a head's sheets hide one another.
-                    bloom.add(colour, 0.4F * surface);
-                } else {
-                    // The upper parts of a plant count for more, since its neighbours hide the rest.
-                    upper.add(colour, surface * y * y);
-                    lower.add(colour, surface * (top - y) * (top - y));
-                }
-                const auto nth = static_cast<std::size_t>(glsl::min(mesh_slices - 1, y / top * mesh_slices));
-                const float x = a.position.x + p.x * s + q.x * t;
-                const float z = a.position.z + p.z * s + q.z * t;
-                slices[nth].radius += surface * std::sqrt(x * x + z * z);
-                surfaces[nth] += surface;
-                LeafArea& area = slices[nth].area;
-                area.plan += share * std::abs(normal.y);
-                area.side +=
-                    share * (faces_eye ? 1 : mean_cosine) * std::sqrt(normal.x * normal.x + normal.z * normal.z);
+                sample.colour = {channel(&Rgb::r), channel(&Rgb::g), channel(&Rgb::b)};
+                visit(sample);
             }
         }
     }
+}
+
+/// From the coarsest level that has any. That is the one that a far map takes over from, and fewest of its petals hide
+/// one another.
+Bloom measure_bloom(const Mesh& mesh) {
+    const bool has_any = std::ranges::any_of(mesh.materials, is_bloom);
+    MeanColour bloom;
+    for (std::size_t level = mesh.levels.size(); has_any && bloom.weight() == 0 && level-- > 0;) {
+        for_each_sample(mesh, mesh.levels[level], [&bloom](const MeshSample& sample) {
+            // A sheet shows half of its area on average, and a head's sheets overlap.
+            if (sample.is_bloom) bloom.add(sample.colour, (sample.faces_eye ? 1 : 0.4F) * sample.surface);
+        });
+    }
+    return {bloom.mean(), bloom.weight()};
+}
+
+void measure_mesh(const Mesh& mesh, PlantForm& form) {
+    float top = 1e-3F;
+    for (const MeshPart& part : mesh.levels[0].parts) {
+        for (const MeshVertex& vertex : part.vertices) top = std::max(top, vertex.position.y);
+    }
+    MeanColour upper;
+    MeanColour lower;
+    std::array<float, mesh_slices> surfaces{};
+    std::vector<Slice>& slices = form.slices;
+    slices.reserve(mesh_slices);
+    for (float i = 0; i < mesh_slices; ++i) slices.push_back({top * i / mesh_slices, top * (i + 1) / mesh_slices});
+    for_each_sample(mesh, mesh.levels[0], [&](const MeshSample& sample) {
+        const Vec3f& at = sample.position;
+        if (!sample.is_bloom) {
+            // The upper parts of a plant count for more, since its neighbours hide the rest.
+            upper.add(sample.colour, sample.surface * at.y * at.y);
+            lower.add(sample.colour, sample.surface * (top - at.y) * (top - at.y));
+        }
+        const auto nth = static_cast<std::size_t>(glsl::min(mesh_slices - 1, at.y / top * mesh_slices));
+        slices[nth].radius += sample.surface * std::sqrt(at.x * at.x + at.z * at.z);
+        slices[nth].area.plan += sample.area.plan;
+        slices[nth].area.side += sample.area.side;
+        surfaces[nth] += sample.surface;
+    });
     for (std::size_t i = 0; i < surfaces.size(); ++i) slices[i].radius /= std::max(surfaces[i], 1e-12F);
+    form.bloom = measure_bloom(mesh);
     const bool is_all_bloom = upper.weight() == 0;
-    form.colour = (is_all_bloom ? bloom : upper).mean();
-    form.stubble_colour = (is_all_bloom ? bloom : lower).mean();
-    form.bloom = {bloom.mean(), bloom.weight()};
+    form.colour = is_all_bloom ? form.bloom.colour : upper.mean();
+    form.stubble_colour = is_all_bloom ? form.bloom.colour : lower.mean();
 }
 
 /// Appends the slices of one blade as shape.glsl poses it in still air, and returns how far out its upper part hangs.

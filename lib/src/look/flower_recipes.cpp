@@ -164,7 +164,7 @@ struct Ripeness {
     Float3 tint;
 };
 constexpr std::array<Ripeness, 3> goldenrod_heads{
-    {{0.27F, {1, 1, 1}}, {0.235F, {0.95F, 0.86F, 0.8F}}, {0.17F, {0.62F, 0.82F, 1}}}};
+    {{0.27F, {1, 1.04F, 1}}, {0.235F, {0.95F, 0.92F, 0.8F}}, {0.17F, {0.62F, 0.82F, 1}}}};
 
 Float3 tinted(Float3 colour, Float3 tint) { return {colour.x * tint.x, colour.y * tint.y, colour.z * tint.z}; }
 

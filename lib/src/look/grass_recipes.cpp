@@ -32,24 +32,24 @@ void add_far_ear(Shoot& shoot, const Arc& ear, float width, const Shades& shades
 /// Locks of hair that spring from one point. The outer ones are the shorter.
 void add_cotton_tuft(Shoot& shoot, const Arc& tuft, Dice dice) {
     constexpr Shades white{{0.3F, 0.29F, 0.26F}, {0.6F, 0.6F, 0.59F}};
-    constexpr Shades shaded{{0.5F, 0.49F, 0.46F}, {1, 1, 1}};
+    constexpr Shades shaded{{0.58F, 0.57F, 0.54F}, {1, 1, 1}};
     const float size = tuft.length;
     if (shoot.level() >= 2) {
         const bool is_last = shoot.level() == 3;
         shoot.add_spot(
             Stuff::head, is_last ? SpotShape::wedge : SpotShape::diamond,
-            {tuft.at(0.45F), tuft.direction(0.5F), 0.95F * size, size, {white.base, white.at(is_last ? 0.7F : 1)}});
+            {tuft.at(0.45F), tuft.direction(0.5F), 0.9F * size, 0.95F * size, {white.base, white.at(is_last ? 0.7F : 1)}});
         return;
     }
-    const int locks = shoot.by_level(8, 2, 0, 0);
+    const int locks = shoot.by_level(9, 3, 0, 0);
     for (int lock = 0; lock < locks; ++lock) {
-        const float outward = share(lock, locks);
-        const Float3 leaning = tuft.direction(0.5F) + tuft.across(0, spiral(lock)) * (1.3F * std::sqrt(outward));
-        const Float3 axis = leaning * (1 / length(leaning));
-        const float reach = size * (1.15F - 0.4F * outward) * dice(0.9F, 1.1F);
+        const float outward = std::sqrt(share(lock, locks));
+        const float angle = radians(95 * outward);
+        const Float3 axis = tuft.direction(0.5F) * std::cos(angle) + tuft.across(0.5F, spiral(lock)) * std::sin(angle);
+        const float reach = size * (1 - 0.42F * outward) * dice(0.88F, 1.12F);
         shoot.add_spot(Stuff::picture, SpotShape::square,
-                       {tuft.start + axis * (0.48F * reach), axis, reach * shoot.by_level(0.55F, 0.85F, 0.0F, 0.0F),
-                        reach, shaded * dice(0.78F, 1)});
+                       {tuft.at(0.16F) + axis * (0.36F * reach), axis, reach * shoot.by_level(0.7F, 0.95F, 0.0F, 0.0F),
+                        reach, shaded * dice(0.75F, 1)});
     }
     if (shoot.level() > 0) return;
     constexpr Float3 scales{0.07F, 0.055F, 0.035F};
@@ -84,7 +84,7 @@ void grow_cotton_grass(Shoot& shoot, const Dice& plant) {
         Arc culm = culm_of(dice, nth, 0.56F, 0.1F, 24);
         culm.tilt *= 2;
         shoot.add_stem(culm, {0.003F, 0.002F, stem, shoot.by_level(4, 2, 1, 1)});
-        const float size = dice(0.044F, 0.062F);
+        const float size = dice(0.048F, 0.066F);
         add_cotton_tuft(shoot, culm.continued(size, dice(10, 70)), dice.of(0));
     }
 }
@@ -121,7 +121,7 @@ void grow_plume(Shoot& shoot, const Dice& plant) {
 
 void grow_seed_head(Shoot& shoot, const Dice& plant) {
     constexpr Shades stem{{0.1F, 0.17F, 0.035F}, {0.22F, 0.28F, 0.075F}};
-    constexpr Shades pale{{0.4F, 0.48F, 0.4F}, {0.75F, 0.68F, 0.72F}};
+    constexpr Shades pale{{0.55F, 0.6F, 0.5F}, {0.95F, 0.86F, 0.88F}};
     for (int nth = 0; nth < 2; ++nth) {
         Dice dice = plant.of(nth);
         const Arc culm = culm_of(dice, nth, 0.87F, 0.12F, 15);
@@ -134,8 +134,8 @@ void grow_seed_head(Shoot& shoot, const Dice& plant) {
         const float width = shoot.by_level(0.022F, 0.032F, 0.0F, 0.0F);
         shoot.add_ribbon(Stuff::picture, head, {width, width, pale, shoot.by_level(3, 2, 0, 0)});
         for (int branch = 0; branch < shoot.by_level(5, 0, 0, 0); ++branch) {
-            const float up = 0.09F * static_cast<float>(branch);
-            const Arc arc{head.at(up), 0.085F - 0.08F * up, head.heading + spiral(branch), dice(18, 34), dice(10, 40)};
+            const float up = 0.11F * static_cast<float>(branch);
+            const Arc arc{head.at(up), 0.085F - 0.08F * up, head.heading + spiral(branch), dice(24, 46), dice(20, 55)};
             shoot.add_ribbon(Stuff::picture, arc, {0.013F, 0.013F, pale, 2});
         }
     }
@@ -171,7 +171,7 @@ void grow_bulrush(Shoot& shoot, const Dice& plant) {
 
 void grow_wheat(Shoot& shoot, const Dice& plant) {
     constexpr Shades straw{{0.2F, 0.14F, 0.035F}, {0.42F, 0.27F, 0.075F}};
-    constexpr Shades husk{{0.3F, 0.16F, 0.04F}, {0.56F, 0.36F, 0.125F}};
+    constexpr Shades husk{{0.36F, 0.21F, 0.055F}, {0.63F, 0.42F, 0.15F}};
     for (int nth = 0; nth < 4; ++nth) {
         Dice dice = plant.of(nth);
         Arc culm = culm_of(dice, nth, 0.86F, 0.035F, 13);
@@ -185,7 +185,7 @@ void grow_wheat(Shoot& shoot, const Dice& plant) {
             add_grains(shoot, ear, dice.of(1), husk * shade);
         } else if (shoot.level() == 1) {
             shoot.add_ribbon(Stuff::picture, culm.continued(0.145F, 1.3F * ear.bend),
-                             {0.026F, 0.026F, Shades{{0.55F, 0.5F, 0.45F}} * shade, 2});
+                             {0.03F, 0.018F, Shades{{0.66F, 0.62F, 0.58F}} * shade, 2});
         } else {
             add_far_ear(shoot, culm.continued(0.12F, ear.bend), 0.018F, husk * (0.92F * shade));
         }

@@ -144,13 +144,13 @@ MeshTexture tassel_texture() {
 
 MeshTexture panicle_texture() {
     Canvas canvas(64, 256, {186, 176, 112});
-    canvas.line({0, -4}, {0, 3.6F}, {0.07F, {130, 150, 70}}, {0.03F, {170, 165, 100}});
-    for (int spikelet = 0; spikelet < 70; ++spikelet) {
+    canvas.line({0, -4}, {0, 3.6F}, {0.055F, {130, 150, 70}}, {0.025F, {170, 165, 100}});
+    for (int spikelet = 0; spikelet < 44; ++spikelet) {
         const float up = canvas.random(-3.6F, 2.9F);
         const Float2 at{canvas.random(-0.75F, 0.75F) * std::min(0.9F + 0.2F * up + 0.4F, 0.85F - 0.2F * up), up + 0.5F};
         const Float3 husk = blend(Float3{130, 134, 76}, Float3{216, 196, 150}, canvas.random(0.0F, 1.0F));
         canvas.line({0, up - 0.3F}, at, {0.02F, husk * 0.8F}, {0.02F, husk});
-        canvas.line(at, at + Float2{0.2F * at.x, 0.42F}, {0.085F, husk}, {0.03F, husk * 1.1F});
+        canvas.line(at, at + Float2{0.2F * at.x, 0.42F}, {0.09F, husk * 0.72F}, {0.025F, husk * 1.05F});
     }
     return canvas.finish();
 }
@@ -163,7 +163,7 @@ MeshTexture wheat_texture() {
         const float side = grain % 2 == 0 ? 1.0F : -1.0F;
         const Float2 base{0.1F * side, -3.7F + 0.26F * static_cast<float>(grain)};
         const Float2 tip = base + Float2{(0.4F - 0.012F * static_cast<float>(grain)) * side, 0.62F};
-        const Float3 husk = Float3{214, 174, 104} * canvas.random(0.86F, 1.02F);
+        const Float3 husk = Float3{226, 186, 114} * canvas.random(0.86F, 1.02F);
         const Float2 awn{side * canvas.random(0.35F, 0.95F), tip.y + 2.4F};
         canvas.line(tip, awn, {0.022F, husk}, {0.008F, husk * 1.05F});
         canvas.line(base, tip, {0.27F, husk * 0.58F}, {0.1F, husk * 0.8F});

@@ -220,16 +220,17 @@ PresetVariety bulrushes() {
     return plant;
 }
 
+/// They reach as far as the meadow's blades, which would otherwise be a green band between them and the far map's.
 PresetVariety poppies() {
     PresetVariety plant{{.name = "poppies",
                          .density = {1, 3, 5, 7},
                          .scale = {0.95, 1.3},
                          .slope = {0, 30},
-                         .cull = {{14, 24}, {40, 60}, {70, 100}, {110, 160}}},
+                         .cull = {{14, 34}, {50, 90}, {110, 160}, {180, 250}}},
                         flower_look(),
                         "poppy"};
     plant.look.detail_distance = 4.5F;
-    plant.look.thin_distance = 50;
+    plant.look.thin_distance = 40;
     plant.look.shadow_distance = 12;
     return plant;
 }
@@ -243,7 +244,8 @@ PresetVariety daisies() {
                         flower_look(),
                         "daisy"};
     plant.look.translucency = 0.55F;
-    plant.look.detail_distance = 3.5F;
+    plant.look.detail_distance = 3;
+    plant.look.thin_distance = 28;
     plant.look.shadow_distance = 12;
     return plant;
 }
@@ -343,7 +345,7 @@ PresetVariety ears() {
     plant.look.clump_height = 0.1F;
     plant.look.colour_variation = 0.3F;
     plant.look.far_ground_blend = 1;
-    plant.look.occlusion = 0.88F;
+    plant.look.occlusion = 0.84F;
     plant.look.translucency = 0.7F;
     plant.look.stiffness = 0.45F;
     plant.look.detail_distance = 2.2F;
@@ -425,7 +427,7 @@ PresetVariety undergrowth() {
              .tip_colour = {0.09F, 0.15F, 0.032F},
              .dryness = 0.12F,
              .occlusion = 0.8F,
-             .sheen = 0.3F,
+             .sheen = 0.05F,
              .detail_distance = 3,
              .thin_distance = 8,
              .thinning = 1.4F,
@@ -461,7 +463,7 @@ PresetVariety sedge() {
              .slope = {0, 40},
              .cull = {{10, 24}, {25, 45}, {40, 70}, {55, 95}}},
             {.height = 0.46F,
-             .width = 0.012F,
+             .width = 0.015F,
              .taper = 0.45F,
              .lean = 10,
              .curve = 42,

@@ -107,10 +107,12 @@ vec3 in_flower(vec3 light, Spot spot, float range, float sun) {
     if (bloom.a == 0.0) return light;
     bloom *= bloom;
     vec3 to_eye = -position / range;
-    float pixel = max(length(spot.along_x), length(spot.along_y));
+    // From above they are twice as large, or the eye would mix them after all.
+    vec2 sides = vec2(length(spot.along_x), length(spot.along_y));
+    float pixel = max(max(sides.x, sides.y), 2.0 * min(sides.x, sides.y));
     vec3 petals = sward_bloom_light(bloom, spot.normal, to_eye, scene.sun_direction, scene.sun_colour * sun, scene.sky_light * spot.sky);
     petals *= (0.4 + 1.2 * spot.clumps.a) * sward_gust_shade(sward_gust(position.xz, scene.gusts) * fall(100.0, 900.0, range));
-    return mix(light, petals, sward_bloom_specks(share * sward_blooms_shown(bloom.a, spot.normal, to_eye), spot.at.xz, pixel));
+    return mix(light, petals, sward_bloom_specks(bloom, share * sward_blooms_shown(bloom.a, spot.normal, to_eye), spot.at.xz, pixel));
 }
 
 // Near the eye, thatch gives way to soil in tufts and straws, and not in a fade.
