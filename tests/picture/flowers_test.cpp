@@ -2,6 +2,8 @@
 #include <cmath>
 
 #include "picture/rig.hpp"
+#include "sward/patch.hpp"
+#include "sward/plant_look.hpp"
 #include "sward/presets.hpp"
 
 namespace sward::testing {
@@ -91,6 +93,43 @@ TEST_F(Flowers, AThinnedFieldKeepsItsColourFromTheAir) {
             EXPECT_TRUE(kept > 0.65 && kept < 1.5) << preset << " has " << kept << " at " << metres << " m";
         }
         EXPECT_LT(meadow.stats().drawn, all / 10) << preset;
+    }
+}
+
+TEST_F(Flowers, PlantsOfAFieldChangeLevelAtTheirOwnDistances) {
+    Mesh mesh = stem_panel(0.1F, {0, 1, 0});
+    mesh.levels.push_back(mesh.levels[0]);
+    for (MeshVertex& vertex : mesh.levels[1].parts[0].vertices) vertex.colour = {1, 0, 0};
+    Look look = plain_look(mesh);
+    look.detail_distance = 100;
+    Meadow meadow;
+    meadow.sow(level_ground(4), {.density = 16, .cull = Cull{0, 0}}, look);
+    const gl::DrawOptions albedo = unlit(meadow.backend);
+    const auto finest_share_from = [&](double metres) {
+        const gl::CameraView view = view_from({0, 0.8 * metres, 0.6 * metres}, {0, 0, 0}, flat_lens(6, close_up));
+        const glm::vec4 mean = meadow.picture(view, albedo, close_up).mean();
+        return mean.y / mean.x;
+    };
+    EXPECT_NEAR(finest_share_from(76), 1, 0.02);
+    EXPECT_NEAR(finest_share_from(90), 0.7, 0.17);
+    EXPECT_NEAR(finest_share_from(108), 0.25, 0.17);
+    EXPECT_NEAR(finest_share_from(128), 0, 0.02);
+}
+
+TEST_F(Flowers, AMeshThatIsShorterThanItsNeighboursIsDarkerAsTheCoreSays) {
+    Look look = plain_look(panel(0.5F, 0.5F, {0.4F, 0.4F, 0.4F}));
+    look.height_variation = 0.24F;
+    const Variety variety{.id = VarietyId{1}, .density = 1, .jitter = 0, .random_yaw = false, .cull = Cull{0, 0}};
+    for (const int x : {0, 7, -41, 313}) {
+        const Terrain ground = level_ground(1, {x + 0.5, 0, 0.5});
+        Meadow meadow;
+        meadow.grid = {.cell_size = 1};
+        meadow.sow(ground, variety, look);
+        const Patch patch = build_patch(placement_of(variety, {}, meadow.grid), *ground.whole(), {x, 0}, {});
+        const PlantLook own = look_of(look, patch.frame, patch.instances.at(0));
+        EXPECT_NEAR(own.brightness, own.size, 0.03) << x;
+        const gl::CameraView view = view_from({x + 0.5, 0.5, 1}, {x + 0.5, 0.5, 0.5}, flat_lens(1.2));
+        EXPECT_NEAR(meadow.picture(view, unlit(meadow.backend)).mean().x, 0.4 * own.brightness, 0.01) << x;
     }
 }
 

@@ -280,7 +280,8 @@ private:
         const auto thickness = static_cast<float>(detail::share_stopped(7 * leaf_area));
         Rgb colour = plants.mean_colour();
         if (blooms.weight > 0) {
-            // Blooms stand over the leaves and hide them, unless they are the shorter. The share is for a slanting view.
+            // Blooms stand over the leaves and hide them, unless they are the shorter. The share is for a slanting
+            // view.
             const float rise = std::min(blooms.mean_height() / std::max(plants.mean_height(), 1e-4F), 1.0F);
             const float hidden = static_cast<float>(detail::share_stopped(2 * blooms.weight * rise * rise));
             const float share = hidden / std::max(thickness, std::max(hidden, 1e-6F));

@@ -52,7 +52,9 @@ private:
     float weight_ = 0;
 };
 
-bool is_bloom(const MeshMaterial& material) { return material.tissue == Tissue::petal || material.tissue == Tissue::down; }
+bool is_bloom(const MeshMaterial& material) {
+    return material.tissue == Tissue::petal || material.tissue == Tissue::down;
+}
 
 /// A piece of a mesh that its texture doesn't cut out. Areas are shares of the mean over its variants.
 struct MeshSample {

@@ -36,9 +36,12 @@ void add_cotton_tuft(Shoot& shoot, const Arc& tuft, Dice dice) {
     const float size = tuft.length;
     if (shoot.level() >= 2) {
         const bool is_last = shoot.level() == 3;
-        shoot.add_spot(
-            Stuff::head, is_last ? SpotShape::wedge : SpotShape::diamond,
-            {tuft.at(0.45F), tuft.direction(0.5F), 0.9F * size, 0.95F * size, {white.base, white.at(is_last ? 0.7F : 1)}});
+        shoot.add_spot(Stuff::head, is_last ? SpotShape::wedge : SpotShape::diamond,
+                       {tuft.at(0.45F),
+                        tuft.direction(0.5F),
+                        0.9F * size,
+                        0.95F * size,
+                        {white.base, white.at(is_last ? 0.7F : 1)}});
         return;
     }
     const int locks = shoot.by_level(9, 3, 0, 0);

@@ -1,5 +1,5 @@
-// What each preset grows. Saved worlds name presets, so no field of a Variety and no weight here may ever change, and
-// no preset may gain or lose a variety. Looks may. Lists of four run from quality 0 to 3.
+// What each preset grows. Saved worlds name presets, so no value here that places a plant may ever change, and no
+// preset may gain or lose a variety. Looks and cull distances may. Lists of four run from quality 0 to 3.
 //
 // A tall field has a sparse grass that reaches far, and a dense, fine one that fills in near the eye.
 #include "look/name_tables.hpp"

@@ -2,10 +2,14 @@
 
 #include <gtest/gtest.h>
 
+#include <bit>
+#include <map>
+
 #include "support/must.hpp"
 #include "sward/canopy.hpp"
 #include "sward/condition.hpp"
 #include "sward/far_map.hpp"
+#include "sward/hash.hpp"
 #include "sward/heightfield.hpp"
 #include "sward/system.hpp"
 
@@ -52,6 +56,32 @@ TEST(Presets, HaveAValidLookForEveryVarietyAndCanAllShareABackend) {
         varieties += type.varieties.size();
     }
     EXPECT_EQ(all.looks.size(), varieties);
+}
+
+// Saved worlds name presets. A new one gets a line here, and no line may change.
+TEST(Presets, KeepEveryValueThatPlacesAPlant) {
+    const std::map<std::string_view, std::uint64_t> pinned{
+        {"cotton-grass", 0x0a1fdb8dd3f13f6f}, {"daisies", 0x77663b705fc6b19c}, {"goldenrod", 0x1b6819953fa84d90},
+        {"lawn", 0x6fc684f6ce49aa30},         {"meadow", 0x46178b58d4555277},  {"poppies", 0x1b68568f115531a4},
+        {"reeds", 0x379b8b13d541dbf8},        {"steppe", 0x1724dde957d12f6a},  {"stylised", 0x9bdb15355efc551f},
+        {"wheat", 0xc2b4ceff59b152dd}};
+    std::map<std::string_view, std::uint64_t> found;
+    for (const std::string_view name : preset_names()) {
+        const GrassType type = must(plant_presets({{.preset = std::string(name)}})).types.at(0);
+        std::uint64_t& digest = found[name];
+        const auto add = [&digest](std::initializer_list<double> values) {
+            for (const double value : values) digest = mix64(digest + std::bit_cast<std::uint64_t>(value) + 1);
+        };
+        add({type.weight.min, type.weight.max, type.rows.spacing});
+        for (const Variety& one : type.varieties) {
+            digest += static_cast<std::uint64_t>(variety_id(type, one));
+            add({one.density[0], one.density[1], one.density[2], one.density[3], one.grid_density, one.jitter,
+                 one.scale.min, one.scale.max, one.random_yaw ? 1.0 : 0.0, one.align_to_normal, one.slope.min,
+                 one.slope.max, one.altitude.min, one.altitude.max});
+        }
+    }
+    for (const auto& [name, digest] : found) EXPECT_EQ(digest, pinned.contains(name) ? pinned.at(name) : 0) << name;
+    EXPECT_EQ(found.size(), pinned.size());
 }
 
 TEST(Presets, ShareTheMeshOfAPlantThatTwoOfThemGrow) {
