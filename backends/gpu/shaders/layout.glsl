@@ -1,5 +1,7 @@
 // What C++ and GLSL share, written once: src/support/layout.hpp includes this file too, so it keeps to what both
 // languages accept. Structs are packed by hand, so that std140, std430 and C++ agree on them.
+// Each uniform block starts with words that no shader reads: Mesa 22.3's lavapipe bakes a block's first word into some
+// shaders, and so compiles them again whenever it changes.
 
 #include "gust_layers.glsl"
 
@@ -189,6 +191,7 @@ struct OcclusionUniforms {
 
 // Positions are from the origin of the cull: the camera's position, or a shadow camera's parent's.
 struct CullUniforms {
+    uvec4 unread;
     vec4 planes[max_planes];
     OcclusionUniforms occlusion;
     vec4 eye;         // a point, or with w = 0 the direction towards an orthographic camera
@@ -226,6 +229,7 @@ struct BladeSurface {
 };
 
 struct DrawUniforms {
+    uvec4 unread;
     mat4 view_projection;
     mat4 previous_view_projection;
     mat4 cascades[4];  // to texture coordinates and depth, less 0.5. They hold the bias.
@@ -270,6 +274,7 @@ struct DrawCommand {
 };
 
 struct TrampleUniforms {
+    uvec4 unread;
     ivec2 shift;  // of the origin, in texels
     float rise;   // of the origin, in metres
     float recovered;
