@@ -88,6 +88,9 @@ TEST_F(Store, PlantsOfClustersThatOneBlockCannotListAreCountedAsDropped) {
     Meadow meadow(driver.options());
     meadow.sow(level_ground(32), {.density = 0.5}, plain_look(in_variants(panel(0.2F, 1), 64)));
     meadow.set("render.cull", "false");
+    // Until their counts are back, tiles stand for all their candidates.
+    meadow.update();
+    ASSERT_TRUE(succeeded(meadow.backend.finish()));
     meadow.picture(overlook);
     const gl::CameraStats stats = meadow.stats();
     const auto resident = static_cast<double>(meadow.backend.stats().resident);

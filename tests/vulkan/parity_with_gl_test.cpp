@@ -52,11 +52,13 @@ Image from_opengl(gl::Rasteriser rasteriser) {
     draw_scene(backend, rasteriser);
     Image image = Image::blank(scene_shape.width, scene_shape.height);
     glReadPixels(0, 0, image.width, image.height, GL_RGBA, GL_FLOAT, image.pixels.data());
+    save_if_asked(image);
     return image;
 }
 
 TEST_F(BothBackends, DrawTheSameMeadow) {
     for (const gl::Rasteriser rasteriser : {gl::Rasteriser::hardware, gl::Rasteriser::compute}) {
+        SCOPED_TRACE(rasteriser == gl::Rasteriser::hardware ? "hardware" : "compute");
         const Image expected = from_opengl(rasteriser);
         const Target target(scene_shape);
         target.begin(fine_depth);
