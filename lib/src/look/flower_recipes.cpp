@@ -31,7 +31,7 @@ void add_stalk_leaves(Shoot& shoot, const Arc& stalk, Dice dice, float length, f
 }
 
 /// A flower at the two coarsest levels: a cup of flat sides, and then one triangle.
-void add_far_flower(Shoot& shoot, const Arc& stalk, float radius, float depth, const Shades& shades) {
+void add_far_flower(Shoot& shoot, const Arc& stalk, float radius, float depth, const Shades& shades, int sides) {
     if (shoot.level() == 3) {
         const Float3 mean = shades.at(0.85F);
         shoot.add_spot(Stuff::head, SpotShape::wedge,
@@ -42,9 +42,9 @@ void add_far_flower(Shoot& shoot, const Arc& stalk, float radius, float depth, c
                         {mean, mean}});
         return;
     }
-    constexpr int sides = 5;
     const Arc axis = stalk.continued(std::max(depth, 0.4F * radius));
-    shoot.add_body(Stuff::head, axis, sides, {{0, 0, shades.at(0.3F)}, {1, 1.15F * radius, shades.tip}});
+    shoot.add_body(Stuff::head, axis, sides,
+                   {{0, 0, shades.at(0.3F)}, {1, (1 + 0.75F * share(1, sides)) * radius, shades.tip}});
 }
 
 void add_poppy_flower(Shoot& shoot, const Arc& stalk, Dice dice) {
@@ -52,7 +52,7 @@ void add_poppy_flower(Shoot& shoot, const Arc& stalk, Dice dice) {
     const float radius = blend(0.038F, 0.05F, openness);
     const float depth = blend(0.052F, 0.03F, openness);
     if (shoot.level() >= 2) {
-        add_far_flower(shoot, stalk, radius, depth, {{0.26F, 0.008F, 0.006F}, {0.52F, 0.016F, 0.008F}});
+        add_far_flower(shoot, stalk, radius, depth, {{0.26F, 0.008F, 0.006F}, {0.52F, 0.016F, 0.008F}}, 5);
         return;
     }
     // Two broad petals lie outside, and two more upright ones within.
@@ -105,7 +105,8 @@ void add_daisy_flower(Shoot& shoot, const Arc& stalk, Dice dice) {
     const float radius = dice(0.025F, 0.031F);
     const float depth = dice(0.003F, 0.013F);
     if (shoot.level() >= 2) {
-        add_far_flower(shoot, stalk, 0.78F * radius, depth, {white.at(0.5F), white.at(0.8F)});
+        add_far_flower(shoot, stalk, shoot.by_level(0.0F, 0.0F, 0.8F, 0.9F) * radius, depth,
+                       {white.at(0.5F), white.at(0.8F)}, 4);
         return;
     }
     const int petals = shoot.by_level(18, 9, 0, 0);
@@ -139,7 +140,7 @@ void add_buttercup_flower(Shoot& shoot, const Arc& stalk, Dice dice) {
     const float radius = dice(0.013F, 0.016F);
     const float depth = dice(0.007F, 0.012F);
     if (shoot.level() >= 2) {
-        add_far_flower(shoot, stalk, 0.88F * radius, depth, gold * 0.9F);
+        add_far_flower(shoot, stalk, radius, depth, gold * 0.9F, 3);
         return;
     }
     for (int petal = 0; petal < 5; ++petal) {
@@ -210,11 +211,11 @@ void add_goldenrod_head(Shoot& shoot, const Arc& spire, Float3 tint, const Dice&
 }  // namespace
 
 void grow_poppy(Shoot& shoot, const Dice& plant) {
-    const Strip stem{0.0042F, 0.003F, herb_stem, shoot.by_level(7, 4, 2, 1)};
+    const Strip stem{0.0042F, 0.003F, herb_stem, shoot.by_level(7, 3, 1, 1)};
     for (int nth = 0; nth < 2; ++nth) {
         Dice dice = plant.of(nth);
         const Arc stalk = flower_stalk(dice, nth, 0.8F, 42);
-        shoot.add_stem(stalk, stem);
+        if (shoot.level() < 3 || nth == 0) shoot.add_stem(stalk, stem);
         add_poppy_flower(shoot, stalk, dice.of(0));
         add_stalk_leaves(shoot, stalk, dice.of(1), 0.15F, 0.028F);
     }
@@ -223,16 +224,17 @@ void grow_poppy(Shoot& shoot, const Dice& plant) {
     Dice dice = plant.of(2);
     const Arc stalk = flower_stalk(dice, 2, 0.8F, 14);
     const Arc crook = stalk.continued(0.085F, dice(125, 160));
-    shoot.add_stem(stalk, {0.0036F, 0.0026F, herb_stem, shoot.by_level(3, 2, 0, 0)});
-    shoot.add_stem(crook, {0.0026F, 0.0024F, {herb_stem.tip, herb_stem.tip}, shoot.by_level(5, 3, 0, 0)});
+    shoot.add_stem(stalk, {0.0036F, 0.0026F, herb_stem, shoot.by_level(3, 1, 0, 0)});
+    shoot.add_stem(crook, {0.0026F, 0.0024F, {herb_stem.tip, herb_stem.tip}, shoot.by_level(5, 2, 0, 0)});
     add_bud(shoot, crook, 0.026F, {0.22F, 0.27F, 0.09F});
 }
 
 void grow_daisy(Shoot& shoot, const Dice& plant) {
-    for (int nth = 0; nth < 3; ++nth) {
+    const Strip stem{0.0036F, 0.0026F, herb_stem, shoot.by_level(5, 2, 1, 1)};
+    for (int nth = 0; nth < shoot.by_level(3, 3, 3, 2); ++nth) {
         Dice dice = plant.of(nth);
         const Arc stalk = flower_stalk(dice, nth, 0.7F, 36);
-        shoot.add_stem(stalk, {0.0036F, 0.0026F, herb_stem, shoot.by_level(5, 3, 1, 1)});
+        if (shoot.level() < 3 || nth == 0) shoot.add_stem(stalk, stem);
         add_daisy_flower(shoot, stalk, dice.of(0));
         if (nth == 0) add_stalk_leaves(shoot, stalk, dice.of(1), 0.09F, 0.014F);
     }
@@ -245,11 +247,12 @@ void grow_buttercup(Shoot& shoot, const Dice& plant) {
     shoot.add_stem(stalk, {0.003F, 0.0024F, herb_stem, shoot.by_level(3, 2, 1, 1)});
     add_stalk_leaves(shoot, stalk, dice.of(0), 0.07F, 0.022F);
     // It forks into three flowers and a bud.
-    for (int nth = 0; nth < shoot.by_level(4, 3, 3, 3); ++nth) {
+    for (int nth = 0; nth < shoot.by_level(4, 3, 3, 2); ++nth) {
         Dice fork = plant.of(1 + nth);
         const Arc branch{stalk.at(1 - 0.1F * static_cast<float>(nth)), fork(0.14F, 0.2F), spiral(nth), fork(15, 34),
                          fork(-16, 14)};
-        shoot.add_stem(branch, {0.002F, 0.0016F, {herb_stem.at(0.8F), herb_stem.tip}, shoot.by_level(2, 1, 1, 1)});
+        if (shoot.level() < 3)
+            shoot.add_stem(branch, {0.002F, 0.0016F, {herb_stem.at(0.8F), herb_stem.tip}, shoot.by_level(2, 1, 1, 1)});
         if (nth < 3) {
             add_buttercup_flower(shoot, branch, fork.of(0));
         } else {

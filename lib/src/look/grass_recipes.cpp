@@ -86,7 +86,7 @@ void grow_cotton_grass(Shoot& shoot, const Dice& plant) {
         Dice dice = plant.of(nth);
         Arc culm = culm_of(dice, nth, 0.56F, 0.1F, 24);
         culm.tilt *= 2;
-        shoot.add_stem(culm, {0.003F, 0.002F, stem, shoot.by_level(4, 2, 1, 1)});
+        if (shoot.level() < 3 || nth == 0) shoot.add_stem(culm, {0.003F, 0.002F, stem, shoot.by_level(4, 2, 1, 1)});
         const float size = dice(0.048F, 0.066F);
         add_cotton_tuft(shoot, culm.continued(size, dice(10, 70)), dice.of(0));
     }
@@ -95,19 +95,19 @@ void grow_cotton_grass(Shoot& shoot, const Dice& plant) {
 void grow_plume(Shoot& shoot, const Dice& plant) {
     constexpr Shades straw{{0.17F, 0.17F, 0.05F}, {0.36F, 0.29F, 0.11F}};
     constexpr Shades silver{{0.44F, 0.35F, 0.23F}, {0.66F, 0.6F, 0.5F}};
-    for (int nth = 0; nth < 3; ++nth) {
+    for (int nth = 0; nth < shoot.by_level(3, 3, 3, 2); ++nth) {
         Dice dice = plant.of(nth);
         const Arc culm = culm_of(dice, nth, 1.08F, 0.14F, 11);
         const Arc head = culm.continued(0.38F, dice(30, 55));
-        shoot.add_stem(culm, {0.005F, 0.003F, straw, shoot.by_level(4, 2, 1, 1)});
+        if (shoot.level() < 3 || nth == 0) shoot.add_stem(culm, {0.005F, 0.003F, straw, shoot.by_level(4, 2, 1, 1)});
         add_flag_leaf(shoot, culm, 0.62F, dice.of(0), 0.42F, 0.013F, straw * 0.85F);
         if (shoot.level() == 3) {
-            add_far_ear(shoot, head, 0.075F, silver);
+            add_far_ear(shoot, head, 0.1F, silver * 0.94F);
             continue;
         }
         // Tassels spring from the top of the culm, and are all swept one way.
-        const int tassels = shoot.by_level(9, 5, 2, 0);
-        const float width = shoot.by_level(0.024F, 0.034F, 0.055F, 0.0F);
+        const int tassels = shoot.by_level(9, 4, 2, 0);
+        const float width = shoot.by_level(0.024F, 0.04F, 0.064F, 0.0F);
         for (int tassel = 0; tassel < tassels; ++tassel) {
             Dice own = dice.of(1 + tassel);
             const float low = share(tassel, tassels);
@@ -117,7 +117,7 @@ void grow_plume(Shoot& shoot, const Dice& plant) {
                           .tilt = head.tilt - 8 + 16 * low,
                           .bend = head.bend * (0.6F + 1.3F * low) * own(0.8F, 1.2F),
                           .lateness = 1.6F};
-            shoot.add_ribbon(Stuff::picture, arc, {width, width, Shades{} * own(0.85F, 1), shoot.by_level(5, 3, 2, 1)});
+            shoot.add_ribbon(Stuff::picture, arc, {width, width, Shades{} * own(0.85F, 1), shoot.by_level(5, 3, 1, 1)});
         }
     }
 }
@@ -129,7 +129,7 @@ void grow_seed_head(Shoot& shoot, const Dice& plant) {
         Dice dice = plant.of(nth);
         const Arc culm = culm_of(dice, nth, 0.87F, 0.12F, 15);
         const Arc head = culm.continued(0.17F, dice(15, 45));
-        shoot.add_stem(culm, {0.0035F, 0.002F, stem, shoot.by_level(5, 3, 1, 1)});
+        if (shoot.level() < 3 || nth == 0) shoot.add_stem(culm, {0.0035F, 0.002F, stem, shoot.by_level(5, 2, 1, 1)});
         if (shoot.level() >= 2) {
             add_far_ear(shoot, head, 0.017F, {{0.2F, 0.21F, 0.075F}, {0.34F, 0.28F, 0.13F}});
             continue;

@@ -107,7 +107,7 @@ void Shoot::add_stem(const Arc& arc, const Strip& strip) {
             rings.push_back({t, 0.6F * blend(strip.width, strip.tip_width, t), strip.shades.at(t)});
         }
         add_body(Stuff::solid, arc, 3, rings);
-    } else if (level_ + 1 < static_cast<int>(max_detail_levels)) {
+    } else if (level_ == 1) {
         add_ribbon(Stuff::solid, arc, strip);
     } else {
         add_ribbon(Stuff::solid, arc, {0, strip.width, strip.shades, 1});

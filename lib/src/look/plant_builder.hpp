@@ -117,7 +117,7 @@ public:
         return std::array{finest, fine, coarse, coarsest}.at(static_cast<std::size_t>(level_));
     }
 
-    /// A tube at the finest level and then a ribbon. At the coarsest it is a triangle that stands on its point.
+    /// A tube at the finest level and a ribbon at the next. After that it is a triangle that stands on its point.
     void add_stem(const Arc& arc, const Strip& strip);
     /// It turns about the arc to face the eye, and shows the whole picture, whose bottom edge is at the start.
     void add_ribbon(Stuff stuff, const Arc& arc, const Strip& strip);
