@@ -16,7 +16,7 @@ void show_keys(Session& /*session*/) {
     for (const KeyHelp& key : key_help()) {
         ImGui::TextColored(growing_colour, "%s", key.keys.c_str());
         ImGui::SameLine(em(6));
-        ImGui::TextUnformatted(key.effect);
+        ImGui::TextWrapped("%s", key.effect);
     }
     ImGui::Spacing();
     hint("Drag a number to change it, or Ctrl+click it to type one.");

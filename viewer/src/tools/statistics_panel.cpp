@@ -22,7 +22,7 @@ void row(const char* name, std::uint64_t count) {
     row(name, digits);
 }
 
-std::string megabytes(std::uint64_t bytes) { return formatted("%.1f MB", static_cast<double>(bytes) / (1 << 20)); }
+std::string megabytes(std::uint64_t bytes) { return formatted("%.1f MiB", static_cast<double>(bytes) / (1 << 20)); }
 
 void plot(const char* name, std::span<const float> ring, std::size_t count) {
     const auto filled = ring.first(std::clamp<std::size_t>(count, 1, ring.size()));

@@ -62,8 +62,9 @@ void set_up_theme(float scale) {
     style.WindowRounding = 5;
     style.FrameRounding = style.GrabRounding = style.PopupRounding = 3;
     style.WindowBorderSize = 0;
-    style.FramePadding = {6, 4};
+    style.FramePadding = {5, 4};
     style.ItemSpacing = {6, 5};
+    style.ItemInnerSpacing = {3, 4};
     style.ScrollbarSize = 10;
     set_colours(style);
     style.ScaleAllSizes(scale);

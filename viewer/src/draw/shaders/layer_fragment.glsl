@@ -20,5 +20,7 @@ void main() {
     if (depth > sky_depth || level >= size.z) discard;
     vec2 uv = (eyes[level] + posts * exp2(-float(level)) + 0.5) / vec2(size.xy);
     float weight = textureLod(weights, vec3(uv, level), 0.0).r;
-    colour = vec4(mix(vec3(0.1, 0.5, 1.0), vec3(0.7, 0.25, 1.0), weight), 0.45 * sqrt(weight));
+    // Further off, the levels skip too many posts to say anything.
+    float shown = fall(300.0, 800.0, length(posts));
+    colour = vec4(mix(vec3(0.1, 0.5, 1.0), vec3(0.7, 0.25, 1.0), weight), 0.35 * sqrt(weight) * shown);
 }
