@@ -55,12 +55,13 @@ float sward_bloom_specks(vec4 bloom, float shown, vec2 plan, float pixel) {
     float noise = dot(weights, vec2(sward_speck_noise(plan, floor(octave)), sward_speck_noise(plan, floor(octave) + 1.0)));
     // This is about evenly spread from 0 to 1.
     float draw = 1.0 / (1.0 + exp(-7.9 * noise));
-    float specks = clamp((shown - draw) / (min(shown, 1.0 - shown) + 1e-4) + 0.5, 0.0, 1.0);
-    // Flowers that have green in their colour mix well with leaves, and a field that is full has their colour anyway.
-    // Those need only a grain.
+    // Flowers that have green in their colour mix well with leaves. The others draw the eye, and get twice the room.
     float clash = 1.0 - smoothstep(0.3, 0.6, bloom.g / max(max(bloom.r, bloom.b), 1e-6));
+    shown += clash * shown * (1.0 - shown);
+    float specks = clamp((shown - draw) / (min(shown, 1.0 - shown) + 1e-4) + 0.5, 0.0, 1.0);
+    // Where they mix well, or fill the field, a grain is enough.
     float grain = 0.4 * (1.0 - smoothstep(0.3, 2.0, pixel));
-    return mix(shown, specks, mix(grain, 1.0 - smoothstep(7.0, 16.0, pixel), clash * (1.0 - smoothstep(0.35, 0.7, shown))));
+    return mix(shown, specks, mix(grain, 1.0 - smoothstep(7.0, 16.0, pixel), clash * (1.0 - smoothstep(0.45, 0.8, shown))));
 }
 
 // The radiance of far flowers. Light that comes through a petal keeps its colour.

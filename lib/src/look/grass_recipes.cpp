@@ -32,7 +32,7 @@ void add_far_ear(Shoot& shoot, const Arc& ear, float width, const Shades& shades
 /// Locks of hair that spring from one point. The outer ones are the shorter.
 void add_cotton_tuft(Shoot& shoot, const Arc& tuft, Dice dice) {
     constexpr Shades white{{0.3F, 0.29F, 0.26F}, {0.6F, 0.6F, 0.59F}};
-    constexpr Shades shaded{{0.58F, 0.57F, 0.54F}, {1, 1, 1}};
+    constexpr Shades shaded{{0.76F, 0.75F, 0.72F}, {0.84F, 0.84F, 0.84F}};
     const float size = tuft.length;
     if (shoot.level() >= 2) {
         const bool is_last = shoot.level() == 3;
@@ -52,7 +52,7 @@ void add_cotton_tuft(Shoot& shoot, const Arc& tuft, Dice dice) {
         const float reach = size * (1 - 0.42F * outward) * dice(0.88F, 1.12F);
         shoot.add_spot(Stuff::picture, SpotShape::square,
                        {tuft.at(0.16F) + axis * (0.36F * reach), axis, reach * shoot.by_level(0.7F, 0.95F, 0.0F, 0.0F),
-                        reach, shaded * dice(0.75F, 1)});
+                        reach, shaded * dice(0.85F, 1)});
     }
     if (shoot.level() > 0) return;
     constexpr Float3 scales{0.07F, 0.055F, 0.035F};

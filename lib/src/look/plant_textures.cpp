@@ -124,7 +124,7 @@ MeshTexture cotton_texture() {
         const float reach = canvas.random(0.45F, 1) * (1.92F - 0.6F * aside * aside);
         const Float2 tip{0.85F * blend(aside, wisp, 0.5F) + canvas.random(-0.1F, 0.1F), reach - 0.95F};
         const Float3 silk = Float3{232, 231, 228} * canvas.random(0.82F + 0.14F * static_cast<float>(hair) / hairs, 1);
-        canvas.stroke({0.05F * aside, -0.97F}, {0.8F * aside, -0.45F}, tip, {0.012F, silk * 0.88F}, {0.003F, silk});
+        canvas.stroke({0.05F * aside, -0.97F}, {0.8F * aside, -0.45F}, tip, {0.012F, silk * 0.95F}, {0.003F, silk});
     }
     return canvas.finish();
 }
