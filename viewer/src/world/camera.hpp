@@ -15,6 +15,8 @@ constexpr double to_degrees(double radians) { return radians * 180 / std::number
 
 constexpr Vec2d plan_of(const Vec3d& point) { return {point.x, point.z}; }
 
+inline double metres_between(Vec2d a, Vec2d b) { return std::hypot(a.x - b.x, a.z - b.z); }
+
 struct Ray {
     Vec3d origin;
     Vec3d direction;  ///< of length 1

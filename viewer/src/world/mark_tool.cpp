@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "world/camera.hpp"
+
 namespace sward::viewer {
 namespace {
 
@@ -15,8 +17,6 @@ constexpr double longest_jump = 60;
 
 /// So that a saved stroke is short and can be read.
 double to_millimetres(double metres) { return std::round(1000 * metres) / 1000; }
-
-double metres_between(Vec2d a, Vec2d b) { return std::hypot(a.x - b.x, a.z - b.z); }
 
 }  // namespace
 

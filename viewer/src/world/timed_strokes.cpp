@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "world/camera.hpp"
 #include "world/text.hpp"
 
 namespace sward::viewer {
@@ -13,13 +14,11 @@ namespace {
 /// The share of a mower's or a fire's radius over which it fades.
 constexpr double stroke_softness = 0.3;
 
-double gap_between(Vec2d a, Vec2d b) { return std::hypot(a.x - b.x, a.z - b.z); }
-
 Vec2d part_way(Vec2d a, Vec2d b, double share) { return {std::lerp(a.x, b.x, share), std::lerp(a.z, b.z, share)}; }
 
 double length_of(const std::vector<Vec2d>& points) {
     double length = 0;
-    for (std::size_t i = 1; i < points.size(); ++i) length += gap_between(points[i - 1], points[i]);
+    for (std::size_t i = 1; i < points.size(); ++i) length += metres_between(points[i - 1], points[i]);
     return length;
 }
 
@@ -29,13 +28,13 @@ std::vector<Vec2d> stretch_of(const std::vector<Vec2d>& points, Range shares) {
     std::vector<Vec2d> stretch;
     double start = 0;
     for (std::size_t i = 1; i < points.size(); ++i) {
-        const double gap = gap_between(points[i - 1], points[i]);
+        const double gap = metres_between(points[i - 1], points[i]);
         const Range part{shares.min * length - start, shares.max * length - start};
         start += gap;
         if (gap == 0 || part.max < 0 || part.min > gap) continue;
         for (const double metres : {part.min, part.max}) {
             const Vec2d point = part_way(points[i - 1], points[i], std::clamp(metres / gap, 0.0, 1.0));
-            if (stretch.empty() || gap_between(stretch.back(), point) > 1e-6) stretch.push_back(point);
+            if (stretch.empty() || metres_between(stretch.back(), point) > 1e-6) stretch.push_back(point);
         }
     }
     return stretch.empty() ? std::vector{points.back()} : stretch;
@@ -68,7 +67,7 @@ Status sculpt_stretch(const World& world, Editor& editor, const io::TimedStroke&
     const double stride = effective_radius(brush, world.ground().terrain.layout()) / 8;
     const double length = length_of(line);
     for (std::size_t i = 1; i < line.size(); ++i) {
-        const double gap = gap_between(line[i - 1], line[i]);
+        const double gap = metres_between(line[i - 1], line[i]);
         const int dabs = static_cast<int>(std::ceil(gap / stride));
         for (int one = 0; one < dabs; ++one) {
             const Vec2d centre = part_way(line[i - 1], line[i], (one + 0.5) / dabs);
