@@ -24,7 +24,7 @@ static int open_device(sward_vulkan_desc* desc) {
     desc->physical_device = physical_device;
     const sward_result requested = sward_vulkan_request_features(desc);
     if (requested == SWARD_UNSUPPORTED) return 0;
-    REQUIRE(requested == SWARD_OK && v11.pNext == &v12 && v12.drawIndirectCount);
+    REQUIRE(requested == SWARD_OK && v11.pNext == &v12 && v12.hostQueryReset);
     const float priority = 1;
     const VkDeviceQueueCreateInfo queue = {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, NULL, 0, 0, 1, &priority};
     const VkDeviceCreateInfo create = {

@@ -87,6 +87,8 @@ TEST_F(Culling, MoreBinsThanOneWorkGroupLaysOutAtOnceGiveTheSamePicture) {
     std::vector<Image> images;
     for (const std::uint32_t variants : {1U, max_mesh_variants}) {
         Meadow meadow;
+        // Their draw has fewer commands than a mesh's, and comes first.
+        meadow.sow(level_ground(), {.density = 0.2}, even_blades());
         for (const float red : {0.1F, 0.3F, 0.5F, 0.7F, 0.9F})
             meadow.sow(level_ground(), {.density = 0.5},
                        plain_look(in_variants(panel(0.2F, 0.5F, {red, 0, 0}), variants)));

@@ -92,9 +92,8 @@ TEST_F(Refusals, NameAMissingFeatureFunctionOrHandle) {
         change(options);
         return vulkan::Backend::create(options);
     };
-    const auto lacking =
-        with([](BackendOptions& options) { options.device.features.v12.drawIndirectCount = VK_FALSE; });
-    ASSERT_TRUE(refused(lacking, "lacks drawIndirectCount:"));
+    const auto lacking = with([](BackendOptions& options) { options.device.features.v12.hostQueryReset = VK_FALSE; });
+    ASSERT_TRUE(refused(lacking, "lacks hostQueryReset:"));
     EXPECT_EQ(lacking.error().kind, ErrorKind::unsupported);
     EXPECT_TRUE(
         refused(with([](BackendOptions&) { Interposer::hidden = "vkCmdSetStencilOp"; }), "null for vkCmdSetStencilOp"));

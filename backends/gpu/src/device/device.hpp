@@ -56,8 +56,8 @@ struct DrawState {
 struct IndirectDraws {
     const Buffer& commands;
     std::uint32_t first = 0;
-    std::uint32_t count = 0;  ///< The most, if there is a counter.
-    const Buffer* counter = nullptr;
+    std::uint32_t count = 0;
+    const Buffer* counter = nullptr;  ///< If set, it says how many are used. The rest draw nothing.
     std::size_t counter_offset = 0;
 };
 

@@ -65,12 +65,8 @@ void Device::draw(const gpu::Program& program, const gpu::DrawState& state, cons
     constexpr std::uint32_t stride = sizeof(gpu::layout::DrawCommand);
     static_assert(stride == sizeof(VkDrawIndexedIndirectCommand));
     const VkDeviceSize first = VkDeviceSize{draws.first} * stride;
-    if (draws.counter == nullptr) {
-        api_.CmdDrawIndexedIndirect(commands_, buffer_of(draws.commands), first, draws.count, stride);
-    } else {
-        api_.CmdDrawIndexedIndirectCount(commands_, buffer_of(draws.commands), first, buffer_of(*draws.counter),
-                                         draws.counter_offset, draws.count, stride);
-    }
+    // The counter is left unread: Mesa 22.3's lavapipe would go on applying it to the draws that follow.
+    api_.CmdDrawIndexedIndirect(commands_, buffer_of(draws.commands), first, draws.count, stride);
 }
 
 void Device::draw(const gpu::Program& program, const gpu::DrawState& state, std::uint32_t vertices) {

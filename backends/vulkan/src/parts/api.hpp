@@ -24,7 +24,7 @@
     X(CreateQueryPool) X(DestroyQueryPool) X(ResetQueryPool) X(GetQueryPoolResults) X(CmdWriteTimestamp) \
     X(CmdPipelineBarrier) X(CmdCopyBuffer) X(CmdCopyImage) X(CmdCopyBufferToImage) X(CmdFillBuffer) \
     X(CmdBindPipeline) X(CmdBindDescriptorSets) X(CmdBindIndexBuffer) X(CmdBindVertexBuffers) \
-    X(CmdDispatch) X(CmdDispatchIndirect) X(CmdDraw) X(CmdDrawIndexedIndirect) X(CmdDrawIndexedIndirectCount) \
+    X(CmdDispatch) X(CmdDispatchIndirect) X(CmdDraw) X(CmdDrawIndexedIndirect) \
     X(CmdSetViewport) X(CmdSetScissor) X(CmdSetDepthWriteEnable) X(CmdSetDepthCompareOp) \
     X(CmdSetDepthBiasEnable) X(CmdSetDepthBias) X(CmdSetStencilTestEnable) X(CmdSetStencilOp) \
     X(CmdSetStencilCompareMask) X(CmdSetStencilWriteMask) X(CmdSetStencilReference) \

@@ -17,11 +17,15 @@ struct NamedFeature {
 auto needed_in(Features& features) {
 #define SWARD_FEATURE(part, name) \
     NamedFeature { #name, &features.part.name }
-    return std::array{SWARD_FEATURE(core, multiDrawIndirect), SWARD_FEATURE(core, drawIndirectFirstInstance),
-                      SWARD_FEATURE(core, depthClamp),        SWARD_FEATURE(core, independentBlend),
-                      SWARD_FEATURE(core, sampleRateShading), SWARD_FEATURE(v11, shaderDrawParameters),
-                      SWARD_FEATURE(v12, drawIndirectCount),  SWARD_FEATURE(v12, hostQueryReset),
-                      SWARD_FEATURE(v13, dynamicRendering),   SWARD_FEATURE(v13, shaderDemoteToHelperInvocation)};
+    return std::array{SWARD_FEATURE(core, multiDrawIndirect),
+                      SWARD_FEATURE(core, drawIndirectFirstInstance),
+                      SWARD_FEATURE(core, depthClamp),
+                      SWARD_FEATURE(core, independentBlend),
+                      SWARD_FEATURE(core, sampleRateShading),
+                      SWARD_FEATURE(v11, shaderDrawParameters),
+                      SWARD_FEATURE(v12, hostQueryReset),
+                      SWARD_FEATURE(v13, dynamicRendering),
+                      SWARD_FEATURE(v13, shaderDemoteToHelperInvocation)};
 #undef SWARD_FEATURE
 }
 
