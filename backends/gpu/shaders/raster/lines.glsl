@@ -43,8 +43,6 @@ struct Span {
     vec2 point;  // its place, from the triangle's origin
 };
 
-uint depth_word(uint at) { return (at + 1u) * sward_raster.sample_words - 1u; }
-
 void keep_nearest(uint at, uint key, uint id, uint keep) {
 #ifdef SWARD_WIDE_ATOMICS
     if (keep == keep_both) {
@@ -52,7 +50,7 @@ void keep_nearest(uint at, uint key, uint id, uint keep) {
         return;
     }
 #endif
-    uint word = depth_word(at);
+    uint word = (at + 1u) * sward_raster.sample_words - 1u;
     if (keep == keep_depth) {
         atomicMin(sample_words[word], key);
     } else if (sample_words[word] == key) {
@@ -87,11 +85,9 @@ void fill_cut_span(Setup setup, Span span) {
         uint key;
         bool kept = find_key(setup, span.point, key) && dot(cuts.uncut, vec3(span.point, 1.0)) >= 0.0 &&
                     sward_dithered_in(vec2(ivec2(column, span.row) + sward_raster.band_start) + 0.5, cuts.limits.yz);
-        // Most samples of a field are hidden, and one read of the depth saves the texture's eight.
-        if (kept && is_textured) kept = key <= sample_words[depth_word(span.at)];
-        if (kept && is_textured) {
+        if (is_textured) {
             vec2 tested = sward_raster.smooth_cuts != 0u ? span.point : floor(span.point) + 0.5;
-            kept = sward_texture_at(cuts.map, levels, tested).a >= cuts.limits.x;
+            kept = sward_texture_at(cuts.map, levels, tested).a >= cuts.limits.x && kept;
         }
         if (kept) keep_nearest(span.at, key, setup.id, sward_raster.keep);
     }

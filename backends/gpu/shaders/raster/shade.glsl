@@ -225,10 +225,8 @@ void main() {
     if (firsts.x != 0u) places.x = atomicAdd(sward_mesh_fragments, uint(bitCount(firsts.x)));
     if (firsts.y != 0u) places.y = atomicAdd(sward_blade_fragments, uint(bitCount(firsts.y)));
     barrier();
-    // Invocations that run in step would take both paths in turn, so blades start with the next lot.
-    uint first_blade = (sward_mesh_fragments + raster_group_size - 1u) / raster_group_size * raster_group_size;
-    places.y += first_blade;
-    uint total = first_blade + sward_blade_fragments;
+    places.y += sward_mesh_fragments;
+    uint total = sward_mesh_fragments + sward_blade_fragments;
 
     SwardSum sum;
     for (uint i = 0u; i < SWARD_OUTPUTS; ++i) sum.outputs[i] = uvec4(0u);
@@ -240,8 +238,7 @@ void main() {
         sward_list(firsts.x, places.x, start + sward_batch);
         sward_list(firsts.y, places.y, start + sward_batch);
         barrier();
-        uint place = start + thread;
-        if (place < total && (place < sward_mesh_fragments || place >= first_blade)) sward_shade_listed(thread);
+        if (start + thread < total) sward_shade_listed(thread);
         barrier();
         if (sward_raster.resolve == resolve_each) continue;
         for (; from.x < places.x; ++from.x) sward_add_result(sum, from.x - start);

@@ -4,7 +4,11 @@
 
 // What one invocation should have to do, in samples. A dispatch waits for its slowest work group, but each slice is set
 // up anew. With several samples to a pixel there is more work to hide that wait, and twice this is better.
-const float most_work = is_mesh ? 32.0 : 192.0;
+// A few meshes are cut finer, to fill the GPU. A field of them fills it anyway, and would overflow the queue.
+float most_work() {
+    float mesh_triangles = float(sward_totals.triangles[of_meshes].w - sward_totals.triangles[of_blades].w);
+    return is_mesh ? clamp(mesh_triangles / 3000.0, 32.0, 192.0) : 192.0;
+}
 const float work_of_a_line = is_mesh ? 1.0 : 4.0;
 
 shared uint group_slices;
@@ -22,7 +26,7 @@ void main() {
     Extent extent = set_up(min(id, end - 1u), setup, cuts);
     int rows = id < end ? extent.rows : 0;
 
-    int slice_rows = max(int(most_work / (max(0.5 * float(sward_samples()), 1.0) * (work_of_a_line + extent.mean_width))), 1);
+    int slice_rows = max(int(most_work() / (max(0.5 * float(sward_samples()), 1.0) * (work_of_a_line + extent.mean_width))), 1);
     uint count = rows > slice_rows ? uint((rows + slice_rows - 1) / slice_rows) : 0u;
     uint first = count != 0u ? atomicAdd(group_slices, count) : 0u;
     barrier();
