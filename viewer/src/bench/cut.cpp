@@ -1,4 +1,5 @@
 // Cuts and canopy queries on the default world, around its starting point.
+#include <algorithm>
 #include <cmath>
 #include <random>
 #include <vector>
@@ -144,9 +145,7 @@ Report time_queries(const Canopy& canopy, const DefaultWorld& world) {
         .add("ray_100m_us", in_microseconds(rays));
 }
 
-}  // namespace
-
-Result<Report> bench_cut(const BenchOptions& options) {
+Result<Report> time_calls(const BenchOptions& options) {
     const Result<DefaultWorld> world = DefaultWorld::open(options);
     if (!world) return world.error();
     const Vec2d centre = world->start;
@@ -170,9 +169,21 @@ Result<Report> bench_cut(const BenchOptions& options) {
     report.add("mowing", time_cuts(afresh(), centre, options.length.value_or(36'000)));
     report.add("hectare", mow_hectare(afresh(), centre, 0, {options, "hectare"}));
     report.add("hectare_with_soft_edge", mow_hectare(afresh(), centre, 0.1, {options, "hectare_with_soft_edge"}));
+    return report;
+}
+
+}  // namespace
+
+Result<Report> bench_cut(const BenchOptions& options) {
+    for (const std::string& row : options.rows) {
+        if (row != "calls" && row != "drawing") return Error{"no row is called '" + row + "'; there are calls, drawing"};
+    }
+    const auto wanted = [&](const char* row) { return options.rows.empty() || std::ranges::count(options.rows, row) > 0; };
+    Result<Report> report = wanted("calls") ? time_calls(options) : Report();
+    if (!report || !wanted("drawing")) return report;
     BenchOptions drawing = options;
     drawing.length.reset();  // It counts cuts.
-    return report.add("drawing", must(or_skipped(bench_cut_frames(drawing))));
+    return report->add("drawing", must(or_skipped(bench_cut_frames(drawing))));
 }
 
 }  // namespace sward::viewer

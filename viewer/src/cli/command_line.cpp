@@ -197,7 +197,7 @@ Flags declare(CLI::App& program, BenchOptions& options) {
     flags.text("SCENARIO", "NAME", scenario_names().c_str(), [&options](const auto& text) { options.scenario = text; })
         ->required();
     flags.value("--length", "N", "How many ticks, frames, rounds or kilometres to run", options.length, parse_length);
-    flags.each("--row", "NAME", "Run only this row of `frame`; may be repeated",
+    flags.each("--row", "NAME", "Run only this row of `frame`, or `calls` or `drawing` of `cut`; may be repeated",
                [&options](const auto& text) { options.rows.push_back(text); });
     return flags;
 }

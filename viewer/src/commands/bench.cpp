@@ -40,7 +40,8 @@ constexpr Scenario scenarios[] = {
 
 Result<Report> report_of(const Scenario& scenario, const BenchOptions& options) try {
     must(with_assignments({}, options.settings));
-    if (!options.rows.empty() && scenario.run != bench_frame) return Error{"--row is for `bench frame` only"};
+    if (!options.rows.empty() && scenario.run != bench_frame && scenario.run != bench_cut)
+        return Error{"--row is for `bench frame` and `bench cut` only"};
     if (options.length && !scenario.has_length) return Error{"`bench " + options.scenario + "` takes no --length"};
     return scenario.run(options);
 } catch (const Refused& refused) {

@@ -15,7 +15,7 @@ struct BenchOptions {
     std::string scenario;
     /// Replaces the scenario's own number of ticks, frames, rounds or kilometres.
     std::optional<std::uint64_t> length;
-    /// The rows of `frame` to run, or none for all.
+    /// The rows of `frame` or `cut` to run, or none for all.
     std::vector<std::string> rows;
     Assignments settings;
 };
