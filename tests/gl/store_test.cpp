@@ -51,8 +51,8 @@ TEST_F(Store, DrawCallsDoNotDependOnTheNumberOfCells) {
         meadow.sow(level_ground(), {.density = 1}, plain_look(panel(0.2F, 1)));
         driver.draws = 0;
         meadow.picture(overlook);
-        EXPECT_EQ(driver.draws, 2);
-        EXPECT_EQ(meadow.stats().draw_calls, 2U);
+        EXPECT_EQ(driver.draws, 3);
+        EXPECT_EQ(meadow.stats().draw_calls, 3U);
         EXPECT_GE(meadow.stats().patches, cell_size == 1 ? 700U : 12U);
     }
 }

@@ -176,9 +176,12 @@ Result<Report> time_calls(const BenchOptions& options) {
 
 Result<Report> bench_cut(const BenchOptions& options) {
     for (const std::string& row : options.rows) {
-        if (row != "calls" && row != "drawing") return Error{"no row is called '" + row + "'; there are calls, drawing"};
+        if (row != "calls" && row != "drawing")
+            return Error{"no row is called '" + row + "'; there are calls, drawing"};
     }
-    const auto wanted = [&](const char* row) { return options.rows.empty() || std::ranges::count(options.rows, row) > 0; };
+    const auto wanted = [&](const char* row) {
+        return options.rows.empty() || std::ranges::count(options.rows, row) > 0;
+    };
     Result<Report> report = wanted("calls") ? time_calls(options) : Report();
     if (!report || !wanted("drawing")) return report;
     BenchOptions drawing = options;

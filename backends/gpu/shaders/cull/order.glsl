@@ -22,6 +22,10 @@ void write_blade_commands() {
     uint first = 0u;
     uint triangles = 0u;
     for (uint level = first_close_level; level < blade_levels; ++level) {
+        if (level == cull.first_plain_level) {
+            counters.near_commands = written;
+            written = 2u * level;
+        }
         uint count = bin_counts[level];
         uint indices = blade_indices(level);
         int base_vertex = int(level << 16);
@@ -34,7 +38,7 @@ void write_blade_commands() {
         triangles += count * (indices / 3u);
     }
     atomicAdd(counters.triangles, triangles);
-    counters.blade_commands = written;
+    counters.plain_commands = written - 2u * cull.first_plain_level;
 }
 
 uint sum_of(uvec4 levels) { return levels.x + levels.y + levels.z + levels.w; }

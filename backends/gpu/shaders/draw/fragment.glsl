@@ -14,7 +14,7 @@
 
 #ifdef SWARD_MESH
 layout(SWARD_TEXTURE(1)) uniform sampler2D sward_texture;
-#else
+#elif !defined(SWARD_PLAIN)
 #include "draw/blade_surface.glsl"
 #endif
 
@@ -35,7 +35,7 @@ void main() {
 #endif
     if (smooth_edges) fragment.alpha = coverage;
     fragment.albedo = sward_textured(fragment.albedo, texel.rgb);
-#else
+#elif !defined(SWARD_PLAIN)
     sward_add_surface(fragment);
 #endif
     sward_shade(fragment);

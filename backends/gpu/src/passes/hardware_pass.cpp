@@ -19,13 +19,17 @@ Status HardwarePass::create_objects() {
     return status;
 }
 
-Result<HardwarePass::Programs> HardwarePass::compile(std::string_view shade, bool flat_shadows) {
+Result<HardwarePass::Programs> HardwarePass::compile(std::string_view shade, Pass pass, bool flat_shadows) {
     const auto make = [&](shaders::Plants plants) {
         return device_.make_draw_program(shaders::vertex(plants), shaders::fragment(plants, shade, flat_shadows));
     };
     Programs programs;
     Status status = assign(programs.blades, make(shaders::Plants::blades));
     if (status) status = assign(programs.meshes, make(shaders::Plants::meshes));
+    if (status && pass == Pass::colour) {
+        status = assign(programs.plain_blades, device_.make_draw_program(shaders::vertex(shaders::Plants::blades),
+                                                                         shaders::plain_fragment(shade, flat_shadows)));
+    }
     if (!status) return status.error();
     programs.blade_outputs = device_.outputs_of(programs.blades);
     programs.mesh_outputs = device_.outputs_of(programs.meshes);
@@ -39,12 +43,18 @@ void HardwarePass::begin(const CameraState& camera, const layout::DrawUniforms& 
 
 std::uint32_t HardwarePass::draw_blades(const CameraState& camera, const Programs& programs) const {
     if (!camera.has_blades) return 0;
-    device_.draw(programs.blades, {programs.blade_outputs}, blade_geometry_,
-                 {.commands = camera.commands,
-                  .count = 2 * layout::blade_levels,
-                  .counter = &camera.counters,
-                  .counter_offset = offsetof(layout::CullCounters, blade_commands)});
-    return 1;
+    const auto draw = [&](const Program& program, std::uint32_t level, std::uint32_t end, std::size_t counter) {
+        device_.draw(program, {programs.blade_outputs}, blade_geometry_,
+                     {.commands = camera.commands,
+                      .first = 2 * level,
+                      .count = 2 * (end - level),
+                      .counter = &camera.counters,
+                      .counter_offset = counter});
+    };
+    draw(programs.blades, 0, camera.first_plain_level, offsetof(layout::CullCounters, near_commands));
+    draw(programs.plain_blades ? programs.plain_blades : programs.blades, camera.first_plain_level,
+         layout::blade_levels, offsetof(layout::CullCounters, plain_commands));
+    return 2;
 }
 
 std::uint32_t HardwarePass::draw_mesh(const CameraState& camera, const MeshDraw& draw, const Programs& programs,

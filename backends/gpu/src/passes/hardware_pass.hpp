@@ -1,4 +1,4 @@
-// The hardware rasteriser: one call for all blades, and one for each texture of each mesh.
+// The hardware rasteriser: one call for near blades, one for the rest, and one for each texture of each mesh.
 #pragma once
 
 #include <string_view>
@@ -11,6 +11,9 @@ class HardwarePass {
 public:
     struct Programs {
         Program blades;
+        /// For blades too far to show a surface, whose varyings alone would make them a quarter slower. None if the
+        /// shading reads nothing of a surface.
+        Program plain_blades;
         Program meshes;
         ColourMasks blade_outputs;
         ColourMasks mesh_outputs;
@@ -20,7 +23,7 @@ public:
     Status create_objects();
 
     /// A refusal carries the compiler's log.
-    Result<Programs> compile(std::string_view shade, bool flat_shadows);
+    Result<Programs> compile(std::string_view shade, Pass pass, bool flat_shadows);
 
     /// The pass has begun, and the shadow maps are bound. Each returns its number of draw calls.
     void begin(const CameraState& camera, const layout::DrawUniforms& uniforms) const;

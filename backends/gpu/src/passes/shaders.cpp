@@ -63,6 +63,11 @@ ShaderSource fragment(Plants plants, std::string_view shade, bool flat_shadows) 
                 (flat_shadows ? "#define SWARD_FLAT_SHADOWS true\n" : "#define SWARD_FLAT_SHADOWS false\n"),
             std::string(shade)};
 }
+ShaderSource plain_fragment(std::string_view shade, bool flat_shadows) {
+    ShaderSource source = fragment(Plants::blades, shade, flat_shadows);
+    source.defines += "#define SWARD_PLAIN\n";
+    return source;
+}
 
 ShaderSource clear() { return {"raster/clear.glsl"}; }
 ShaderSource rasterise(RasterStep step, Plants plants, bool wide_atomics) {
@@ -97,6 +102,8 @@ std::vector<Named> built_in() {
                            {"strip", Stage::vertex, strip_vertex()},
                            {"composite_depth", Stage::fragment, composite({})}};
     add_draws(all, Plants::blades, "blades");
+    all.push_back({"plain_blades_colour", Stage::fragment, plain_fragment(built_in_shading(Pass::colour), false)});
+    all.push_back({"plain_blades_colour_atlas", Stage::fragment, plain_fragment(built_in_shading(Pass::colour), true)});
     add_draws(all, Plants::meshes, "meshes");
     for (const auto& [name, pass] : {std::pair{"colour", Pass::colour}, std::pair{"motion", Pass::motion}}) {
         const ComputeShading shading = *rewrite_for_compute(built_in_shading(pass), false);

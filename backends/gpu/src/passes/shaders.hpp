@@ -31,6 +31,8 @@ ShaderSource with_condition(ShaderSource shape);
 std::string_view built_in_shading(Pass pass);
 ShaderSource vertex(Plants plants);
 ShaderSource fragment(Plants plants, std::string_view shade, bool flat_shadows);
+/// For blades that show no surface.
+ShaderSource plain_fragment(std::string_view shade, bool flat_shadows);
 
 ShaderSource clear();
 ShaderSource rasterise(RasterStep step, Plants plants, bool wide_atomics);

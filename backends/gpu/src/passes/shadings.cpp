@@ -10,7 +10,8 @@ namespace sward::gpu {
 Status Shadings::create_objects() {
     for (const auto& [programs, pass] : {std::pair{&shadings_[Shading::built_in], Pass::colour},
                                          std::pair{&depth_, Pass::depth}, std::pair{&motion_, Pass::motion}}) {
-        *programs = std::make_shared<ShadingPrograms>(ShadingPrograms{std::string(shaders::built_in_shading(pass))});
+        *programs =
+            std::make_shared<ShadingPrograms>(ShadingPrograms{std::string(shaders::built_in_shading(pass)), pass});
         if (const auto compiled = for_hardware(**programs, false); !compiled) return compiled.error();
     }
     return {};
@@ -65,7 +66,8 @@ Result<std::shared_ptr<ShadingPrograms>> Shadings::find(const CameraState& camer
 
 Result<const HardwarePass::Programs*> Shadings::for_hardware(ShadingPrograms& programs, bool flat_shadows) {
     HardwarePass::Programs& wanted = programs.hardware[flat_shadows ? 1 : 0];
-    if (Status status = wanted.blades ? Status{} : assign(wanted, hardware_.compile(programs.glsl, flat_shadows));
+    if (Status status =
+            wanted.blades ? Status{} : assign(wanted, hardware_.compile(programs.glsl, programs.pass, flat_shadows));
         !status)
         return status.error();
     return &wanted;

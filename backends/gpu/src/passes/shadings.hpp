@@ -15,6 +15,7 @@ namespace sward::gpu {
 
 struct ShadingPrograms {
     std::string glsl;
+    Pass pass = Pass::colour;
     std::array<HardwarePass::Programs, 2> hardware{};  ///< The second is for a 2D shadow map, from its first use on.
     std::optional<RasterPass::Programs> compute{};     ///< None if only the hardware can run it, or has had to.
     std::string hardware_only{};                       ///< Why the compute rasteriser can't run it, if it can't.
