@@ -7,6 +7,7 @@ that is only `// ...` or `# ...` skips ahead. In the integration guides, all C++
 
 import re
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -16,11 +17,11 @@ ELISION = re.compile(r"^\s*(?://|#) \.\.\.$", re.MULTILINE)
 LINK = re.compile(r"\]\((?!\w+:)([^)#\s]*)(?:#([^)\s]+))?\)")
 
 
-def stripped(code):
+def stripped(code: str) -> str:
     return "".join(f"\n{line.strip()}" for line in code.splitlines() if line.strip()) + "\n"
 
 
-def stands_in(code, source):
+def stands_in(code: str, source: str) -> bool:
     rest = stripped(source)
     for piece in ELISION.split(code):
         _, found, rest = rest.partition(stripped(piece))
@@ -30,12 +31,12 @@ def stands_in(code, source):
     return True
 
 
-def anchors_of(page):
+def anchors_of(page: Path) -> set[str]:
     headings = re.findall(r"^#+ (.*)$", BLOCK.sub("", page.read_text(encoding="utf-8")), re.MULTILINE)
     return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
-def faults_of(page):
+def faults_of(page: Path) -> Iterator[str]:
     text = page.read_text(encoding="utf-8")
     for block in BLOCK.finditer(text):
         path, language, code = block.groups()
@@ -53,7 +54,7 @@ def faults_of(page):
             yield f"{target.name} has no heading #{anchor}"
 
 
-def main():
+def main() -> str | int:
     pages = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"), *ROOT.glob("examples/*/*.md")])
     faults = [f"{page.relative_to(ROOT)}: {fault}" for page in pages for fault in faults_of(page)]
     return "\n".join(faults) or 0

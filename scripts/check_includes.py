@@ -66,7 +66,8 @@ def unnamed_namespaces(source: Path) -> Iterable[str]:
 
 
 def copy_with_guards(folder: Path, into: Path) -> Path:
-    copy = shutil.copytree(folder, into / folder.name, dirs_exist_ok=True)
+    copy = into / folder.name
+    shutil.copytree(folder, copy, dirs_exist_ok=True)
     for number, file in enumerate(copy.rglob("*.h*")):
         if b"#pragma once" in (text := file.read_bytes()):
             guard = f"#ifndef {folder.name}_{number}\n#define {folder.name}_{number}\n".encode()

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from osgeo import gdal, osr  # type: ignore[import]
+from osgeo import gdal, osr
 
 COLUMNS, ROWS = 40, 24
 BAND_UNITS = {"": 1.0, "m": 1.0, "cm": 0.01, "ft": 0.3048, "US survey foot": 1200 / 3937}

@@ -32,6 +32,8 @@ say "clang-format on ${#files[@]} files"
 if (($# == 0)); then
     say "shellcheck"
     shellcheck --external-sources dev .ci/run scripts/*.sh
+    say "mypy"
+    quietly mypy --strict --ignore-missing-imports --cache-dir /dev/null scripts/*.py
     say "The code and the links in the docs"
     python3 scripts/check_docs.py
 fi

@@ -20,7 +20,7 @@ packages_of() {
     bench) echo libbenchmark-dev ;;
     osg) echo libopenscenegraph-dev ;;
     # clang-tidy 22 leaves system headers alone, which makes it three times as fast as 19.
-    lint) echo 'clang-format-19|clang-format-18' 'clang-tidy-22|clang-tidy-19|clang-tidy-18' git shellcheck ;;
+    lint) echo 'clang-format-19|clang-format-18' 'clang-tidy-22|clang-tidy-19|clang-tidy-18' git shellcheck mypy ;;
     # Without LLVM's symbolizer a sanitizer's report has only addresses.
     clang) echo 'clang-19|clang-18' 'libclang-rt-19-dev|libclang-rt-18-dev' 'llvm-19|llvm-18' ;;
     libc++) echo 'libc++-16-dev|libc++-18-dev' 'libc++abi-16-dev|libc++abi-18-dev' libx11-dev ;;
