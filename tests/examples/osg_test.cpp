@@ -154,7 +154,9 @@ TEST_P(InOsg, TheBridgeCarriesItsOwnGrassAsItTurns) {
 
     const Picture turned = host.capture_frames(1, 15).front();
     EXPECT_GT(share(turned, sky, is_grass), 0.01);
-    EXPECT_NE(extent_of(turned, is_grass).top, extent_of(still, is_grass).top);
+    // Its right end swings towards the eye, which then sees more of the deck there.
+    constexpr Window right_slope{200, sky.bottom, 260};
+    EXPECT_GT(share(turned, right_slope, is_grass), 1.5 * share(still, right_slope, is_grass));
 }
 
 INSTANTIATE_TEST_SUITE_P(Modes, InOsg, testing::Values(example::Mode::backend, example::Mode::native),
