@@ -62,17 +62,15 @@ private:
     std::uint64_t variations_ = 0;
 };
 
-Report soak_on(Result<std::unique_ptr<BackendHost>> (*make_host)(const HostShape&), const BenchOptions& options,
-               std::uint64_t frames_in_software) {
+Report soak_on(Result<std::unique_ptr<BackendHost>> (*make_host)(const HostShape&), const BenchOptions& options) {
     const HostShape shape = must(HostShape::create(options));
     const std::unique_ptr<BackendHost> host = must(make_host(shape));
     DefaultWorld world = must(DefaultWorld::open(options));
     world.settings = shape.settings.grass;
     must(host->set_looks(world.description));
     DrawnSoak renderer(*host, shape, world.description.wind);
-    const SoakPlan plan{.ticks = options.length.value_or(shape.in_software ? frames_in_software : 5000),
-                        .ticks_per_lap = 250,
-                        .ticks_per_change = 25};
+    const SoakPlan plan{
+        .ticks = options.length.value_or(shape.in_software ? 500 : 5000), .ticks_per_lap = 250, .ticks_per_change = 25};
     Report report = soak(options, world, plan, renderer);
     const std::uint64_t lost = host->stats().lost_patches;
     if (lost > 0) report.set_fault("the backend lost patches");
@@ -85,11 +83,10 @@ Report soak_on(Result<std::unique_ptr<BackendHost>> (*make_host)(const HostShape
 
 }  // namespace
 
-Result<Report> bench_gl_soak(const BenchOptions& options) { return soak_on(make_gl_host, options, 500); }
+Result<Report> bench_gl_soak(const BenchOptions& options) { return soak_on(make_gl_host, options); }
 
 #ifdef SWARD_WITH_VULKAN
-// Lavapipe 22.3 compiles shaders again in every frame, and keeps them all.
-Result<Report> bench_vulkan_soak(const BenchOptions& options) { return soak_on(make_vulkan_host, options, 100); }
+Result<Report> bench_vulkan_soak(const BenchOptions& options) { return soak_on(make_vulkan_host, options); }
 #endif
 
 }  // namespace sward::viewer
