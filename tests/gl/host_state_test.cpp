@@ -256,8 +256,8 @@ TEST_F(HostContext, AHostThatWaivesRestoringGetsTheSamePicture) {
 TEST_F(HostContext, WhoseProgramWasDeletedWhileInUseGetsNoError) {
     const Target target;
     target.begin(fine_depth);
-    const char* const source = "#version 450\nvoid main() { gl_Position = vec4(0.0); }";
-    const GLuint program = glCreateShaderProgramv(GL_VERTEX_SHADER, 1, &source);
+    const char* const source = "#version 450\nlayout(local_size_x = 1) in;\nvoid main() {}";
+    const GLuint program = glCreateShaderProgramv(GL_COMPUTE_SHADER, 1, &source);
     glUseProgram(program);
     glDeleteProgram(program);
     ASSERT_EQ(glIsProgram(program), GL_TRUE);
