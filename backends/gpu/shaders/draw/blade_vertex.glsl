@@ -3,9 +3,8 @@
 #include "draw/vertex.glsl"
 #include "draw/blade_outline.glsl"
 
-vec3 point_of(Pose pose, float t, float across, float turn) {
-    vec3 side = turn == 0.0 ? pose.side : sward_twisted_side(pose, t, turn);
-    return pose.root + (pose.a * (2.0 * t * (1.0 - t)) + pose.b * (t * t)) * pose.size + side * (across * pose.width);
+vec3 point_of(Pose pose, float t, float across) {
+    return pose.root + (pose.a * (2.0 * t * (1.0 - t)) + pose.b * (t * t)) * pose.size + pose.side * (across * pose.width);
 }
 
 // `corner` is 2 * row + edge. Sets the varyings, and returns the clip position.
@@ -30,13 +29,16 @@ vec4 blade_vertex(ShapedPlant blade, uint level, uint corner) {
     half_width *= 1.0 - furl;
     // The tip lies on a corner of a square end. In its middle it would make a sliver, whose varyings can be anything.
     float across = (edge > 0.0 ? half_width : -half_width) * (1.0 - blemish.nick);
-    float turn = blemish.twist * t * t;
+    if (level < first_far_level) {
+        pose.side = sward_twisted_side(pose, t, blemish.twist * t * t);
+        blade.before.side = sward_twisted_side(blade.before, t, blemish.twist * t * t);
+    }
 
-    vec3 position = point_of(pose, t, across, turn);
-    vec4 clip = emit_position(position, point_of(blade.before, t, across, turn));
+    vec3 position = point_of(pose, t, across);
+    vec4 clip = emit_position(position, point_of(blade.before, t, across));
 
     vec3 to_eye = to_eye_from(position);
-    vec3 side = turn == 0.0 ? pose.side : sward_twisted_side(pose, t, turn);
+    vec3 side = pose.side;
     vec3 face = cross(mix(pose.a, pose.b - pose.a, t), side);
     face *= inversesqrt(dot(face, face) + 1e-8);
     // The normal turns over gradually as the blade passes edge-on.
@@ -49,7 +51,7 @@ vec4 blade_vertex(ShapedPlant blade, uint level, uint corner) {
     sward_v_blade = uvec2(0u);
     if (level <= last_textured_level) {
         float coarseness = clamp(0.5 * detail, 0.0, 1.0);
-        sward_v_blade = sward_pack_face(SwardFace(pose.side, coarseness, vec2(pose.size, pose.width), marks));
+        sward_v_blade = sward_pack_face(SwardFace(blade.pose.side, coarseness, vec2(pose.size, pose.width), marks));
     }
     return clip;
 }

@@ -50,20 +50,25 @@ float sward_magnified_shadow(uint cascade, vec3 point, float blur) {
 
 // How much of the sun reaches a position, by the cascades in the draw's options.
 float sward_shadow(vec3 position) {
+    // The loop is unrolled, so it holds nothing but the search.
+    uint cascade = 4u;
+    vec3 point;
     for (uint i = 0u; i < 4u; ++i) {
         if (i >= sward_view.cascade_count) break;
-        vec3 point = (sward_view.cascades[i] * vec4(position, 1.0)).xyz;
+        point = (sward_view.cascades[i] * vec4(position, 1.0)).xyz;
         if (max(abs(point.x), abs(point.y)) < 0.495 && abs(point.z) < 0.5) {
-            float lit = sward_shadow_tap(i, point);
-            float texel = sward_view.cascade_texels[i];
-            float pixel = abs(dot(sward_view.pixel_size, vec4(position, 1.0))) / texel;
-            if (pixel >= 0.4) return lit;
-            // The sun's own penumbra is a few millimetres. Texels that are wider than blades hold no edge to find.
-            float blur = clamp(2.5 * pixel + 0.001 / texel + smoothstep(0.012, 0.03, texel), 0.0, 1.0);
-            return mix(sward_magnified_shadow(i, point, blur), lit, smoothstep(0.25, 0.4, pixel));
+            cascade = i;
+            break;
         }
     }
-    return 1.0;
+    if (cascade == 4u) return 1.0;
+    float lit = sward_shadow_tap(cascade, point);
+    float texel = sward_view.cascade_texels[cascade];
+    float pixel = abs(dot(sward_view.pixel_size, vec4(position, 1.0))) / texel;
+    if (pixel >= 0.4) return lit;
+    // The sun's own penumbra is a few millimetres. Texels that are wider than blades hold no edge to find.
+    float blur = clamp(2.5 * pixel + 0.001 / texel + smoothstep(0.012, 0.03, texel), 0.0, 1.0);
+    return mix(sward_magnified_shadow(cascade, point, blur), lit, smoothstep(0.25, 0.4, pixel));
 }
 
 // The light of embers at this fragment.
