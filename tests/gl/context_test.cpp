@@ -19,7 +19,7 @@ TEST_F(Contexts, ALoaderThatLacksAFunctionInUseIsRefusedByItsName) {
         return gl::Backend::create(options);
     };
     for (const char* name : {"glGetString", "glGetIntegerv", "glDispatchComputeIndirect", "glDeleteQueries", "glEnable",
-                             "glMultiDrawElementsIndirectCount"}) {
+                             "glMultiDrawElementsIndirect"}) {
         const Result<gl::Backend> backend = without(name);
         ASSERT_TRUE(refused(backend, std::string("gives null for ") + name));
         EXPECT_EQ(backend.error().kind, ErrorKind::unsupported);

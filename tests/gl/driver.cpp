@@ -70,12 +70,6 @@ void GLAD_API_PTR draw(GLenum mode, GLenum type, const void* commands, GLsizei c
     glMultiDrawElementsIndirect(mode, type, commands, count, stride);
 }
 
-void GLAD_API_PTR draw_counted(GLenum mode, GLenum type, const void* commands, GLintptr count, GLsizei most,
-                               GLsizei stride) {
-    ++driver->draws;
-    glMultiDrawElementsIndirectCountARB(mode, type, commands, count, most, stride);
-}
-
 /// Claims a robust context, since only those report a reset.
 void GLAD_API_PTR get_small_integer(GLenum name, GLint* value) {
     glGetIntegerv(name, value);
@@ -103,8 +97,6 @@ gl::Proc intercept(const char* wanted) {
              entry("glGetNamedBufferSubData", read_buffer),
              entry("glMapNamedBufferRange", map_buffer),
              entry("glMultiDrawElementsIndirect", draw),
-             entry("glMultiDrawElementsIndirectCount", draw_counted),
-             entry("glMultiDrawElementsIndirectCountARB", draw_counted),
              entry("glGetGraphicsResetStatus", reset_status),
          }) {
         if (name == wanted) return function;

@@ -104,7 +104,8 @@ Snapshot take_snapshot() {
 void bind_odd_objects() {
     GLuint buffer = 0;
     glCreateBuffers(1, &buffer);
-    glNamedBufferStorage(buffer, 16384, nullptr, 0);
+    const std::vector<std::byte> zeros(16384);
+    glNamedBufferStorage(buffer, static_cast<GLsizeiptr>(zeros.size()), zeros.data(), 0);
     std::array<GLuint, 2> textures{};
     glCreateTextures(GL_TEXTURE_2D, 1, textures.data());
     glTextureStorage2D(textures[0], 1, GL_R32UI, 4, 4);

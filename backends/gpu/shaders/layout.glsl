@@ -218,8 +218,6 @@ struct CullUniforms {
     uint subtotals_at;  // the plants at each level, for each order_group_size slots
     uint ranges_at;     // the plants in each bucket of range
     uint condition_mask;  // the entries in the condition's table, less 1
-    uint first_plain_level;  // from here on, no blade shows a surface
-    uint unused_0, unused_1, unused_2;
 };
 
 // What near blades show of their look. Each word is four bytes from 0 to 1, and colours are square roots.
@@ -259,11 +257,10 @@ struct CullCounters {
     uint requested;  // selected, and those that did not fit
     uint too_far;    // left out so that the rest fit
     uint triangles;
-    uint near_commands;   // for blades that may show a surface, from the first command on
-    uint plain_commands;  // for the rest, from command 2 * first_plain_level on
     uint clusters;  // that are visible
     uint limit_found;
     uint bucket_limit;
+    uint unused_0, unused_1;
 };
 
 // OpenGL's DrawElementsIndirectCommand. Until the GPU fills it in, `first_plant` holds the bin.

@@ -60,17 +60,13 @@ void Device::draw(const gpu::Program& program, const gpu::DrawState& draw_state,
     set_draw_state(program, draw_state);
     state().bind_vertex_array(gl_name(geometry));
     state().bind_buffer(GL_DRAW_INDIRECT_BUFFER, gl_name(draws.commands));
+    // Mesa 22.3 takes the count from any buffer that is bound here.
+    state().bind_buffer(GL_PARAMETER_BUFFER, 0);
     constexpr GLsizei stride = sizeof(gpu::layout::DrawCommand);
     const auto* first = reinterpret_cast<const void*>(std::uintptr_t{draws.first} * stride);
     const GLenum type = geometry.as<Named>().format;
     const auto count = static_cast<GLsizei>(draws.count);
-    if (draws.counter == nullptr) {
-        gl_.MultiDrawElementsIndirect(GL_TRIANGLES, type, first, count, stride);
-        return;
-    }
-    state().bind_buffer(GL_PARAMETER_BUFFER, gl_name(*draws.counter));
-    gl_.MultiDrawElementsIndirectCount(GL_TRIANGLES, type, first, static_cast<GLintptr>(draws.counter_offset), count,
-                                       stride);
+    gl_.MultiDrawElementsIndirect(GL_TRIANGLES, type, first, count, stride);
 }
 
 void Device::draw(const gpu::Program& program, const gpu::DrawState& draw_state, std::uint32_t vertices) {

@@ -49,7 +49,6 @@ Status load_functions(Gl& gl, std::function<Proc(const char*)> loader) {
     const auto load = [](void* user, const char* name) { return (*static_cast<decltype(loader)*>(user))(name); };
     if (gladLoadGLContextUserPtr(&gl, load, &loader) == 0) return Error{"no OpenGL context is current on this thread"};
     if (Status status = check_features(gl); !status) return status;
-    if (gl.VERSION_4_6 == 0) gl.MultiDrawElementsIndirectCount = gl.MultiDrawElementsIndirectCountARB;
     return check_functions(gl);
 }
 

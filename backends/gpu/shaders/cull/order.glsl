@@ -17,28 +17,22 @@ shared uint bin_counts[order_group_size];
 
 // Nearest level first. Whole batches are instances of one command, and the rest are a command of their own.
 void write_blade_commands() {
-    uint written = 0u;
     uint first_index = 0u;
     uint first = 0u;
     uint triangles = 0u;
     for (uint level = first_close_level; level < blade_levels; ++level) {
-        if (level == cull.first_plain_level) {
-            counters.near_commands = written;
-            written = 2u * level;
-        }
         uint count = bin_counts[level];
         uint indices = blade_indices(level);
         int base_vertex = int(level << 16);
         uint batches = count / blades_per_batch;
         uint rest = count % blades_per_batch;
-        if (batches != 0u) commands[written++] = DrawCommand(indices * blades_per_batch, batches, first_index, base_vertex, first);
-        if (rest != 0u) commands[written++] = DrawCommand(indices * rest, 1u, first_index, base_vertex, first + count - rest);
+        if (batches != 0u) commands[2u * level] = DrawCommand(indices * blades_per_batch, batches, first_index, base_vertex, first);
+        if (rest != 0u) commands[2u * level + 1u] = DrawCommand(indices * rest, 1u, first_index, base_vertex, first + count - rest);
         first += count;
         first_index += indices * blades_per_batch;
         triangles += count * (indices / 3u);
     }
     atomicAdd(counters.triangles, triangles);
-    counters.plain_commands = written - 2u * cull.first_plain_level;
 }
 
 uint sum_of(uvec4 levels) { return levels.x + levels.y + levels.z + levels.w; }

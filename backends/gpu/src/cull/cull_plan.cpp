@@ -163,9 +163,6 @@ void CullPlan::lay_out_draws(const CullInputs& inputs) {
         }
         bins += mesh->bins();
     }
-    const bool has_texture = std::ranges::any_of(
-        surfaces, [](const layout::BladeSurface& surface) { return surface.dry_colour_texture >> 24 != 0; });
-    uniforms.first_plain_level = (has_texture ? layout::last_textured_level : layout::first_far_level) + 1;
     uniforms.bin_count = bins;
     uniforms.command_count = static_cast<std::uint32_t>(commands.size());
     counters.assign(sizeof(layout::CullCounters) / sizeof(std::uint32_t) + 2 * std::size_t{bins}, 0);

@@ -34,7 +34,6 @@ struct CulledCamera {
     bool has_blades = false;
     std::vector<MeshDraw> meshes;
     std::vector<layout::BladeSurface> surfaces{};
-    std::uint32_t first_plain_level = 0;              ///< As in CullUniforms.
     std::shared_ptr<const Texture> blade_textures{};  ///< The atlas that the surfaces name, or null.
 
     /// The uvec4s of each shaped plant.

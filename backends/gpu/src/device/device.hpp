@@ -53,12 +53,11 @@ struct DrawState {
 };
 
 /// DrawCommands in a buffer.
+/// Some may be empty. Mesa 22.3 goes on applying a count buffer to the draws that follow, so there is none.
 struct IndirectDraws {
     const Buffer& commands;
     std::uint32_t first = 0;
     std::uint32_t count = 0;
-    const Buffer* counter = nullptr;  ///< If set, it says how many are used. The rest draw nothing.
-    std::size_t counter_offset = 0;
 };
 
 class Device {

@@ -79,7 +79,6 @@ Status CullPass::cull(CameraState& camera, const CullInputs& inputs, const CullS
     camera.capacity = plan_.uniforms.capacity;
     camera.has_blades = plan_.has_blades;
     camera.meshes.swap(plan_.meshes);
-    camera.first_plain_level = plan_.uniforms.first_plain_level;
     camera.surfaces.swap(plan_.surfaces);
     camera.blade_textures = inputs.looks.blade_textures();
     return {};

@@ -1,6 +1,6 @@
 #include "passes/hardware_pass.hpp"
 
-#include <cstddef>
+#include <algorithm>
 #include <vector>
 
 #include "device/mesh_buffers.hpp"
@@ -43,17 +43,13 @@ void HardwarePass::begin(const CameraState& camera, const layout::DrawUniforms& 
 
 std::uint32_t HardwarePass::draw_blades(const CameraState& camera, const Programs& programs) const {
     if (!camera.has_blades) return 0;
-    const auto draw = [&](const Program& program, std::uint32_t level, std::uint32_t end, std::size_t counter) {
-        device_.draw(program, {programs.blade_outputs}, blade_geometry_,
-                     {.commands = camera.commands,
-                      .first = 2 * level,
-                      .count = 2 * (end - level),
-                      .counter = &camera.counters,
-                      .counter_offset = counter});
-    };
-    draw(programs.blades, 0, camera.first_plain_level, offsetof(layout::CullCounters, near_commands));
-    draw(programs.plain_blades ? programs.plain_blades : programs.blades, camera.first_plain_level,
-         layout::blade_levels, offsetof(layout::CullCounters, plain_commands));
+    const bool has_texture = std::ranges::any_of(
+        camera.surfaces, [](const layout::BladeSurface& surface) { return surface.dry_colour_texture >> 24 != 0; });
+    // Each level has two commands.
+    const std::uint32_t first_plain = 2 * ((has_texture ? layout::last_textured_level : layout::first_far_level) + 1);
+    device_.draw(programs.blades, {programs.blade_outputs}, blade_geometry_, {camera.commands, 0, first_plain});
+    device_.draw(programs.plain_blades ? programs.plain_blades : programs.blades, {programs.blade_outputs},
+                 blade_geometry_, {camera.commands, first_plain, 2 * layout::blade_levels - first_plain});
     return 2;
 }
 

@@ -65,7 +65,6 @@ void Device::draw(const gpu::Program& program, const gpu::DrawState& state, cons
     constexpr std::uint32_t stride = sizeof(gpu::layout::DrawCommand);
     static_assert(stride == sizeof(VkDrawIndexedIndirectCommand));
     const VkDeviceSize first = VkDeviceSize{draws.first} * stride;
-    // The counter is left unread: Mesa 22.3's lavapipe would go on applying it to the draws that follow.
     api_.CmdDrawIndexedIndirect(commands_, buffer_of(draws.commands), first, draws.count, stride);
 }
 
