@@ -43,6 +43,7 @@ public:
 struct Interposer {
     static inline std::string hidden;
     static inline VkResult pipeline_result = VK_SUCCESS;
+    static inline VkMemoryPropertyFlags added_memory_flags = 0;
     static inline int forbidden_calls = 0;
 
     static VKAPI_ATTR VkResult VKAPI_CALL make_pipelines(VkDevice device, VkPipelineCache cache, std::uint32_t count,
@@ -55,6 +56,11 @@ struct Interposer {
                                                                    VkPhysicalDeviceFeatures2* features) {
         vkGetPhysicalDeviceFeatures2(device, features);
         features->features.depthClamp = features->features.multiDrawIndirect = VK_FALSE;
+    }
+    static VKAPI_ATTR void VKAPI_CALL memory_properties(VkPhysicalDevice device,
+                                                        VkPhysicalDeviceMemoryProperties* properties) {
+        vkGetPhysicalDeviceMemoryProperties(device, properties);
+        for (VkMemoryType& type : properties->memoryTypes) type.propertyFlags |= added_memory_flags;
     }
     static VKAPI_ATTR VkResult VKAPI_CALL forbidden() {
         ++forbidden_calls;
@@ -73,12 +79,15 @@ struct Interposer {
         if (name == "vkGetDeviceProcAddr") return reinterpret_cast<PFN_vkVoidFunction>(of_device);
         if (name == "vkGetPhysicalDeviceFeatures2")
             return reinterpret_cast<PFN_vkVoidFunction>(features_without_depth_clamp);
+        if (name == "vkGetPhysicalDeviceMemoryProperties")
+            return reinterpret_cast<PFN_vkVoidFunction>(memory_properties);
         return vkGetInstanceProcAddr(instance, wanted);
     }
 
     static BackendOptions options() {
         hidden.clear();
         pipeline_result = VK_SUCCESS;
+        added_memory_flags = 0;
         forbidden_calls = 0;
         BackendOptions options = backend_options();
         options.device.get_instance_proc_addr = of_instance;
@@ -272,6 +281,13 @@ TEST_F(Faults, TheHostsAllocatorMayRunOutAndGetsEverythingBack) {
         EXPECT_GT(allocator->live, 10);
     }
     EXPECT_EQ(allocator->live, 0);
+}
+
+TEST_F(Faults, TheDefaultAllocatorNeverFallsBackToDeviceCoherentMemory) {
+    const BackendOptions options = Interposer::options();
+    EXPECT_TRUE(Backend::create(options));
+    Interposer::added_memory_flags = VK_MEMORY_PROPERTY_DEVICE_COHERENT_BIT_AMD;
+    EXPECT_TRUE(refused(Backend::create(options), "out of GPU memory"));
 }
 
 TEST_F(Faults, APipelineThatCannotBeMadeFailsOneDrawAndALostDeviceFailsAll) {

@@ -17,8 +17,10 @@ public:
     std::optional<Allocation> allocate(const MemoryRequest& request) override {
         for (const VkMemoryPropertyFlags wanted : {request.required | request.preferred, request.required}) {
             for (std::uint32_t type = 0; type < properties_.memoryTypeCount; ++type) {
+                // AMD lists device-coherent types even if the feature that they need is off.
+                const VkMemoryPropertyFlags tested = wanted | VK_MEMORY_PROPERTY_DEVICE_COHERENT_BIT_AMD;
                 const bool suits = (request.requirements.memoryTypeBits >> type & 1U) != 0 &&
-                                   (properties_.memoryTypes[type].propertyFlags & wanted) == wanted;
+                                   (properties_.memoryTypes[type].propertyFlags & tested) == wanted;
                 if (const auto allocation = suits ? allocate_from(type, request) : std::nullopt) return allocation;
             }
         }
