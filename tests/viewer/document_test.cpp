@@ -144,6 +144,25 @@ TEST_F(ViewerDocument, AChosenPlantIsSavedAndFollowed) {
     for (const io::Appearance& appearance : world->description().appearances) EXPECT_TRUE(appearance.look.mesh);
 }
 
+TEST_F(ViewerDocument, APresetIsSavedAfterAReloadAndARename) {
+    open(file, {.cull_scale = 0.01});
+    rewrite(file, std::string(meadow_text) + "\n[[types]]\npreset = 'lawn'\n");
+    ASSERT_EQ(follow_files(), Reload::done);
+    ASSERT_EQ(worlds_made, 1);
+    must(document->save(file));
+    EXPECT_TRUE(contains(folder.read("meadow.toml"), "name = \"lawn\"\npreset = \"lawn\""));
+
+    io::WorldDescription description = world->description();
+    const std::size_t lawn = description.types.size() - 1;
+    must(rename_type(description, lawn, "green"));
+    must(editor().replant(description));
+    must(document->save(file));
+    EXPECT_TRUE(contains(folder.read("meadow.toml"), "name = \"green\"\npreset = \"lawn\""));
+
+    remove_variety(description, {lawn, 0});
+    EXPECT_TRUE(description.presets.empty());
+}
+
 TEST_F(ViewerDocument, AFailedSaveLeavesTheEditsUnsaved) {
     open(file);
     stroke({}, {});

@@ -137,6 +137,7 @@ void remove_variety(io::WorldDescription& world, VarietyPlace place) {
 
     forget_type(world.exclusions, world.types[place.type].name);
     forget_type(world.condition.marks, world.types[place.type].name);
+    world.presets.erase(world.types[place.type].name);
     world.types.erase(world.types.begin() + static_cast<std::ptrdiff_t>(place.type));
 }
 

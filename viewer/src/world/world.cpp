@@ -237,6 +237,7 @@ Status World::replant(const io::WorldDescription& description) {
     if (Status set = system_.canopy().set_season(description.season); !set) return set;
     description_.condition = description.condition;
     description_.types = description.types;
+    description_.presets = description.presets;
     description_.appearances = description.appearances;
     description_.exclusions = description.exclusions;
     description_.wind = description.wind;

@@ -76,8 +76,8 @@ public:
     Status edit_ground(io::TerrainEdits edits, const Rect& changed);
     void set_stroke_open(bool open);
 
-    /// Takes the description's types, appearances, exclusions, condition, wind, season, shot, ground colours and light.
-    /// The rest would need a new world.
+    /// Takes the description's types, presets, appearances, exclusions, condition, wind, season, shot, ground colours
+    /// and light. The rest would need a new world.
     Status replant(const io::WorldDescription& description);
     /// Counts the changes to types and looks, so that a renderer knows when to read them again.
     std::uint64_t look_changes() const { return look_changes_; }
