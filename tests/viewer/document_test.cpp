@@ -1,4 +1,6 @@
 // Saving, and following changes on disk.
+#include <sward/io/limits.hpp>
+
 #include "io/fixtures/images.hpp"
 #include "viewer/viewer_test.hpp"
 
@@ -108,6 +110,22 @@ TEST_F(ViewerDocument, ANewLayerKeepsTheEditsAndTheirHistory) {
     must(editor().undo());
     EXPECT_EQ(digest(), before);
     EXPECT_TRUE(editor().unsaved()) << "the layer itself is still new";
+}
+
+TEST_F(ViewerDocument, ALayerOrANameThatCouldNotBeSavedIsRefused) {
+    open(file, {.cull_scale = 0.01});
+    const std::string longest(limits::max_name_bytes, 'a');
+    io::WorldDescription description = world->description();
+    EXPECT_FALSE(rename_type(description, 0, longest + 'a'));
+    EXPECT_FALSE(rename_variety(description, {}, longest + 'a'));
+    EXPECT_FALSE(document->add_layer(longest + 'a'));
+    must(document->add_layer(longest));
+    for (std::size_t count = world->description().layers.size(); count < limits::max_layers; ++count)
+        must(document->add_layer("layer-" + std::to_string(count)));
+    const Result<LayerId> surplus = document->add_layer("surplus");
+    ASSERT_FALSE(surplus);
+    EXPECT_TRUE(contains(surplus.error().message, "64 layers"));
+    must(document->save(file));
 }
 
 TEST_F(ViewerDocument, ARescaledTerrainKeepsItsHolesAndIsSaved) {

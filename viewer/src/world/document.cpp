@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include <sward/io/limits.hpp>
+
 #include "world/open.hpp"
 #include "world/text.hpp"
 
@@ -89,6 +91,11 @@ Result<LayerId> Document::add_layer(const std::string& name) {
     io::WorldDescription description = world_->description();
     std::vector<io::LayerDescription>& layers = description.layers;
     if (name.empty()) return Error{"a layer needs a name"};
+    // A layer can't be taken away again, so one that a world file can't hold would stop every save.
+    if (name.size() > limits::max_name_bytes)
+        return Error{"a name can be " + std::to_string(limits::max_name_bytes) + " bytes long at most"};
+    if (layers.size() >= limits::max_layers)
+        return Error{"a world can have " + std::to_string(limits::max_layers) + " layers at most"};
     if (std::any_of(layers.begin(), layers.end(), [&name](const auto& layer) { return layer.name == name; })) {
         return Error{"there is already a layer '" + name + "'"};
     }

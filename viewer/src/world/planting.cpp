@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include <sward/io/limits.hpp>
 #include <sward/io/plants.hpp>
 #include <sward/presets.hpp>
 
@@ -31,6 +32,8 @@ std::string unused_name(const std::vector<Named>& all, const std::string& stem) 
 template <class Named>
 Status check_new_name(const std::vector<Named>& all, const std::string& name) {
     if (name.empty()) return Error{"a name can't be empty"};
+    if (name.size() > limits::max_name_bytes)
+        return Error{"a name can be " + std::to_string(limits::max_name_bytes) + " bytes long at most"};
     if (has_name(all, name)) return Error{"the name '" + name + "' is taken"};
     return {};
 }
