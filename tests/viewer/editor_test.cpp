@@ -224,6 +224,14 @@ TEST_F(ViewerEditor, APathIsClickedPointByPointOrCancelled) {
     EXPECT_EQ(world->description().exclusions.at(0).shape, Shape(Polyline{{{-8, 0}, {0, 0}, {0, 8}}, shapes.width}));
 }
 
+TEST_F(ViewerEditor, ABadFalloffIsRefusedBeforeAnythingChanges) {
+    io::WorldDescription description = world->description();
+    description.types[0].varieties[0].density = 1;
+    description.exclusions = {{.shape = Circle{{}, 5}}, {.shape = Circle{{}, 1}, .falloff = -1}};
+    EXPECT_FALSE(editor().replant(description));
+    EXPECT_EQ(digest(), original);
+}
+
 TEST_F(ViewerEditor, AChangeOfLookOrNameMovesNoPlant) {
     const std::uint64_t builds = world->system().stats().builds;
     replant([](auto& next) { next.appearances[0].look.height = 2; });

@@ -220,7 +220,7 @@ Status World::replant(const io::WorldDescription& description) {
     if (Status valid = check_looks(description); !valid) return valid;
     if (Status valid = validate(description.types); !valid) return valid;
     for (const Exclusion& exclusion : description.exclusions) {
-        if (const auto area = Area::create(exclusion.shape); !area) return area.error();
+        if (const auto area = Area::of(exclusion); !area) return area.error();
     }
     const bool new_types = description.types != description_.types;
     if (Status set = new_types ? system_.set_types(description.types) : Status{}; !set) return set;
