@@ -209,7 +209,8 @@ private:
         std::optional<Exclusion> exclusion;
         if (!host_.exclusions.contains(id) || dice_.one_in(2)) {
             const Vec2d at = anywhere();
-            exclusion = {dice_.pick<Shape>({Circle{at, 3}, RotatedBox{at, {5, 2}, 30}, Polyline{{at, anywhere()}, 2}})};
+            const std::array<Shape, 3> shapes{Circle{at, 3}, RotatedBox{at, {5, 2}, 30}, Polyline{{at, anywhere()}, 2}};
+            exclusion = {shapes.at(dice_.pick<std::size_t>({0, 1, 2}))};
             if (dice_.one_in(3)) exclusion->types = {"meadow"};
         }
         log(exclusion ? "set an exclusion" : "remove an exclusion");
