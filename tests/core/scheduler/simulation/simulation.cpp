@@ -209,8 +209,12 @@ private:
         std::optional<Exclusion> exclusion;
         if (!host_.exclusions.contains(id) || dice_.one_in(2)) {
             const Vec2d at = anywhere();
-            const std::array<Shape, 3> shapes{Circle{at, 3}, RotatedBox{at, {5, 2}, 30}, Polyline{{at, anywhere()}, 2}};
-            exclusion = {shapes.at(dice_.pick<std::size_t>({0, 1, 2}))};
+            Shape& shape = exclusion.emplace().shape;
+            switch (dice_.pick({0, 1, 2})) {
+                case 0: shape = Circle{at, 3}; break;
+                case 1: shape = RotatedBox{at, {5, 2}, 30}; break;
+                default: shape = Polyline{{at, anywhere()}, 2};
+            }
             if (dice_.one_in(3)) exclusion->types = {"meadow"};
         }
         log(exclusion ? "set an exclusion" : "remove an exclusion");
