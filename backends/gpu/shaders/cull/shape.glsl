@@ -138,7 +138,7 @@ Plant grow(uvec4 instance, PatchRecord record, LookRecord look) {
     // Burnt stumps curl over and crumble, and so hide the ground.
     plant.lean += stubble * plant.wear.charred * 0.6 * plant.draws.y;
     plant.width *= 1.0 + stubble * plant.wear.charred * min(kept, 1.0);
-    // Some are drawn as what was cut off them: longer, and lying on the ground. They stay below the cut.
+    // Some are drawn as what was cut off them: longer, and lying on the ground, no higher than about the cut.
     plant.fallen = stubble > 0.0 ? smoothstep(0.0, 0.15, 0.55 * stubble - unpackUnorm4x8(sward_mix32(seed + 2u)).x) : 0.0;
     plant.size /= mix(1.0, max(0.22, 2.5 * plant.wear.length_left), plant.fallen);
     plant.width *= 1.0 - 0.2 * plant.fallen * min(kept, 1.0);

@@ -74,8 +74,9 @@ vec3 thatch(Spot spot, vec4 fine, vec3 grass, float lawn) {
         albedo *= 1.0 + lawn * 1.2 * (laid_flat(scene_noise, spot, 2.0).a - 0.5);
     }
     if (wild > 0.0) albedo = strewn_with(albedo, laid_askew(thatch_tile, spot, 2.0), texels * 1.1, grass, dry, wild);
-    // Under long grass its light has come through the leaves.
-    return albedo * mix(vec3(1.0), 0.68 * sqrt(grass / max(max(grass.r, grass.g), max(grass.b, 1e-4))), wild);
+    // Under long grass its light has come through the leaves. Further off it also stands for the blades that are left out.
+    vec3 filtered = sqrt(grass / max(max(grass.r, grass.g), max(grass.b, 1e-4)));
+    return albedo * mix(vec3(1.0), filtered * mix(1.2, 0.68, fall(8.0, 35.0, length(position))), wild);
 }
 
 // The grass where there are no blades to show it.
