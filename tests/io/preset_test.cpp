@@ -281,7 +281,7 @@ TEST_F(Keys, EachThatHasNoEffectGetsOneNoteWithItsLineAndItsCause) {
 TEST_F(Keys, TheSeasonIsAWordOrANumberAndIsSaved) {
     const std::pair<std::string, float> seasons[] = {{"", 1}, {"season = 'frost'", 3}, {"season = 0.3", 0.3F}};
     for (const auto& [text, phase] : seasons) {
-        io::World world = open(text + "\n" + some_grass);
+        io::World world = open((text + "\n").append(some_grass));
         EXPECT_EQ(world.description.season.phase, phase);
         const std::filesystem::path saved = folder.path() / "saved.toml";
         must(io::save_world(saved, world.description, world.edits));
@@ -296,7 +296,7 @@ TEST_F(Keys, TheSeasonIsAWordOrANumberAndIsSaved) {
 TEST_F(Keys, ColoursThatTheSeasonPutsToUseGetNoNote) {
     for (const std::string look : {"look = { dryness = 0, dry_tips = 0, dry_colour = '#ffffff' }",
                                    "look = { dryness = 1, tip_colour = '#ffffff' }"}) {
-        EXPECT_TRUE(open("season = 'autumn'\n" + some_grass + look).notes.empty()) << look;
+        EXPECT_TRUE(open(("season = 'autumn'\n" + some_grass).append(look)).notes.empty()) << look;
     }
 }
 

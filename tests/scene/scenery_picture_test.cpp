@@ -51,7 +51,8 @@ protected:
     Picture from_above(double height = 8) { return seen_from({{0, height, 0}, 0, -90}); }
 
     static int channel_at(const Picture& picture, int x, int y, int channel) {
-        return picture.pixels[static_cast<std::size_t>(3 * (y * side + x) + channel)];
+        const int at = 3 * (y * side + x) + channel;
+        return picture.pixels[at];
     }
 
     static std::string grass(const std::string& variety, const std::string& look = "") {

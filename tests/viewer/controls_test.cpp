@@ -171,7 +171,7 @@ TEST_F(Controls, PaintStartsOnALayerThatGrowsGrassAndShowsItsWeightsWhereTheyAre
     step({.tool = Tool::look});
     const Picture painted = picture();
     const auto bluer_at = [&](int column, int row) {
-        const auto blue = static_cast<std::size_t>(3 * (row * picture_size.width + column) + 2);
+        const int blue = 3 * (row * picture_size.width + column) + 2;
         return tinted.pixels[blue] - painted.pixels[blue];
     };
     EXPECT_GT(bluer_at(48, 16), 40);

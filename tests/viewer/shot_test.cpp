@@ -141,7 +141,7 @@ using NamedCameras = SessionTest;
 TEST_F(NamedCameras, TheFirstStepGoesToTheFirstOrTheLast) {
     std::string text = meadow_text;
     for (const std::string x : {"1", "2", "3"})
-        text += "[[cameras]]\nname = '" + x + "'\nposition = [" + x + ", 2, 0]\n";
+        text.append("[[cameras]]\nname = '").append(x).append("'\nposition = [").append(x).append(", 2, 0]\n");
     start(text, {{0, 9, 9}});
     press(Action::next_camera);
     EXPECT_EQ(session->camera().position.x, 1);

@@ -88,6 +88,7 @@ TEST(SmoothShapes, TwelvePointsOnACircleGiveThatCircleAnywhere) {
             return Vec2d{centre.x + radius * std::cos(angle), centre.z + radius * std::sin(angle)};
         };
         std::vector<Vec2d> points;
+        points.reserve(12);
         for (int i = 0; i < 12; ++i) points.push_back(around(i / 12.0, 10));
         const Area pond = value_of(Area::create(Polygon{points, true}));
         points.push_back(points[0]);
@@ -121,6 +122,7 @@ TEST(SmoothShapes, OneWithTooFewDistinctPointsStaysStraight) {
 
 TEST(SmoothShapes, ALongRoadHoldsItsOwnPointsAndNoOthers) {
     std::vector<Vec2d> points;
+    points.reserve(2000);
     for (int i = 0; i < 2000; ++i) points.push_back({10.0 * i, 8 * noise(i, 0, 1)});
     const Area road = value_of(Area::create(Polyline{points, 2, true}));
     ASSERT_GT(road.points().size(), 16U * 16 * 16);

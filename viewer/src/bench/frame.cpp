@@ -117,7 +117,7 @@ Result<std::vector<Row>> chosen_rows(const std::vector<std::string>& names) {
         if (std::ranges::find(rows, name, &Row::name) != rows.end()) continue;
         std::string known;
         for (const Row& row : rows) known.append(known.empty() ? "" : ", ").append(row.name);
-        return Error{"no row is called '" + name + "'; there are " + known};
+        return Error{("no row is called '" + name).append("'; there are ").append(known)};
     }
     if (!names.empty()) std::erase_if(rows, [&](const Row& row) { return std::ranges::count(names, row.name) == 0; });
     return rows;
@@ -134,8 +134,7 @@ Status run_row(Report& report, GpuScene& scene, const Row& row) {
     const bool is_preset = row.scene == Row::Scene::preset;
     Result<io::World> field = is_preset ? open_world_or_default({}, row.preset) : wide_blade_field();
     if (!field) return field.error();
-    const Status replaced = scene.stage().replace_world(*std::move(field));
-    if (!replaced) return replaced;
+    if (Status replaced = scene.stage().replace_world(*std::move(field)); !replaced) return replaced;
     return is_preset ? add_row(report, scene, row, landscape_cameras) : add_row(report, scene, row, field_camera);
 }
 
