@@ -128,6 +128,15 @@ TEST_F(Heightmaps, ATiffsOrientationAndPolarityAreObeyed) {
     EXPECT_TRUE(has_heights(terrain("a.tif", negative, units), [](double x, double y) { return 255 - ramp8(x, y); }));
 }
 
+TEST_F(Heightmaps, AnExrWhoseTilesDwarfItsImageIsRefusedBeforeTheyAreAllocated) {
+    // After the type's name come its end, the value's size, and the tiles' width and height.
+    for (const std::size_t side : {13, 17}) {
+        std::string file = exr_of(image(metres), {.tiled = true});
+        file.at(file.find("tiledesc") + side + 2) = '\x7f';
+        EXPECT_TRUE(says(refusal_of(try_terrain("a.exr", file)), {"a.exr", "far larger than its image"})) << side;
+    }
+}
+
 TEST_F(Heightmaps, EveryKindOfExrGivesItsStoredValues) {
     const std::vector<ExrStyle> styles{{},
                                        {.half = true},

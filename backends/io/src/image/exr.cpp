@@ -4,6 +4,7 @@
 #include <ImfHeader.h>
 #include <ImfIO.h>
 #include <ImfInputFile.h>
+#include <ImfTileDescription.h>
 #include <ImfVersion.h>
 
 #include <algorithm>
@@ -34,7 +35,16 @@ void check_size(const Imath::Box2i& window) {
     check_image_size(std::int64_t{window.max.x} - window.min.x + 1, std::int64_t{window.max.y} - window.min.y + 1);
 }
 
-/// Opening a file sizes tables by its data window, so the window is checked on its own first.
+/// A small image may have one tile of a usual size, and a large one a tile that is rounded up.
+void check_tiles(const Imf::TileDescription& tile, const Imath::Box2i& window) {
+    const auto fits = [](std::int64_t side, std::int64_t last) {
+        return side <= std::max<std::int64_t>(2 * (last + 1), 4096);
+    };
+    if (!fits(tile.xSize, window.size().x) || !fits(tile.ySize, window.size().y))
+        fail("the EXR's tiles of ", tile.xSize, " x ", tile.ySize, " pixels are far larger than its image");
+}
+
+/// Opening a file sizes buffers by its data window and its tiles, so those are checked on their own first.
 void check_window(ExrStream& stream) {
     unsigned char start[8];
     stream.read(reinterpret_cast<char*>(start), sizeof start);
@@ -42,6 +52,7 @@ void check_window(ExrStream& stream) {
     Imf::Header header;
     header.readFrom(stream, version);
     check_size(header.dataWindow());
+    if (header.hasTileDescription()) check_tiles(header.tileDescription(), header.dataWindow());
     stream.seekg(0);
 }
 
