@@ -1,4 +1,6 @@
 // The one call into Highway's library. A build for a single instruction set doesn't make it, and needs no library.
+#include "scatter/disabled_targets.hpp"
+// That has to come first.
 #include <hwy/targets.h>
 
 #include "scatter/kernel.hpp"

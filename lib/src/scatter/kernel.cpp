@@ -13,8 +13,7 @@
 // reach from here, and so its assertions and its dispatch.
 #define hwy sward_hwy  // NOLINT(readability-identifier-naming)
 #define HWY_IS_DEBUG_BUILD 0
-// Vectors of unknown size can't be members of a struct.
-#define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
+#include "scatter/disabled_targets.hpp"
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "scatter/kernel.cpp"
 #include <hwy/foreach_target.h>
