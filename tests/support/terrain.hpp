@@ -1,6 +1,7 @@
 // Ground and varieties for the placement tests, the golden digests and the kernel benchmarks.
 #pragma once
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <functional>

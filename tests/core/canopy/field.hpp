@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "support/must.hpp"
+#include "support/refusal.hpp"
 #include "support/terrain.hpp"
 #include "sward/canopy.hpp"
 #include "sward/condition.hpp"
@@ -41,11 +42,6 @@ inline System make_field(SystemDesc desc = {}, const Terrain& terrain = {.origin
     must(system.canopy().set_look(LookHandle{1}, level_look(1)));
     must(system.canopy().set_look(LookHandle{2}, level_look(0.25F)));
     return system;
-}
-
-template <class Outcome>
-std::string refusal_of(const Outcome& outcome) {
-    return outcome ? "accepted" : outcome.error().message;
 }
 
 class UpdateRecorder final : public Renderer {

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "support/must.hpp"
+#include "support/refusal.hpp"
 #include "support/terrain.hpp"
 #include "sward/canopy.hpp"
 #include "sward/system.hpp"
@@ -80,7 +81,7 @@ TEST(SeveralLayers, TheirWeightsAddUpToOneBeforeAnyIsTakenOff) {
 }
 
 TEST(SeveralLayers, AWrongListIsRefusedByName) {
-    const auto refusal = [](GrassType type) { return validate({&type, 1}).error().message; };
+    const auto refusal = [](GrassType type) { return refusal_of(validate({&type, 1})); };
     EXPECT_EQ(refusal({.name = "t", .band = ValueBand{}}), "type 't': band needs a layer");
     EXPECT_TRUE(refusal({.name = "t", .also_on = {{biomes}}}).starts_with("type 't': also_on needs a layer"));
     EXPECT_EQ(refusal(on_band({5, 3})), "type 't': band must go from low to high, not from 5 to 3");

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "support/must.hpp"
+#include "support/refusal.hpp"
 #include "sward/canopy.hpp"
 #include "sward/condition.hpp"
 #include "sward/far_map.hpp"
@@ -15,6 +16,8 @@
 
 namespace sward::test {
 namespace {
+
+using testing::refusal_of;
 
 constexpr LayerId western_half{41};
 
@@ -39,10 +42,7 @@ std::vector<Plant> plants_of(const PresetUse& use) {
     return must(system_of(must(plant_presets({use}))).plants_in(Circle{{4, 4}, 4}));
 }
 
-std::string refusal(const std::vector<PresetUse>& uses) {
-    const Result<Planting> planting = plant_presets(uses);
-    return planting ? "(it was accepted)" : planting.error().message;
-}
+std::string refusal(const std::vector<PresetUse>& uses) { return refusal_of(plant_presets(uses)); }
 
 TEST(Presets, HaveAValidLookForEveryVarietyAndCanAllShareABackend) {
     std::vector<PresetUse> uses;
@@ -169,14 +169,14 @@ TEST(Presets, RefuseABadNameByName) {
     EXPECT_EQ(refusal({{.preset = "reeds", .without = {"bulrush"}}}),
               R"(preset "reeds": unknown variety "bulrush"; did you mean "bulrushes"?)");
     EXPECT_TRUE(refusal({{.preset = "lawn"}, {.preset = "lawn"}}).ends_with("another type has the same name"));
-    EXPECT_TRUE(builtin_plant("triffid").error().message.starts_with(R"(unknown built-in plant "triffid")"));
+    EXPECT_TRUE(refusal_of(builtin_plant("triffid")).starts_with(R"(unknown built-in plant "triffid")"));
 }
 
 TEST(Presets, PassOnTheRefusalOfALook) {
     Planting planting = must(plant_presets({{.preset = "lawn"}}));
     System system = system_of(planting);
     planting.looks.begin()->second.height = -1;
-    EXPECT_TRUE(set_looks(system.canopy(), planting).error().message.starts_with("look.height"));
+    EXPECT_TRUE(refusal_of(set_looks(system.canopy(), planting)).starts_with("look.height"));
 }
 
 TEST(BuiltinPlants, AreValidAndGetCheaperWithDistance) {

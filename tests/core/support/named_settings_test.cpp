@@ -6,12 +6,14 @@
 #include <cmath>
 
 #include "support/must.hpp"
+#include "support/refusal.hpp"
 
 namespace sward {
 namespace {
 
 using test::must;
 using ::testing::EndsWith;
+using testing::refusal_of;
 
 enum class Season : unsigned char { spring, high_summer };
 constexpr const char* seasons[] = {"spring", "high-summer"};
@@ -19,8 +21,7 @@ constexpr const char* seasons[] = {"spring", "high-summer"};
 class NamedSettingsTest : public ::testing::Test {
 protected:
     std::string refusal(std::string_view name, std::string_view text) const {
-        const Status status = write_setting(list, name, text);
-        return status ? "it was accepted" : status.error().message;
+        return refusal_of(write_setting(list, name, text));
     }
     std::string after(std::string_view name, std::string_view text) const {
         must(write_setting(list, name, text));
@@ -88,10 +89,10 @@ TEST_F(NamedSettingsTest, AnUnknownOrAmbiguousNameIsNeverGuessed) {
 TEST_F(NamedSettingsTest, ValuesThatWereSetDirectlyAreCheckedByTheSameRules) {
     must(check_settings(list));
     season = static_cast<Season>(2);
-    EXPECT_EQ(check_settings(list).error().message, "b.season: 2 is not one of spring, high-summer");
+    EXPECT_EQ(refusal_of(check_settings(list)), "b.season: 2 is not one of spring, high-summer");
     EXPECT_FALSE(read_setting(list, "season"));
     samples = 1.5F;
-    EXPECT_EQ(check_settings(list).error().message, "b.count: 1.5 is not a whole number");
+    EXPECT_EQ(refusal_of(check_settings(list)), "b.count: 1.5 is not a whole number");
 }
 
 }  // namespace

@@ -70,14 +70,14 @@ void Host::add_chunks(int columns, int rows, int first_x, int first_z) {
     }
 }
 
-std::shared_ptr<const Surface> Host::cut(ChunkId id, const Rect& rect) const {
+std::shared_ptr<const Surface> Host::surface_for(ChunkId id, const Rect& rect) const {
     std::shared_ptr<const Surface> surface = land.surface(rect, spacings_.at(id));
     return wrap ? wrap(std::move(surface)) : surface;
 }
 
 Revision Host::add_chunk(ChunkId id, const Rect& rect) {
     spacings_[id] = spacing;
-    return must(system->add_chunk(id, surfaces[id] = cut(id, rect)));
+    return must(system->add_chunk(id, surfaces[id] = surface_for(id, rect)));
 }
 
 void Host::remove_chunk(ChunkId id) {
@@ -90,7 +90,7 @@ Revision Host::replace_chunks(const std::vector<ChunkId>& old_ids, const std::ma
     std::vector<NewChunk> chunks;
     for (const auto& [id, rect] : rects) {
         spacings_[id] = spacing;
-        chunks.push_back({id, surfaces[id] = cut(id, rect)});
+        chunks.push_back({id, surfaces[id] = surface_for(id, rect)});
     }
     return must(system->replace_chunks(old_ids, chunks));
 }
@@ -100,7 +100,7 @@ Revision Host::publish(const Rect& changed) {
     for (auto& [id, surface] : surfaces) {
         const Rect felt = widened(changed, spacings_.at(id));
         if (!felt.overlaps(surface->bounds())) continue;
-        surface = cut(id, surface->bounds());
+        surface = surface_for(id, surface->bounds());
         const Rect named = surface->as_heightfield() ? changed : felt;
         revision = must(system->set_surface(id, surface, name_rectangles ? std::optional(named) : std::nullopt));
     }

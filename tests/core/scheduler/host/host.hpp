@@ -11,28 +11,16 @@
 
 #include "core/scheduler/host/land.hpp"
 #include "core/scheduler/host/recording_renderer.hpp"
+#include "support/must.hpp"
+#include "support/refusal.hpp"
 #include "sward/system.hpp"
 
 namespace sward::testing {
 
+using test::must;
+
 inline constexpr double infinity = std::numeric_limits<double>::infinity();
 inline constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
-
-inline void must(const Status& status) {
-    if (!status) throw std::runtime_error(status.error().message);
-}
-
-template <class T>
-T must(Result<T> result) {
-    if (!result) throw std::runtime_error(result.error().message);
-    return *std::move(result);
-}
-
-/// The message, or "accepted".
-template <class Outcome>
-std::string refusal_of(const Outcome& outcome) {
-    return outcome ? "accepted" : outcome.error().message;
-}
 
 #define EXPECT_REFUSED(call, words) EXPECT_THAT(refusal_of(call), ::testing::HasSubstr(words))
 
@@ -118,7 +106,7 @@ struct Host {
     std::optional<System> system;
 
 private:
-    std::shared_ptr<const Surface> cut(ChunkId id, const Rect& rect) const;
+    std::shared_ptr<const Surface> surface_for(ChunkId id, const Rect& rect) const;
 
     std::map<ChunkId, double> spacings_;
 };

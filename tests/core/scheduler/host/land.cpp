@@ -27,7 +27,7 @@ std::shared_ptr<const Heightfield> Land::surface(const Rect& rect, double spacin
                     .spacing = {spacing, spacing},
                     .quads = {quads(rect.max.x - rect.min.x), quads(rect.max.z - rect.min.z)},
                     .height = sampler(Tool::raise, {}, 0),
-                    .hole = [cut = sampler(Tool::cut, {}, 0)](int i, int j) { return cut(i, j) != 0; }};
+                    .hole = [hole = sampler(Tool::hole, {}, 0)](int i, int j) { return hole(i, j) != 0; }};
     for (const LayerId layer : {meadow_layer, flower_layer}) {
         const auto weight = sampler(Tool::paint, layer, 1);
         terrain.paints.push_back({layer, [weight](int i, int j) { return static_cast<int>(255 * weight(i, j)); }});

@@ -18,12 +18,12 @@ public:
     void raise(const Rect& rect, double metres) { dabs_.push_back({Tool::raise, rect, metres}); }
     void paint(const Rect& rect, LayerId layer, double weight) { dabs_.push_back({Tool::paint, rect, weight, layer}); }
     /// The quads whose least corner is in the rectangle.
-    void cut(const Rect& rect) { dabs_.push_back({Tool::cut, rect, 1}); }
+    void make_hole(const Rect& rect) { dabs_.push_back({Tool::hole, rect, 1}); }
 
     std::shared_ptr<const Heightfield> surface(const Rect& rect, double spacing = 1) const;
 
 private:
-    enum class Tool { raise, paint, cut };
+    enum class Tool { raise, paint, hole };
     struct Dab {
         Tool tool{};
         Rect rect;

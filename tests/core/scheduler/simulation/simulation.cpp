@@ -197,8 +197,8 @@ private:
             log((layer == meadow_layer ? "paint meadow" : "paint flowers") + words_for(rect));
             host_.paint(rect, layer, dice_.pick({0.0, 0.0, 0.5, 1.0}));
         } else {
-            log("cut" + words_for(rect));
-            host_.land.cut(rect);
+            log("make a hole" + words_for(rect));
+            host_.land.make_hole(rect);
             host_.publish(rect);
         }
         note_ground();
