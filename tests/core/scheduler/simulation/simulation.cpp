@@ -21,7 +21,7 @@ public:
           has_tiers_(has_tiers(focus, world_seed)),
           has_cones_(has_cones(focus, world_seed)),
           dice_(~world_seed),
-          host_(simulated_system(Dice(world_seed), focus, gate, has_tiers_)) {
+          host_(simulated_system(ScriptDice(world_seed), focus, gate, has_tiers_)) {
         if (gate) model_.emplace(host_);
     }
     Simulation(const Simulation&) = delete;
@@ -31,7 +31,7 @@ public:
     void play(std::span<const std::uint64_t> script) {
         begin();
         for (const std::uint64_t seed : script) {
-            dice_ = Dice(seed);
+            dice_ = ScriptDice(seed);
             step();
         }
         end();
@@ -307,6 +307,9 @@ private:
         host_.set(name, value);
     }
 
+    /// Sward's own, or the host's.
+    void set_scale(const std::string& name, const std::string& value) { set(dice_.pick({"", "host_"}) + name, value); }
+
     void change_setting() {
         switch (dice_.below(13)) {
             case 0: return set("guard_band", dice_.pick({"1", "1.15", "1.3"}));
@@ -317,9 +320,9 @@ private:
             case 5: return set("edit_budget_ms", dice_.pick({"0", "2", "inf"}));
             case 6: return set("show_delay_ticks", dice_.pick({"0", "2", "4"}));
             case 7: return set("during_stroke", dice_.pick({"off", "off", "on"}));
-            case 8: return set(dice_.pick({"cull_scale", "host_cull_scale"}), dice_.pick({"0.6", "1", "1.2"}));
+            case 8: return set_scale("cull_scale", dice_.pick({"0.6", "1", "1.2"}));
             case 9: return set("quality", dice_.pick({"0", "1", "2", "3"}));
-            default: return set(dice_.pick({"density_scale", "host_density_scale"}), dice_.pick({"0.3", "0.7", "1"}));
+            default: return set_scale("density_scale", dice_.pick({"0.3", "0.7", "1"}));
         }
     }
 
@@ -370,8 +373,8 @@ private:
     Focus focus_;
     bool has_tiers_;
     bool has_cones_;
-    Dice dice_;
-    Dice fault_dice_{1};
+    ScriptDice dice_;
+    ScriptDice fault_dice_{1};
     int failures_left_ = 0;
     bool checking_ = false;  // the model is reading the surfaces
     bool stroke_open_ = false;

@@ -3,7 +3,7 @@
 namespace sward::testing {
 namespace {
 
-std::vector<GrassType> simulated_types(Dice& dice, double cell_size, double plants) {
+std::vector<GrassType> simulated_types(ScriptDice& dice, double cell_size, double plants) {
     const double one_a_cell = plants / (cell_size * cell_size);
     const auto type = [&](const char* name, LayerId layer, VarietyId id, double end_cull_in_cells) {
         const double end = end_cull_in_cells * cell_size;
@@ -31,7 +31,7 @@ Rect plot_rect(int plot) {
 bool has_tiers(Focus focus, std::uint64_t world_seed) { return focus == Focus::tiers || world_seed % 8 == 0; }
 bool has_cones(Focus focus, std::uint64_t world_seed) { return focus != Focus::tiers && world_seed % 8 == 1; }
 
-SystemDesc simulated_system(Dice dice, Focus focus, bool gate, bool tiers) {
+SystemDesc simulated_system(ScriptDice dice, Focus focus, bool gate, bool tiers) {
     // Few cells to a chunk, with edges on the chunks' or off them, or else many.
     const double cell_size = dice.pick({6.0, 6.0, 7.0, 5.0, 5.0, tiers ? 3.0 : 1.25});
     const double plants = tiers ? 9 : 1;

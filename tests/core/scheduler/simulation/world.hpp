@@ -10,9 +10,10 @@
 
 namespace sward::testing {
 
-class Dice {
+/// The pinned scripts of simulation_test.cpp replay their faults only while its draws stay as they are.
+class ScriptDice {
 public:
-    explicit Dice(std::uint64_t seed) : state_(seed) {}
+    explicit ScriptDice(std::uint64_t seed) : state_(seed) {}
 
     int below(std::size_t count) { return static_cast<int>(mix64(state_ += 0x9e3779b97f4a7c15) % count); }
     bool one_in(std::size_t count) { return below(count) == 0; }
@@ -40,6 +41,6 @@ Rect plot_rect(int plot);
 bool has_tiers(Focus focus, std::uint64_t world_seed);
 bool has_cones(Focus focus, std::uint64_t world_seed);
 
-SystemDesc simulated_system(Dice dice, Focus focus, bool gate, bool tiers);
+SystemDesc simulated_system(ScriptDice dice, Focus focus, bool gate, bool tiers);
 
 }  // namespace sward::testing
