@@ -232,10 +232,12 @@ TEST(Pool, QueriesRunOnManyThreadsWhileWorkersBuild) {
 
 TEST(Pool, ATickFromASecondThreadIsRefused) {
     Host host({});
+    std::string refusal;
     host.renderer->on_commit = [&](const Changes&) {
-        EXPECT_FALSE(std::async(std::launch::async, [&] { return host.system->tick(); }).get());
+        refusal = refusal_of(std::async(std::launch::async, [&] { return host.system->tick(); }).get());
     };
     host.tick();
+    EXPECT_TRUE(refusal.ends_with("from two threads at once")) << refusal;
     EXPECT_EQ(host.stats().tick, 1U);
 }
 

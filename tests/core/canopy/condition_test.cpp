@@ -17,9 +17,16 @@ double harvested(const Harvest& harvest, VarietyId variety, double Clipping::* a
 
 TEST(Condition, ACutAtTheWorldsEdgeCanBeSavedAndErased) {
     System system = make_field();
-    must(system.condition().cut({Circle{{limits::max_coordinate, 0}, 5}}, 0));
-    must(system.condition().erase({{limits::max_coordinate - 6, -6}, {limits::max_coordinate + 6, 6}}));
-    EXPECT_EQ(system.condition().stats().tiles, 0U);
+    Condition& condition = system.condition();
+    must(condition.cut({Circle{{limits::max_coordinate, 0}, 5}}, 0));
+    const std::size_t tiles = condition.stats().tiles;
+    ASSERT_GT(tiles, 0U);
+    const Rect around{{limits::max_coordinate - 6, -6}, {limits::max_coordinate + 6, 6}};
+    const Bytes saved = must(condition.save(around));
+    must(condition.erase(around));
+    EXPECT_EQ(condition.stats().tiles, 0U);
+    must(condition.load(saved));
+    EXPECT_EQ(condition.stats().tiles, tiles);
 }
 
 TEST(Condition, CutsTheTexelsThatTheShapeHoldsAnywhereInTheWorld) {
@@ -133,7 +140,7 @@ TEST(Condition, AHighCutDoesNotRaiseWhatAnEarlierOneHoldsDown) {
     EXPECT_NEAR(must(condition.at({}, turf)).cut_height, 0.2, 1e-6);
 }
 
-TEST(Condition, AtItsMemoryLimitRefusesWholeEditsUntilThereIsRoom) {
+TEST(Condition, AtItsMemoryLimitRefusesAWholeEditAndRegrowthMakesRoom) {
     System system = make_field();
     Condition& condition = system.condition();
     must(condition.set_limits({.memory_bytes = 20'000}));
@@ -255,16 +262,6 @@ TEST(Condition, AfterTenMinutesOfMowingACutHasNoMoreToDo) {
     EXPECT_LT(most_words[9], most_words[0] * 3 / 2);
     EXPECT_LT(condition.stats().memory_bytes, 800U * 600);  // 8 MB a hectare
     EXPECT_LE(condition.stats().log_bytes, ConditionLimits{}.log_bytes);
-}
-
-TEST(System, ListsItsExclusionsInOrder) {
-    System system = make_field();
-    const ListedExclusion road{ExclusionId{9}, {Polyline{{{0, 0}, {5, 5}}, 2}, {"lawn"}}};
-    const ListedExclusion well{ExclusionId{2}, {Circle{}, {}}};
-    for (const ListedExclusion& each : {road, well}) must(system.set_exclusion(each.id, each.exclusion));
-    EXPECT_EQ(must(system.exclusions()), (std::vector{well, road}));
-    must(system.remove_exclusion(well.id));
-    EXPECT_EQ(must(system.exclusions()), std::vector{road});
 }
 
 }  // namespace

@@ -106,15 +106,6 @@ TEST(Heightfield, AnEditThatRescalesItsHeightsChangesEveryRange) {
               (Range{15, 15}));
 }
 
-TEST(Heightfield, ALayerOfAnUnknownAlignmentIsRefusedByName) {
-    const Terrain painted{.paints = {{LayerId{3}, [](int, int) { return 9; }}}};
-    HeightfieldDesc desc = painted.describe(0, 0, painted.quads);
-    desc.layers[0].alignment = LayerAlignment{7};
-    const auto field = Heightfield::create(desc);
-    ASSERT_FALSE(field);
-    EXPECT_EQ(field.error().message, "heightfield: layer 3's alignment is not one of the known kinds");
-}
-
 TEST(Heightfield, ItsHeightRangeIsThatOfThePostsUnderAnyRectangleAfterAnyEdit) {
     Terrain terrain{.quads = {48, 35}, .height = [](int i, int j) { return std::floor(noise(i, j, 3) * 4096); }};
     auto field = terrain.whole();

@@ -180,6 +180,7 @@ TEST(Presets, PassOnTheRefusalOfALook) {
 }
 
 TEST(BuiltinPlants, AreValidAndGetCheaperWithDistance) {
+    ASSERT_FALSE(builtin_plant_names().empty());
     for (const std::string_view name : builtin_plant_names()) {
         const std::shared_ptr<const Mesh> mesh = must(builtin_plant(name));
         must(validate(*mesh));

@@ -129,20 +129,5 @@ TEST(SmoothShapes, ALongRoadHoldsItsOwnPointsAndNoOthers) {
     for (const Vec2d point : road.points()) ASSERT_TRUE(road.contains(point) && !road.contains({point.x, point.z + 3}));
 }
 
-TEST(Placement, ALineThatIsFinerThanThePostsComesOutThinAndUnbroken) {
-    // A circle 13 cm wide, in texels of 5 cm.
-    const auto off_line = [](double x, double z) { return std::abs(std::hypot(x - 10, z - 10) - 9.15); };
-    const auto paint = [&](int i, int j) { return off_line(i * 0.05, j * 0.05) < 0.065 ? 255 : 0; };
-    const auto ground = Terrain{.quads = {20, 20}, .paints = {{LayerId{0}, paint, 20}}}.whole();
-    const Placement line = placement_of({.density = 1000.0}, {.layer = LayerId{0}, .weight = {0.4, 0.6}});
-    std::array<int, 360> by_degree{};
-    for (const Plant& plant : plants_on(*ground, line)) {
-        ASSERT_LT(off_line(plant.position.x, plant.position.z), 0.11);
-        const double angle = std::atan2(plant.position.z - 10, plant.position.x - 10);
-        ++by_degree[static_cast<std::size_t>(angle * 180 / std::numbers::pi + 180) % 360];
-    }
-    EXPECT_GT(std::ranges::min(by_degree), 10);
-}
-
 }  // namespace
 }  // namespace sward::testing

@@ -95,9 +95,11 @@ TEST_P(ParityOn, ConsideringEachSlotGivesWhatScatterGives) {
 }
 
 TEST(Parity, RootsLieOnTheDrawnGroundOverTheWholeRange) {
+    std::size_t roots = 0;
     for (std::uint64_t seed = 0; seed < 600; ++seed) {
         const CellCase random = random_cell(seed, 2000);
         const Patch patch = patch_of(random, Path::simd, nullptr, nullptr);
+        roots += patch.instances.size();
         const Vec2d spacing = random.ground->as_heightfield()->desc().spacing;
         const double tolerance = std::max(spacing.x, spacing.z) > 4 ? 0.02 : 0.002;
         for (const Instance& instance : patch.instances) {
@@ -117,6 +119,7 @@ TEST(Parity, RootsLieOnTheDrawnGroundOverTheWholeRange) {
                 << "seed " << seed << ": " << around.min << " to " << around.max;
         }
     }
+    EXPECT_GT(roots, 5000U);
 }
 
 bool holds(const Box3f& box, const Transform& root) {
@@ -125,7 +128,7 @@ bool holds(const Box3f& box, const Transform& root) {
 }
 
 TEST(ClusterTree, EachNodeBoundsARunThatItsChildrenShareOut) {
-    std::size_t deepest_seen = 0;
+    std::size_t most_nodes = 0;
     for (std::uint64_t seed = 0; seed < 300; ++seed) {
         SCOPED_TRACE(seed);
         const CellCase random = seed < 150 ? random_cell(seed) : thin_cell(seed);
@@ -135,7 +138,7 @@ TEST(ClusterTree, EachNodeBoundsARunThatItsChildrenShareOut) {
         ASSERT_EQ(patch.clusters.empty(), patch.empty());
         if (patch.empty()) continue;
         ASSERT_EQ(patch.clusters[0].count, patch.instances.size());
-        deepest_seen = std::max(deepest_seen, patch.clusters.size());
+        most_nodes = std::max(most_nodes, patch.clusters.size());
         for (const Cluster& node : patch.clusters) {
             ASSERT_TRUE(std::ranges::all_of(std::span(patch.transforms).subspan(node.first, node.count),
                                             [&](const Transform& root) { return holds(node.bounds, root); }));
@@ -148,7 +151,7 @@ TEST(ClusterTree, EachNodeBoundsARunThatItsChildrenShareOut) {
             ASSERT_TRUE(node.children == 0 || next == node.first + node.count);
         }
     }
-    EXPECT_GT(deepest_seen, 85U);
+    EXPECT_GT(most_nodes, 85U);
 }
 
 TEST_P(ParityOn, ATilesCapacityAndBoundsHoldWhatGrows) {

@@ -2,7 +2,9 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <deque>
 #include <map>
 #include <numbers>
 #include <set>
@@ -138,6 +140,21 @@ TEST(Placement, GrassIsCentredOnOnePaintedTexel) {
     }
 }
 
+TEST(Placement, ALineThatIsFinerThanThePostsComesOutThinAndUnbroken) {
+    // A circle 13 cm wide, in texels of 5 cm.
+    const auto off_line = [](double x, double z) { return std::abs(std::hypot(x - 10, z - 10) - 9.15); };
+    const auto weight = [&](int i, int j) { return off_line(i * 0.05, j * 0.05) < 0.065 ? 255 : 0; };
+    const auto ground = Terrain{.quads = {20, 20}, .paints = {{paint, weight, 20}}}.whole();
+    const Placement line = placement_of({.density = 1000.0}, {.layer = paint, .weight = {0.4, 0.6}});
+    std::array<int, 360> by_degree{};
+    for (const Plant& plant : plants_on(*ground, line)) {
+        ASSERT_LT(off_line(plant.position.x, plant.position.z), 0.11);
+        const double angle = std::atan2(plant.position.z - 10, plant.position.x - 10);
+        ++by_degree[static_cast<std::size_t>(angle * 180 / std::numbers::pi + 180) % 360];
+    }
+    EXPECT_GT(std::ranges::min(by_degree), 10);
+}
+
 TEST(Placement, MeanDensityIsTheRequestAtEveryCellSize) {
     for (const double cell_size : {1.0, 7.3, 16.0, 64.0}) {
         for (const double density : {0.01, 0.05, 0.7, 11.1, 400.0, 1000.0}) {
@@ -167,7 +184,10 @@ TEST(Placement, ASlopeExactlyAtALimitPassesAndOneBeyondItDoesNot) {
                                     return rise * (i * std::cos(heading) + j * std::sin(heading));
                                 }}.whole();
             const auto refused = [&](Range slope) {
-                return tally_of(*ground, placement_of({.density = 4.0, .slope = slope}))[Refusal::slope];
+                const Placement placement = placement_of({.density = 4.0, .slope = slope});
+                const Tally tally = tally_of(*ground, placement);
+                EXPECT_EQ(tally_of(*ground, placement, {.path = Path::reference}), tally) << degrees;
+                return tally[Refusal::slope];
             };
             EXPECT_EQ(refused({degrees, degrees}), 0U) << degrees;
             EXPECT_EQ(refused({0, degrees - 0.1}), 1024U) << degrees;
@@ -181,6 +201,7 @@ TEST(Placement, ACliffBetweenTwoPostsGrowsOnItsFace) {
         const Terrain terrain{.height = [=](int i, int) { return i <= 8 ? cliff.min : cliff.max; }};
         const auto plants = plants_on(*terrain.whole(), placement_of({}));
         ASSERT_EQ(plants.size(), 4096U);
+        EXPECT_TRUE(plants_on(*terrain.whole(), placement_of({}), {.path = Path::reference}) == plants);
         for (const Plant& plant : plants) {
             const double up = (plant.position.y - cliff.min) / (cliff.max - cliff.min);
             ASSERT_NEAR(up, std::clamp(plant.position.x - 8, 0.0, 1.0), 1e-4);
@@ -332,6 +353,17 @@ TEST(Placement, RegionsThatTileTheGroundShareOutItsPlantsAndCandidates) {
     EXPECT_EQ(parts, digest_of({ground}, placement));
     const Tally whole = tally_of(*ground, placement);
     EXPECT_EQ(candidates, whole.candidates - whole[Refusal::no_surface]);
+}
+
+TEST(Scatter, AppendsToTheCallersContainerAndCountsOnlyWhatItAdded) {
+    const auto ground = Terrain{}.whole();
+    const Placement placement = placement_of({.density = 1.0});
+    for (const Path path : {Path::reference, Path::simd}) {
+        std::deque<Instance> instances;
+        ASSERT_EQ(scatter(placement, *ground, {}, instances, {.path = path}), 256U);
+        ASSERT_EQ(scatter(placement, *ground, {}, instances, {.path = path}), 256U);
+        EXPECT_TRUE(std::equal(instances.begin(), instances.begin() + 256, instances.begin() + 256, instances.end()));
+    }
 }
 
 TEST(Transform, ScalesTurnsAndLeansByAlignToNormal) {

@@ -81,6 +81,8 @@ TEST(Validation, ABadHeightfieldIsRefusedByName) {
         {[](auto& d) { d.holes.row_stride = SIZE_MAX / 3; }, "holes hold 256 values"},
         {[](auto& d) { d.layers[0].size.x = 18; }, "layer 3's weights hold 289 values"},
         {[](auto& d) { d.layers[0].size.x = 0; }, "layer 3's size"},
+        {[](auto& d) { d.layers[0].alignment = LayerAlignment{7}; },
+         "heightfield: layer 3's alignment is not one of the known kinds"},
         {[](auto& d) { d.layers.push_back(d.layers[0]); }, "layer 3 is given twice"},
     };
     for (const auto& [change, cause] : cases) {

@@ -415,6 +415,16 @@ TEST(Exclusions, ApplyToChunksThatArriveLaterAndCostNothingWhenSetUnchanged) {
     EXPECT_EQ(host.stats().builds, 4U);
 }
 
+TEST(Exclusions, AreListedInTheOrderOfTheirIds) {
+    System system = must(System::create({.types = {meadow()}}));
+    const ListedExclusion road{ExclusionId{9}, {Polyline{{{0, 0}, {5, 5}}, 2}, {"meadow"}}};
+    const ListedExclusion well{ExclusionId{2}, {Circle{}, {}}};
+    for (const ListedExclusion& each : {road, well}) must(system.set_exclusion(each.id, each.exclusion));
+    EXPECT_EQ(must(system.exclusions()), (std::vector{well, road}));
+    must(system.remove_exclusion(well.id));
+    EXPECT_EQ(must(system.exclusions()), std::vector{road});
+}
+
 TEST(Exclusions, ThatNameATypeWhichIsRenamedOrRemovedAreWarnedOfOnce) {
     Host host({.types = {meadow(), flowers()}});
     host.exclude(ExclusionId{4}, Exclusion{Circle{}, {"meadow"}});

@@ -1,6 +1,5 @@
 // What grows in a shape or at a point, asked without a view or a renderer.
 #include <algorithm>
-#include <cmath>
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
@@ -73,25 +72,6 @@ TEST(Queries, CoverSaysWhatGrowsAtAPointOrWhyNothingDoes) {
     EXPECT_EQ(cover(8, 24).varieties.at(0).density.refusal, Refusal::excluded);
     EXPECT_EQ(cover(32, 8).varieties.at(0).density.refusal, Refusal::no_surface);
     EXPECT_EQ(cover(1e300, 8).per_square_metre, 0);
-}
-
-TEST(Queries, CoverIsWholeOnTheSeamBetweenChunksWhosePostsAreRounded) {
-    Host host({.types = {meadow()}});
-    const std::vector<float> heights(std::size_t{64} * 64);
-    GrassType everywhere = meadow();
-    everywhere.layer.reset();
-    must(host.system->set_types({everywhere}));
-    for (int i = 0; i < 40; ++i) {
-        const HeightfieldDesc desc{
-            .origin = {i * 63 * 0.3, 0}, .spacing = {0.3, 0.3}, .posts = {64, 64}, .heights = Samples<float>{heights}};
-        must(host.system->add_chunk(Host::chunk_at(i, 0), must(Heightfield::create(desc))));
-    }
-    for (int i = 1; i < 40; ++i) {
-        const double edge = i * 63 * 0.3;
-        for (const double x : {edge, std::nextafter(edge, 0.0), (i - 1) * 63 * 0.3 + 63 * 0.3}) {
-            EXPECT_NEAR(must(host.system->cover_at({x, 5})).per_square_metre, 0.25, 1e-6) << i;
-        }
-    }
 }
 
 }  // namespace

@@ -13,9 +13,7 @@ using ::testing::ElementsAre;
 using ::testing::IsEmpty;
 
 TEST(Handles, AreListedFromPrepareUntilTheCommitThatReleasesThem) {
-    GrassType type = meadow(30);
-    type.varieties[0].look = LookHandle{41};
-    Host host({.types = {type}});
+    Host host({.types = {meadow(30)}});
     const auto patches = [&] {
         std::vector<PatchHandle> handles;
         must(host.system->for_each_handle({}, [&](PatchHandle handle) { handles.push_back(handle); }));

@@ -69,23 +69,5 @@ TEST(SettingsByName, TheReferenceHasEachOnesDefaultRangeAndHelp) {
     EXPECT_EQ(documented, rows);
 }
 
-TEST(SettingsByName, AHostsFloatTakesLimitsThatAreGivenAsDoubles) {
-    float share = 0.75F;
-    const NamedSettings list{{"host.share", &share, {0.7, 0.8}}};
-    for (const char* limit : {"0.7", "0.8"}) {
-        EXPECT_EQ(refusal_of(write_setting(list, "share", limit)), "accepted");
-        EXPECT_EQ(must(read_setting(list, "share")), limit);
-    }
-    EXPECT_REFUSED(write_setting(list, "share", "0.8000001"), "above the greatest value, 0.8");
-}
-
-TEST(SettingsByName, AHostsIntWithNoLimitRefusesWhatAnIntCantHold) {
-    int count = 1;
-    const NamedSettings list{{"host.count", &count, {-infinity, infinity}}};
-    EXPECT_REFUSED(write_setting(list, "count", "inf"), "above the greatest value, 2147483647");
-    EXPECT_REFUSED(write_setting(list, "count", "-3e9"), "below the least value, -2147483648");
-    EXPECT_EQ(count, 1);
-}
-
 }  // namespace
 }  // namespace sward::testing

@@ -13,6 +13,7 @@ namespace {
 
 using test::must;
 using ::testing::EndsWith;
+using ::testing::HasSubstr;
 using testing::refusal_of;
 
 enum class Season : unsigned char { spring, high_summer };
@@ -62,6 +63,20 @@ TEST_F(NamedSettingsTest, TextReadsBackExactlyAndAFloatTakesItsOwnLimits) {
     for (const char* name : {"share", "reach"}) must(write_setting(list, name, must(read_setting(list, name))));
     EXPECT_EQ(share, awkward);
     EXPECT_EQ(reach, worse);
+}
+
+TEST_F(NamedSettingsTest, AFloatTakesLimitsThatAreGivenAsDoubles) {
+    share = 0.75F;
+    list = {{"host.share", &share, {0.7, 0.8}}};
+    for (const char* limit : {"0.7", "0.8"}) EXPECT_EQ(after("share", limit), limit);
+    EXPECT_THAT(refusal("share", "0.8000001"), HasSubstr("above the greatest value, 0.8"));
+}
+
+TEST_F(NamedSettingsTest, AnIntWithNoLimitRefusesWhatAnIntCantHold) {
+    list = {{"host.count", &count, {-HUGE_VAL, HUGE_VAL}}};
+    EXPECT_THAT(refusal("count", "inf"), HasSubstr("above the greatest value, 2147483647"));
+    EXPECT_THAT(refusal("count", "-3e9"), HasSubstr("below the least value, -2147483648"));
+    EXPECT_EQ(count, 1);
 }
 
 TEST_F(NamedSettingsTest, ARefusalNamesTheCauseAndChangesNothing) {
