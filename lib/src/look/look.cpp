@@ -3,6 +3,7 @@
 #include <cstdio>
 
 #include "sward/blade_texture.hpp"
+#include "sward/detail/errors.hpp"
 
 namespace sward {
 namespace {
@@ -96,11 +97,15 @@ Status detail::check_range(std::string_view name, float value, float min, float 
 }
 
 Status validate(const Look& look) {
-    if (Status status = check_fields("look.", look_fields(), look); !status) return status;
-    return look.mesh ? validate(*look.mesh) : Status{};
+    return detail::without_exceptions([&]() -> Status {
+        if (Status status = check_fields("look.", look_fields(), look); !status) return status;
+        return look.mesh ? validate(*look.mesh) : Status{};
+    });
 }
 
-Status validate(const Wind& wind) { return check_fields("wind.", wind_fields(), wind); }
+Status validate(const Wind& wind) {
+    return detail::without_exceptions([&] { return check_fields("wind.", wind_fields(), wind); });
+}
 
 Rgb field_colour(const Look& look) {
     // From afar one sees mostly the upper parts of blades.

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "look/mesh_texture.hpp"
+#include "sward/detail/errors.hpp"
 #include "sward/detail/finite.hpp"
 #include "sward/hash.hpp"
 #include "sward/instance.hpp"
@@ -77,20 +78,7 @@ Status check_each(const std::string& what, const std::vector<Item>& items, const
     return {};
 }
 
-}  // namespace
-
-std::string texture_fault(const MeshTexture& texture) {
-    const std::string size = to_string(texture.width) + " x " + to_string(texture.height);
-    if (std::min(texture.width, texture.height) == 0 ||
-        std::max(texture.width, texture.height) > max_mesh_texture_size) {
-        return "it is " + size + ", but each side must be from 1 to " + to_string(max_mesh_texture_size);
-    }
-    const std::size_t bytes = std::size_t{4} * texture.width * texture.height;
-    if (texture.pixels.size() == bytes) return {};
-    return size + " needs " + to_string(bytes) + " bytes, but it has " + to_string(texture.pixels.size());
-}
-
-Status validate(const Mesh& mesh) {
+Status check_mesh(const Mesh& mesh) {
     if (mesh.levels.empty() || mesh.levels.size() > max_detail_levels) {
         return Error{"mesh has " + to_string(mesh.levels.size()) + " levels of detail, but must have from 1 to " +
                      to_string(max_detail_levels)};
@@ -109,6 +97,23 @@ Status validate(const Mesh& mesh) {
         }
     }
     return {};
+}
+
+}  // namespace
+
+std::string texture_fault(const MeshTexture& texture) {
+    const std::string size = to_string(texture.width) + " x " + to_string(texture.height);
+    if (std::min(texture.width, texture.height) == 0 ||
+        std::max(texture.width, texture.height) > max_mesh_texture_size) {
+        return "it is " + size + ", but each side must be from 1 to " + to_string(max_mesh_texture_size);
+    }
+    const std::size_t bytes = std::size_t{4} * texture.width * texture.height;
+    if (texture.pixels.size() == bytes) return {};
+    return size + " needs " + to_string(bytes) + " bytes, but it has " + to_string(texture.pixels.size());
+}
+
+Status validate(const Mesh& mesh) {
+    return detail::without_exceptions([&] { return check_mesh(mesh); });
 }
 
 std::uint32_t variant_count(const Mesh& mesh) {

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "sward/blade_texture.hpp"
+#include "sward/detail/errors.hpp"
 
 namespace sward {
 namespace {
@@ -153,7 +154,9 @@ void keep_in_range(Look& look) {
 
 std::span<const Field<Season>> season_fields() { return seasons::table; }
 
-Status validate(const Season& season) { return check_fields("season.", season_fields(), season); }
+Status validate(const Season& season) {
+    return detail::without_exceptions([&] { return check_fields("season.", season_fields(), season); });
+}
 
 Look in_season(Look look, const Season& season) {
     const bool is_valid = season.phase >= Season::spring && season.phase <= Season::next_spring;

@@ -1,10 +1,14 @@
 // This program replaces the global allocator, to count the system's allocations and to make each one fail in turn.
 #include <cstdlib>
+#include <limits>
 #include <new>
 
 #include <gtest/gtest.h>
 
 #include "core/scheduler/host/host.hpp"
+#include "sward/look.hpp"
+#include "sward/mesh.hpp"
+#include "sward/season.hpp"
 
 namespace {
 
@@ -173,6 +177,19 @@ TEST(Allocation, NoneThatIsForAMessageCostsAnyGrass) {
     EXPECT_GT(allocator.count, 0);
     EXPECT_EQ(log->lines, 1);
     EXPECT_EQ(renderer->inner.shown.size(), 4U);
+}
+
+TEST(Allocation, OneThatFailsInCheckingALookIsAnErrorAndNotAnException) {
+    const auto without_memory = [](const auto& invalid) {
+        allocator = {.first_failure = 0, .last_failure = std::numeric_limits<long>::max()};
+        const Watch watch(true);
+        return validate(invalid);
+    };
+    for (const Status& status : {without_memory(Mesh{}), without_memory(Look{.height = -1}),
+                                 without_memory(Wind{.strength = -1}), without_memory(Season{-1})}) {
+        ASSERT_FALSE(status);
+        EXPECT_EQ(status.error().kind, ErrorKind::out_of_memory);
+    }
 }
 
 TEST(Allocation, ATickInWhichNothingChangesMakesNone) {
