@@ -262,6 +262,7 @@ TEST_F(CInterface, LogsAFailedPrepare) {
     EXPECT_OK(sward_settle(system, 60, &end));
     EXPECT_EQ(end, SWARD_BUILDS_FAILED);
     EXPECT_THAT(log, HasSubstr("the host's prepare returned 42"));
+    EXPECT_OK(sward_destroy(system));  // before the log that it writes to
 }
 
 TEST_F(CInterface, ATaskRunsOnceAndMayOutliveItsSystem) {

@@ -39,7 +39,7 @@ static int count_drawn(sward_backend backend, sward_camera camera, const sward_d
 }
 
 int main(void) {
-    if (!make_context()) return getenv("CI") != NULL ? 1 : 77;
+    if (!make_context()) return no_driver();
     GLuint framebuffer = 0;
     glGenFramebuffers(1, &framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);

@@ -17,6 +17,9 @@ static inline void require(int holds, const char* what) {
     exit(1);
 }
 
+/// The exit status of a host that finds no driver: it is skipped, except in CI.
+static inline int no_driver(void) { return getenv("CI") != NULL ? 1 : 77; }
+
 static inline double number(sward_handle object, const char* name) {
     double value = 0;
     CHECK(sward_get_number(object, name, &value));

@@ -181,7 +181,7 @@ int main(void) {
                               .features13 = &v13,
                               .compile = refuse_to_compile,
                               .user = &compiles};
-    if (!open_device(&host)) return 77;
+    if (!open_device(&host)) return no_driver();
     sward_backend backend = 0;
     CHECK(sward_vulkan_create(&host, &backend));
     const sward_system_desc desc = {.size = sizeof desc, .grass = thin_lawn(), .backend = backend};

@@ -5,11 +5,12 @@
 
 #include "../compat/host.hpp"
 #include "gl_context.hpp"
+#include "no_driver.hpp"
 
 using namespace compat;
 
 int main() {
-    if (!make_context()) return 77;
+    if (!make_context()) return no_driver();
     sward::gl::Backend backend = value_of(sward::gl::Backend::create({.get_proc_address = eglGetProcAddress}));
     const sward::gl::AddedGround deck = value_of(backend.add_ground());
     sward::System system = four_cells({.renderer = deck.renderer});

@@ -6,6 +6,7 @@
 
 #include "../compat/host.hpp"
 #include "gl_context.hpp"
+#include "no_driver.hpp"
 
 using namespace compat;
 
@@ -32,7 +33,7 @@ void bind_target() {
 }  // namespace
 
 int main() {
-    if (!make_context()) return 77;
+    if (!make_context()) return no_driver();
     bind_target();
     sward::gl::Backend backend = value_of(sward::gl::Backend::create(
         {.get_proc_address = eglGetProcAddress, .settings = {.rasteriser = sward::gl::Rasteriser::compute}}));

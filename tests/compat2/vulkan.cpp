@@ -8,6 +8,7 @@
 #include <sward/vulkan/scatter.hpp>
 
 #include "../compat/host.hpp"
+#include "no_driver.hpp"
 
 using namespace compat;
 namespace sv = sward::vulkan;
@@ -93,7 +94,7 @@ void scatter(const sv::HostDevice& host, VkQueue queue) {
 
 int main() {
     sv::HostDevice host{.get_instance_proc_addr = vkGetInstanceProcAddr};
-    if (!open_device(host)) return 77;
+    if (!open_device(host)) return no_driver();
     VkQueue queue = VK_NULL_HANDLE;
     vkGetDeviceQueue(host.device, 0, 0, &queue);
     const VkCommandPoolCreateInfo info{VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO};
