@@ -9,10 +9,10 @@ packages_of() {
     vulkan) echo libvulkan-dev glslang-dev glslang-tools spirv-tools libspirv-cross-c-shared-dev ;;
     vulkan-test) echo vulkan-validationlayers spirv-cross ;;
     io) echo libgeotiff-dev libproj-dev libfast-float-dev \
-        libtomlplusplus-dev zlib1g-dev libpng-dev libjpeg-dev libtiff-dev libopenexr-dev libwebp-dev libstb-dev \
+        libtomlplusplus-dev zlib1g-dev libpng-dev libjpeg-dev libtiff-dev libopenexr-dev libwebp-dev \
         libdraco-dev libmeshoptimizer-dev nlohmann-json3-dev ;;
     viewer) echo libglfw3-dev libegl-dev libgl-dev libopengl-dev libimgui-dev libspdlog-dev libcli11-dev \
-        fonts-dejavu-core ;;
+        libstb-dev fonts-dejavu-core ;;
     drivers) echo libegl-mesa0 libglx-mesa0 libgl1-mesa-dri ;;
     test) echo libgtest-dev libgmock-dev librapidcheck-dev libtinygltf-dev \
         xvfb xauth xdotool x11-xkb-utils mold libx11-dev libvulkan1 mesa-vulkan-drivers ;;
