@@ -139,6 +139,7 @@ TEST_P(InOsg, TerrainSplitsUnderStandingGrass) {
 
     host.stand_at({0, 22.7});  // two more tiles come near enough
     const double grown = share(before, foreground, is_grass);
+    ASSERT_GT(grown, 0.05) << "or a bare frame would pass";
     for (const Picture& frame : host.capture_frames(4, 0)) EXPECT_NEAR(share(frame, foreground, is_grass), grown, 0.05);
     EXPECT_NEAR(share(settled_picture(), foreground, is_grass), grown, 0.05);
     EXPECT_EQ(host.system().stats().chunks, chunks + 2 * 3);

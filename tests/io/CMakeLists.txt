@@ -1,12 +1,11 @@
 add_subdirectory(fixtures)
 
 sward_add_test(io_tests
-    SOURCES export_test.cpp heightmap_test.cpp marks_test.cpp
-            plant_test.cpp preset_test.cpp save_test.cpp scenery_test.cpp shot_test.cpp terrain_test.cpp
-            world_file_test.cpp
+    SOURCES export_test.cpp geotiff_test.cpp heightmap_test.cpp host_grass_test.cpp keys_test.cpp marks_test.cpp
+            plant_test.cpp preset_test.cpp save_test.cpp scenery_test.cpp shot_test.cpp survey_test.cpp
+            terrain_export_test.cpp terrain_test.cpp tiles_test.cpp type_layers_test.cpp world_file_test.cpp
             world_test.cpp
     LIBRARIES sward::io io_fixtures)
-target_sources(io_tests PRIVATE geotiff_test.cpp layers_test.cpp survey_test.cpp terrain_export_test.cpp tiles_test.cpp)
 sward_use(io_tests tinygltf zlib)
 
 # A program of its own, because Draco's encoder comes with another tinygltf than the one that reads the exports.

@@ -1,4 +1,4 @@
-// Runs `sward scatter`, `init` and `check` as a user does.
+// Runs `sward scatter`, `export-terrain`, `init` and `check` as a user does.
 #include <sys/wait.h>
 
 #include <algorithm>
@@ -308,12 +308,8 @@ TEST_F(Commands, BadInputGivesOneMessageExitCodeTwoAndNoFile) {
         {"scatter gone.toml --out a.csv" + everything, {"gone.toml", "no such file"}},
         {"scatter negative.toml" + everything, {"negative.toml:5", "density"}},
         {"scatter short.png" + everything, {"short.png", "truncated"}},
-        {"scatter hills.toml", {"--region"}},
         {"scatter hills.toml --regoin 0,0,1,1", {"--regoin"}},
         {"scatter hills.toml --region 0,0,nan,1", {"--region", "finite"}},
-        {"scatter hills.toml --region 5,0,1,1", {"--region", "empty"}},
-        {"scatter hills.toml --path gpu" + everything, {"--path", "gpu"}},
-        {"scatter hills.toml --threads 0" + everything, {"--threads"}},
         {"scatter hills.png --out a.txt" + everything, {"--out", ".csv or .glb"}},
         {"scatter hills.toml --out flower.glb" + everything, {"--out", "not overwritten"}},
         {"scatter hills.toml --set grass.qualty=1" + everything, {"--set", "grass.qualty"}},

@@ -33,6 +33,65 @@ protected:
     Vec2d spacing_of(const TiffStyle& style) { return survey(style).terrain.layout().posts.spacing; }
 };
 
+TEST_F(GeoTiffs, TheirSpacingIsUsedUnlessTheWorldGivesOne) {
+    const std::string bytes =
+        tiff_of(image(metres), {.number = Number::f32, .pixel_scale = {2, 2.5, 0}, .geo_keys = {{model_type, 1}}});
+    EXPECT_EQ(terrain("a.tif", bytes).terrain.layout().posts.spacing, (Vec2d{2, 2.5}));
+    EXPECT_EQ(terrain("a.tif", bytes, "spacing = 4").terrain.layout().posts.spacing, (Vec2d{4, 4}));
+}
+
+TEST_F(GeoTiffs, DegreesBecomeMetresAtTheMapsLatitude) {
+    // At 60 degrees north a degree is 55,800 m along the parallel and 111,412 m along the meridian.
+    const io::World world = terrain("a.tif", tiff_of(image(metres), {.number = Number::f32,
+                                                                     .pixel_scale = {0.001, 0.001, 0},
+                                                                     .tie_points = {0, 0, 0, 10, 60.0105, 0},
+                                                                     .geo_keys = {{model_type, 2}}}));
+    EXPECT_NEAR(world.terrain.layout().posts.spacing.x, 55.800, 0.001);
+    EXPECT_NEAR(world.terrain.layout().posts.spacing.z, 111.412, 0.001);
+    EXPECT_TRUE(mentions(world.notes, "degrees"));
+}
+
+TEST_F(GeoTiffs, FeetAndGdalsScaleAndOffsetBecomeMetres) {
+    const io::World world = terrain(
+        "a.tif",
+        tiff_of(image(ramp8),
+                {.pixel_scale = {10, 10, 0},
+                 .geo_keys = {{model_type, 1}, {linear_unit, 9002}, {vertical_unit, 9002}},
+                 .gdal_metadata =
+                     R"(<GDALMetadata><Item role="offset">100</Item><Item role="scale">0.5</Item></GDALMetadata>)"}));
+    EXPECT_EQ(world.terrain.layout().posts.spacing, (Vec2d{3.048, 3.048}));
+    EXPECT_TRUE(has_heights(world, [](double x, double y) { return (100 + ramp8(x, y) / 2) * 0.3048; }));
+}
+
+TEST_F(GeoTiffs, WhatOneLeavesOpenGetsANote) {
+    const auto notes = [&](const TiffStyle& style) { return terrain("a.tif", tiff_of(image(ramp8), style)).notes; };
+    EXPECT_TRUE(mentions(notes({.pixel_scale = {10, 10, 0}, .geo_keys = {{projection, 1234}}}), "unit is the metre"));
+    EXPECT_TRUE(
+        mentions(notes({.pixel_scale = {10, 10, 0}, .geo_keys = {{linear_unit, 9003}}}), "heights have no unit"));
+    EXPECT_TRUE(mentions(notes({.pixel_scale = {10, -10, 0}}), "flip_rows"));
+}
+
+TEST_F(GeoTiffs, TheTagsOfAWidenedTiffApplyToItsStoredValues) {
+    const TiffStyle style{.number = Number::u8, .white_is_zero = true, .pixel_scale = {1, 1, 0}, .gdal_no_data = "3"};
+    const io::World world = terrain("a.tif", tiff_of(image(ramp8), style));
+    EXPECT_NEAR(world.terrain.layout().heights->max, 255, 1e-9);
+    EXPECT_TRUE(mentions(world.notes, "1 no-data"));
+}
+
+TEST_F(GeoTiffs, TheTilesThatASparseTiffLeavesOutAreHoles) {
+    const TiffStyle style{.number = Number::i16, .tile = 16, .only_first_tile = true, .gdal_no_data = "-500"};
+    const io::World world = terrain("a.tif", tiff_of(image(whole_metres), style));
+    EXPECT_TRUE(mentions(world.notes, std::to_string(width * height - 16 * 16) + " no-data"));
+    EXPECT_EQ(world.terrain.layout().heights, (Range{-75, 45}));
+}
+
+TEST_F(GeoTiffs, ASurveyCoarserThanTheLimitIsSubdivided) {
+    const io::World world =
+        terrain("a.tif", tiff_of(image(metres), {.number = Number::f32, .pixel_scale = {1500, 1500, 0}}));
+    EXPECT_EQ(world.terrain.layout().posts.spacing, (Vec2d{750, 750}));
+    EXPECT_TRUE(has_heights(world, [](double x, double y) { return metres(x / 2, y / 2); }, {73, 41}));
+}
+
 TEST_F(GeoTiffs, UnderAVerticalDatumThePixelScaleAndTiePointScaleTheHeights) {
     EXPECT_TRUE(has_heights(survey(scaled_under_a_datum), [](double x, double y) { return 100 + ramp8(x, y) / 100; }));
     TiffStyle style = scaled_under_a_datum;
@@ -104,6 +163,7 @@ TEST_F(GeoTiffs, TheUnitOfThePlanComesFromTheCrs) {
 
 TEST_F(GeoTiffs, WebMercatorIsKnownHoweverItIsCoded) {
     EXPECT_EQ(spacing_of(esri_web_mercator), (Vec2d{2, 2}));
+    // A key has 16 bits, so a file holds only the low half of a longer code.
     for (const int code : {3857, 3785, 900913, 102100}) {
         const TiffStyle style{.geo_keys = {{model_type, 1}, {projection, static_cast<std::uint16_t>(code)}}};
         EXPECT_EQ(spacing_of(placed_at(-8399737.89, style)), (Vec2d{2, 2})) << code;
@@ -201,7 +261,7 @@ TEST_F(GeoTiffs, FilesBesideItThatWouldChangeItGetANote) {
     EXPECT_FALSE(mentions(survey({}, units + "spacing = 2").notes, "not read"));
 }
 
-TEST_F(GeoTiffs, AFileThatWasAlwaysReadRightGetsNoNoteAndNoKey) {
+TEST_F(GeoTiffs, AFileThatWasAlwaysReadRightGetsNoReadingKey) {
     const io::World world = survey(placed_at(4e6, {.geo_keys = {{model_type, 1}, {projection, 32610}}}));
     EXPECT_FALSE(world.description.terrain->image.reading);
     EXPECT_FALSE(survey(esri_web_mercator, "spacing = 3").description.terrain->image.reading);

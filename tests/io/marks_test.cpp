@@ -180,7 +180,7 @@ TEST_F(Marks, BadOnesAreRefusedWithTheirLine) {
         {circle("burns", "age = -1"), {"world.toml:9", "age"}},
         {circle("burns", "age = nan"), {"world.toml:9", "age"}},
         {circle("burns", "age = 1") + circle("burns", "age = 2"), {"world.toml:14", "age", "oldest first"}},
-        {circle("dryness", "age = 1"), {"age"}},
+        {circle("dryness", "age = 1"), {"world.toml:9", "\"age\""}},
         {circle("tints", ""), {"colour"}},
         {circle("dryness", "image = \"ramp.png\""), {"a shape or an image"}},
         {"[[clears]]\nshape = \"circle\"\ncentre = [0, 0]\nradius = 600\n", {"world.toml:5", "1000 m"}},

@@ -1,4 +1,4 @@
-// Presets in world files, grass for a host's terrain, and keys that do nothing.
+// Presets in world files.
 #include <algorithm>
 
 #include "io/world_test.hpp"
@@ -150,14 +150,14 @@ TEST_F(PresetFiles, MistakesAreRefusedByName) {
 
 TEST_F(PresetFiles, ABareHeightmapOrAStarterWorldTakesAPreset) {
     const auto map = folder.write("a.png", png_of(grey_pixels(9, 9, [](double x, double) { return 700 * x; })));
-    const auto first_variety = [](const Result<io::World>& world) {
-        return world->description.types.at(0).varieties.at(0).name;
+    const auto first_variety = [](const io::World& world) {
+        return world.description.types.at(0).varieties.at(0).name;
     };
-    EXPECT_EQ(first_variety(io::open_world(map, {.preset = "wheat"})), "straw");
+    EXPECT_EQ(first_variety(must(io::open_world(map, {.preset = "wheat"}))), "straw");
     const std::filesystem::path file = folder.path() / "new.toml";
     EXPECT_TRUE(says(refusal_of(io::write_starter_world(file, {.heightmap = map, .preset = "rye"})), {"\"rye\""}));
     must(io::write_starter_world(file, {.heightmap = map, .preset = "reeds"}));
-    EXPECT_EQ(first_variety(io::open_world(file)), "reeds");
+    EXPECT_EQ(first_variety(must(io::open_world(file))), "reeds");
     EXPECT_TRUE(says(refusal_of(io::open_world(file, {.preset = "wheat"})), {"new.toml", "bare heightmap"}));
 }
 
@@ -168,198 +168,6 @@ TEST_F(PresetFiles, BuiltInPlantsLoadWithNoOptionsAndAHostsOwnComeFirst) {
     io::WorldOptions own = host_options();
     own.builtin_plants = {"poppy"};
     EXPECT_EQ(must(io::load_grass(file, {.world = own})).planting.looks.begin()->second.mesh->levels.size(), 1U);
-}
-
-const std::string far_from_its_maps = R"(seed = 5
-wind.strength = 1.5
-terrain.heightmap = "gone.png"
-layers.pasture.image = "also gone.png"
-layers.rock.slope = [40, 90]
-exclusions = [{ shape = "circle", center = [1, 2], radius = 3, types = "lawn" }]
-[[types]]
-preset = "lawn"
-layer = "pasture"
-suppressed_by = "rock"
-[[types.varieties]]
-name = "flower"
-mesh = "flower.glb"
-)";
-
-class HostGrass : public WorldTest {
-protected:
-    HostGrass() { folder.write("flower.glb", flower_glb()); }
-    const std::filesystem::path file = folder.write("world.toml", far_from_its_maps);
-};
-
-TEST_F(HostGrass, ComesWholeWithTheHostsIdsAndNoMapIsRead) {
-    const io::HostGrass grass =
-        must(io::load_grass(file, {.layers = {{"rock", LayerId{7}}, {"pasture", LayerId{900}}}}));
-    const GrassType& type = grass.planting.types.at(0);
-    EXPECT_EQ(type.layer, LayerId{900});
-    EXPECT_EQ(type.suppressed_by, std::vector{LayerId{7}});
-    EXPECT_EQ(grass.planting.looks.at(type.varieties.at(0).look).mesh, nullptr);
-    EXPECT_NE(grass.planting.looks.at(type.varieties.at(1).look).mesh, nullptr);
-    EXPECT_EQ(grass.grid.seed, 5U);
-    EXPECT_EQ(grass.wind.strength, 1.5F);
-    EXPECT_TRUE(grass.exclusions.at(0) == (Exclusion{Circle{{1, 2}, 3}, {"lawn"}}));
-    EXPECT_TRUE(grass.files == (std::vector{file, folder.path() / "flower.glb"}));
-}
-
-TEST_F(HostGrass, ALayerThatTheHostLacksIsRefusedUnlessItSaysSo) {
-    EXPECT_TRUE(says(refusal_of(io::load_grass(file, {.layers = {{"Pasture", LayerId{1}}}})),
-                     {"world.toml", R"(type "lawn" names the layer "pasture")", R"(did you mean "Pasture")"}));
-    const GrassType type = must(io::load_grass(file, {.layers = {{"pasture", {}}, {"rock", {}}}})).planting.types.at(0);
-    EXPECT_TRUE(!type.layer && type.suppressed_by.empty());
-}
-
-TEST_F(HostGrass, EachLayerOfAListIsMappedAndKeepsItsBand) {
-    const auto list = folder.write(
-        "list.toml",
-        "[[types]]\npreset = 'lawn'\nlayer = ['a', { name = 'b', band = 3 }, { name = 'c', band = [7, 9] }]");
-    const GrassType type = must(io::load_grass(list, {.layers = {{"a", {}}, {"b", LayerId{40}}, {"c", LayerId{50}}}}))
-                               .planting.types.at(0);
-    EXPECT_EQ(type.layer, LayerId{40});
-    EXPECT_TRUE(type.band == (ValueBand{3, 3}));
-    ASSERT_EQ(type.also_on.size(), 1U);
-    EXPECT_TRUE(type.also_on[0] == (LayerBand{LayerId{50}, ValueBand{7, 9}}));
-}
-
-TEST_F(HostGrass, AFileForAHostAloneDeclaresNoGround) {
-    const auto alone = folder.write("alone.toml", "[[types]]\npreset = 'reeds'\nlayer = 'bank'");
-    const Planting planting = must(io::load_grass(alone, {.layers = {{"bank", LayerId{3}}}})).planting;
-    const GrassType& type = planting.types.at(0);
-    const Variety& heads = type.varieties.at(1);
-    EXPECT_EQ(type.layer, LayerId{3});
-    EXPECT_EQ(heads.look, LookHandle{static_cast<std::uint64_t>(variety_id(type, heads))});
-    EXPECT_NE(planting.looks.at(heads.look).mesh, nullptr);
-}
-
-using Keys = WorldTest;
-
-TEST_F(Keys, EachThatHasNoEffectGetsOneNoteWithItsLineAndItsCause) {
-    const std::string on_layer = "[[types]]\nname = 'a'\nlayer = 'lush'\n[[types.varieties]]\nname = 'b'\n";
-    const std::string on_x = "\n[[types]]\npreset = 'lawn'\nlayer = 'x'";
-    const std::pair<std::string, std::string> cases[] = {
-        {on_layer + "mesh = 'builtin:poppy'\nlook.lean = 40", ":7: lean has no effect on a mesh"},
-        {on_layer + "mesh = 'builtin:poppy'\nlook.height = 2",
-         ":7: height has no effect on a mesh or a card; the variety's scale"},
-        {on_layer + "mesh = 'builtin:poppy'\nlook.tip_color = '#ff0000'", ":7: tip_color has no effect on a mesh"},
-        {on_layer + "mesh = 'builtin:poppy'\nlook = { clump_colour = 0, clump_size = 3 }",
-         ":7: clump_size has no effect"},
-        {on_layer + "mesh = 'builtin:reed'\nlook.detail_distance = 4", "one level of detail"},
-        {on_layer + "look = { sheen = 0, roughness = 0.5 }", ":6: roughness has no effect while sheen is 0"},
-        {on_layer + "look = { thinning = 0, thin_distance = 5 }", ":6: thin_distance has no effect"},
-        {on_layer + "look = { dryness = 0, dry_tips = 0, dry_colour = '#ffffff' }", ":6: dry_colour has no effect"},
-        {on_layer + "look = { dryness = 1, tip_colour = '#ffffff' }", ":6: tip_colour has no effect"},
-        {on_layer + "cull = [0, 0]\nlook.far_ground_blend = 0.5", ":7: far_ground_blend has no effect"},
-        {on_layer + "look.tint = '#ff0000'", ":6: tint has no effect on blades"},
-        {on_layer + "mesh = 'builtin:poppy'\nlook.tip_colour = '#ff0000'", "tint colours it"},
-        {on_layer + "mesh = 'builtin:poppy'\nlook.wash_colour = '#ff0000'", ":7: wash_colour has no effect while wash"},
-        {on_layer + "density = 0", ":4: variety \"b\" has no effect"},
-        {some_grass + "look.edge_height = 0.5", ":5: edge_height has no effect in a type with no layer"},
-        {"[[types]]\npreset = 'lawn'\nweight = [0.2, 0.5]", ":3: weight has no effect"},
-        {"[[types]]\npreset = 'wheat'\nvarieties = [{ name = 'ears', look.curve = 9 }]", ":3: curve has no effect"},
-        {"[[types]]\npreset = 'meadow'\nvarieties = [{ name = 'fescu' }]", "did you mean \"fescue\""},
-        {"wind = { strength = 0, gustiness = 0 }", ":1: gustiness has no effect while strength is 0"},
-        {"wind = { gustiness = 0, gust_size = 3 }", ":1: gust_size has no effect while gustiness is 0"},
-        {"regrowth = 9\n" + some_grass + "regrowth = 5", ":1: regrowth has no effect"},
-        {"clears = [{ shape = 'circle', centre = [0, 0], radius = 1 }]", ":1: [[clears]] has no effect"},
-        {on_layer + "mesh = 'builtin:poppy'\nlook.dry_colour = '#ffffff'", ":7: dry_colour has no effect on a mesh"},
-        {"layers.x.fill = 1", ":1: layer \"x\" has no effect"},
-        {"layers.x = { fill = 0, slope = [0, 9] }" + on_x, ":1: slope has no effect while fill is 0"},
-        {"layers.x = { slope = [0, 90], slope_blend = 9 }" + on_x, ":1: slope_blend has no effect"},
-    };
-    for (const auto& [text, said] : cases) {
-        const std::vector<std::string> notes = open(text).notes;
-        EXPECT_TRUE(mentions(notes, said)) << text;
-        EXPECT_EQ(notes.size(), 1U) << text;
-    }
-    EXPECT_TRUE(open(on_layer + "look = { lean = 40, edge_height = 0.5, roughness = 0.5, dry_colour = '#ffffff' }")
-                    .notes.empty());
-}
-
-TEST_F(Keys, TheSeasonIsAWordOrANumberAndIsSaved) {
-    const std::pair<std::string, float> seasons[] = {{"", 1}, {"season = 'frost'", 3}, {"season = 0.3", 0.3F}};
-    for (const auto& [text, phase] : seasons) {
-        io::World world = open((text + "\n").append(some_grass));
-        EXPECT_EQ(world.description.season.phase, phase);
-        const std::filesystem::path saved = folder.path() / "saved.toml";
-        must(io::save_world(saved, world.description, world.edits));
-        EXPECT_EQ(must(io::open_world(saved, host_options())).description.season.phase, phase);
-        EXPECT_EQ(must(io::load_grass(saved)).season.phase, phase);
-    }
-    EXPECT_TRUE(says(refusal_of(try_open("season = 'autum'")), {"season", "autumn"}));
-    EXPECT_TRUE(says(refusal_of(try_open("season = 4.5")), {"season", "4.5"}));
-    EXPECT_TRUE(says(refusal_of(try_open("season = true")), {"season", "spring"}));
-}
-
-TEST_F(Keys, ColoursThatTheSeasonPutsToUseGetNoNote) {
-    for (const std::string look : {"look = { dryness = 0, dry_tips = 0, dry_colour = '#ffffff' }",
-                                   "look = { dryness = 1, tip_colour = '#ffffff' }"}) {
-        EXPECT_TRUE(open(("season = 'autumn'\n" + some_grass).append(look)).notes.empty()) << look;
-    }
-}
-
-TEST_F(Keys, TheCommentsOfNoiseSurviveTwoSaves) {
-    io::World world = open("[layers.a]\n# wide\nnoise.size = 40\nnoise.coverage = 0.7  # most of it\n");
-    for (int save = 0; save < 2; ++save) {
-        must(io::save_world(folder.path() / "world.toml", world.description, {}));
-        EXPECT_TRUE(says(folder.read("world.toml"), {"[layers.a]\n# most of it\n# wide\nnoise = { size = 40.0"}));
-    }
-}
-
-TEST_F(Keys, AMeshsDryColourHasAnEffectWhereAMarkDriesIt) {
-    const std::string dried = "\n[[dryness]]\nshape = 'circle'\ncentre = [0, 0]\nradius = 1\n";
-    EXPECT_TRUE(open(some_grass + "mesh = 'builtin:poppy'\nlook.dry_colour = '#ffffff'" + dried).notes.empty());
-}
-
-TEST_F(Keys, ThoseOfAFileThatCannotUseThemGetANoteToo) {
-    const std::string grey = png_of(grey_pixels(9, 9, [](double x, double) { return 700 * x; }));
-    EXPECT_TRUE(mentions(terrain("a.png", grey, "channel = 'g'").notes, "channel has no effect"));
-    EXPECT_TRUE(
-        mentions(terrain("a.png", grey, "[layers.a]\nimage = 'a.png'\nchannel = 'b'").notes, "channel has no effect"));
-    EXPECT_TRUE(mentions(terrain("a.raw", std::string(81, 'a'), "bits = 8\nbyte_order = 'big'").notes,
-                         "byte_order has no effect"));
-    EXPECT_TRUE(
-        mentions(terrain("a.r8", std::string(81, 'a'), "byte_order = 'big'").notes, "byte_order has no effect"));
-    EXPECT_TRUE(mentions(terrain("a.png", grey, "reading = 1").notes, "reading has no effect"));
-    EXPECT_TRUE(
-        mentions(terrain("a.png", grey, "[[dryness]]\nimage = 'a.png'\nchannel = 'g'").notes, "channel has no effect"));
-}
-
-TEST_F(Keys, ANoDataValueThatNoSampleCanHaveGetsANote) {
-    const std::string grey = png_of(grey_pixels(9, 9, [](double x, double) { return 700 * x; }));
-    for (const std::string value : {"-9999", "65536", "0.5"})
-        EXPECT_TRUE(mentions(terrain("a.png", grey, "no_data = " + value).notes, "from 0 to 65535")) << value;
-    EXPECT_FALSE(mentions(terrain("a.png", grey, "no_data = 65535").notes, "no effect"));
-}
-
-TEST_F(Keys, AShapeThatIsOffTheTerrainGetsANote) {
-    const std::string grey = png_of(grey_pixels(9, 9, [](double x, double) { return 700 * x; }));
-    for (const std::string table : {"[[exclusions]]", "[[burns]]"}) {
-        const std::string circle = table + "\nshape = 'circle'\ncentre = [20, 4]\nradius = ";
-        EXPECT_TRUE(
-            mentions(terrain("a.png", grey, circle + "11").notes, table + " has no effect, since its shape is off"));
-        EXPECT_FALSE(mentions(terrain("a.png", grey, circle + "13").notes, "off the terrain"));
-    }
-}
-
-TEST_F(Keys, OneIsSuggestedOnlyIfItIsCloseAndOtherwiseAllAreListed) {
-    EXPECT_TRUE(says(refusal_of(try_open("layers.a.opacity = 1")),
-                     {R"("opacity" in layer "a"; the valid ones are "image", )"}));
-    EXPECT_TRUE(says(refusal_of(try_open("exclusions = [{ feather = 1 }]")), {"the valid ones are", R"("radius", )"}));
-    EXPECT_TRUE(
-        says(refusal_of(try_open(some_grass + "mesh = 'builtin:oak'")), {"the valid ones are", "builtin:reed"}));
-    EXPECT_TRUE(says(refusal_of(try_open(some_grass + "slope = 1")), {R"(did you mean "min_slope" or "max_slope"?)"}));
-}
-
-TEST_F(Keys, AmericanSpellingsAreTheSameKeysButLeaveNamesAlone) {
-    const io::World world =
-        open("layers.color.fill = 1\nlayers.colour.fill = 0\n" + some_grass + "look.color_variation = 0.75");
-    EXPECT_EQ(world.description.appearances.at(0).look.colour_variation, 0.75F);
-    EXPECT_EQ(world.description.layers.at(2).name, "color");
-    EXPECT_TRUE(says(refusal_of(try_open(some_grass + "look.clump_color = 0\nlook.clump_colour = 1")),
-                     {"world.toml:6:", "the same key"}));
 }
 
 }  // namespace

@@ -71,7 +71,13 @@ class Child {
 public:
     explicit Child(const std::function<int()>& work) : id_(fork()) {
         if (id_ < 0) throw std::runtime_error("cannot fork");
-        if (id_ == 0) _exit(work());
+        if (id_ > 0) return;
+        try {
+            _exit(work());
+        } catch (const std::exception&) {
+            // If it reached gtest, this copy of the test would go on, and remove the parent's folder.
+            _exit(127);
+        }
     }
 
     void kill() const { ::kill(id_, SIGKILL); }
@@ -79,7 +85,7 @@ public:
     /// Its exit code, or the negative of the signal that ended it.
     int wait() const {
         int status = 0;
-        waitpid(id_, &status, 0);
+        if (waitpid(id_, &status, 0) != id_) throw std::runtime_error("cannot wait for a child");
         return WIFSIGNALED(status) ? -WTERMSIG(status) : WEXITSTATUS(status);
     }
 

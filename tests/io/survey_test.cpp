@@ -7,12 +7,6 @@ namespace {
 
 using namespace std::string_literals;
 
-std::string replace_all(std::string text, const std::string& from, const std::string& to) {
-    for (std::size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size())
-        text.replace(at, from.size(), to);
-    return text;
-}
-
 class Surveys : public WorldTest {
 protected:
     Result<io::World> try_bare(const std::string& name, const std::string& bytes) {
@@ -47,9 +41,9 @@ TEST_F(Surveys, AnSrtmTileTakesItsSpacingFromItsName) {
 TEST_F(Surveys, AnAsciiGridIsReadHoweverItIsTyped) {
     const std::string plain = ascii_grid_of(image(metres));
     for (const std::string& bytes :
-         {plain, "\xEF\xBB\xBF" + replace_all(plain, "\n", "\r\n"), replace_all(plain, "\n", " "),
-          replace_all(plain, " ", "\t"), replace_all(plain, ".", ","), replace_all(plain, "ncols", "\n NCOLS"),
-          replace_all(plain, "corner", "center"), replace_all(plain, "0000 ", "e+00 ") + "\x1A"}) {
+         {plain, "\xEF\xBB\xBF" + replaced(plain, "\n", "\r\n"), replaced(plain, "\n", " "), replaced(plain, " ", "\t"),
+          replaced(plain, ".", ","), replaced(plain, "ncols", "\n NCOLS"), replaced(plain, "corner", "center"),
+          replaced(plain, "0000 ", "e+00 ") + "\x1A"}) {
         for (const char* name : {"a.asc", "a.txt"}) {
             const io::World world = must(try_bare(name, bytes));
             EXPECT_TRUE(has_heights(world, metres)) << bytes.substr(0, 90);

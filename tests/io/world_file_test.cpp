@@ -6,13 +6,6 @@
 namespace sward::test {
 namespace {
 
-std::string replaced(std::string text, const std::string& from, const std::string& to) {
-    for (std::size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size()) {
-        text.replace(at, from.size(), to);
-    }
-    return text;
-}
-
 std::string repeated(int count, const std::string& pattern) {
     std::string out;
     for (int n = 0; n < count; ++n) out += replaced(pattern, "@", std::to_string(n));
@@ -295,7 +288,7 @@ TEST_F(WorldFiles, DeepNestingIsRefusedAndDoesNotOverflowTheStack) {
 TEST_F(WorldFiles, AMessageQuotesOnlyThePrintableStartOfWhatWasTyped) {
     const std::string message = refused(some_grass + "[wind]\n\"a\\nb\\u001b" + std::string(9000, 'c') + "\" = 1");
     EXPECT_TRUE(says(message, {R"("a\u000ab\u001bccc)", "..."}));
-    EXPECT_LT(message.size(), 300);
+    EXPECT_LT(message.size(), folder.path().string().size() + 283);
 }
 
 TEST_F(WorldFiles, EveryFileThatWasReadIsListedForWatching) {

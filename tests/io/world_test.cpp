@@ -68,6 +68,13 @@ testing::AssertionResult mentions(const std::vector<std::string>& lines, const s
     return says(all, {part});
 }
 
+std::string replaced(std::string text, const std::string& from, const std::string& to) {
+    for (std::size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size()) {
+        text.replace(at, from.size(), to);
+    }
+    return text;
+}
+
 io::WorldOptions host_options() {
     const auto reed = [](std::string_view) {
         return std::make_shared<const Mesh>(crossed_cards({1, 1, {40, 90, 20, 255}}, 0.1F, 1.5F));

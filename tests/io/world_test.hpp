@@ -26,6 +26,9 @@ testing::AssertionResult says(const std::string& message, const std::vector<std:
 /// Whether one of the lines has the part.
 testing::AssertionResult mentions(const std::vector<std::string>& lines, const std::string& part);
 
+/// With `to` for every `from`.
+std::string replaced(std::string text, const std::string& from, const std::string& to);
+
 /// One type with one variety, "blades", whose table is left open for more keys.
 inline const std::string some_grass = "[[types]]\nname = \"meadow\"\n[[types.varieties]]\nname = \"blades\"\n";
 

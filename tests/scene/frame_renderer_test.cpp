@@ -70,12 +70,8 @@ TEST_F(Drawing, WithoutMultisamplingOutlinesAreStillSmooth) {
         renderer.set_settings(settings);
         return capture({.camera = {{0, 50, 0}}, .size = size, .spheres = {&ball, 1}});
     };
-    const auto error_of = [reference = picture(4, false)](const Picture& drawn) {
-        double sum = 0;
-        for (std::size_t i = 0; i < drawn.pixels.size(); ++i) sum += std::pow(drawn.pixels[i] - reference.pixels[i], 2);
-        return sum;
-    };
-    EXPECT_LT(error_of(picture(0, true)), 0.6 * error_of(picture(1, false)));
+    const Picture reference = picture(4, false);
+    EXPECT_LT(squared_error(reference, picture(0, true)), 0.6 * squared_error(reference, picture(1, false)));
 }
 
 TEST_F(Drawing, JaggedGroundHasNoCracksBetweenLevels) {

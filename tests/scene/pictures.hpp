@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdlib>
 
 #include "draw/frame_renderer.hpp"
@@ -26,6 +27,13 @@ inline int count_changes(const Picture& a, const Picture& b) {
         count += change(0) + change(1) + change(2) > 12 ? 1 : 0;
     }
     return count;
+}
+
+/// Summed over every channel of every pixel. The pictures are of one size.
+inline double squared_error(const Picture& a, const Picture& b) {
+    double sum = 0;
+    for (std::size_t i = 0; i < a.pixels.size(); ++i) sum += std::pow(a.pixels[i] - b.pixels[i], 2);
+    return sum;
 }
 
 /// No ground, sky or grass has this colour, so a marker can be counted wherever it shows.

@@ -1,8 +1,6 @@
 // The artist's own ground, the mist and the free sun, from a world file to a picture.
 #include <gtest/gtest.h>
 
-#include <cmath>
-
 #include "draw/daylight.hpp"
 #include "headless_context.hpp"
 #include "io/fixtures/files.hpp"
@@ -43,7 +41,7 @@ protected:
 
     Picture seen_from(const Camera& camera) {
         must(stage->set_settings(settings));
-        must(stage->settle(camera));
+        EXPECT_EQ(must(stage->settle(camera)), SettleEnd::settled);
         return must(stage->renderer().capture(stage->frame(camera, {side, side}, 0)));
     }
 
@@ -95,15 +93,11 @@ TEST_F(SceneryPicture, GrassIsAntiAliasedWhicheverRasteriserDrawsIt) {
         return seen_from({{0, 0.2, 0}, 0, 25});
     };
     open(grass("density = 20\ncull = [3, 4]"));
-    const auto error_of = [reference = blades(gl::Rasteriser::hardware, 4, false)](const Picture& drawn) {
-        double sum = 0;
-        for (std::size_t i = 0; i < drawn.pixels.size(); ++i) sum += std::pow(drawn.pixels[i] - reference.pixels[i], 2);
-        return sum;
-    };
-    const double jagged = error_of(blades(gl::Rasteriser::hardware, 1, false));
+    const Picture reference = blades(gl::Rasteriser::hardware, 4, false);
+    const double jagged = squared_error(reference, blades(gl::Rasteriser::hardware, 1, false));
     // In this order the target changes each way between two frames, as it does when the trial of `auto` ends.
     for (const auto rasteriser : {gl::Rasteriser::automatic, gl::Rasteriser::compute, gl::Rasteriser::hardware})
-        EXPECT_LT(error_of(blades(rasteriser, 0, true)), 0.4 * jagged) << static_cast<int>(rasteriser);
+        EXPECT_LT(squared_error(reference, blades(rasteriser, 0, true)), 0.4 * jagged) << static_cast<int>(rasteriser);
 }
 
 TEST_F(SceneryPicture, APlantThatIsTooLargeForComputeIsMultisampled) {

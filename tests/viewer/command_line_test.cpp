@@ -51,7 +51,8 @@ TEST_F(CommandLine, QueryPrintsTheCanopyAndRefusesWhatItCannotRead) {
 TEST_F(CommandLine, EveryCommandHasHelpAndTakesSettings) {
     const Outcome overview = sward("--help");
     EXPECT_EQ(overview.status, 0);
-    for (const std::string command : {"view", "render", "scatter", "query", "init", "check", "bench", "settings"}) {
+    for (const std::string command :
+         {"view", "render", "scatter", "export-terrain", "query", "init", "check", "bench", "settings"}) {
         EXPECT_TRUE(contains(overview.out, "  " + command + " "));
         const Outcome help = sward(command + " --help");
         EXPECT_EQ(help.status, 0);
@@ -134,7 +135,8 @@ TEST_F(CommandLine, ABadShotIsRefusedBeforeAnythingIsDrawn) {
 
 TEST_F(CommandLine, ABadSettingIsRefusedByEveryCommand) {
     for (const std::string command :
-         {"view", "render --out a.png", "scatter --region 0,0,1,1", "init", "check meadow.toml", "bench scatter"}) {
+         {"view", "render --out a.png", "scatter --region 0,0,1,1", "export-terrain --out a", "query --canopy 0,0",
+          "settings", "init", "check meadow.toml", "bench scatter"}) {
         expect_refusal(command + " --set grass.qualty=1", {"grass.qualty", "grass.quality"});
     }
     expect_refusal("view --set grass.quality", {"--set", "name=value"});
@@ -153,7 +155,8 @@ TEST_F(CommandLine, ABadWorldIsRefusedByEveryCommand) {
     folder.write("misspelt.toml", replaced(meadow_text, "density", "densty"));
     folder.write("lost.toml", replaced(meadow_text, "flat.png", "gone.png"));
     folder.write("cut.png", folder.read("flat.png").substr(0, 50));
-    for (const std::string command : {"view ", "render --out a.png ", "scatter --region 0,0,1,1 ", "check "}) {
+    for (const std::string command : {"view ", "render --out a.png ", "scatter --region 0,0,1,1 ",
+                                      "export-terrain --out a ", "query --canopy 0,0 ", "check "}) {
         expect_refusal(command + "missing.toml", {"missing.toml"});
         expect_refusal(command + "negative.toml", {"negative.toml", "density", "-4"});
         expect_refusal(command + "nan.toml", {"nan.toml", "density"});
@@ -180,10 +183,13 @@ TEST_F(CommandLine, WhatSettingsPrintsIsWhatSetTakes) {
 }
 
 TEST_F(CommandLine, ASeasonIsSetByName) {
-    const std::string summer = sward("query --canopy 0,0").out;
-    EXPECT_EQ(sward("query --canopy 0,0 --set season.phase=1").out, summer);
-    const std::string spring = sward("query --canopy 0,0 --set season.phase=0").out;
-    EXPECT_TRUE(contains(spring, "{\"height\": 0."));
+    const auto height_with = [this](const std::string& flags) {
+        return nlohmann::json::parse(sward("query --canopy 0,0" + flags).out).at("height").get<double>();
+    };
+    const double summer = height_with("");
+    EXPECT_EQ(height_with(" --set season.phase=1"), summer);
+    const double spring = height_with(" --set season.phase=0");
+    EXPECT_GT(spring, 0);
     EXPECT_LT(spring, summer);
     expect_refusal("query --canopy 0,0 --set season.phase=9", {"season.phase", "greatest value, 4"});
 }

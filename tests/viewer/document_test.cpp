@@ -11,12 +11,6 @@ using Reload = Document::Reload;
 
 class ViewerDocument : public OpenWorldTest {
 protected:
-    /// A change is acted on once a second look finds the files still.
-    Reload follow_files() {
-        EXPECT_EQ(document->follow_files(), Reload::nothing);
-        return document->follow_files();
-    }
-
     /// One of each kind of edit, and each changes the grass.
     void work() {
         std::uint64_t last = digest();

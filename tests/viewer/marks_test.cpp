@@ -18,7 +18,7 @@ protected:
         editor().finish_step();
     }
     std::vector<std::byte> condition() const { return must(world->system().condition().save()); }
-    double height_at(Vec2d point) const { return world->canopy_height_at(point).value_or(-1); }
+    double height_at(Vec2d point) const { return world->canopy_height_at(point).value(); }
 
     /// Long enough to take several marks.
     static std::vector<Vec2d> wave() {
@@ -137,9 +137,7 @@ TEST_F(MarkBrushes, CutsFollowTheFileOnDisk) {
     open(path);
     EXPECT_EQ(height_at({}), 0);
     rewrite(path, with_cut("[10, 0]"));
-    Document::Reload outcome = Document::Reload::nothing;
-    for (int i = 0; i < 3 && outcome == Document::Reload::nothing; ++i) outcome = document->follow_files();
-    EXPECT_EQ(outcome, Document::Reload::done);
+    EXPECT_EQ(follow_files(), Document::Reload::done);
     EXPECT_GT(height_at({}), 0.2);
     EXPECT_EQ(height_at({10, 0}), 0);
 }
@@ -151,9 +149,7 @@ TEST_F(MarkBrushes, AReloadPaintsNoUnchangedImageAgain) {
     open(path);
     must(world->pass_time(50));
     rewrite(path, text + "# a remark\n");
-    Document::Reload outcome = Document::Reload::nothing;
-    for (int i = 0; i < 3 && outcome == Document::Reload::nothing; ++i) outcome = document->follow_files();
-    EXPECT_EQ(outcome, Document::Reload::done);
+    EXPECT_EQ(follow_files(), Document::Reload::done);
     EXPECT_EQ(world->system().condition().time(), 50);
 }
 

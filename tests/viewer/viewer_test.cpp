@@ -13,6 +13,7 @@ namespace {
 const RotatedBox near_the_origin{{}, {14, 14}};
 
 std::uint64_t digest_of(const std::vector<Plant>& plants) {
+    EXPECT_FALSE(plants.empty()) << "nothing grew";
     Digest digest;
     for (const Plant& plant : plants) digest.add(plant);
     return digest.value();
@@ -95,7 +96,7 @@ std::uint64_t digest_on_disk(const std::filesystem::path& path) {
     const auto world = must(World::create(must(open_world_or_default(path)), {}));
     const Vec3d view = world->ground().point_at({});
     must(world->set_views({&view, 1}));
-    must(world->settle());
+    EXPECT_EQ(must(world->settle()), SettleEnd::settled);
     return digest_of(must(world->system().plants_in(near_the_origin)));
 }
 
@@ -137,6 +138,11 @@ std::uint64_t OpenWorldTest::digest() {
 void OpenWorldTest::stroke(const Brush& brush, Vec2d centre, double seconds) {
     must(editor().apply(brush, centre, seconds));
     editor().finish_step();
+}
+
+Document::Reload OpenWorldTest::follow_files() {
+    EXPECT_EQ(document->follow_files(), Document::Reload::nothing);
+    return document->follow_files();
 }
 
 ViewerSettings SessionTest::test_settings() {

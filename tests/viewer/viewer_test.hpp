@@ -48,6 +48,8 @@ protected:
     std::uint64_t digest();
     /// One step of the history.
     void stroke(const Brush& brush, Vec2d centre, double seconds = 0.5);
+    /// Looks at the files twice, since a change is acted on once a second look finds them still.
+    Document::Reload follow_files();
     Editor& editor() { return document->editor(); }
 
     test::Folder folder;

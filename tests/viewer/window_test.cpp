@@ -195,7 +195,7 @@ TEST_F(RealWindow, AFileThatChangesIsReloadedUnlessItIsBad) {
     EXPECT_EQ(mended.at("problem"), "");
 }
 
-TEST_F(RealWindow, BadInputIsRefusedWithOneMessageAndNoWindow) {
+TEST_F(RealWindow, BadInputIsRefusedWithOneMessageOnADisplayToo) {
     for (const char* argument : {"missing.toml", "--set=view.fov=0"}) {
         const Outcome outcome = run_sward(folder.path(), {"view", argument}, display.name());
         EXPECT_EQ(outcome.status, 2);

@@ -10,8 +10,8 @@ namespace {
 
 class TypeLayers : public WorldTest {
 protected:
-    /// 32 m of level ground. A coarser map has strips of the numbers 40, 120, 80 and 200, and another is full where z
-    /// < 8.
+    /// 32 m of level ground. A coarser map has strips of the numbers 40, 120, 80 and 200, and another is full in the
+    /// first 8 m of z.
     Result<io::World> try_type(const std::string& keys) {
         const auto strips = [](double x, double) {
             return std::array{40, 120, 80, 200}[static_cast<std::size_t>(x) / 4];
