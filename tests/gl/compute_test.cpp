@@ -29,7 +29,7 @@ TEST_F(ComputeInOpenGl, AntialiasingGivesTheSamePictureInBandsInAnOffsetViewport
         if (layered) fill_depth(1);
         if (layered) target.begin(fine_depth, 1);
         set_viewport({margin, margin, width, height});
-        draw_into_bound(meadow, over_the_meadow(), {.antialias = true});
+        meadow.draw(over_the_meadow(), {.antialias = true});
         return std::pair{target.read().crop(margin, margin, width, height), meadow.camera.stats().draw_calls};
     };
     const auto [plain, one] = picture_with(backend_options(), 0, false);
@@ -50,7 +50,7 @@ TEST_F(ComputeInOpenGl, AntialiasingLeavesBlendingAsItWasAndNeedsADepthTexture) 
     target.begin(fine_depth);
     glBlendFunc(GL_DST_COLOR, GL_ZERO);
     glBlendEquation(GL_MAX);
-    draw_into_bound(meadow, over_the_meadow(), {.antialias = true});
+    meadow.draw(over_the_meadow(), {.antialias = true});
     EXPECT_GT(target.read().covered(), 2000);
     std::array<GLint, 2> blending{};
     glGetIntegerv(GL_BLEND_SRC_RGB, blending.data());

@@ -1,4 +1,5 @@
 // The far map's guide: a texture that is kept fresh, and a terrain shader that reads it.
+#include <algorithm>
 #include <cmath>
 #include <string>
 
@@ -73,6 +74,7 @@ class FarGround : public GpuTest {
 protected:
     void SetUp() override {
         GpuTest::SetUp();
+        if (IsSkipped() || HasFatalFailure()) return;
         test::must(system.add_chunk(ChunkId{1}, Terrain{.spacing = {4, 4}, .quads = {64, 64}}.whole()));
         texture.emplace();
     }

@@ -30,20 +30,6 @@ namespace {
 
 using Faults = GpuTest;
 
-const gl::CameraView over_the_chunks = view_from({0, 4, 9}, {0, 0, 0}, {.depth = fine_depth});
-
-Image settled_picture(System& system, gl::Backend& backend, gl::Camera& camera) {
-    const auto update = [&] { EXPECT_TRUE(backend.update({.wind = still_air}) && backend.finish()); };
-    // The first ends as failed if patches are still backing off.
-    for (int attempt = 0; attempt < 3; ++attempt) EXPECT_TRUE(system.settle({.after_tick = update}));
-    EXPECT_EQ(system.stats().cells_built, system.stats().cells_wanted);
-    const Target target;
-    target.begin(fine_depth);
-    EXPECT_TRUE(succeeded(backend.cull(camera, over_the_chunks)));
-    EXPECT_TRUE(succeeded(backend.draw(camera)));
-    return target.read();
-}
-
 TEST_F(Faults, OutOfGpuMemoryIsReportedAndTheGrassComesBackWhole) {
     for (const bool gpu_scatter : {true, false}) {
         Driver driver;

@@ -99,7 +99,7 @@ TEST_F(Scenes, TwoPlayersFarApartEachSeeGrassThatTheyTread) {
     const Image landed = frame();
     for (const int left : {0, 96}) {
         EXPECT_GT(differing(in_the_air.crop(left, 0, 96, 96), landed.crop(left, 0, 96, 96)), 500);
-        EXPECT_EQ(differing(in_the_air.crop(left, 0, 4, 4), landed.crop(left, 0, 4, 4)), 0);
+        EXPECT_EQ(in_the_air.crop(left, 0, 4, 4).pixels, landed.crop(left, 0, 4, 4).pixels) << "out of reach";
     }
 }
 

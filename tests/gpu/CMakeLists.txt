@@ -1,4 +1,5 @@
-sward_add_test(gpu_tests SOURCES condition_test.cpp detail_requests_test.cpp raster_test.cpp store_test.cpp LIBRARIES sward_gpu)
+sward_add_test(gpu_tests SOURCES condition_test.cpp detail_requests_test.cpp raster_test.cpp render_settings_test.cpp
+               store_test.cpp LIBRARIES sward_gpu)
 sward_use(gpu_tests glm)
 
 # A program of its own, which ThreadSanitizer builds without the others.

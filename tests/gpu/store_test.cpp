@@ -1,7 +1,10 @@
 // The patch store on a device that is plain memory.
 #include <gtest/gtest.h>
 
+#include <algorithm>
+#include <cmath>
 #include <deque>
+#include <limits>
 #include <map>
 #include <random>
 
@@ -254,7 +257,9 @@ TEST_F(PageStore, PollReturnsTheCauseOfWhatItLoses) {
     step();
     device.updates += 2;
     device.transfers_fail = true;
-    EXPECT_FALSE(store.poll());
+    const Status polled = store.poll();
+    ASSERT_FALSE(polled);
+    EXPECT_EQ(polled.error().message, "no memory for a transfer");
     EXPECT_EQ(store.stats().lost_patches, 1U);
     device.transfers_fail = false;
     step();

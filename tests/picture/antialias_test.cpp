@@ -1,6 +1,5 @@
 // The compute rasteriser's own anti-aliasing.
 #include <algorithm>
-#include <cmath>
 
 #include "picture/mixed_meadow.hpp"
 
@@ -49,7 +48,7 @@ TEST_F(Antialiasing, BlendsOverTheHostsPictureAndNotOverWhatItHides) {
     fill_depth(195.0F / 210);
     gl::DrawOptions options = unlit(meadow.backend);
     options.antialias = true;
-    draw_into_bound(meadow, view_from({0, 0.5, 5}, {0, 0.5, 0}, flat_lens(1.5)), options);
+    meadow.draw(view_from({0, 0.5, 5}, {0, 0.5, 0}, flat_lens(1.5)), options);
     int blended = 0;
     for (const glm::vec4& pixel : target.read().pixels) {
         ASSERT_LE(pixel.x, pixel.y);
@@ -70,10 +69,16 @@ TEST_F(Antialiasing, AveragesAGBufferWithoutBlendingIt) {
     const Image plain = meadow.picture(over_the_meadow(), {.shading = two}, {.outputs = 2});
     const Target target({.outputs = 2});
     target.begin(fine_depth);
-    draw_into_bound(meadow, over_the_meadow(), {.shading = two, .antialias = true});
+    meadow.draw(over_the_meadow(), {.shading = two, .antialias = true});
     EXPECT_NEAR(target.read().covered() / plain.covered(), 1, 0.05);
     EXPECT_GT(differing(plain, target.read(), 0.01F), 500);
-    for (const glm::vec4& pixel : target.read(1).pixels) ASSERT_TRUE(pixel.y == 0 || std::abs(pixel.y - 5) < 1e-5F);
+    int marked = 0;
+    for (const glm::vec4& pixel : target.read(1).pixels) {
+        if (pixel.y == 0) continue;
+        ASSERT_NEAR(pixel.y, 5, 1e-5);
+        ++marked;
+    }
+    EXPECT_GT(marked, plain.covered() / 2);
 }
 
 TEST_F(Antialiasing, IsRefusedByNameWhereItCannotWork) {
@@ -82,7 +87,7 @@ TEST_F(Antialiasing, IsRefusedByNameWhereItCannotWork) {
     meadow.set("render.rasteriser", "hardware");
     const Target target;
     target.begin(fine_depth);
-    draw_into_bound(meadow, over_the_meadow());
+    meadow.draw(over_the_meadow());
     EXPECT_TRUE(refused(meadow.backend.draw(meadow.camera, {.antialias = true}), "render.rasteriser"));
     meadow.set("render.rasteriser", "compute");
     EXPECT_TRUE(

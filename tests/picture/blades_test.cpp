@@ -15,9 +15,7 @@ constexpr TargetShape upright{64, 256};
 
 /// The blade at the origin, from `distance`. The picture has the same scale from anywhere.
 gl::CameraView from_distance(double distance, const TargetShape& shape = upright, double span = 1.1) {
-    gl::CameraView view = view_from({0, 0, distance}, {0, 0, -1}, flat_lens(span, shape));
-    view.pose.view[13] = -0.52F;
-    return view;
+    return backed_away(distance, 0.52F, flat_lens(span, shape));
 }
 
 /// Of one colour and a quarter as wide as it is long, with nothing on its surface.
@@ -32,14 +30,12 @@ Look near_blade() {
 
 Image drawn_as(Meadow& meadow, const Look& look, const gl::CameraView& view, const gl::DrawOptions& options,
                const TargetShape& shape = upright) {
-    EXPECT_TRUE(succeeded(meadow.backend.set_look(meadow_look, look)));
+    meadow.set_look(look);
     return meadow.picture(view, options, shape);
 }
 
 gl::DrawOptions showing_normals(Backend& backend) {
-    return {.shading = value_of(backend.add_shading(R"(
-        layout(location = 0) out vec4 colour;
-        void sward_shade(SwardFragment fragment) { colour = vec4(fragment.normal, 1.0); })"))};
+    return {.shading = shading_of(backend, "vec4(fragment.normal, 1.0)")};
 }
 
 /// Bands of equal height, the tip's first.
@@ -176,10 +172,10 @@ TEST_F(NearBlades, PaintedOnesHaveNoDryTips) {
     const gl::DrawOptions albedo = unlit(field.backend);
     const auto dried = [&] {
         look.dry_tips = 0;
-        EXPECT_TRUE(succeeded(field.backend.set_look(meadow_look, look)));
+        field.set_look(look);
         const Image plain = field.picture(in_profile(), albedo);
         look.dry_tips = 1;
-        EXPECT_TRUE(succeeded(field.backend.set_look(meadow_look, look)));
+        field.set_look(look);
         return differing(field.picture(in_profile(), albedo), plain, 0.01F);
     };
     EXPECT_GT(dried(), 200);

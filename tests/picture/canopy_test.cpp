@@ -64,9 +64,7 @@ TEST_F(DrawnCanopy, TheHeightIsThatOfTheTopTenthOfADepthRender) {
     const gl::CameraView view = view_from({-72, 2, 120}, {-72, 0, 120}, lens);
     const Target target(lens.target);
     target.begin(view.depth);
-    meadow->update();
-    ASSERT_TRUE(succeeded(meadow->backend.cull(meadow->camera, view)));
-    ASSERT_TRUE(succeeded(meadow->backend.draw(meadow->camera, {})));
+    meadow->draw(view);
     const Image depth = target.read_depth();
 
     double points = 0;

@@ -1,4 +1,7 @@
 #include <algorithm>
+#include <array>
+#include <span>
+#include <vector>
 
 #include "picture/field.hpp"
 
@@ -29,18 +32,32 @@ Look flower() {
     return look;
 }
 
+/// One for each look.
+std::vector<Image> pictures_of(GrownField& field, std::span<const Look> looks, const gl::CameraView& view,
+                               const gl::DrawOptions& options = {}) {
+    std::vector<Image> images;
+    images.reserve(looks.size());
+    for (const Look& look : looks) {
+        field.set_look(look);
+        images.push_back(field.picture(view, options));
+    }
+    return images;
+}
+
 TEST_F(DrawnCondition, ACutShowsInTheNextFrameAtItsHeightAndNowhereElse) {
+    const std::array looks{even_blades(), Look{.height = 1}, flower()};
     for (const Vec3d& centre : {Vec3d{}, Vec3d{-900'000, 300, 700'004}}) {
-        for (const Look& look : {even_blades(), Look{.height = 1}, flower()}) {
-            GrownField field(look, {grass_type(30)}, 8, centre);
-            const Image before = field.picture(in_profile(centre));
-            ASSERT_GT(height_in(right_of(before)), 0.9);
-            EXPECT_EQ(field.backend.stats().condition_bytes, 0U);
-            ASSERT_TRUE(field.condition().cut(right_half(centre), 0.3));
-            const Image after = field.picture(in_profile(centre));
+        GrownField field(looks[0], {grass_type(30)}, 8, centre);
+        const std::vector<Image> before = pictures_of(field, looks, in_profile(centre));
+        EXPECT_EQ(field.backend.stats().condition_bytes, 0U);
+        ASSERT_TRUE(field.condition().cut(right_half(centre), 0.3));
+        const std::vector<Image> after = pictures_of(field, looks, in_profile(centre));
+        for (std::size_t i = 0; i < looks.size(); ++i) {
+            SCOPED_TRACE(i);
+            EXPECT_GT(height_in(right_of(before[i])), 0.9);
             // Curved blades lean in from the uncut side.
-            EXPECT_NEAR(height_in(after.crop(108, 0, 20, 96)), 0.3, 0.04);
-            EXPECT_EQ(differing(before.crop(0, 0, 20, 96), after.crop(0, 0, 20, 96), 0.02F), 0);
+            EXPECT_NEAR(height_in(after[i].crop(108, 0, 20, 96)), 0.3, 0.04);
+            EXPECT_EQ(differing(before[i].crop(0, 0, 20, 96), after[i].crop(0, 0, 20, 96), 0.02F), 0);
         }
     }
 }
@@ -140,46 +157,48 @@ TEST_F(DrawnCondition, ABurnIsBlackAndAshenAndItsEdgeGlowsInTheDarkUntilItCools)
 }
 
 TEST_F(DrawnCondition, TintAndDrynessColourBladesAndMeshesOfTheNamedTypeAlone) {
-    for (Look look : {even_blades(), flower()}) {
-        look.dry_colour = {0.9F, 0, 0.9F};
-        GrownField field(look, {grass_type(10), grass_type(0.01, LookHandle{2}, "other")});
-        const gl::DrawOptions albedo = unlit(field.backend);
-        const Image plain = field.picture(in_profile(), albedo);
-        Footprint other = right_half();
-        other.types = {"other"};
-        ASSERT_TRUE(succeeded(field.condition().set_tint(other, {0, 0, 1})));
-        EXPECT_LT(right_of(field.picture(in_profile(), albedo)).mean().z, 0.1);
+    std::array looks{even_blades(), flower()};
+    for (Look& look : looks) look.dry_colour = {0.9F, 0, 0.9F};
+    GrownField field(looks[0], {grass_type(10), grass_type(0.01, LookHandle{2}, "other")});
+    const gl::DrawOptions albedo = unlit(field.backend);
+    const auto pictures = [&] { return pictures_of(field, looks, in_profile(), albedo); };
+    const std::vector<Image> plain = pictures();
+    Footprint strip = right_half();
+    strip.types = {"other"};
+    ASSERT_TRUE(succeeded(field.condition().set_tint(strip, {0, 0, 1})));
+    for (const Image& image : pictures()) EXPECT_LT(right_of(image).mean().z, 0.1);
 
-        other.types = {"grass"};
-        ASSERT_TRUE(succeeded(field.condition().set_tint(other, {0, 0, 1})));
-        const Image tinted = field.picture(in_profile(), albedo);
-        EXPECT_GT(right_of(tinted).mean().z, 0.65);
-        EXPECT_LT(right_of(tinted).mean().y, 0.02);
-        EXPECT_EQ(differing(left_of(plain), left_of(tinted), 0.02F), 0);
-
-        ASSERT_TRUE(succeeded(field.condition().set_dryness(everywhere, 1)));
-        EXPECT_GT(left_of(field.picture(in_profile(), albedo)).mean().z, 0.55);
+    strip.types = {"grass"};
+    ASSERT_TRUE(succeeded(field.condition().set_tint(strip, {0, 0, 1})));
+    const std::vector<Image> tinted = pictures();
+    for (std::size_t i = 0; i < looks.size(); ++i) {
+        EXPECT_GT(right_of(tinted[i]).mean().z, 0.65) << i;
+        EXPECT_LT(right_of(tinted[i]).mean().y, 0.02) << i;
+        EXPECT_EQ(differing(left_of(plain[i]), left_of(tinted[i]), 0.02F), 0) << i;
     }
+
+    ASSERT_TRUE(succeeded(field.condition().set_dryness(everywhere, 1)));
+    for (const Image& image : pictures()) EXPECT_GT(left_of(image).mean().z, 0.55);
 }
 
 TEST_F(DrawnCondition, PlantsThatAHeightScaleLiftsIntoViewAreNotCulled) {
-    for (const Look& look : {even_blades(), flower()}) {
-        GrownField field(look);
-        // It sees from 1.4 m up.
-        const gl::CameraView view = in_profile({0, 1.4, 0});
-        ASSERT_EQ(field.picture(view).covered(), 0);
-        ASSERT_TRUE(succeeded(field.condition().set_height_scale(everywhere, 2)));
-        EXPECT_NEAR(1.4 + height_in(field.picture(view)), 2, 0.08);
-        ASSERT_TRUE(succeeded(field.condition().set_height_scale(everywhere, 0)));
-        EXPECT_EQ(field.picture(in_profile()).covered(), 0);
-    }
+    const std::array looks{even_blades(), flower()};
+    GrownField field(looks[0]);
+    // It sees from 1.4 m up.
+    const gl::CameraView view = in_profile({0, 1.4, 0});
+    for (const Image& image : pictures_of(field, looks, view)) EXPECT_EQ(image.covered(), 0);
+    ASSERT_TRUE(succeeded(field.condition().set_height_scale(everywhere, 2)));
+    for (const Image& image : pictures_of(field, looks, view)) EXPECT_NEAR(1.4 + height_in(image), 2, 0.08);
+    ASSERT_TRUE(succeeded(field.condition().set_height_scale(everywhere, 0)));
+    for (const Image& image : pictures_of(field, looks, in_profile())) EXPECT_EQ(image.covered(), 0);
 }
 
 TEST_F(DrawnCondition, ACutHoldsAtEveryDistanceInShadowsAndInMotionVectors) {
+    GrownField field(even_blades());
+    ASSERT_TRUE(field.condition().cut(everywhere, 0.4));
     for (Look look : {even_blades(), flower()}) {
         look.detail_distance = 8;
-        GrownField field(look);
-        ASSERT_TRUE(field.condition().cut(everywhere, 0.4));
+        field.set_look(look);
         for (const double distance : {10, 25, 60, 180})
             EXPECT_NEAR(height_in(field.picture(in_profile({0, 0, distance}))), 0.4, 0.06) << distance;
 
@@ -223,23 +242,24 @@ TEST_F(DrawnCondition, ARenderThreadGetsACutWithItsTickAndSkippedFramesLoseNone)
 }
 
 TEST_F(DrawnCondition, PlantHooksSetSizeAndColourBeforeItActs) {
-    for (const Look& look : {even_blades(), flower()}) {
-        GrownField field(look);
-        ASSERT_TRUE(succeeded(field.backend.set_plant_hooks(R"(
-            float sward_host_size(SwardPlant plant) { return plant.root.x > 0.0 ? 1.5 : 0.5; }
-            vec4 sward_host_colour(SwardPlant plant) { return vec4(0.0, 0.0, 1.0, float(sward_look() == 1u)); })",
-                                                            0.5F)));
-        const gl::DrawOptions albedo = unlit(field.backend);
-        const Image image = field.picture(in_profile(), albedo);
+    const std::array looks{even_blades(), flower()};
+    GrownField field(looks[0]);
+    const char* hooks = R"(
+        float sward_host_size(SwardPlant plant) { return plant.root.x > 0.0 ? 1.5 : 0.5; }
+        vec4 sward_host_colour(SwardPlant plant) { return vec4(0.0, 0.0, 1.0, float(sward_look() == 1u)); })";
+    ASSERT_TRUE(succeeded(field.backend.set_plant_hooks(hooks, 0.5F)));
+    const gl::DrawOptions albedo = unlit(field.backend);
+    for (const Image& image : pictures_of(field, looks, in_profile(), albedo)) {
         EXPECT_NEAR(height_in(left_of(image)), 0.5, 0.05);
         EXPECT_NEAR(height_in(right_of(image)), 1.5, 0.08);
         EXPECT_GT(image.mean().z, 0.65);
         EXPECT_LT(image.mean().y, 0.02);
+    }
 
-        ASSERT_TRUE(field.condition().cut(everywhere, 0.8));
-        const Image cut = field.picture(in_profile(), albedo);
-        EXPECT_NEAR(height_in(left_of(cut)), 0.5, 0.05);
-        EXPECT_NEAR(height_in(right_of(cut)), 0.8, 0.03);
+    ASSERT_TRUE(field.condition().cut(everywhere, 0.8));
+    for (const Image& image : pictures_of(field, looks, in_profile(), albedo)) {
+        EXPECT_NEAR(height_in(left_of(image)), 0.5, 0.05);
+        EXPECT_NEAR(height_in(right_of(image)), 0.8, 0.03);
     }
 }
 

@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "picture/rig.hpp"
+#include "picture/field.hpp"
 
 namespace sward::testing {
 namespace {
@@ -66,18 +66,31 @@ TEST_F(Culling, RejectsPatchesThenClustersThenInstances) {
     EXPECT_EQ(meadow.stats().drawn, 0U);
 }
 
+TEST_F(Culling, ATallPatchElsewhereWidensNoBoundsHere) {
+    GrownField field(even_blades());
+    // It sees from 1.4 m up, which only grass of twice the height reaches.
+    const auto drawn = [&] {
+        (void)field.picture(in_profile({0, 1.4, 0}));
+        EXPECT_TRUE(succeeded(field.backend.finish()));
+        return field.camera.stats().drawn;
+    };
+    ASSERT_TRUE(succeeded(field.condition().set_height_scale({Circle{{200, 0}, 1}}, 2)));
+    EXPECT_EQ(drawn(), 0U);
+    ASSERT_TRUE(succeeded(field.condition().set_height_scale({Circle{{1, 1}, 0.5}}, 2)));
+    EXPECT_GT(drawn(), 0U);
+}
+
 TEST_F(Culling, CountsAPatchAndAClusterOnceThoughTheyAreCloseOrHaveVariants) {
+    Meadow meadow;
+    meadow.sow(level_ground(), {.density = 16});
+    meadow.set("render.cull", "false");
     for (const Look& look : {even_blades(), plain_look(in_variants(panel(0.1F, 0.3F), 5))}) {
-        Meadow meadow;
-        meadow.sow(level_ground(), {.density = 16}, look);
-        meadow.set("render.cull", "false");
+        meadow.set_look(look);
         meadow.picture(view_from({0, 20, 1}, {0, 0, 0}));
         const gl::CameraStats from_afar = meadow.stats();
         EXPECT_EQ(from_afar.patches, 4U);
         EXPECT_EQ(from_afar.clusters, 16U);
-        gl::CameraView among = view_from({0, 0.2, 0}, {1, 0, 0});
-        among.detail_scale = as_at_1080p;
-        meadow.picture(among);
+        meadow.picture(view_from({0, 0.2, 0}, {1, 0, 0}));
         EXPECT_EQ(meadow.stats().patches, from_afar.patches);
         EXPECT_EQ(meadow.stats().clusters, from_afar.clusters);
     }
@@ -216,9 +229,7 @@ TEST_F(Culling, TooSmallAMaxDrawnCostsTheFarthestPlantsAndTheSameOnesEachFrame) 
     // The far half is stored first, and the near half in what is left.
     for (const double z : {-16, 0}) meadow.sow(level_ground(16, {0, 0, z}), {.density = 16}, look);
     const gl::CameraView view = view_from({0, 1, 8}, {0, 0, 0}, {.depth = fine_depth});
-    const gl::DrawOptions ranges{.shading = value_of(meadow.backend.add_shading(R"(
-        layout(location = 0) out vec4 colour;
-        void sward_shade(SwardFragment fragment) { colour = vec4(length(fragment.position), 0, 0, 1); })"))};
+    const gl::DrawOptions ranges{.shading = shading_of(meadow.backend, "vec4(length(fragment.position), 0, 0, 1)")};
     const Image whole = meadow.picture(view, ranges);
     const std::uint64_t visible = meadow.stats().drawn;
 

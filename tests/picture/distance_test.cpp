@@ -16,9 +16,7 @@ constexpr TargetShape portrait{64, 64};
 void back_away(Meadow& meadow, int from_mm, int to_mm, const std::function<void(int, const Image&)>& see) {
     const gl::DrawOptions options = unlit(meadow.backend);
     for (int mm = from_mm; mm <= to_mm; ++mm) {
-        gl::CameraView view = view_from({0, 0, mm * 0.001}, {0, 0, -1}, flat_lens(1.2, portrait));
-        view.pose.view[13] = -0.5F;
-        see(mm, meadow.picture(view, options, portrait));
+        see(mm, meadow.picture(backed_away(mm * 0.001, 0.5F, flat_lens(1.2, portrait)), options, portrait));
     }
 }
 
@@ -99,6 +97,7 @@ TEST_F(Distance, APlantThatIsThinnedOutShrinksFirst) {
         return meadow.picture(view_from({0, 0, metres}, {0, 0, 0}, flat_lens(2, portrait)), {}, portrait).covered();
     };
     const double whole = covered_from(0.3);
+    ASSERT_GT(whole, 100);
     double distance = 0.3;
     for (double last = whole; last > 0;) {
         ASSERT_LT(distance *= 1.004, 50);
@@ -169,7 +168,7 @@ TEST_F(Distance, GrassTakesTheGroundsColourAsItFades) {
     EXPECT_NEAR(faded.y + faded.z, 0, 0.05);
 
     look.ground_blend = 0.5F;
-    ASSERT_TRUE(succeeded(meadow.backend.set_look(meadow_look, look)));
+    meadow.set_look(look);
     EXPECT_GT(colour_from(5).x, 0.2);
 }
 

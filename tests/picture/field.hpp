@@ -34,8 +34,10 @@ struct GrownField {
                         const Vec3d& centre = {}, const BackendOptions& options = backend_options())
         : backend(value_of(Backend::create(options))),
           system(level_system(backend.renderer(), std::move(types), side, centre)) {
-        EXPECT_TRUE(succeeded(backend.set_look(meadow_look, look)));
+        set_look(look);
     }
+
+    void set_look(const Look& look) { EXPECT_TRUE(succeeded(backend.set_look(meadow_look, look))); }
 
     /// Ticks once, and draws one frame.
     Image picture(const gl::CameraView& view, const gl::DrawOptions& options = {}, const TargetShape& shape = {}) {

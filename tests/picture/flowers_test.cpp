@@ -1,8 +1,5 @@
 // What spreads and tissues do to a mesh, and what they make of the built-in plants.
-#include <cmath>
-
 #include "picture/rig.hpp"
-#include "sward/patch.hpp"
 #include "sward/plant_look.hpp"
 #include "sward/presets.hpp"
 
@@ -31,7 +28,7 @@ TEST_F(Flowers, AStemThatTurnsIsAsWideFromEverySide) {
     const double face_on = stem_from(meadow, {0, 0.5, 3}).covered();
     EXPECT_NEAR(face_on, 8 * 80, 20);
     EXPECT_EQ(stem_from(meadow, {3, 0.5, 0}).covered(), 0);
-    ASSERT_TRUE(succeeded(meadow.backend.set_look(meadow_look, plain_look(stem_panel(0.1F, {0, 1, 0})))));
+    meadow.set_look(plain_look(stem_panel(0.1F, {0, 1, 0})));
     for (const Vec3d eye : {Vec3d{0, 0.5, 3}, Vec3d{3, 0.5, 0}, Vec3d{-2, 0.5, -2}})
         EXPECT_NEAR(stem_from(meadow, eye).covered(), face_on, 20) << eye.x;
 }
@@ -56,7 +53,7 @@ TEST_F(Flowers, LightComesThroughAPetalInItsOwnColourAndHardlyThroughASolid) {
         Look look = plain_look(mesh);
         look.translucency = 1;
         look.sheen = look.occlusion = 0;
-        EXPECT_TRUE(succeeded(meadow.backend.set_look(meadow_look, look)));
+        meadow.set_look(look);
         return stem_from(meadow, {0, 0.5, 3}, {.lighting = {to_sun, {1, 1, 1}, {}, {}}}).mean();
     };
     const Vec3f behind{0, 0.4F, -1};
@@ -71,15 +68,16 @@ TEST_F(Flowers, LightComesThroughAPetalInItsOwnColourAndHardlyThroughASolid) {
 }
 
 TEST_F(Flowers, AThinnedFieldKeepsItsColourFromTheAir) {
+    Meadow meadow;
+    meadow.set("render.min_blade_pixels", "0");
+    const gl::DrawOptions albedo = unlit(meadow.backend);
     for (const char* preset : {"goldenrod", "cotton-grass", "poppies"}) {
         const Planting planting = value_of(plant_presets({{.preset = preset}}));
         Look look = planting.looks.at(planting.types[0].varieties[0].look);
         look.detail_distance = 2;
         look.thin_distance = 14;
-        Meadow meadow;
+        meadow.clear();
         meadow.sow(level_ground(16), {.density = 6, .cull = Cull{0, 0}}, look);
-        meadow.set("render.min_blade_pixels", "0");
-        const gl::DrawOptions albedo = unlit(meadow.backend);
         const TargetShape shape{256, 192};
         const auto redness_from = [&](double metres) {
             const gl::CameraView view = view_from({0, 0.8 * metres, 0.6 * metres}, {0, 0, 0}, flat_lens(16, shape));
@@ -119,30 +117,14 @@ TEST_F(Flowers, PlantsOfAFieldChangeLevelAtTheirOwnDistances) {
 TEST_F(Flowers, AMeshThatIsShorterThanItsNeighboursIsDarkerAsTheCoreSays) {
     Look look = plain_look(panel(0.5F, 0.5F, {0.4F, 0.4F, 0.4F}));
     look.height_variation = 0.24F;
-    const Variety variety{.id = VarietyId{1}, .density = 1, .jitter = 0, .random_yaw = false, .cull = Cull{0, 0}};
+    Meadow meadow;
+    const gl::DrawOptions albedo = unlit(meadow.backend);
     for (const int x : {0, 7, -41, 313}) {
-        const Terrain ground = level_ground(1, {x + 0.5, 0, 0.5});
-        Meadow meadow;
-        meadow.grid = {.cell_size = 1};
-        meadow.sow(ground, variety, look);
-        const Patch patch = build_patch(placement_of(variety, {}, meadow.grid), *ground.whole(), {x, 0}, {});
-        const PlantLook own = look_of(look, patch.frame, patch.instances.at(0));
+        const PlantLook own = meadow.replace_with_one(look, {x, 0});
         EXPECT_NEAR(own.brightness, own.size, 0.03) << x;
         const gl::CameraView view = view_from({x + 0.5, 0.5, 1}, {x + 0.5, 0.5, 0.5}, flat_lens(1.2));
-        EXPECT_NEAR(meadow.picture(view, unlit(meadow.backend)).mean().x, 0.4 * own.brightness, 0.01) << x;
+        EXPECT_NEAR(meadow.picture(view, albedo).mean().x, 0.4 * own.brightness, 0.01) << x;
     }
-}
-
-TEST_F(Flowers, BadSpreadsAndTissuesAreRefusedByName) {
-    Meadow meadow;
-    const auto set_mesh = [&](const auto& spoil) {
-        Mesh mesh = stem_panel(0.1F, {});
-        spoil(mesh, mesh.levels[0].parts[0].spreads);
-        return meadow.backend.set_look(meadow_look, plain_look(mesh));
-    };
-    EXPECT_TRUE(refused(set_mesh([](Mesh&, auto& spreads) { spreads.pop_back(); }), "has 3 spreads"));
-    EXPECT_TRUE(refused(set_mesh([](Mesh&, auto& spreads) { spreads[2].axis.y = NAN; }), "spread 2 is not finite"));
-    EXPECT_TRUE(refused(set_mesh([](Mesh& mesh, auto&) { mesh.materials[0].tissue = Tissue{9}; }), "tissue must be"));
 }
 
 }  // namespace

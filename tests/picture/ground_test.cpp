@@ -68,9 +68,7 @@ TEST_F(MovedGround, LooksTheSameToACameraThatMovesWithIt) {
 
 TEST_F(MovedGround, WindStillBlowsTheWorldsWay) {
     Meadow meadow;
-    Look look = even_blades();
-    look.width = 0.2F;
-    meadow.sow_one(look);
+    meadow.sow_one(broad_blade());
     meadow.frame.wind = {.direction = 90, .strength = 1, .gustiness = 0, .flutter = 0};
     for (const double degrees : {0, 90, 180}) {
         place(meadow, turned(degrees, {0, 1, 0}, {}));
@@ -93,11 +91,12 @@ TEST_F(MovedGround, ItsMotionIsInTheMotionVectors) {
 }
 
 TEST_F(MovedGround, WindIsAsStrongAndSunAsBrightOnAWallOrUpsideDown) {
+    Meadow meadow;
+    meadow.sow_one({});
+    meadow.frame.wind = {.direction = 90, .strength = 0.8F, .gustiness = 0, .flutter = 0};
     for (Look look : {even_blades(), plain_look(panel(0.2F, 1))}) {
         look.width = 0.2F;
-        Meadow meadow;
-        meadow.sow_one(look);
-        meadow.frame.wind = {.direction = 90, .strength = 0.8F, .gustiness = 0, .flutter = 0};
+        meadow.set_look(look);
         const auto picture = [&](const gl::GroundTransform& transform) {
             place(meadow, transform);
             const Vec3d up = gl::to_world(transform, {0, 1, 0});
@@ -198,6 +197,7 @@ TEST_F(SeveralGrounds, ManyMakeNoMoreDrawCallsAndEachFollowsItsOwnTicks) {
         return field.camera.stats();
     };
     const gl::CameraStats one = stats();
+    ASSERT_GT(one.drawn, 0U);
     std::vector<System> systems;
     std::vector<gl::GroundFrame> held;
     for (int i = 0; i < 20; ++i) {

@@ -33,9 +33,7 @@ TEST_F(HostShading, LeavesAloneTheOutputsAndChannelsThatItDoesNotWrite) {
     const auto outputs_after = [&](const gl::DrawOptions& options) {
         target.begin(fine_depth);
         for (int i = 0; i < 3; ++i) fill_colour(i, kept);
-        meadow.update();
-        EXPECT_TRUE(succeeded(meadow.backend.cull(meadow.camera, view)));
-        EXPECT_TRUE(succeeded(meadow.backend.draw(meadow.camera, options)));
+        meadow.draw(view, options);
         return std::array{target.read(0), target.read(1), target.read(2)};
     };
     const Image untouched{128, 96, std::vector<glm::vec4>(std::size_t{128} * 96, kept)};
@@ -179,14 +177,16 @@ TEST_F(Lamps, ASpotLightsItsConeAndFallsOffWithTheSquareOfDistanceToItsRange) {
 }
 
 TEST_F(Lamps, ShineThroughALeafAsFarAsItIsTranslucent) {
-    const auto lit_from_behind = [](float translucency) {
-        Meadow meadow;
-        Look look = plain_look(panel(4, 3, {0.5F, 0.5F, 0.5F}));
+    Meadow meadow;
+    Look look = plain_look(panel(4, 3, {0.5F, 0.5F, 0.5F}));
+    meadow.sow_one(look);
+    const Torch torch{{0, 0, -7, 100}, {0, 0, 1, 0}};
+    set_host_block(torch);
+    const gl::DrawOptions options = at_night(meadow.backend);
+    const auto lit_from_behind = [&](float translucency) {
         look.translucency = translucency;
-        meadow.sow_one(look);
-        const Torch torch{{0, 0, -7, 100}, {0, 0, 1, 0}};
-        set_host_block(torch);
-        return meadow.picture(view_from({0, 1.5, 5}, {0, 1.5, 0}, flat_lens(3)), at_night(meadow.backend)).at(64, 48);
+        meadow.set_look(look);
+        return meadow.picture(view_from({0, 1.5, 5}, {0, 1.5, 0}, flat_lens(3)), options).at(64, 48);
     };
     EXPECT_LT(lit_from_behind(0).y, 0.01);
     const glm::vec4 glow = lit_from_behind(1);

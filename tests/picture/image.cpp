@@ -56,11 +56,13 @@ Image Image::flipped() const {
 }
 
 int differing(const Image& a, const Image& b, float tolerance) {
+    EXPECT_TRUE(a.width == b.width && a.height == b.height) << "the images differ in size";
     int count = 0;
     for (std::size_t i = 0; i < a.pixels.size(); ++i) {
         const glm::vec4 gap = glm::abs(a.pixels[i] - b.pixels.at(i));
         if (!glm::all(glm::lessThanEqual(gap, glm::vec4(tolerance)))) ++count;
     }
+    EXPECT_TRUE(count > 0 || a.covered() != 0) << "nothing was drawn in either image";
     return count;
 }
 

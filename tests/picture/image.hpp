@@ -30,7 +30,8 @@ struct Image {
     Image flipped() const;
 };
 
-/// The pixels in which some channel differs by more than `tolerance`.
+/// The pixels in which some channel differs by more than `tolerance`. It fails the test if the sizes differ or
+/// both images are empty.
 int differing(const Image& a, const Image& b, float tolerance = 0);
 
 /// Into the folder that SWARD_TEST_IMAGES names, if it is set.

@@ -50,9 +50,7 @@ TEST_F(Looks, ABladeTapersAndRunsFromItsRootColourToItsTips) {
 
 TEST_F(Looks, NoBladeVanishesEdgeOn) {
     Meadow meadow;
-    Look look = even_blades();
-    look.width = 0.2F;
-    meadow.sow_one(look);
+    meadow.sow_one(broad_blade());
     meadow.set("render.min_blade_pixels", "0");
     std::vector<double> covered(36);
     for (std::size_t i = 0; i < covered.size(); ++i) {
@@ -70,7 +68,7 @@ TEST_F(Looks, EachLightTermAnswersToItsField) {
     const auto lit = [&](float Look::* field, const Vec3f& to_sun) {
         Look look = plain;
         if (field != nullptr) look.*field = 1;
-        EXPECT_TRUE(succeeded(meadow.backend.set_look(meadow_look, look)));
+        meadow.set_look(look);
         return meadow.picture(from_the_side(), {.lighting = {.to_sun = to_sun}});
     };
     const Vec3f behind{0, 0.3F, -1};
@@ -184,19 +182,11 @@ TEST_F(Looks, ABladeIsDrawnWithTheHeightAndColourThatTheCoreGivesIt) {
                     .veins = 0,
                     .ragged = 0,
                     .dry_tips = 0};
-    for (const double x : {0.5, 7.5, -40.5, 313.5, 90'000.5}) {
-        const Vec3d root{x, 0, 0.5};
-        const Terrain ground = level_ground(1, root);
-        const Variety variety{.id = VarietyId{1}, .density = 1, .jitter = 0, .random_yaw = false, .cull = Cull{0, 0}};
-        Meadow meadow;
-        meadow.grid = {.cell_size = 1};
-        meadow.sow(ground, variety, look);
-        const Patch patch = build_patch(placement_of(variety, {}, meadow.grid), *ground.whole(),
-                                        {static_cast<int>(std::floor(x)), 0}, {});
-        const PlantLook own = look_of(look, patch.frame, patch.instances.at(0));
-
-        const Image image =
-            meadow.picture(view_from({x, 0.5, 1}, {x, 0.5, 0.5}, flat_lens(1.2)), unlit(meadow.backend));
+    Meadow meadow;
+    const gl::DrawOptions albedo = unlit(meadow.backend);
+    for (const int x : {0, 7, -41, 313, 90'000}) {
+        const PlantLook own = meadow.replace_with_one(look, {x, 0});
+        const Image image = meadow.picture(view_from({x + 0.5, 0.5, 1}, {x + 0.5, 0.5, 0.5}, flat_lens(1.2)), albedo);
         EXPECT_NEAR(image.top(), 7 + 80 * look.height * own.size, 2.5) << x;
         const glm::vec4 tip = image.crop(0, image.top(), image.width, 1).mean();
         EXPECT_NEAR(tip.x / own.tip_colour.r, 1, 0.1) << x;
@@ -220,7 +210,7 @@ TEST_F(Looks, ATextureWrapsAsItsMaterialSaysAlongEachAxis) {
     for (const auto& [u, red] : modes) {
         for (const auto& [v, green] : modes) {
             mesh.materials = {{.texture = 0, .wrap = {u, v}}};
-            ASSERT_TRUE(succeeded(meadow.backend.set_look(meadow_look, plain_look(mesh))));
+            meadow.set_look(plain_look(mesh));
             const Image image = meadow.picture(from_the_side(), options);
             for (int i = 0; i < 4; ++i) {
                 EXPECT_NEAR(image.at(34 + 20 * i, 48).x, red[i], 0.05);
@@ -251,7 +241,7 @@ TEST_F(Looks, EachPlantShowsOneVariantOnTheRootThatItHasWithoutVariants) {
     const Image one = meadow.picture(view, options);
     const auto drawn = meadow.stats().drawn;
 
-    ASSERT_TRUE(succeeded(meadow.backend.set_look(meadow_look, mesh_of({{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}))));
+    meadow.set_look(mesh_of({{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}));
     const Image three = meadow.picture(view, options);
     EXPECT_EQ(meadow.stats().drawn, drawn);
     ASSERT_GT(one.covered(), 500);
@@ -293,6 +283,11 @@ TEST_F(Looks, ABadLookIsRefusedByNameAndTheLastKeepsDrawing) {
     EXPECT_TRUE(refused(set_mesh([](Mesh&, MeshPart& part) { part.indices.pop_back(); }), "5 indices"));
     EXPECT_TRUE(refused(set_mesh([](Mesh&, MeshPart& part) { part.material = 2; }), "material is 2"));
     EXPECT_TRUE(refused(set_mesh([](Mesh&, MeshPart& part) { part.vertices[1].position.x = NAN; }), "vertex 1"));
+    EXPECT_TRUE(refused(set_mesh([](Mesh&, MeshPart& part) { part.spreads.resize(3); }), "has 3 spreads"));
+    const std::vector<MeshSpread> spreads{{}, {}, {.axis = {0, NAN, 0}}, {}};
+    EXPECT_TRUE(refused(set_mesh([&](Mesh&, MeshPart& part) { part.spreads = spreads; }), "spread 2 is not finite"));
+    EXPECT_TRUE(
+        refused(set_mesh([](Mesh& mesh, MeshPart&) { mesh.materials[0].tissue = Tissue{9}; }), "tissue must be"));
     EXPECT_TRUE(refused(set_mesh([](Mesh& mesh, MeshPart&) { mesh.materials[0].texture = 0; }), "texture is 0"));
     EXPECT_TRUE(refused(set_mesh([](Mesh& mesh, MeshPart&) { mesh.textures = {{2, 2, {1, 2}}}; }), "16 bytes"));
     EXPECT_TRUE(refused(set_mesh([](Mesh& mesh, MeshPart&) { mesh.levels.clear(); }), "levels"));
@@ -309,31 +304,20 @@ TEST_F(Looks, EveryFieldAtEitherEndOfItsRangeDrawsFinitePixels) {
     Meadow meadow;
     meadow.frame.wind = {.strength = 2};
     meadow.sow(level_ground(2), {.density = 4});
+    const auto is_finite = [](const glm::vec4& pixel) { return std::isfinite(pixel.x + pixel.y + pixel.z + pixel.w); };
+    std::size_t with_grass = 0;
     for (const Field<Look>& field : look_fields()) {
         for (const float value : {field.min, field.max}) {
             Look look;
             if (const auto* number = std::get_if<float Look::*>(&field.member)) look.** number = value;
             if (const auto* colour = std::get_if<Rgb Look::*>(&field.member)) look.** colour = {value, value, value};
-            ASSERT_TRUE(succeeded(meadow.backend.set_look(meadow_look, look)));
+            meadow.set_look(look);
             const Image image = meadow.picture(view_from({0, 1, 2}, {0, 0, 0}));
-            EXPECT_EQ(differing(image, image), 0) << field.name << " = " << value;
+            EXPECT_TRUE(std::ranges::all_of(image.pixels, is_finite)) << field.name << " = " << value;
+            if (image.covered() > 0) ++with_grass;
         }
     }
-}
-
-TEST(RenderSettings, AreReadAndSetByName) {
-    gl::RenderSettings settings;
-    for (const Field<gl::RenderSettings>& field : gl::render_fields()) {
-        const std::string name = std::string("render.") + field.name;
-        const bool is_switch = std::holds_alternative<bool gl::RenderSettings::*>(field.member);
-        const std::string text = is_switch ? "false" : std::to_string(static_cast<int>(field.min) + 1);
-        EXPECT_TRUE(succeeded(gl::set_setting(settings, name, text)));
-        EXPECT_EQ(value_of(gl::get_setting(settings, field.name)), text);
-    }
-    EXPECT_TRUE(refused(gl::set_setting(settings, "render.cul", "on"), "render.cull,"));
-    EXPECT_TRUE(refused(gl::set_setting(settings, "render.cull", "perhaps"), "render.cull: 'perhaps'"));
-    EXPECT_TRUE(refused(gl::set_setting(settings, "render.detail_scale", "nan"), "render.detail_scale"));
-    EXPECT_EQ(settings.detail_scale, 1);
+    EXPECT_GT(with_grass, look_fields().size()) << "most of the pictures";
 }
 
 }  // namespace

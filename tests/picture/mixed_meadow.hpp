@@ -1,4 +1,4 @@
-// Blades and cut-out cards in the wind, for the tests of the compute rasteriser.
+// Blades and cut-out cards in the wind.
 #pragma once
 
 #include "picture/rig.hpp"
@@ -15,23 +15,17 @@ inline Look striped_card(std::uint32_t side = 32) {
     return plain_look(crossed_cards(stripes, 1, 1, 2));
 }
 
-inline void sow_blades_and_cards(Meadow& meadow) {
+inline void sow_blades_and_cards(Meadow& meadow, const Look& card = striped_card(), double card_density = 0.1) {
     Look blades = even_blades();
     blades.curve = 60;
     blades.detail_distance = 2;
     meadow.sow(level_ground(), {.density = 8}, blades);
-    meadow.sow(level_ground(), {.density = 0.1}, striped_card());
+    meadow.sow(level_ground(), {.density = card_density}, card);
     meadow.frame = {.time = 3, .wind = {}};
 }
 
 inline gl::CameraView over_the_meadow(const Lens& lens = {.depth = fine_depth}) {
     return view_from({0, 1.7, 6}, {0, 0, 0}, lens);
-}
-
-inline void draw_into_bound(Meadow& meadow, const gl::CameraView& view, const gl::DrawOptions& options = {}) {
-    meadow.update();
-    EXPECT_TRUE(succeeded(meadow.backend.cull(meadow.camera, view)));
-    EXPECT_TRUE(succeeded(meadow.backend.draw(meadow.camera, options)));
 }
 
 }  // namespace sward::testing

@@ -22,17 +22,8 @@ gl::CameraView facing(const Vec3d& root = {}) {
     return view;
 }
 
-Look broad_blade() {
-    Look look = even_blades();
-    look.width = 0.2F;
-    return look;
-}
-
-/// Of the one blade in the meadow, which is black at its root and white at its tip.
-double blade_length(Meadow& meadow) {
-    const gl::DrawOptions options{.shading = value_of(meadow.backend.add_shading(R"(
-        layout(location = 0) out vec4 place;
-        void sward_shade(SwardFragment fragment) { place = vec4(fragment.position, fragment.albedo.g + 1e-6); })"))};
+/// Of the one blade in the meadow. `options` write each point's position, and in alpha how far along the blade it is.
+double blade_length(Meadow& meadow, const gl::DrawOptions& options) {
     const TargetShape shape{512, 512};
     std::vector<glm::vec4> places =
         meadow.picture(view_from({0, 0, 3}, {0, 0, 0}, flat_lens(2.1, shape)), options, shape).pixels;
@@ -47,13 +38,15 @@ double blade_length(Meadow& meadow) {
 }
 
 TEST_F(Winds, BendPlantsDownwindByTheirStrengthAndStiffness) {
+    Meadow meadow;
+    meadow.sow_one({});
     for (Look look : {broad_blade(), plain_look(panel(0.2F, 1))}) {
-        Meadow meadow;
-        meadow.sow_one(look);
+        meadow.set_look(look);
+        meadow.frame.wind = still_air;
         const float upright = meadow.picture(facing()).centroid().x;
         const auto lean = [&](float direction, float strength, float stiffness) {
             look.stiffness = stiffness;
-            EXPECT_TRUE(succeeded(meadow.backend.set_look(meadow_look, look)));
+            meadow.set_look(look);
             meadow.frame.wind = {.direction = direction, .strength = strength, .gustiness = 0, .flutter = 0};
             return meadow.picture(facing()).centroid().x - upright;
         };
@@ -74,9 +67,11 @@ TEST_F(Winds, LeaveABladeItsLength) {
     look.tip_colour = {1, 1, 1};
     meadow.sow_one(look);
     meadow.set("render.min_blade_pixels", "4");
+    const gl::DrawOptions places{.shading =
+                                     shading_of(meadow.backend, "vec4(fragment.position, fragment.albedo.g + 1e-6)")};
     for (const float strength : {0.2F, 0.5F, 1.0F, 2.0F}) {
         meadow.frame.wind = {.direction = 130, .strength = strength, .gustiness = 0, .flutter = 0};
-        EXPECT_NEAR(blade_length(meadow), 0.96, 0.06) << "strength " << strength;
+        EXPECT_NEAR(blade_length(meadow, places), 0.96, 0.06) << "strength " << strength;
     }
 }
 
@@ -186,7 +181,7 @@ TEST_F(Trampling, SparesPlantsThatAreBesideBelowOrAboveItOrSetToIgnoreIt) {
     meadow.frame.tramplers = {&capsule, 1};
     EXPECT_LT(meadow.picture(facing()).top(), 48 + 20);
     look.trample = 0;
-    ASSERT_TRUE(succeeded(meadow.backend.set_look(meadow_look, look)));
+    meadow.set_look(look);
     EXPECT_EQ(differing(standing, meadow.picture(facing())), 0);
 }
 
@@ -244,12 +239,12 @@ TEST_F(MotionVectors, LeadBackToWhereEachPointWasThroughWindTramplingAndCameraMo
     Look blade = broad_blade();
     blade.root_colour = {0, 0, 0.5F};
     blade.tip_colour = {0.5F, 0, 0};
+    Meadow meadow;
+    meadow.sow_one({});
+    const gl::DrawOptions hue{
+        .shading = shading_of(meadow.backend, "vec4(fragment.albedo / dot(fragment.albedo, vec3(1.0)), 1.0)")};
     for (const Look& look : {blade, plain_look(panel(0.2F, 1))}) {
-        Meadow meadow;
-        meadow.sow_one(look);
-        const gl::DrawOptions hue{.shading = value_of(meadow.backend.add_shading(R"(
-            layout(location = 0) out vec4 colour;
-            void sward_shade(SwardFragment f) { colour = vec4(f.albedo / dot(f.albedo, vec3(1.0)), 1.0); })"))};
+        meadow.set_look(look);
         for (const auto& change : changes) {
             meadow.frame = {.time = meadow.frame.time + 100, .wind = still_air};
             gl::CameraView view = facing();

@@ -34,13 +34,6 @@ struct Outcome {
     std::uint64_t drawn = 0;
 };
 
-Outcome draw_with(Meadow& meadow, const gl::CameraView& view, const Target& target) {
-    meadow.update();
-    EXPECT_TRUE(succeeded(meadow.backend.cull(meadow.camera, view)));
-    EXPECT_TRUE(succeeded(meadow.backend.draw(meadow.camera)));
-    return {target.read(), meadow.stats().drawn};
-}
-
 /// `begin` readies the target, with the host's depth in it.
 void expect_less_work_for_the_same_picture(Meadow& meadow, gl::CameraView view, const Target& target,
                                            const std::function<void()>& begin) {
@@ -48,7 +41,8 @@ void expect_less_work_for_the_same_picture(Meadow& meadow, gl::CameraView view, 
     const auto outcome = [&](const char* occlusion) {
         meadow.set("render.occlusion", occlusion);
         begin();
-        return draw_with(meadow, view, target);
+        meadow.draw(view);
+        return Outcome{target.read(), meadow.stats().drawn};
     };
     const Outcome off = outcome("false");
     const Outcome on = outcome("true");

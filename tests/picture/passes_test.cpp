@@ -3,7 +3,7 @@
 
 #include <glm/geometric.hpp>
 
-#include "picture/rig.hpp"
+#include "picture/mixed_meadow.hpp"
 
 namespace sward::testing {
 namespace {
@@ -24,14 +24,7 @@ Look disc_card() {
     return look;
 }
 
-void sow_windy_mixture(Meadow& meadow) {
-    Look blades = even_blades();
-    blades.curve = 60;
-    blades.detail_distance = 2;
-    meadow.sow(level_ground(), {.density = 8}, blades);
-    meadow.sow(level_ground(), {.density = 0.4}, disc_card());
-    meadow.frame = {.time = 3, .wind = {}};
-}
+void sow_windy_mixture(Meadow& meadow) { sow_blades_and_cards(meadow, disc_card(), 0.4); }
 
 int partly_covered(const Image& image) {
     return static_cast<int>(std::count_if(image.pixels.begin(), image.pixels.end(),
@@ -41,7 +34,7 @@ int partly_covered(const Image& image) {
 TEST_F(Passes, AllWriteTheSameDepthToTheBit) {
     Meadow meadow;
     sow_windy_mixture(meadow);
-    gl::CameraView view = view_from({0, 1.7, 6}, {0, 0, 0}, {.depth = fine_depth});
+    gl::CameraView view = over_the_meadow();
     view.previous = view.pose;
     view.jitter = {0.003F, 0.007F};
     meadow.update();
@@ -67,7 +60,7 @@ TEST_F(Passes, ColourAfterADepthPrePassEqualsColourAlone) {
     const gl::Camera& camera = meadow.camera;
     for (const int samples : {0, 4}) {
         const bool msaa = samples > 0;
-        const gl::CameraView view = view_from({0, 1.7, 6}, {0, 0, 0}, {.depth = fine_depth});
+        const gl::CameraView view = over_the_meadow();
         const Image alone = meadow.picture(view, {.alpha_to_coverage = msaa}, {.samples = samples});
         const Target target({.samples = samples});
         target.begin(fine_depth);
@@ -93,9 +86,7 @@ TEST_F(Passes, MotionIsInTheTargetsTextureCoordinatesUnderEitherClipOrigin) {
             seen.previous = before.pose;
             target.begin(fine_depth);
             set_origin(origin);
-            meadow.update();
-            EXPECT_TRUE(succeeded(meadow.backend.cull(meadow.camera, seen)));
-            EXPECT_TRUE(succeeded(meadow.backend.draw(meadow.camera, {.pass = gl::Pass::motion})));
+            meadow.draw(seen, {.pass = gl::Pass::motion});
             return target.read();
         };
         const Image now = motion_of(view);
@@ -142,7 +133,7 @@ TEST_F(HostGlsl, WritesAGBuffer) {
     sow_windy_mixture(meadow);
     Backend& backend = meadow.backend;
     const gl::Camera& camera = meadow.camera;
-    gl::CameraView view = view_from({0, 1.7, 6}, {0, 0, 0}, {.depth = fine_depth});
+    gl::CameraView view = over_the_meadow();
     view.previous = view_from({0.1, 1.7, 6}, {0, 0, 0}, {.depth = fine_depth}).pose;
     const Image motion = meadow.picture(view, {.pass = gl::Pass::motion});
     const Target g_buffer({.outputs = 4});
@@ -180,9 +171,7 @@ TEST_F(HostGlsl, WritesAGBuffer) {
 TEST_F(HostGlsl, MovesRootsAndBendsPlants) {
     Meadow meadow;
     Backend& backend = meadow.backend;
-    Look look = even_blades();
-    look.width = 0.2F;
-    meadow.sow_one(look);
+    meadow.sow_one(broad_blade());
     // The plant's own place is far below the picture.
     const gl::CameraView view = view_from({0, 5, 3}, {0, 5, 0}, flat_lens(2.4));
     EXPECT_EQ(meadow.picture(view).covered(), 0);
@@ -218,7 +207,7 @@ TEST_F(HostGlsl, GivesEachPlantItsGroundColourAndSunlight) {
 TEST_F(HostGlsl, ThatFailsToCompileReturnsTheDriversLogAndTheRestKeepsDrawing) {
     Meadow meadow;
     sow_windy_mixture(meadow);
-    const gl::CameraView view = view_from({0, 1.7, 6}, {0, 0, 0}, {.depth = fine_depth});
+    const gl::CameraView view = over_the_meadow();
     const Image before = meadow.picture(view);
     const std::uint64_t objects = meadow.backend.stats().gl_objects;
 

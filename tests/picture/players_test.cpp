@@ -10,9 +10,8 @@ namespace {
 using Players = GpuTest;
 using LocalGusts = GpuTest;
 
-Look wide_blade() {
-    Look look = even_blades();
-    look.width = 0.2F;
+Look detailed_blade() {
+    Look look = broad_blade();
     look.detail_distance = 1000;
     return look;
 }
@@ -24,8 +23,9 @@ gl::Trampler foot_beside(const Vec3d& root, double gap) {
 
 TEST_F(Players, FourFarApartEachBendTheGrassAsOneAloneDoes) {
     const std::array<Vec3d, 4> players{{{0, 0, 0}, {500, 0, 0}, {0, 80, -500}, {-500, 0, 1000}}};
+    Meadow meadow;
     const auto picture_at = [&](std::size_t player, bool alone) {
-        Meadow meadow;
+        meadow.clear();
         meadow.sow(level_ground(4, players[player]), {.density = 40, .cull = Cull{0, 0}}, even_blades());
         std::vector<gl::Trampler> feet;
         // They join one by one, and those who came first keep their trails.
@@ -40,7 +40,8 @@ TEST_F(Players, FourFarApartEachBendTheGrassAsOneAloneDoes) {
         const Vec3d& at = players[player];
         const gl::CameraView above = view_from({at.x, at.y + 5, at.z}, at, flat_lens(3));
         const Image trodden = meadow.picture(above);
-        meadow.frame.time = 100;
+        // Every trail has gone by then.
+        meadow.frame.time += 100;
         EXPECT_GT(differing(trodden, meadow.picture(above)), 300);
         return trodden;
     };
@@ -51,7 +52,7 @@ TEST_F(Players, FourFarApartEachBendTheGrassAsOneAloneDoes) {
 TEST_F(Players, ABrushedBladeSpringsBackPastUprightAndSettlesAtAnyFrameRate) {
     for (const int rate : {20, 60}) {
         Meadow meadow;
-        meadow.sow_one(wide_blade());
+        meadow.sow_one(detailed_blade());
         meadow.set("render.trample_range", "8");
         const Image standing = meadow.picture(in_profile());
         const auto lean = [&] { return meadow.picture(in_profile()).centroid().x - standing.centroid().x; };
@@ -75,10 +76,12 @@ TEST_F(Players, ABrushedBladeSpringsBackPastUprightAndSettlesAtAnyFrameRate) {
 }
 
 TEST_F(LocalGusts, BlowOutwardsBetweenTheirRadiiAndAreInTheMotionVectors) {
-    for (const Look& look : {wide_blade(), plain_look(panel(0.2F, 1))}) {
-        Meadow meadow;
-        const Vec3d root{700'000, 20, -300'000};
-        meadow.sow_one(look, root);
+    Meadow meadow;
+    const Vec3d root{700'000, 20, -300'000};
+    meadow.sow_one({}, root);
+    for (const Look& look : {detailed_blade(), plain_look(panel(0.2F, 1))}) {
+        meadow.set_look(look);
+        meadow.frame.gusts = {};
         const float upright = meadow.picture(in_profile(root)).centroid().x;
         gl::LocalGust gust;
         meadow.frame.gusts = {&gust, 1};

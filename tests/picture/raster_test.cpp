@@ -43,7 +43,7 @@ TEST_F(Rasterisers, AgreeOnColourAndDepthInEveryDepthConvention) {
         const Target target;
         const auto [hardware, compute] = from_each(meadow, [&] {
             target.begin(depth);
-            draw_into_bound(meadow, view);
+            meadow.draw(view);
             return std::pair{target.read(), target.read_depth()};
         });
         EXPECT_TRUE(alike(hardware.first, compute.first)) << flags;
@@ -78,7 +78,7 @@ TEST_F(Rasterisers, KeepToTheViewportScissorStencilDepthRangeAndClipOrigin) {
             set_viewport({-9, 7, 130, 83});
             set_depth_range(0.25F, 0.5F);
             set_origin(origin);
-            draw_into_bound(meadow, over_the_meadow());
+            meadow.draw(over_the_meadow());
             set_scissor({});
             return std::pair{target.read(), target.read_depth()};
         });
@@ -262,8 +262,8 @@ TEST_F(Rasterisers, ComputeDrawsWhatItsQueueOfSlicesHasNoRoomFor) {
     meadow.sow(level_ground(1, {-9.5, 0, 0.5}), {.density = 1000, .random_yaw = false}, plain_look(panel(14, 100)));
     meadow.sow(level_ground(1, {9.5, 0, -20.5}), {.density = 1, .random_yaw = false}, plain_look(panel(14, 100)));
     const gl::CameraView view = view_from({0, 50, 5}, {0, 50, 0}, flat_lens(100, shape));
-    const auto [hardware, compute] =
-        from_each(meadow, [&] { return meadow.picture(view, unlit(meadow.backend), shape); });
+    const gl::DrawOptions albedo = unlit(meadow.backend);
+    const auto [hardware, compute] = from_each(meadow, [&] { return meadow.picture(view, albedo, shape); });
     EXPECT_GT(meadow.stats().triangles * 300, 524'288U);
     EXPECT_GT(compute.crop(56, 0, 56, 300).covered(), 40 * 300);
     EXPECT_TRUE(alike(hardware, compute));
@@ -276,7 +276,7 @@ TEST_F(Rasterisers, ComputeKeepsNoSamplesForTheViewportOutsideTheFramebuffer) {
     const auto [hardware, compute] = from_each(meadow, [&] {
         target.begin(fine_depth);
         set_viewport({-2000, -2000, 4096, 4096});
-        draw_into_bound(meadow, over_the_meadow());
+        meadow.draw(over_the_meadow());
         return target.read();
     });
     EXPECT_TRUE(alike(hardware, compute, 0.1F));

@@ -6,6 +6,8 @@
 #include <glm/ext/matrix_clip_space.hpp>
 #include <glm/ext/matrix_transform.hpp>
 
+#include "sward/patch.hpp"
+
 namespace sward::testing {
 namespace {
 
@@ -100,6 +102,18 @@ void Meadow::sow_one(const Look& look, const Vec3d& root, Cull cull) {
     sow(level_ground(1, root), {.density = 1, .jitter = 0, .random_yaw = false, .cull = cull}, look);
 }
 
+PlantLook Meadow::replace_with_one(const Look& look, Cell cell) {
+    const Variety variety{.id = VarietyId{1}, .density = 1, .jitter = 0, .random_yaw = false, .cull = Cull{0, 0}};
+    const Terrain ground = level_ground(1, {cell.x + 0.5, 0, cell.z + 0.5});
+    clear();
+    grid = {.cell_size = 1};
+    sow(ground, variety, look);
+    const Patch patch = build_patch(placement_of(variety, {}, grid), *ground.whole(), cell, {});
+    return look_of(look, patch.frame, patch.instances.at(0));
+}
+
+void Meadow::set_look(const Look& look) { EXPECT_TRUE(succeeded(backend.set_look(meadow_look, look))); }
+
 void Meadow::set_cull(Cull cull) {
     for (VarietyInfo& variety : varieties_) variety.cull = cull;
     commit({});
@@ -113,6 +127,11 @@ void Meadow::mow(const std::function<bool(std::size_t)>& chosen) {
     commit(std::move(changes));
 }
 
+void Meadow::clear() {
+    mow();
+    varieties_.clear();
+}
+
 void Meadow::set(std::string_view name, std::string_view value) {
     gl::RenderSettings settings = backend.settings();
     EXPECT_TRUE(succeeded(gl::set_setting(settings, name, value)));
@@ -121,12 +140,16 @@ void Meadow::set(std::string_view name, std::string_view value) {
 
 void Meadow::update() { EXPECT_TRUE(succeeded(backend.update(frame))); }
 
-Image Meadow::picture(const gl::CameraView& view, const gl::DrawOptions& options, const TargetShape& shape) {
-    const Target target(shape);
-    target.begin(view.depth);
+void Meadow::draw(const gl::CameraView& view, const gl::DrawOptions& options) {
     update();
     EXPECT_TRUE(succeeded(backend.cull(camera, view)));
     EXPECT_TRUE(succeeded(backend.draw(camera, options)));
+}
+
+Image Meadow::picture(const gl::CameraView& view, const gl::DrawOptions& options, const TargetShape& shape) {
+    const Target target(shape);
+    target.begin(view.depth);
+    draw(view, options);
     return target.read();
 }
 
@@ -173,6 +196,12 @@ Look even_blades() {
     return look;
 }
 
+Look broad_blade() {
+    Look look = even_blades();
+    look.width = 0.2F;
+    return look;
+}
+
 Lens flat_lens(double span, const TargetShape& target) {
     return {.span = span,
             .near_plane = -10,
@@ -181,10 +210,19 @@ Lens flat_lens(double span, const TargetShape& target) {
             .target = target};
 }
 
+gl::CameraView backed_away(double distance, float middle, const Lens& lens) {
+    gl::CameraView view = view_from({0, 0, distance}, {0, 0, -1}, lens);
+    view.pose.view[13] = -middle;
+    return view;
+}
+
+gl::Shading shading_of(Backend& backend, const std::string& colour) {
+    const std::string head = "layout(location = 0) out vec4 colour;\nvoid sward_shade(SwardFragment fragment) ";
+    return value_of(backend.add_shading(head + "{ colour = " + colour + "; }"));
+}
+
 gl::DrawOptions unlit(Backend& backend) {
-    return {.shading = value_of(backend.add_shading(R"(
-        layout(location = 0) out vec4 colour;
-        void sward_shade(SwardFragment fragment) { colour = vec4(fragment.albedo, fragment.alpha); })"))};
+    return {.shading = shading_of(backend, "vec4(fragment.albedo, fragment.alpha)")};
 }
 
 }  // namespace sward::testing

@@ -6,6 +6,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <glm/vec2.hpp>
@@ -14,6 +15,7 @@
 
 #include "picture/host.hpp"
 #include "support/terrain.hpp"
+#include "sward/plant_look.hpp"
 #include "sward/renderer.hpp"
 
 namespace sward::testing {
@@ -63,13 +65,21 @@ public:
     void sow(const Terrain& terrain, Variety variety, const Look& look = {}, const GrassType& type = {});
     /// Commits just one plant, unturned.
     void sow_one(const Look& look, const Vec3d& root = {}, Cull cull = {0, 0});
+    /// Replaces all with one unturned plant in the middle of a cell of 1 m. Returns what the core says it looks like.
+    PlantLook replace_with_one(const Look& look, Cell cell);
+    /// Of the first variety.
+    void set_look(const Look& look);
     void set_cull(Cull cull);
     /// Releases the patches that `chosen` picks by their order of sowing, or all.
     void mow(const std::function<bool(std::size_t)>& chosen = {});
+    /// Mows all and forgets the varieties. It is much quicker than a new meadow, whose backend has to compile shaders.
+    void clear();
 
     void set(std::string_view name, std::string_view value);
     void update();
-    /// Updates, culls and draws one pass into a new target.
+    /// Updates, culls and draws one pass into the target that was begun last.
+    void draw(const gl::CameraView& view, const gl::DrawOptions& options = {});
+    /// The same, into a new target.
     Image picture(const gl::CameraView& view, const gl::DrawOptions& options = {}, const TargetShape& shape = {});
     /// Of `camera`, up to date.
     gl::CameraStats stats();
@@ -100,11 +110,20 @@ Look plain_look(Mesh mesh);
 /// Blades that differ in nothing but their direction, and stand straight up in still air.
 Look even_blades();
 
+/// One of those that is 0.2 m wide.
+Look broad_blade();
+
 /// Reversed Z in floats, in which two plants all but never tie for a pixel.
 inline constexpr gl::DepthConvention fine_depth{.reversed = true, .zero_to_one = true};
 
 /// Sees a rectangle `span` high, from any distance and even from inside it.
 Lens flat_lens(double span, const TargetShape& target = {});
+
+/// Sees the origin from exactly `distance` along +z, with the height `middle` in the middle of the picture.
+gl::CameraView backed_away(double distance, float middle, const Lens& lens);
+
+/// Writes `colour`, which is a GLSL vec4 that may read `fragment`.
+gl::Shading shading_of(Backend& backend, const std::string& colour);
 
 /// Writes the albedo alone.
 gl::DrawOptions unlit(Backend& backend);

@@ -9,6 +9,8 @@ namespace sward::testing {
 namespace {
 
 using DrawnSeason = GpuTest;
+using DrawnMeshes = GpuTest;
+using DrawnQuality = GpuTest;
 
 Look post(Rgb colour = {1, 1, 1}) {
     Look look = plain_look(panel(0.1F, 1, colour));
@@ -19,25 +21,26 @@ Look post(Rgb colour = {1, 1, 1}) {
 TEST_F(DrawnSeason, TurnsBladesAndMeshesInTheNextFrameAsTheCoreDoes) {
     Look worn = even_blades();
     worn.ragged = worn.dry_tips = 0.5F;
+    GrownField field(worn);
+    const gl::DrawOptions albedo = unlit(field.backend);
     for (const Look& look : {worn, post({1, 0, 0})}) {
-        GrownField field(look);
-        const gl::DrawOptions albedo = unlit(field.backend);
+        field.set_look(look);
         const Image summer = field.picture(in_profile(), albedo);
         for (const float phase : {Season::spring, 1.6F, Season::frost}) {
             field.frame.season = {phase};
-            ASSERT_TRUE(succeeded(field.backend.set_look(meadow_look, look)));
+            field.set_look(look);
             const Image turned = field.picture(in_profile(), albedo);
             EXPECT_GT(differing(summer, turned, 0.02F), 1000);
             field.frame.season = {};
-            ASSERT_TRUE(succeeded(field.backend.set_look(meadow_look, in_season(look, {phase}))));
+            field.set_look(in_season(look, {phase}));
             EXPECT_EQ(differing(turned, field.picture(in_profile(), albedo)), 0);
         }
-        field.frame.season = {-1};
-        EXPECT_TRUE(refused(field.backend.update(field.frame), "season.phase is -1"));
     }
+    field.frame.season = {-1};
+    EXPECT_TRUE(refused(field.backend.update(field.frame), "season.phase is -1"));
 }
 
-TEST_F(DrawnSeason, AMeshTakesItsTintAndThenItsWash) {
+TEST_F(DrawnMeshes, AMeshTakesItsTintAndThenItsWash) {
     Look look = post({1, 0.5F, 1});
     look.tint = {0.5F, 1, 0};
     GrownField field(look);
@@ -48,45 +51,38 @@ TEST_F(DrawnSeason, AMeshTakesItsTintAndThenItsWash) {
     EXPECT_EQ(tinted.z, 0);
     look.wash = 0.5F;
     look.wash_colour = {0, 0, 1};
-    ASSERT_TRUE(succeeded(field.backend.set_look(meadow_look, look)));
+    field.set_look(look);
     EXPECT_NEAR(field.picture(in_profile(), albedo).mean().z, 0.5, 0.15);
 }
 
-TEST_F(DrawnSeason, AMeshLeansAndSinksAsTheCoreSays) {
+TEST_F(DrawnMeshes, AMeshLeansAndSinksAsTheCoreSays) {
     Look look = post();
     look.tilt = 60;
     look.sink = 0.25F;
-    for (const double x : {0.5, 3.5, -7.5, 21.5}) {
-        const Vec3d root{x, 0, 0.5};
-        const Terrain ground = level_ground(1, root);
-        const Variety variety{.id = VarietyId{1}, .density = 1, .jitter = 0, .random_yaw = false, .cull = Cull{0, 0}};
-        Meadow meadow;
-        meadow.grid = {.cell_size = 1};
-        meadow.sow(ground, variety, look);
-        const Patch patch = build_patch(placement_of(variety, {}, meadow.grid), *ground.whole(),
-                                        {static_cast<int>(std::floor(x)), 0}, {});
-        const PlantLook own = look_of(look, patch.frame, patch.instances.at(0));
+    Meadow meadow;
+    for (const int x : {0, 3, -8, 21}) {
+        const PlantLook own = meadow.replace_with_one(look, {x, 0});
         constexpr double radians = std::numbers::pi / 180;
         // The middle of the post is a quarter of a metre up its axis. The picture has 40 pixels to the metre.
-        const glm::vec2 middle = meadow.picture(in_profile({x, -1.2, 0.5})).centroid();
+        const glm::vec2 middle = meadow.picture(in_profile({x + 0.5, -1.2, 0.5})).centroid();
         EXPECT_NEAR(middle.x, 64 + 10 * std::sin(own.tilt * radians) * std::cos(own.tilt_direction * radians), 0.8);
         EXPECT_NEAR(middle.y, 48 + 10 * std::cos(own.tilt * radians), 0.8);
     }
 }
 
-TEST_F(DrawnSeason, ASunkMeshIsCutAtTheHeightAboveTheGroundAndIsSeenFromBelowIt) {
+TEST_F(DrawnMeshes, ASunkMeshIsCutAtTheHeightAboveTheGroundAndIsSeenFromBelowIt) {
     Look look = post();
-    look.sink = 0.4F;
+    look.sink = 3;
     GrownField field(look);
+    EXPECT_GT(field.picture(in_profile({0, -4.5, 0})).covered(), 100);
+    look.sink = 0.4F;
+    field.set_look(look);
     EXPECT_NEAR(height_in(field.picture(in_profile())), 0.6, 0.03);
     ASSERT_TRUE(field.condition().cut({Circle{{}, 7}}, 0.3));
     EXPECT_NEAR(height_in(field.picture(in_profile())), 0.3, 0.03);
-    look.sink = 3;
-    GrownField buried(look);
-    EXPECT_GT(buried.picture(in_profile({0, -4.5, 0})).covered(), 100);
 }
 
-TEST_F(DrawnSeason, TheLowestQualityCoversAboutAsMuchAsTheHighest) {
+TEST_F(DrawnQuality, TheLowestQualityCoversAboutAsMuchAsTheHighest) {
     GrassType type = grass_type(0);
     type.varieties[0].density = {2, 4, 6, 8};
     Look look = even_blades();
@@ -108,20 +104,6 @@ TEST_F(DrawnSeason, TheLowestQualityCoversAboutAsMuchAsTheHighest) {
     const auto [lowest, fewer] = seen();
     ASSERT_LT(3 * fewer, all);
     EXPECT_NEAR(lowest / highest, 1, 0.25);
-}
-
-TEST_F(DrawnSeason, ATallPatchElsewhereWidensNoBoundsHere) {
-    GrownField field(even_blades());
-    // It sees from 1.4 m up, which only grass of twice the height reaches.
-    const auto drawn = [&] {
-        (void)field.picture(in_profile({0, 1.4, 0}));
-        EXPECT_TRUE(succeeded(field.backend.finish()));
-        return field.camera.stats().drawn;
-    };
-    ASSERT_TRUE(succeeded(field.condition().set_height_scale({Circle{{200, 0}, 1}}, 2)));
-    EXPECT_EQ(drawn(), 0U);
-    ASSERT_TRUE(succeeded(field.condition().set_height_scale({Circle{{1, 1}, 0.5}}, 2)));
-    EXPECT_GT(drawn(), 0U);
 }
 
 }  // namespace

@@ -93,9 +93,7 @@ TEST_F(SunShadows, APointTakesTheFirstCascadeThatHoldsItAndIsLitBeyondThemAll) {
     meadow.sow(level_ground(32), {.density = 2}, casting_blades());
     const ShadowMap map;
     map.fill(1, true);
-    const gl::Shading sunlight = value_of(meadow.backend.add_shading(R"(
-        layout(location = 0) out vec4 colour;
-        void sward_shade(SwardFragment fragment) { colour = vec4(vec3(sward_shadow(fragment.position)), 1.0); })"));
+    const gl::Shading sunlight = shading_of(meadow.backend, "vec4(vec3(sward_shadow(fragment.position)), 1.0)");
     const auto lit_at = [&](double z) {
         return meadow
             .picture(view_from({0, 5, z}, {0, 0, z}, flat_lens(1.5)),
@@ -120,9 +118,7 @@ TEST_F(SunShadows, HaveSharpEdgesWhereATexelSpansManyPixels) {
     map.shadows.cascades[0] = view_from({0, 0.3, 20}, {0, 0.3, 0}, sun).pose;
     map.fill(0, false);
     fill_depth(1, Area{0, 0, 128, 64});
-    const gl::Shading sunlight = value_of(meadow.backend.add_shading(R"(
-        layout(location = 0) out vec4 colour;
-        void sward_shade(SwardFragment fragment) { colour = vec4(vec3(sward_shadow(fragment.position)), 1.0); })"));
+    const gl::Shading sunlight = shading_of(meadow.backend, "vec4(vec3(sward_shadow(fragment.position)), 1.0)");
     const Image image =
         meadow.picture(view_from({0, 0.3, 1}, {0, 0.3, 0}, flat_lens(6.0 / 128)),
                        {.shading = sunlight, .lighting = {.to_sun = {0, 0, 1}}, .shadows = map.shadows});
@@ -197,6 +193,7 @@ TEST_F(SunShadows, FallInTheSamePlaceWhicheverClipOriginEachPassHas) {
     EXPECT_LT(differing(expected, lit(flipped.shadows, gl::ClipOrigin::upper_left), 0.02F), few);
     EXPECT_LT(differing(expected, lit(flipped.shadows, gl::ClipOrigin::lower_left), 0.02F), few);
 
+    // A map that names no origin is taken to have that of the latest cast, which is now the wrong one.
     EXPECT_GT(differing(expected, lit(upright.shadows, gl::ClipOrigin::lower_left), 0.02F), 10 * few);
     upright.shadows.origin = gl::ClipOrigin::lower_left;
     EXPECT_EQ(differing(expected, lit(upright.shadows, gl::ClipOrigin::lower_left)), 0);

@@ -36,4 +36,19 @@ inline Revision move_ground(System& system, double height) {
     return revisions[0];
 }
 
+inline const gl::CameraView over_the_chunks = view_from({0, 4, 9}, {0, 0, 0}, {.depth = fine_depth});
+
+inline Image settled_picture(System& system, Backend& backend, gl::Camera& camera,
+                             const gl::CameraView& view = over_the_chunks) {
+    const auto update = [&] { EXPECT_TRUE(backend.update({.wind = still_air}) && backend.finish()); };
+    // The first ends as failed if patches are still backing off.
+    for (int attempt = 0; attempt < 3; ++attempt) EXPECT_TRUE(system.settle({.after_tick = update}));
+    EXPECT_EQ(system.stats().cells_built, system.stats().cells_wanted);
+    const Target target;
+    target.begin(view.depth);
+    EXPECT_TRUE(succeeded(backend.cull(camera, view)));
+    EXPECT_TRUE(succeeded(backend.draw(camera)));
+    return target.read();
+}
+
 }  // namespace sward::testing

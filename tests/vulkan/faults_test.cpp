@@ -1,5 +1,4 @@
 // What the Vulkan backend refuses, and how it stands a lack of memory and the loss of its device.
-#include <cstring>
 #include <limits>
 
 #include "gpu.hpp"
@@ -232,17 +231,6 @@ TEST_F(Refusals, NameACompilerThatIsMissingOrGivesNoSpirvAndBuiltInPassesNeedNon
     EXPECT_GT(meadow.picture(over_the_meadow()).covered(), 0);
 }
 
-Image settled_in(System& system, Backend& backend, gl::Camera& camera) {
-    const auto update = [&] { EXPECT_TRUE(backend.update({.wind = still_air}) && backend.finish()); };
-    // The first ends as failed if patches are still backing off.
-    for (int attempt = 0; attempt < 3; ++attempt) EXPECT_TRUE(system.settle({.after_tick = update}));
-    const Target target;
-    target.begin(fine_depth);
-    EXPECT_TRUE(succeeded(backend.cull(camera, over_the_meadow())));
-    EXPECT_TRUE(succeeded(backend.draw(camera)));
-    return target.read();
-}
-
 TEST_F(Faults, TheHostsAllocatorMayRunOutAndGetsEverythingBack) {
     const auto allocator = std::make_shared<CountingAllocator>();
     BackendOptions options = backend_options();
@@ -273,11 +261,11 @@ TEST_F(Faults, TheHostsAllocatorMayRunOutAndGetsEverythingBack) {
         }
         EXPECT_GT(refusals, 10);
         allocator->out_of_memory = {};
-        const Image recovered = settled_in(system, backend, camera);
+        const Image recovered = settled_picture(system, backend, camera, over_the_meadow());
         Backend untroubled = value_of(Backend::create(backend_options()));
         System fresh = system_for(untroubled);
         gl::Camera second;
-        EXPECT_EQ(differing(recovered, settled_in(fresh, untroubled, second)), 0);
+        EXPECT_EQ(differing(recovered, settled_picture(fresh, untroubled, second, over_the_meadow())), 0);
         EXPECT_GT(allocator->live, 10);
     }
     EXPECT_EQ(allocator->live, 0);
@@ -294,7 +282,7 @@ TEST_F(Faults, APipelineThatCannotBeMadeFailsOneDrawAndALostDeviceFailsAll) {
     Backend backend = value_of(Backend::create(Interposer::options()));
     System system = system_for(backend);
     gl::Camera camera;
-    const Image before = settled_in(system, backend, camera);
+    const Image before = settled_picture(system, backend, camera, over_the_meadow());
     ASSERT_GT(before.covered(), 1000);
     EXPECT_EQ(Interposer::forbidden_calls, 0) << "the backend never submits or waits";
 
@@ -310,7 +298,7 @@ TEST_F(Faults, APipelineThatCannotBeMadeFailsOneDrawAndALostDeviceFailsAll) {
 
     backend = value_of(Backend::create(backend_options()));
     ASSERT_TRUE(succeeded(system.set_renderer(backend.renderer())));
-    EXPECT_EQ(differing(before, settled_in(system, backend, camera)), 0);
+    EXPECT_EQ(differing(before, settled_picture(system, backend, camera, over_the_meadow())), 0);
     backend.native().abandon();
     EXPECT_TRUE(refused(backend.cull(camera, over_the_meadow()), "device is lost"));
 }

@@ -49,7 +49,7 @@ TEST_F(Frames, ManyPassesCanBePreparedAndThenDrawnInOneScope) {
 // No frame is submitted before the last is recorded, so anything that was overwritten or freed too soon shows.
 TEST_F(Frames, ThatAreAllStillInFlightEachShowTheirOwnEditLookAndWind) {
     constexpr int frames = 6;
-    const auto film = [](std::uint32_t in_flight, const char* rasteriser) {
+    const auto pictures_with = [](std::uint32_t in_flight, const char* rasteriser) {
         BackendOptions options = backend_options();
         options.frames_in_flight = in_flight;
         options.settings.timers = options.settings.debug_groups = true;
@@ -68,7 +68,7 @@ TEST_F(Frames, ThatAreAllStillInFlightEachShowTheirOwnEditLookAndWind) {
             EXPECT_TRUE(succeeded(
                 backend.native().update(test_gpu().commands, {.time = 1.0 * frame++, .tramplers = {&ball, 1}})));
             gl::Camera camera;
-            EXPECT_TRUE(succeeded(backend.cull(camera, view_from({0, 4, 9}, {0, 0, 0}, {.depth = fine_depth}))));
+            EXPECT_TRUE(succeeded(backend.cull(camera, over_the_chunks)));
             EXPECT_TRUE(succeeded(backend.draw(camera)));
         }
         std::vector<Image> images;
@@ -76,8 +76,8 @@ TEST_F(Frames, ThatAreAllStillInFlightEachShowTheirOwnEditLookAndWind) {
         return images;
     };
     for (const char* rasteriser : {"hardware", "compute"}) {
-        const std::vector<Image> one_by_one = film(1, rasteriser);
-        const std::vector<Image> at_once = film(frames, rasteriser);
+        const std::vector<Image> one_by_one = pictures_with(1, rasteriser);
+        const std::vector<Image> at_once = pictures_with(frames, rasteriser);
         EXPECT_GT(differing(one_by_one[frames - 2], one_by_one[frames - 1]), 1000);
         for (std::size_t i = 0; i < frames; ++i)
             EXPECT_LE(differing(one_by_one[i], at_once[i], 0.02F), 10) << rasteriser << i;
@@ -116,19 +116,24 @@ TEST_F(Frames, TakeNoMoreMemoryAsTheyGoOn) {
 
 TEST_F(Frames, ComputeGivesTheSameBitsWithoutWideAtomicsAndInSeveralBands) {
     const TargetShape shape{.width = 1000, .height = 750, .samples = 4, .colour_format = ColourFormat::halves};
+    if (test_gpu().headless->name().starts_with("llvmpipe")) {
+        ASSERT_TRUE(backend_options().device.features.v12.shaderBufferInt64Atomics == VK_TRUE)
+            << "no driver would test the wide atomics";
+    }
+    const gl::CameraView view = over_the_meadow({.depth = fine_depth, .target = shape});
+    double by_hardware = 0;
     std::vector<Image> images;
     for (const VkBool32 wide : {VK_TRUE, VK_FALSE}) {
         BackendOptions options = backend_options();
         options.device.features.v12.shaderBufferInt64Atomics &= wide;
         Meadow meadow(options);
         meadow.sow(level_ground(), {.density = 1}, even_blades());
-        const gl::CameraView view = over_the_meadow({.depth = fine_depth, .target = shape});
-        const double covered = meadow.picture(view, {}, shape).covered();
+        if (images.empty()) by_hardware = meadow.picture(view, {}, shape).covered();
         meadow.set("render.rasteriser", "compute");
         images.push_back(meadow.picture(view, {}, shape));
         EXPECT_EQ(meadow.camera.stats().draw_calls, 2U);
-        EXPECT_NEAR(images.back().covered() / covered, 1, 0.01);
     }
+    EXPECT_NEAR(images[0].covered() / by_hardware, 1, 0.01);
     EXPECT_EQ(differing(images[0], images[1]), 0);
 }
 
