@@ -9,6 +9,5 @@ invariant gl_Position;
 void main() {
     uint index = uint(SWARD_VERTEX);
     uint blade = uint(SWARD_BASE_INSTANCE) + uint(SWARD_INSTANCE) * blades_per_batch + ((index >> 8) & (blades_per_batch - 1u));
-    uint level = index >> 16;
-    gl_Position = blade_vertex(shaped_plant(blade), level, level < first_far_level, index & 255u);
+    gl_Position = blade_vertex(shaped_plant(blade), index >> 16, index & 255u);
 }

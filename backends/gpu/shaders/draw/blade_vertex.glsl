@@ -7,9 +7,8 @@ vec3 point_of(Pose pose, float t, float across) {
     return pose.root + (pose.a * (2.0 * t * (1.0 - t)) + pose.b * (t * t)) * pose.size + pose.side * (across * pose.width);
 }
 
-// `corner` is 2 * row + edge. `is_close` says that `level` is before first_far_level.
-// Sets the varyings, and returns the clip position.
-vec4 blade_vertex(ShapedPlant blade, uint level, bool is_close, uint corner) {
+// `corner` is 2 * row + edge. Sets the varyings, and returns the clip position.
+vec4 blade_vertex(ShapedPlant blade, uint level, uint corner) {
     Pose pose = blade.pose;
     Finish finish = blade.finish;
     uint marks = take_marks(blade.marked, finish);
@@ -19,18 +18,18 @@ vec4 blade_vertex(ShapedPlant blade, uint level, bool is_close, uint corner) {
     uint segments = blade_segments(level);
     float even = (float(row) - (row < segments ? float(row & 1u) * finish.morph : 0.0)) / float(segments);
     SwardBlemish blemish = SwardBlemish(0.0, 0.0, 0.0, 0.0, 0.0);
-    if (is_close) blemish = sward_blemish(marks, level, corner, finish);
+    if (level < first_far_level) blemish = sward_blemish(marks, level, corner, finish);
     // A cut blade's rows reach its end early, and so leave that end square.
     even = min((even + blemish.rise) * min(9.0 - 8.0 * finish.left, 2.0), 1.0);
     float t = even * (1.3 - 0.3 * even);  // rows crowd towards the tip, where the blade curves most
     float edge = row < segments ? float(corner & 1u) * 2.0 - 1.0 : 0.0;
     float outline = t * finish.left * (1.0 - blemish.torn);
     float half_width = 0.5 - 0.5 * outline * mix(outline * outline, 1.0, finish.taper);
-    float furl = is_close ? blemish.furl * (1.0 - smoothstep(0.0, 0.5, t)) : 0.0;
+    float furl = level < first_far_level ? blemish.furl * (1.0 - smoothstep(0.0, 0.5, t)) : 0.0;
     half_width *= 1.0 - furl;
     // The tip lies on a corner of a square end. In its middle it would make a sliver, whose varyings can be anything.
     float across = (edge > 0.0 ? half_width : -half_width) * (1.0 - blemish.nick);
-    if (is_close) {
+    if (level < first_far_level) {
         pose.side = sward_twisted_side(pose, t, blemish.twist * t * t);
         blade.before.side = sward_twisted_side(blade.before, t, blemish.twist * t * t);
     }

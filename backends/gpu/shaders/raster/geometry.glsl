@@ -35,11 +35,9 @@ SwardTriangle sward_triangle(uint id, bool is_mesh) {
     return SwardTriangle(draw, shaped_plant(draw.first_plant + plant), id - draw.first_triangle - plant * draw.triangles);
 }
 
-bool sward_is_close(SwardTriangle triangle, bool is_mesh) { return !is_mesh && triangle.draw.bin < first_far_level; }
-
 // Sets the varyings, and returns the clip position.
-vec4 sward_corner(SwardTriangle triangle, uint corner, bool is_mesh, bool is_close) {
-    if (!is_mesh) return blade_vertex(triangle.plant, triangle.draw.bin, is_close, triangle.number + corner);
+vec4 sward_corner(SwardTriangle triangle, uint corner, bool is_mesh) {
+    if (!is_mesh) return blade_vertex(triangle.plant, triangle.draw.bin, triangle.number + corner);
     uint at = triangle.draw.vertices + 4u * sward_pool_words[triangle.draw.indices + 3u * triangle.number + corner];
     return mesh_vertex(triangle.plant, uintBitsToFloat(sward_pool[at]), uintBitsToFloat(sward_pool[at + 1u]),
                        uintBitsToFloat(sward_pool[at + 2u]), uintBitsToFloat(sward_pool[at + 3u]));

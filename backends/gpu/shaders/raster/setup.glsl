@@ -75,7 +75,7 @@ Extent set_up(uint id, out Setup setup, out Cuts cuts) {
     mat3x2 uvs;
     vec3 uncut;
     for (uint i = 0u; i < 3u; ++i) {
-        precise vec4 clip = sward_corner(triangle, i, is_mesh, sward_is_close(triangle, is_mesh));
+        precise vec4 clip = sward_corner(triangle, i, is_mesh);
         precise vec3 place = sward_place(clip, origin);
         corners[i] = place;
         precise float clip_depth = clip.z * sward_raster.to_depth.x + clip.w * sward_raster.to_depth.y;

@@ -19,17 +19,18 @@ struct SwardVertex {
     vec2 uv;
 };
 
-SwardVertex sward_vertex(SwardTriangle triangle, uint corner, vec2 origin, bool is_mesh, bool is_close) {
-    vec3 place = sward_place(sward_corner(triangle, corner, is_mesh, is_close), origin);
+SwardVertex sward_vertex(SwardTriangle triangle, uint corner, vec2 origin, bool is_mesh) {
+    vec3 place = sward_place(sward_corner(triangle, corner, is_mesh), origin);
     return SwardVertex(place, sward_v_position, sward_v_normal, sward_v_albedo, sward_v_material, sward_v_previous,
                        sward_v_current, sward_v_light, sward_v_leaf, sward_v_uv);
 }
 
-// Sets the varyings to their values at `point` of the window.
-SwardTexturing sward_mix_varyings(SwardTriangle triangle, vec2 point, bool is_mesh, bool is_close) {
-    SwardVertex a = sward_vertex(triangle, 0u, point, is_mesh, is_close);
-    SwardVertex b = sward_vertex(triangle, 1u, point, is_mesh, is_close);
-    SwardVertex c = sward_vertex(triangle, 2u, point, is_mesh, is_close);
+// What a fragment shader would be given at `point` of the window's `pixel`.
+SwardFragment sward_interpolate(uint id, vec2 pixel, vec2 point, bool is_mesh) {
+    SwardTriangle triangle = sward_triangle(id, is_mesh);
+    SwardVertex a = sward_vertex(triangle, 0u, pixel + point, is_mesh);
+    SwardVertex b = sward_vertex(triangle, 1u, pixel + point, is_mesh);
+    SwardVertex c = sward_vertex(triangle, 2u, pixel + point, is_mesh);
     mat3 edges = mat3(cross(b.place, c.place), cross(c.place, a.place), cross(a.place, b.place));
     vec3 weights = vec3(edges[0].z, edges[1].z, edges[2].z);
     // Rounding can leave a sample of a sliver outside it.
@@ -45,21 +46,9 @@ SwardTexturing sward_mix_varyings(SwardTriangle triangle, vec2 point, bool is_me
     sward_v_current = SWARD_MIX(current);
     sward_v_light = SWARD_MIX(light);
     sward_v_leaf = SWARD_MIX(leaf);
-    return sward_texturing(triangle.draw, edges, mat3x2(a.uv, b.uv, c.uv));
-}
-
-// What a fragment shader would be given at `point` of the window's `pixel`.
-SwardFragment sward_interpolate(uint id, vec2 pixel, vec2 point, bool is_mesh) {
-    SwardTriangle triangle = sward_triangle(id, is_mesh);
-    // With one branch for all three corners, they share much of their arithmetic.
-    SwardTexturing map;
-    if (sward_is_close(triangle, is_mesh)) {
-        map = sward_mix_varyings(triangle, pixel + point, false, true);
-    } else {
-        map = sward_mix_varyings(triangle, pixel + point, is_mesh, false);
-    }
     SwardFragment fragment = sward_fragment();
     if (is_mesh) {
+        SwardTexturing map = sward_texturing(triangle.draw, edges, mat3x2(a.uv, b.uv, c.uv));
         vec2 textured = sward_raster.smooth_cuts != 0u ? vec2(0.0) : 0.5 - point;
         vec3 texel = vec3(1.0);
         if (map.texture != 0u) texel = sward_texture_at(map, sward_levels_at(map, textured), textured).rgb;
