@@ -128,13 +128,22 @@ TEST_F(Heightmaps, ATiffsOrientationAndPolarityAreObeyed) {
     EXPECT_TRUE(has_heights(terrain("a.tif", negative, units), [](double x, double y) { return 255 - ramp8(x, y); }));
 }
 
-TEST_F(Heightmaps, AnExrWhoseTilesDwarfItsImageIsRefusedBeforeTheyAreAllocated) {
+TEST_F(Heightmaps, AnExrWhoseBlocksDwarfTheFileIsRefusedBeforeTheyAreAllocated) {
     // After the type's name come its end, the value's size, and the tiles' width and height.
     for (const std::size_t side : {13, 17}) {
         std::string file = exr_of(image(metres), {.tiled = true});
         file.at(file.find("tiledesc") + side + 2) = '\x7f';
-        EXPECT_TRUE(says(refusal_of(try_terrain("a.exr", file)), {"a.exr", "far larger than its image"})) << side;
+        EXPECT_TRUE(says(refusal_of(try_terrain("a.exr", file)), {"a.exr", "far larger than the file"})) << side;
     }
+    // Tiles of 4,096 pixels a side are allowed around a small image, but not in any number of channels.
+    const auto with_large_tiles = [&](const std::vector<std::string>& channels) {
+        std::string file = exr_of({4, 4, static_cast<int>(channels.size()), [](auto, auto, int) { return 1; }},
+                                  {.channels = channels, .tiled = true});
+        return file.replace(file.find("tiledesc") + 13, 8, std::string("\0\x10\0\0\0\x10\0\0", 8));
+    };
+    EXPECT_TRUE(try_terrain("a.exr", with_large_tiles({"Y"})));
+    EXPECT_TRUE(says(refusal_of(try_terrain("a.exr", with_large_tiles({"A", "B", "G", "R", "Y"}))),
+                     {"4096 x 4096", "5 channels"}));
 }
 
 TEST_F(Heightmaps, EveryKindOfExrGivesItsStoredValues) {

@@ -8,6 +8,7 @@
 #include <ImfVersion.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "failure.hpp"
 #include "image/decoder.hpp"
@@ -26,6 +27,7 @@ public:
     }
     std::uint64_t tellg() override { return input_.position(); }
     void seekg(std::uint64_t position) override { input_.seek(position); }
+    std::uint64_t bytes() const { return input_.size(); }
 
 private:
     Input& input_;
@@ -35,24 +37,32 @@ void check_size(const Imath::Box2i& window) {
     check_image_size(std::int64_t{window.max.x} - window.min.x + 1, std::int64_t{window.max.y} - window.min.y + 1);
 }
 
-/// A small image may have one tile of a usual size, and a large one a tile that is rounded up.
-void check_tiles(const Imf::TileDescription& tile, const Imath::Box2i& window) {
-    const auto fits = [](std::int64_t side, std::int64_t last) {
-        return side <= std::max<std::int64_t>(2 * (last + 1), 4096);
-    };
-    if (!fits(tile.xSize, window.size().x) || !fits(tile.ySize, window.size().y))
-        fail("the EXR's tiles of ", tile.xSize, " x ", tile.ySize, " pixels are far larger than its image");
+/// OpenEXR unpacks a whole row of tiles, or up to 256 scan lines, in every channel at once. A small image may have a
+/// tile of a usual size. Past that the file must be long enough to hold them, as tightly packed as any can be.
+void check_blocks(const Imf::Header& header, std::uint64_t file_bytes) {
+    double width = header.dataWindow().size().x + 1;
+    double rows = std::min(header.dataWindow().size().y + 1, 256);
+    if (header.hasTileDescription()) {
+        width = std::max<double>(width, header.tileDescription().xSize);
+        rows = header.tileDescription().ySize;
+    }
+    int channels = 0;
+    for (auto channel = header.channels().begin(); channel != header.channels().end(); ++channel) ++channels;
+    if (width * rows * channels > std::max(4096.0 * 4096 * 4, 2048 * static_cast<double>(file_bytes))) {
+        fail("the EXR is damaged: its blocks of ", std::llround(width), " x ", std::llround(rows), " pixels in ",
+             channels, " channels are far larger than the file");
+    }
 }
 
-/// Opening a file sizes buffers by its data window and its tiles, so those are checked on their own first.
-void check_window(ExrStream& stream) {
+/// Opening a file sizes buffers by its header, so that is checked on its own first.
+void check_header(ExrStream& stream) {
     unsigned char start[8];
     stream.read(reinterpret_cast<char*>(start), sizeof start);
     int version = start[4] | start[5] << 8;
     Imf::Header header;
     header.readFrom(stream, version);
     check_size(header.dataWindow());
-    if (header.hasTileDescription()) check_tiles(header.tileDescription(), header.dataWindow());
+    check_blocks(header, stream.bytes());
     stream.seekg(0);
 }
 
@@ -110,7 +120,7 @@ Imath::Box2i frame_of(const Imf::Header& file, const ImageOptions& options, Imag
 }
 
 void decode(ExrStream& stream, const ImageOptions& options, ImageSink& sink) {
-    check_window(stream);
+    check_header(stream);
     Imf::InputFile file(stream, 0);
     if (!file.isComplete()) fail("the file is truncated: some of its rows are missing");
     std::vector<std::string> others;
