@@ -9,6 +9,7 @@
 #include "scatter/blocks.hpp"
 #include "scatter/sowing.hpp"
 #include "support/checks.hpp"
+#include "sward/detail/errors.hpp"
 #include "sward/hash.hpp"
 #include "sward/placement.hpp"
 
@@ -94,29 +95,33 @@ std::int32_t index_at(double origin, double size, double coordinate) {
 }  // namespace
 
 Status validate(const Grid& grid) {
-    Checks checks("grid");
-    checks.within("cell_size", grid.cell_size, limits::cell_size);
-    checks.within("origin", grid.origin, detail::coordinate_range);
-    return checks.status();
+    return detail::without_exceptions([&]() -> Status {
+        Checks checks("grid");
+        checks.within("cell_size", grid.cell_size, limits::cell_size);
+        checks.within("origin", grid.origin, detail::coordinate_range);
+        return checks.status();
+    });
 }
 
 Status validate(std::span<const GrassType> types) {
-    std::set<std::string_view> names;
-    std::map<VarietyId, std::string> identities;
-    for (const GrassType& type : types) {
-        if (Status status = check(type); !status) return status;
-        if (!names.insert(type.name).second) return Error{label(type) + ": another type has the same name"};
-        for (const Variety& variety : type.varieties) {
-            if (Status status = check(type, variety); !status) return status;
-            const auto [other, added] = identities.emplace(variety_id(type, variety), label(type, variety));
-            if (!added) return Error{label(type, variety) + ": has the same name or id as " + other->second};
+    return detail::without_exceptions([&]() -> Status {
+        std::set<std::string_view> names;
+        std::map<VarietyId, std::string> identities;
+        for (const GrassType& type : types) {
+            if (Status status = check(type); !status) return status;
+            if (!names.insert(type.name).second) return Error{label(type) + ": another type has the same name"};
+            for (const Variety& variety : type.varieties) {
+                if (Status status = check(type, variety); !status) return status;
+                const auto [other, added] = identities.emplace(variety_id(type, variety), label(type, variety));
+                if (!added) return Error{label(type, variety) + ": has the same name or id as " + other->second};
+            }
         }
-    }
-    if (identities.size() > limits::max_varieties) {
-        return Error{"there are " + std::to_string(identities.size()) + " varieties, and the limit is " +
-                     std::to_string(limits::max_varieties)};
-    }
-    return {};
+        if (identities.size() > limits::max_varieties) {
+            return Error{"there are " + std::to_string(identities.size()) + " varieties, and the limit is " +
+                         std::to_string(limits::max_varieties)};
+        }
+        return {};
+    });
 }
 
 VarietyId variety_id(std::string_view type_name, std::string_view variety_name) {
@@ -145,36 +150,38 @@ CellRange cells_in(const Grid& grid, const Rect& rect) {
 }
 
 Result<Placement> make_placement(const Grid& grid, const GrassType& type, const Variety& variety, int quality) {
-    Checks level(label(type, variety));
-    level.within("quality", quality, {0, quality_levels - 1});
-    for (const Status& status : {validate(grid), check(type), check(type, variety), level.status()}) {
-        if (!status) return status.error();
-    }
-    const double area = grid.cell_size * grid.cell_size;
-    const double grid_density = variety.grid_density > 0 ? variety.grid_density : densest(variety);
-    const bool in_rows = type.rows.spacing > 0;
-    const double slot_density = in_rows ? detail::slot_density_for(type.rows, grid_density) : grid_density;
-    const double side =
-        std::clamp(std::ceil(std::sqrt(slot_density * area)), 1.0, 1.0 * detail::most_blocks_per_side * block_side);
-    const double candidates = in_rows && grid_density > 0 ? grid_density * area : side * side;
-    return Placement{.grid = grid,
-                     .variety = variety_id(type, variety),
-                     .slots_per_side = static_cast<std::uint32_t>(side),
-                     .fill = std::min(1.0, variety.density[quality] * area / candidates),
-                     .jitter = variety.jitter,
-                     .scale = variety.scale,
-                     .random_yaw = variety.random_yaw,
-                     .align_to_normal = variety.align_to_normal,
-                     .slope = variety.slope,
-                     .altitude = variety.altitude,
-                     .layer = type.layer,
-                     .suppressed_by = type.suppressed_by,
-                     .weight = type.weight,
-                     .density_scaling = type.density_scaling,
-                     .band = type.band,
-                     .also_on = type.also_on,
-                     .rows = in_rows ? type.rows : Rows{},
-                     .sown_share = candidates / (side * side)};
+    return detail::without_exceptions([&]() -> Result<Placement> {
+        Checks level(label(type, variety));
+        level.within("quality", quality, {0, quality_levels - 1});
+        for (const Status& status : {validate(grid), check(type), check(type, variety), level.status()}) {
+            if (!status) return status.error();
+        }
+        const double area = grid.cell_size * grid.cell_size;
+        const double grid_density = variety.grid_density > 0 ? variety.grid_density : densest(variety);
+        const bool in_rows = type.rows.spacing > 0;
+        const double slot_density = in_rows ? detail::slot_density_for(type.rows, grid_density) : grid_density;
+        const double side =
+            std::clamp(std::ceil(std::sqrt(slot_density * area)), 1.0, 1.0 * detail::most_blocks_per_side * block_side);
+        const double candidates = in_rows && grid_density > 0 ? grid_density * area : side * side;
+        return Placement{.grid = grid,
+                         .variety = variety_id(type, variety),
+                         .slots_per_side = static_cast<std::uint32_t>(side),
+                         .fill = std::min(1.0, variety.density[quality] * area / candidates),
+                         .jitter = variety.jitter,
+                         .scale = variety.scale,
+                         .random_yaw = variety.random_yaw,
+                         .align_to_normal = variety.align_to_normal,
+                         .slope = variety.slope,
+                         .altitude = variety.altitude,
+                         .layer = type.layer,
+                         .suppressed_by = type.suppressed_by,
+                         .weight = type.weight,
+                         .density_scaling = type.density_scaling,
+                         .band = type.band,
+                         .also_on = type.also_on,
+                         .rows = in_rows ? type.rows : Rows{},
+                         .sown_share = candidates / (side * side)};
+    });
 }
 
 }  // namespace sward

@@ -179,14 +179,16 @@ TEST(Allocation, NoneThatIsForAMessageCostsAnyGrass) {
     EXPECT_EQ(renderer->inner.shown.size(), 4U);
 }
 
-TEST(Allocation, OneThatFailsInCheckingALookIsAnErrorAndNotAnException) {
+TEST(Allocation, OneThatFailsInCheckingAValueIsAnErrorAndNotAnException) {
     const auto without_memory = [](const auto& invalid) {
         allocator = {.first_failure = 0, .last_failure = std::numeric_limits<long>::max()};
         const Watch watch(true);
         return validate(invalid);
     };
-    for (const Status& status : {without_memory(Mesh{}), without_memory(Look{.height = -1}),
-                                 without_memory(Wind{.strength = -1}), without_memory(Season{-1})}) {
+    const std::vector<GrassType> types{meadow(30)};
+    for (const Status& status :
+         {without_memory(Mesh{}), without_memory(Look{.height = -1}), without_memory(types),
+          without_memory(Grid{.cell_size = -1}), without_memory(Wind{.strength = -1}), without_memory(Season{-1})}) {
         ASSERT_FALSE(status);
         EXPECT_EQ(status.error().kind, ErrorKind::out_of_memory);
     }
