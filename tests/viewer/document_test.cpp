@@ -113,6 +113,9 @@ TEST_F(ViewerDocument, ALayerOrANameThatCouldNotBeSavedIsRefused) {
     EXPECT_FALSE(rename_type(description, 0, longest + 'a'));
     EXPECT_FALSE(rename_variety(description, {}, longest + 'a'));
     EXPECT_FALSE(document->add_layer(longest + 'a'));
+    must(rename_variety(description, {}, longest));
+    const VarietyPlace copy = duplicate_variety(description, {});
+    EXPECT_EQ(description.types[copy.type].varieties[copy.variety].name, "copy-2");
     must(document->add_layer(longest));
     for (std::size_t count = world->description().layers.size(); count < limits::max_layers; ++count)
         must(document->add_layer("layer-" + std::to_string(count)));

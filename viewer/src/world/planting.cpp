@@ -25,7 +25,10 @@ bool has_name(const std::vector<Named>& all, const std::string& name) {
 template <class Named>
 std::string unused_name(const std::vector<Named>& all, const std::string& stem) {
     std::string name = stem;
-    for (int number = 2; has_name(all, name); ++number) name = stem + "-" + std::to_string(number);
+    for (int number = 2; has_name(all, name); ++number) {
+        const std::string ending = "-" + std::to_string(number);
+        name = (stem.size() + ending.size() <= limits::max_name_bytes ? stem : "copy") + ending;
+    }
     return name;
 }
 
