@@ -275,6 +275,26 @@ Seeds meshes() {
              "extensions":{"EXT_mesh_gpu_instancing":{"attributes":{"TRANSLATION":0,"SCALE":0}}}}])"}) {
         seeds.push_back(file.json(scene + shared, "a.bin") + '\0' + file.binary());
     }
+    Gltf webp = file;
+    const std::string image = std::to_string(webp.view(webp_of(2, 2, {10, 200, 30, 255})));
+    seeds.push_back(
+        webp.json(R"("nodes":[{"mesh":0}],"meshes":[{"primitives":[{"attributes":{"POSITION":0,"TEXCOORD_0":2},
+        "material":0}]}],"materials":[{"pbrMetallicRoughness":{"baseColorTexture":{"index":0}}}],
+        "textures":[{"extensions":{"EXT_texture_webp":{"source":0}}}],"images":[{"mimeType":"image/webp","bufferView":)" +
+                      image + "}]",
+                  "a.bin") +
+        '\0' + webp.binary());
+    for (const DracoMethod method : {DracoMethod::sequential, DracoMethod::edgebreaker}) {
+        Gltf draco;
+        draco.view(draco_of(ribbon, 51, method));
+        draco.accessor(R"("componentType":5126,"type":"VEC3","count":24)");
+        draco.accessor(R"("componentType":5121,"normalized":true,"type":"VEC3","count":24)");
+        seeds.push_back(
+            draco.json(R"("nodes":[{"mesh":0}],"meshes":[{"primitives":[{"attributes":{"POSITION":0,"COLOR_0":1},
+            "extensions":{"KHR_draco_mesh_compression":{"attributes":{"POSITION":0,"COLOR_0":1},"bufferView":0}}}]}])",
+                       "a.bin") +
+            '\0' + draco.binary());
+    }
     const std::string packed = meshopt_vertices(ribbon, false);
     const std::string length = std::to_string(packed.size());
     seeds.push_back(R"({"nodes":[{"mesh":0}],"meshes":[{"primitives":[{"attributes":{"POSITION":0}}]}],
