@@ -227,6 +227,7 @@ struct BladeSurface {
     uint texture_root;        // the texture's gradient
     uint texture_tip;
 };
+const uint surface_column_shift = 24u;
 
 struct DrawUniforms {
     uvec4 unread;

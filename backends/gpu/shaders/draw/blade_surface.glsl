@@ -36,7 +36,7 @@ vec3 sward_pictured(vec3 albedo, BladeSurface surface, SwardSpot spot, bool mirr
     // Textures lie side by side, and no tap may reach the next.
     float margin = exp2(ceil(level)) / float(blade_texture_width);
     float u = 0.5 + 0.5 * clamp(mirrored ? -spot.across : spot.across, margin - 1.0, 1.0 - margin);
-    u = (u + float((surface.dry_colour_texture >> 24) - 1u)) * float(blade_texture_width) / float(textureSize(sward_blade_textures, 0).x);
+    u = (u + float((surface.dry_colour_texture >> surface_column_shift) - 1u)) * float(blade_texture_width) / float(textureSize(sward_blade_textures, 0).x);
     vec3 texel = textureLod(sward_blade_textures, vec2(u, 1.0 - spot.along), level).rgb;
     vec3 root = unpackUnorm4x8(surface.texture_root).rgb;
     vec3 tip = unpackUnorm4x8(surface.texture_tip).rgb;
@@ -120,7 +120,7 @@ void sward_add_surface(inout SwardFragment fragment) {
     float pixel = abs(dot(sward_view.pixel_size, vec4(fragment.position, 1.0)));
     vec4 strengths = unpackUnorm4x8(surface.strengths);
     float shown = 1.0 - 2.0 * face.coarseness;
-    bool has_texture = surface.dry_colour_texture >> 24 != 0u;
+    bool has_texture = surface.dry_colour_texture >> surface_column_shift != 0u;
     SwardSpot spot = SwardSpot(0.0, clamp(sward_v_leaf.w, 0.0, 1.0), vec2(1.0, pixel / max(face.size.x, 1e-7)));
     float streaks = 0.0;
 

@@ -143,7 +143,8 @@ layout::BladeSurface LookTable::surface_of(const StoredLook& stored, const Seaso
                                  packed(to_glm(look.dry_colour)), 0, 0};
     if (!look.blade_texture) return surface;
     const auto column = std::ranges::find(columns_, look.blade_texture, &AtlasColumn::source);
-    surface.dry_colour_texture |= static_cast<std::uint32_t>(column - columns_.begin() + 1) << 24;
+    surface.dry_colour_texture |= static_cast<std::uint32_t>(column - columns_.begin() + 1)
+                                  << layout::surface_column_shift;
     surface.texture_root = packed(to_glm(look.blade_texture->colours().root));
     surface.texture_tip = packed(to_glm(look.blade_texture->colours().tip));
     return surface;

@@ -43,8 +43,9 @@ void HardwarePass::begin(const CameraState& camera, const layout::DrawUniforms& 
 
 std::uint32_t HardwarePass::draw_blades(const CameraState& camera, const Programs& programs) const {
     if (!camera.has_blades) return 0;
-    const bool has_texture = std::ranges::any_of(
-        camera.surfaces, [](const layout::BladeSurface& surface) { return surface.dry_colour_texture >> 24 != 0; });
+    const bool has_texture = std::ranges::any_of(camera.surfaces, [](const layout::BladeSurface& surface) {
+        return surface.dry_colour_texture >> layout::surface_column_shift != 0;
+    });
     // Each level has two commands.
     const std::uint32_t first_plain = 2 * ((has_texture ? layout::last_textured_level : layout::first_far_level) + 1);
     device_.draw(programs.blades, {programs.blade_outputs}, blade_geometry_, {camera.commands, 0, first_plain});
