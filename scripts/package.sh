@@ -90,14 +90,14 @@ shared() {
 }
 
 fetched() {
-    say "FetchContent from a git URL, in a host with -ffast-math and without exceptions or RTTI"
+    say "FetchContent from a git URL, a file at a time, in a host with -ffast-math and without exceptions or RTTI"
     # A repository of the working tree, so that what is checked is what was built, committed or not.
     local git=(git --git-dir="$work/sward.git" --work-tree="$root" -c user.name=dev -c user.email=dev@localhost)
     git init -q --bare --initial-branch=main "$work/sward.git"
     "${git[@]}" -C "$root" add --all
     "${git[@]}" commit -q --no-gpg-sign --no-verify -m "The working tree"
     build_host fetch "$root/tests/host/project" -DSWARD_URL="file://$work/sward.git" "${core_only[@]}" \
-        -DCMAKE_UNITY_BUILD=ON -DCMAKE_CXX_FLAGS="-O0 -ffast-math -fno-exceptions -fno-rtti"
+        -DCMAKE_CXX_FLAGS="-O0 -ffast-math -fno-exceptions -fno-rtti"
     quietly run_tests "$work/fetch/build"
 
     say "add_subdirectory with every backend"
