@@ -26,7 +26,7 @@ target_include_directories(gl_tests PRIVATE .)
 sward_use(gl_tests glm)
 
 # What draws runs again with the compute rasteriser. Zink over lavapipe is a second driver, which has 64-bit atomics.
-add_test(NAME Compute.gl_tests COMMAND gl_tests --gtest_filter=${pictures_by_compute}:*OddState.*:Contexts.AShading*)
+add_test(NAME Compute.gl_tests COMMAND gl_tests --gtest_filter=*OddState.*:Contexts.AShading*:${pictures_by_compute})
 set_tests_properties(Compute.gl_tests PROPERTIES ENVIRONMENT SWARD_TEST_RASTERISER=compute LABELS gl_tests COST 100)
 add_test(NAME Zink.gl_tests COMMAND gl_tests --gtest_filter=Rasterisers.*:ComputeInOpenGl.GivesTheSameBits*:Occlusion.*:Antialiasing.Matches*:-*Auto*:*OptsIn:*Queue*)
 set_tests_properties(Zink.gl_tests PROPERTIES LABELS gl_tests COST 100 ENVIRONMENT "${on_zink}")

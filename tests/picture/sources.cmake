@@ -22,5 +22,5 @@ set(picture_tests
     shadows_test.cpp
     tiers_test.cpp)
 list(TRANSFORM picture_tests PREPEND ${CMAKE_CURRENT_LIST_DIR}/)
-# These run again with the compute rasteriser.
-set(pictures_by_compute Passes.*:HostGlsl.*:HostShading.*:Lamps.*:SunShadows.*:Looks.*:Flowers.*:NearBlades.*:DrawnCondition.*)
+# These run again with the compute rasteriser, but for one that draws nothing. The list ends with what it leaves out.
+set(pictures_by_compute Passes.*:HostGlsl.*:HostShading.*:Lamps.*:SunShadows.*:Looks.*:Flowers.*:NearBlades.*:DrawnCondition.*:-*OneTextureTooMany*)
