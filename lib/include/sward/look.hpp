@@ -1,5 +1,5 @@
 // How grass is drawn and how it moves. Plain data that placement and the scheduler never read, so changing it
-// rebuilds nothing. Lengths are metres, angles degrees and colours linear.
+// moves no plant. Lengths are metres, angles degrees and colours linear.
 #pragma once
 
 #include <memory>
