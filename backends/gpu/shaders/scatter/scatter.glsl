@@ -14,11 +14,17 @@ layout(std430, SWARD_STORAGE(scatter_counts_slot)) restrict writeonly buffer Cou
 layout(std430, SWARD_STORAGE(scatter_tally_slot)) restrict buffer Tally { uint tally[]; };
 #endif
 
-// The header, and all of a usual tile. Reading them from the buffer halves the speed on NVIDIA.
+// A usual tile is read from shared memory. Choosing by the word, and not by the tile, halves the speed on NVIDIA.
 const uint cached_words = 2048u;
 shared uint cache[cached_words];
 uint tile_start = 0u;
-uint tile_word(uint index) { return index < cached_words ? cache[index] : tiles[tile_start + index]; }
+bool is_cached = false;
+
+uint tile_word(uint index) {
+    uint word = cache[index % cached_words];
+    if (!is_cached) word = tiles[tile_start + index];
+    return word;
+}
 
 #include "placement.glsl"
 
@@ -66,7 +72,8 @@ void main() {
     Stretch stretch = stretches[gl_WorkGroupID.x];
     bool last = stretch.end_block == stretch.blocks;
     tile_start = stretch.tile;
-    for (uint word = lane; word < min(stretch.words, cached_words); word += gl_WorkGroupSize.x) {
+    is_cached = stretch.words <= cached_words;
+    for (uint word = lane; is_cached && word < stretch.words; word += gl_WorkGroupSize.x) {
         cache[word] = tiles[stretch.tile + word];
     }
     if (lane == 0u) total = 0u;
