@@ -128,12 +128,14 @@ TEST_F(Heightmaps, ATiffsOrientationAndPolarityAreObeyed) {
     EXPECT_TRUE(has_heights(terrain("a.tif", negative, units), [](double x, double y) { return 255 - ramp8(x, y); }));
 }
 
-TEST_F(Heightmaps, AnExrWhoseBlocksDwarfTheFileIsRefusedBeforeTheyAreAllocated) {
+TEST_F(Heightmaps, AnExrWhoseBlocksDwarfTheFileOrItsImageIsRefusedBeforeTheyAreAllocated) {
     // After the type's name come its end, the value's size, and the tiles' width and height.
     for (const std::size_t side : {13, 17}) {
         std::string file = exr_of(image(metres), {.tiled = true});
         file.at(file.find("tiledesc") + side + 2) = '\x7f';
         EXPECT_TRUE(says(refusal_of(try_terrain("a.exr", file)), {"a.exr", "far larger than the file"})) << side;
+        file.append(std::size_t{1} << 21, '\0');
+        EXPECT_TRUE(says(refusal_of(try_terrain("a.exr", file)), {"a.exr", "far larger than its image"})) << side;
     }
     // Tiles of 4,096 pixels a side are allowed around a small image, but not in any number of channels.
     const auto with_large_tiles = [&](const std::vector<std::string>& channels) {

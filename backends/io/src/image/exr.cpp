@@ -38,20 +38,26 @@ void check_size(const Imath::Box2i& window) {
 }
 
 /// OpenEXR unpacks a whole row of tiles, or up to 256 scan lines, in every channel at once. A small image may have a
-/// tile of a usual size. Past that the file must be long enough to hold them, as tightly packed as any can be.
+/// tile of a usual size. Past that the file must be long enough to hold them at zlib's tightest, and a tile may only be
+/// its image rounded up.
 void check_blocks(const Imf::Header& header, std::uint64_t file_bytes) {
-    double width = header.dataWindow().size().x + 1;
-    double rows = std::min(header.dataWindow().size().y + 1, 256);
+    const Imath::V2i image = header.dataWindow().size() + Imath::V2i(1, 1);
+    double width = image.x;
+    double rows = std::min(image.y, 256);
     if (header.hasTileDescription()) {
         width = std::max<double>(width, header.tileDescription().xSize);
         rows = header.tileDescription().ySize;
     }
     int channels = 0;
     for (auto channel = header.channels().begin(); channel != header.channels().end(); ++channel) ++channels;
-    if (width * rows * channels > std::max(4096.0 * 4096 * 4, 2048 * static_cast<double>(file_bytes))) {
-        fail("the EXR is damaged: its blocks of ", std::llround(width), " x ", std::llround(rows), " pixels in ",
-             channels, " channels are far larger than the file");
-    }
+    constexpr double usual_side = 4096;
+    const double samples = width * rows * channels;
+    if (samples <= 4 * usual_side * usual_side) return;
+    const bool fits_image = width <= std::max(2.0 * image.x, usual_side) && rows <= std::max(2.0 * image.y, usual_side);
+    const bool fits_file = samples <= 2048 * static_cast<double>(file_bytes);
+    if (fits_image && fits_file) return;
+    fail("the EXR's blocks of ", std::llround(width), " x ", std::llround(rows), " pixels in ", channels,
+         " channels are far larger than ", fits_file ? "its image" : "the file");
 }
 
 /// Opening a file sizes buffers by its header, so that is checked on its own first.
