@@ -1,5 +1,6 @@
 // The scheduler on real threads. ThreadSanitizer runs these too.
 #include <atomic>
+#include <chrono>
 #include <future>
 #include <latch>
 #include <thread>
@@ -179,7 +180,11 @@ TEST_P(HeldWorker, SettlingTimesOutEvenOnAClockThatStandsStill) {
 TEST_P(HeldWorker, TheSystemIsDestroyedAndWaitsOnlyForPrepare) {
     hold_a_refresh();
     auto closing = std::async(std::launch::async, [this] { return host.close(); });
-    if (!in_renderer()) closing.wait();
+    if (in_renderer()) {
+        EXPECT_EQ(closing.wait_for(std::chrono::milliseconds(50)), std::future_status::timeout);
+    } else {
+        closing.wait();
+    }
     trap.release();
     EXPECT_EQ(closing.get(), std::vector<std::string>{});
     flush(*pool);

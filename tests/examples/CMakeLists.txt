@@ -30,7 +30,8 @@ if(TARGET sward_vulkan_example)
     add_test(NAME example.vulkan COMMAND ${SWARD_XVFB_RUN} --auto-servernum --server-num=210
              sh -c [["$0" 6 160 || echo The example failed]] $<TARGET_FILE:sward_vulkan_example>)
     set_tests_properties(example.vulkan PROPERTIES
-        ENVIRONMENT "VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation;VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT"
-        PASS_REGULAR_EXPRESSION "drew [1-9][0-9][0-9][0-9]+ plants, and showed [1-9][0-9]* edits"
+        ENVIRONMENT "VK_LOADER_DEBUG=layer;VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation;VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT"
+        PASS_REGULAR_EXPRESSION
+            "Insert instance layer .?VK_LAYER_KHRONOS_validation.*drew [1-9][0-9][0-9][0-9]+ plants, and showed [1-9][0-9]* edits"
         FAIL_REGULAR_EXPRESSION "Validation (Error|Warning|Performance)|The example failed")
 endif()

@@ -106,6 +106,11 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         return 0;
     sources.put_in(world);
     test::check_saving(world, bytes, options);
-    if (const Result<io::World> loaded = io::load_world(world, options)) test::grow(*loaded);
+    const Result<io::World> loaded = io::load_world(world, options);
+    if (loaded) {
+        test::grow(*loaded);
+    } else {
+        test::insist(loaded.error().kind == ErrorKind::bad_input, loaded.error().message);
+    }
     return 0;
 }
