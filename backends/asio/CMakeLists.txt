@@ -21,5 +21,7 @@ list(REMOVE_DUPLICATES names)
 list(TRANSFORM names REPLACE ".+" "\\0=sward_\\0")
 # The path of Boost's user configuration would be renamed too.
 target_compile_definitions(sward_asio PRIVATE ${names} BOOST_NO_USER_CONFIG BOOST_ASIO_HEADER_ONLY)
+# Recent versions, such as 1.91, make those names with a macro, and this turns them into asio_sward_*.
+target_compile_definitions(sward_asio PRIVATE BOOST_ASIO_VERSION_NAMESPACE=sward)
 # Boost 1.74 would otherwise use std::result_of, which C++20 and libc++ don't have.
 target_compile_definitions(sward_asio PRIVATE BOOST_ASIO_HAS_STD_INVOKE_RESULT)

@@ -6,9 +6,11 @@ import subprocess
 import sys
 
 # Ours, the toolchain's, and OpenEXR's, whose namespaces hold the version of the library that the host has to link.
-SAFE_NAMESPACE = re.compile(r"sward\w*|std|__gnu_cxx|__cxxabiv1|__pstl|(Imf|Imath|Iex)_\d+_\d+|const")
+SAFE_NAMESPACE = re.compile(r"(asio_)?sward\w*|std|__gnu_cxx|__cxxabiv1|__pstl|(Imf|Imath|Iex)_\d+_\d+|const")
 # C's names, and those that nm fails to demangle.
-SAFE_PLAIN_NAME = re.compile(r"sward_|operator (new|delete)|__|DW\.ref\.|typeinfo (name )?for |_ZN[KOR]*(St|5sward)")
+SAFE_PLAIN_NAME = re.compile(
+    r"(asio_)?sward_|operator (new|delete)|__|DW\.ref\.|typeinfo (name )?for |_ZN[KOR]*(St|5sward)"
+)
 OUTERMOST_NAMESPACE = re.compile(r"(?<![:\w])(\w+)::")
 
 
