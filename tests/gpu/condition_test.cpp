@@ -46,7 +46,7 @@ std::shared_ptr<const ConditionTile> marked_tile(std::uint32_t mark, std::uint32
     return std::make_shared<ConditionTile>(ConditionTile{{{TypeKey{}, std::move(words)}}});
 }
 
-class StoredCondition : public testing::Test {
+class StoredCondition : public ::testing::Test {
 protected:
     Status apply(GroundId ground, std::vector<ChangedTile> tiles, bool starts_afresh = false) {
         ConditionChanges changes;

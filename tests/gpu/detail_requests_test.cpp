@@ -19,7 +19,7 @@ CameraView lens_of(double degrees, const Vec3d& position = {}) {
                      .projection = {cotangent * 9 / 16, 0, 0, 0, 0, cotangent, 0, 0, 0, 0, -1, -1, 0, 0, -0.2F, 0}}};
 }
 
-class Requests : public testing::Test {
+class Requests : public ::testing::Test {
 protected:
     Detail describe(const RigidTransform& transform = {}) const {
         const VarietyInfo varieties[] = {{.look = LookHandle{1}}, {.look = LookHandle{2}}};

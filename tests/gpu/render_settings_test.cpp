@@ -8,6 +8,7 @@
 #include <variant>
 
 #include "support/must.hpp"
+#include "support/refusal.hpp"
 
 namespace sward::gpu {
 namespace {
@@ -21,8 +22,7 @@ TEST(RenderSettings, AreReadAndSetByName) {
         EXPECT_EQ(test::must(gl::get_setting(settings, field.name)), text);
     }
     const auto refusal = [&](std::string_view name, std::string_view value) {
-        const Status status = gl::set_setting(settings, name, value);
-        return status ? std::string() : status.error().message;
+        return testing::refusal_of(gl::set_setting(settings, name, value));
     };
     EXPECT_THAT(refusal("render.cul", "on"), ::testing::HasSubstr("render.cull,"));
     EXPECT_THAT(refusal("render.cull", "perhaps"), ::testing::HasSubstr("render.cull: 'perhaps'"));

@@ -121,7 +121,7 @@ private:
     std::uint32_t last_id_ = 0;
 };
 
-class PageStore : public testing::Test {
+class PageStore : public ::testing::Test {
 protected:
     PageStore() { store.add_ground(feed.intake); }
 

@@ -5,7 +5,10 @@
 namespace sward::test {
 namespace {
 
-using Keys = WorldTest;
+class Keys : public WorldTest {
+protected:
+    const std::string grey = png_of(grey_pixels(9, 9, [](double x, double) { return 700 * x; }));
+};
 
 TEST_F(Keys, EachThatHasNoEffectGetsOneNoteWithItsLineAndItsCause) {
     const std::string on_layer = "[[types]]\nname = 'a'\nlayer = 'lush'\n[[types.varieties]]\nname = 'b'\n";
@@ -85,7 +88,6 @@ TEST_F(Keys, AMeshsDryColourHasAnEffectWhereAMarkDriesIt) {
 }
 
 TEST_F(Keys, ThoseOfAFileThatCannotUseThemGetANoteToo) {
-    const std::string grey = png_of(grey_pixels(9, 9, [](double x, double) { return 700 * x; }));
     EXPECT_TRUE(mentions(terrain("a.png", grey, "channel = 'g'").notes, "channel has no effect"));
     EXPECT_TRUE(
         mentions(terrain("a.png", grey, "[layers.a]\nimage = 'a.png'\nchannel = 'b'").notes, "channel has no effect"));
@@ -99,14 +101,12 @@ TEST_F(Keys, ThoseOfAFileThatCannotUseThemGetANoteToo) {
 }
 
 TEST_F(Keys, ANoDataValueThatNoSampleCanHaveGetsANote) {
-    const std::string grey = png_of(grey_pixels(9, 9, [](double x, double) { return 700 * x; }));
     for (const std::string value : {"-9999", "65536", "0.5"})
         EXPECT_TRUE(mentions(terrain("a.png", grey, "no_data = " + value).notes, "from 0 to 65535")) << value;
     EXPECT_FALSE(mentions(terrain("a.png", grey, "no_data = 65535").notes, "no effect"));
 }
 
 TEST_F(Keys, AShapeThatIsOffTheTerrainGetsANote) {
-    const std::string grey = png_of(grey_pixels(9, 9, [](double x, double) { return 700 * x; }));
     for (const std::string table : {"[[exclusions]]", "[[burns]]"}) {
         const std::string circle = table + "\nshape = 'circle'\ncentre = [20, 4]\nradius = ";
         EXPECT_TRUE(
